@@ -1,0 +1,1 @@
+//! Lambeer's default settings, rule files, presets and maps, embedded (internal)

@@ -1,0 +1,1 @@
+//! Bots that play on a Lambeer server and judge it

@@ -1,0 +1,1 @@
+//! The bodies and things of a Lambeer world: stats, effects and modifiers

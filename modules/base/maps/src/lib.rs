@@ -1,0 +1,1 @@
+//! Lambeer's built-in maps and its map folder loader (internal)

@@ -1,0 +1,1 @@
+//! The kernel that Lambeer's game modules are written against

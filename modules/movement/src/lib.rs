@@ -1,0 +1,1 @@
+//! Lambeer's movement rules (internal)

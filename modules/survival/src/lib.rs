@@ -1,0 +1,1 @@
+//! Lambeer's survival rules (internal)

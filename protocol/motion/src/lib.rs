@@ -1,0 +1,1 @@
+//! Map geometry and the movement step that Lambeer's server and clients share (internal)

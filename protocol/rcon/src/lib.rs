@@ -1,0 +1,1 @@
+//! Source RCON: packets, a listener and a client (internal)

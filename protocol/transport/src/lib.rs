@@ -1,0 +1,1 @@
+//! QUIC driven in batches, over UDP or a simulated link (internal)

@@ -1,0 +1,1 @@
+//! Lambeer's messages, framing and snapshot codecs (internal)

@@ -1,0 +1,1 @@
+//! Lambeer's dedicated server
