@@ -1,1 +1,22 @@
-//! Source RCON: packets, a listener and a client (internal)
+//! Source RCON: a listener that turns packets into [`Request`]s, and a blocking [`Client`].
+//!
+//! Real clients disagree with each other and with Valve's description, so the listener keeps to what they
+//! all understand: one packet for each reply, in the order asked, and nothing unprompted.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod client;
+mod command;
+mod connection;
+mod login;
+mod packet;
+mod seats;
+mod server;
+
+pub use client::{Client, Error};
+pub use command::{REPLY_TIMEOUT, Request};
+pub use connection::STALL_TIMEOUT;
+pub use login::{FAILURE_WINDOW, MAX_FAILURES, MAX_TRACKED_ADDRESSES};
+pub use packet::MAX_BODY_BYTES;
+pub use seats::{MAX_ADMINS, MAX_STRANGERS};
+pub use server::{STOP_LINGER, Server, serve, serve_until};

@@ -1,0 +1,101 @@
+//! Checks passwords, and slows down whoever guesses them.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::Duration;
+
+use dashmap::DashMap;
+use subtle::ConstantTimeEq;
+use tokio::time::Instant;
+
+/// Failed logins after which an address is refused, whatever it sends, for the rest of its window.
+pub const MAX_FAILURES: u32 = 10;
+
+/// How long an address's failures count, from the first of them.
+pub const FAILURE_WINDOW: Duration = Duration::from_secs(30);
+
+/// Addresses whose failures are remembered. One more displaces the oldest, since refusing newcomers would
+/// let strangers lock an admin out.
+pub const MAX_TRACKED_ADDRESSES: usize = 1024;
+
+struct Failures {
+    since: Instant,
+    count: u32,
+}
+
+impl Failures {
+    fn have_lapsed(&self) -> bool {
+        self.since.elapsed() >= FAILURE_WINDOW
+    }
+}
+
+pub(crate) struct Logins {
+    password: String,
+    failures: DashMap<IpAddr, Failures>,
+}
+
+impl Logins {
+    pub(crate) fn new(password: String) -> Self {
+        Self { password, failures: DashMap::new() }
+    }
+
+    /// Whether `address` may come in. `offered` is `None` if it sent something other than a login.
+    ///
+    /// Success clears nothing, or a script that logs in often would give its neighbours endless guesses.
+    pub(crate) fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> bool {
+        let network = network_of(address);
+        if self.is_throttled(network) {
+            return false;
+        }
+        let accepted = offered.is_some_and(|offered| self.is_password(offered));
+        if !accepted {
+            match self.count_failure(network) {
+                MAX_FAILURES => {
+                    tracing::warn!(%address, "too many failed RCON logins; refusing it for a while")
+                }
+                1 => tracing::info!(%address, "failed RCON login"),
+                _ => tracing::debug!(%address, "failed RCON login"),
+            }
+        }
+        accepted
+    }
+
+    /// The time taken follows the length of what was offered, and not how much of it is right.
+    fn is_password(&self, offered: &[u8]) -> bool {
+        let password = self.password.as_bytes();
+        let pairs = offered.iter().zip(password.iter().cycle());
+        let same = pairs.fold(offered.len().ct_eq(&password.len()), |same, (a, b)| same & a.ct_eq(b));
+        bool::from(same) && !password.is_empty()
+    }
+
+    fn is_throttled(&self, network: IpAddr) -> bool {
+        self.failures
+            .get(&network)
+            .is_some_and(|failures| failures.count >= MAX_FAILURES && !failures.have_lapsed())
+    }
+
+    fn count_failure(&self, network: IpAddr) -> u32 {
+        self.failures.remove_if(&network, |_, failures| failures.have_lapsed());
+        if self.failures.len() >= MAX_TRACKED_ADDRESSES && !self.failures.contains_key(&network) {
+            self.forget_oldest();
+        }
+        let mut failures =
+            self.failures.entry(network).or_insert(Failures { since: Instant::now(), count: 0 });
+        failures.count += 1;
+        failures.count
+    }
+
+    fn forget_oldest(&self) {
+        let oldest = self.failures.iter().map(|entry| (entry.since, *entry.key())).min();
+        if let Some((_, network)) = oldest {
+            self.failures.remove(&network);
+        }
+    }
+}
+
+/// What counts as one address: an IPv6 host can pick any address in its /64.
+pub(crate) fn network_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & (u128::MAX << 64)).into(),
+        v4 => v4,
+    }
+}
