@@ -1,0 +1,89 @@
+//! One source's values, and all of them merged.
+
+use config::{Config, ConfigError, Source, Value, ValueKind};
+
+use crate::allowed::{Allowed, Shape};
+use crate::error::clipped;
+use crate::schema::Key;
+use crate::{RuleLayer, SettingsError};
+
+/// What one source sets.
+#[derive(Clone, Default)]
+pub(crate) struct Layer {
+    values: config::Map<String, Value>,
+    pub(crate) rules: Option<RuleLayer>,
+}
+
+impl Layer {
+    pub(crate) fn set(&mut self, key: &Key, value: ValueKind, origin: &String) {
+        self.values.insert(key.name.into(), Value::new(Some(origin), value));
+    }
+}
+
+impl Source for Layer {
+    fn clone_into_box(&self) -> Box<dyn Source + Send + Sync> {
+        Box::new(self.clone())
+    }
+
+    fn collect(&self) -> Result<config::Map<String, Value>, ConfigError> {
+        Ok(self.values.clone())
+    }
+}
+
+impl std::fmt::Debug for Layer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.values.keys()).finish()
+    }
+}
+
+/// The winning value of each key.
+pub(crate) struct Merged(Config);
+
+impl Merged {
+    pub(crate) fn new(layers: Vec<Layer>) -> Result<Self, SettingsError> {
+        let merged = layers.into_iter().fold(Config::builder(), |builder, layer| builder.add_source(layer));
+        merged.build().map(Self).map_err(|cause| SettingsError::new("settings", cause.to_string()))
+    }
+
+    pub(crate) fn read<A: Allowed>(&self, key: &str, allowed: A) -> Result<A::Value, SettingsError> {
+        let given = self.get(key).map_or(&ValueKind::Nil, |value| &value.kind);
+        allowed.read(given).ok_or_else(|| {
+            let found = describe(given, allowed.shape());
+            SettingsError::new(
+                self.origin(key),
+                format!("`{key}` is {found}; it must be {}", allowed.describe()),
+            )
+        })
+    }
+
+    pub(crate) fn origin(&self, key: &str) -> &str {
+        self.get(key).and_then(Value::origin).unwrap_or("settings")
+    }
+
+    /// `Config::get` would lose the origin.
+    fn get(&self, key: &str) -> Option<&Value> {
+        key.split('.').try_fold(&self.0.cache, |value, name| match &value.kind {
+            ValueKind::Table(table) => table.get(name),
+            _ => None,
+        })
+    }
+}
+
+fn describe(given: &ValueKind, shape: Shape) -> String {
+    let is_quoted = |text: &str| match shape {
+        Shape::Number => text.parse().is_ok_and(f64::is_finite),
+        Shape::Flag => text.parse::<bool>().is_ok(),
+        _ => false,
+    };
+    match given {
+        _ if shape == Shape::Secret => "not valid".into(),
+        ValueKind::String(text) if is_quoted(text) => {
+            format!("the text {:?} (remove the quotes)", clipped(text))
+        }
+        ValueKind::String(text) => format!("the text {:?}", clipped(text)),
+        ValueKind::Float(number) => format!("{number:?}"),
+        ValueKind::Array(_) => format!("the list {}", clipped(&given.to_string()).escape_debug()),
+        ValueKind::Nil => "missing".into(),
+        other => other.to_string(),
+    }
+}

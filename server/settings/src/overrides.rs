@@ -1,0 +1,83 @@
+//! Makes a layer of an environment variable or a `--set`. Their values are bare text, so the key decides
+//! the type: `007` is a number for a count and stays `007` for a password.
+
+use config::ValueKind;
+use toml::de::DeValue;
+
+use crate::allowed::Shape;
+use crate::document::convert;
+use crate::error::quoted;
+use crate::layer::Layer;
+use crate::schema::{Key, unknown_key};
+use crate::{RuleLayer, SettingsError, rules};
+
+const PREFIX: &str = "LAMBEER_";
+const SEPARATOR: &str = "__";
+
+/// `None` if the variable is blank or not ours: Kubernetes, for one, adds `LAMBEER_SERVICE_HOST`.
+pub(crate) fn variable(name: &str, text: &str) -> Option<Result<Layer, SettingsError>> {
+    let key = name.strip_prefix(PREFIX).filter(|key| key.contains(SEPARATOR) && !text.trim().is_empty())?;
+    let spell = |key: &str| format!("{PREFIX}{}", key.replace('.', SEPARATOR).to_uppercase());
+    Some(layer(name.into(), &key.replace(SEPARATOR, ".").to_lowercase(), text, spell))
+}
+
+pub(crate) fn set(argument: &str) -> Result<Layer, SettingsError> {
+    // Only what can be a key is ever repeated: after a mistyped `=`, the rest may be the password.
+    let argument = argument.trim_start();
+    let key_bytes = argument.find(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+    let (key, rest) = argument.split_at(key_bytes.unwrap_or(argument.len()));
+    let origin = format!("--set {key}");
+    match rest.trim_start().strip_prefix('=') {
+        Some(text) => layer(origin, key, text, str::to_owned),
+        None => Err(SettingsError::new(origin, "expected KEY=VALUE, such as game.max_players=100")),
+    }
+}
+
+fn layer(origin: String, name: &str, text: &str, spell: fn(&str) -> String) -> Result<Layer, SettingsError> {
+    let mut layer = Layer::default();
+    let segments: Vec<_> = name.split('.').collect();
+    if segments.first() == Some(&rules::SECTION) {
+        if segments.len() < 2 || !segments.iter().copied().all(rules::is_bare) {
+            let problem = format!("{} names no rule; write {}", quoted(name), spell("rules.MODULE.KEY"));
+            return Err(SettingsError::new(origin, problem));
+        }
+        layer.rules = Some(RuleLayer::assignment(origin, name, text));
+    } else {
+        let key = Key::find(name).ok_or_else(|| SettingsError::new(&origin, unknown_key(name, spell)))?;
+        layer.set(&key, typed(text, key.shape), &origin);
+    }
+    Ok(layer)
+}
+
+/// Text that does not fit the shape stays text, and is refused when the key is read.
+fn typed(text: &str, shape: Shape) -> ValueKind {
+    // A line end is left over from a secret or an environment file, and is never part of the password.
+    let text = if shape == Shape::Secret { text.trim_end_matches(['\r', '\n']) } else { text.trim() };
+    let as_toml = || convert(DeValue::parse(text).ok()?.get_ref()).ok();
+    let value = match shape {
+        Shape::Number => text
+            .parse()
+            .map(ValueKind::I128)
+            .or_else(|_| text.parse().map(ValueKind::Float))
+            .ok()
+            .or_else(as_toml),
+        Shape::Flag => flag(text).map(ValueKind::Boolean),
+        Shape::List if text.starts_with('[') => as_toml(),
+        Shape::List => {
+            Some(text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect::<Vec<_>>().into())
+        }
+        Shape::Text | Shape::Path | Shape::Map => {
+            as_toml().filter(|value| matches!(value, ValueKind::String(_)))
+        }
+        Shape::Secret => None,
+    };
+    value.unwrap_or_else(|| text.into())
+}
+
+fn flag(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}

@@ -1,0 +1,37 @@
+//! Reads text files however an editor saved them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::SettingsError;
+
+/// The largest file that [`read_text`] accepts.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// Reads a UTF-8 file, dropping its byte order mark and ending its lines with `\n`.
+pub fn read_text(path: &Path) -> Result<String, SettingsError> {
+    let refuse = |problem: &str| SettingsError::new(path.display(), problem);
+    let mut bytes = Vec::new();
+    // A pipe or a device has no size to check first.
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| refuse(&format!("cannot read the file: {cause}")))?;
+
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(refuse("the file is larger than the limit of 1 MB; is it the right one?"));
+    }
+    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] | [1..=0x7F, 0, ..]) {
+        return Err(refuse("the file is UTF-16; save it as UTF-8"));
+    }
+    let text = str::from_utf8(&bytes).map_err(|cause| {
+        let origin = format!("{}:{}", path.display(), line_at(&bytes, cause.valid_up_to()));
+        SettingsError::new(origin, "this line is not UTF-8; save the file as UTF-8")
+    })?;
+    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The number, from 1, of the line that holds the byte at `offset`.
+pub(crate) fn line_at(bytes: &[u8], offset: usize) -> usize {
+    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}

@@ -1,0 +1,93 @@
+//! What is refused, and what the host is told.
+
+use proptest::prelude::*;
+
+use crate::*;
+
+#[track_caller]
+fn assert_refused(outcome: Result<Settings, SettingsError>, phrases: &[&str]) {
+    let message = outcome.unwrap_err().to_string();
+    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}\nlacks one of {phrases:?}");
+}
+
+#[test]
+fn a_bad_line_is_named_with_what_is_allowed() {
+    for (line, phrases) in [
+        ("max_players = -5", ["`game.max_players` is -5", "from 1 to 4000"]),
+        ("max_players = \"60\"", ["is the text \"60\"", "a whole number"]),
+        ("max_players = 1.5", ["is 1.5", "a whole number"]),
+        ("tick_rate = 129", ["`game.tick_rate` is 129", "from 20 to 128"]),
+        ("view_distance_m = nan", ["is NaN", "from 20 to 2000"]),
+        ("bind = 7777", ["`game.bind` is 7777", "IP:PORT"]),
+        ("name = ''", ["`game.name`", "one line of text"]),
+        ("name = {}", ["`game.name`", "a table"]),
+        ("name = My server", ["not valid TOML", "`name`"]),
+        ("name =\u{A0}'x'", ["`name`", "non-breaking"]),
+        ("name = “x”", ["`name`", "curly quotes"]),
+        ("```toml", ["not valid TOML", "backticks"]),
+        ("tick_rate = '30'", ["`game.tick_rate`", "remove the quotes"]),
+        ("key = 'k.pem'", ["`game.certificate`", "both or neither"]),
+        ("max_player = 5", ["unknown key `game.max_player`", "did you mean `game.max_players`"]),
+        ("seed = 5", ["unknown key `game.seed`", "did you mean `world.seed`"]),
+        ("[rule.survival]", ["unknown section `rule`", "did you mean `rules`"]),
+    ] {
+        let text = format!("# Mine\r\n[game]\r\n{line}\r\n");
+        assert_refused(from_file(text), &["server.toml:3: ", phrases[0], phrases[1]]);
+    }
+    assert_refused(from_file("max_players = 5"), &["server.toml:1: ", "`game.max_players`"]);
+    assert_refused(from_file("rules = 5"), &["server.toml:1: ", "is a section"]);
+}
+
+#[test]
+fn a_bad_variable_or_flag_is_named() {
+    assert_refused(from_variable("LAMBEER_WORLD__SEED", "-5"), &["LAMBEER_WORLD__SEED: `world.seed` is -5"]);
+    assert_refused(from_variable("LAMBEER_GAME__MAXPLAYERS", "5"), &["mean `LAMBEER_GAME__MAX_PLAYERS`"]);
+    assert_refused(from_set("log.level=loud"), &["--set log.level: ", "loud", "\"debug\""]);
+    assert_refused(from_set("modules.disabled=[1]"), &["--set modules.disabled: ", "a list of names"]);
+    assert_refused(from_set("game.name"), &["--set game.name: ", "KEY=VALUE"]);
+    assert_refused(from_set("rules..x=1"), &["names no rule"]);
+    let sources = Sources { preset: Some("aproved".into()), ..Sources::default() };
+    assert_refused(Settings::load(&sources), &["--preset: ", "did you mean `approved`"]);
+}
+
+#[test]
+fn a_file_that_is_not_small_utf8_text_is_refused() {
+    for text in ["\u{FEFF}[game]", "[game]"] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> = text.encode_utf16().flat_map(to_bytes).collect();
+            assert_refused(from_file(bytes), &["server.toml: ", "UTF-16"]);
+        }
+    }
+    assert_refused(from_file(b"[game]\nname = 'Gr\xF6sse'"), &["server.toml:2: ", "not UTF-8"]);
+    assert_refused(from_file("#".repeat(lambeer_settings::MAX_FILE_BYTES + 1)), &["1 MB"]);
+    assert_refused(from_file(format!("game.name = {}", "[".repeat(100_000))), &["not valid TOML"]);
+    let (sources, folder) = with_file("");
+    drop(folder);
+    assert_refused(Settings::load(&sources), &["server.toml: cannot read"]);
+}
+
+#[test]
+fn the_password_is_never_shown() {
+    for outcome in [
+        from_file("[rcon]\npassword = '86420'\n[rules.survival]\nx = 1"),
+        from_file("[rcon]\npassword = 86420"),
+        from_file("[rcon]\npassword = 0086420"),
+        from_file("[rcon]\npassword = \"86420"),
+        from_file("[rcon]\npassword: 86420=="),
+        from_file("[rcon]\npasword = '86420'"),
+        from_set("rcon.password:86420=="),
+        from_variable("LAMBEER_RCON__PASSWORD", "86420\tx"),
+    ] {
+        assert!(!format!("{outcome:?}").contains("86420"), "{outcome:?}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn nothing_typed_can_panic(text in r#"(game|name|rules|bind|[\[\]{}=.,"'\\\n é0-9-]){0,16}"#) {
+        let _ = from_file(&text);
+        let _ = from_set(&text);
+        let _ = from_set(&format!("modules.disabled={text}"));
+        let _ = from_set(&format!("world.seed={text}"));
+    }
+}
