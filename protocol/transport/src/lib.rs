@@ -1,1 +1,36 @@
-//! QUIC driven in batches, over UDP or a simulated link (internal)
+//! QUIC driven in batches, from one thread, with no runtime and no clock.
+//!
+//! This crate is internal to Lambeer and makes no promise of stability.
+//!
+//! A [`Driver`] holds any number of connections on one [`Link`]: a UDP socket, or a simulated network that
+//! runs in virtual time. Each connection carries datagrams both ways, one reliable stream that the client
+//! opens, and bulk transfers from the server. Its owner wakes it a few times a tick:
+//!
+//! ```text
+//! receive(now)           take in packets and run the timers that are due
+//! poll() until None      learn what happened
+//! send_*(peer, ..)       queue the tick's output
+//! handshake(now)         on a server, for as long as there is time to spare
+//! flush(now)             send
+//! ```
+//!
+//! Both ends are known by the [`Fingerprint`] of their [`Identity`]; there are no certificate authorities.
+
+mod config;
+mod congestion;
+mod driver;
+mod event;
+mod identity;
+mod link;
+mod peer;
+mod secrets;
+mod streams;
+mod tls;
+
+pub use config::{ALPN, MAX_DATAGRAM_BYTES, Options, SERVER_NAME, SetupError, client_config};
+pub use driver::{Driver, Traffic};
+pub use event::{BACKLOG_CODE, Cause, Event, PeerId};
+pub use identity::{Fingerprint, Identity, IdentityError, ParseFingerprintError};
+pub use link::{Conditions, Impaired, Link, MemoryLink, Network, Packet, Route, UdpLink};
+pub use streams::{MAX_BULK_BYTES, MAX_RELIABLE_BACKLOG_BYTES};
+pub use tls::peer_fingerprint;

@@ -1,0 +1,123 @@
+//! A server's handshakes, which are costly, and so wait until its owner has time for them.
+
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use quinn_proto::{ConnectionEvent, ConnectionHandle, Incoming};
+
+use super::Driver;
+use crate::{
+    Link, Packet, PeerId,
+    secrets::{CONNECTION_ID_BYTES, TokenClock},
+};
+
+/// How long a handshake may take, and how long a packet may wait for its turn.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The bound on each of the two queues. Further packets are dropped, and their senders try again.
+const MAX_QUEUED_PACKETS: usize = 4096;
+
+/// Beyond this many handshakes with addresses that may be forged, newcomers are sent a Retry.
+const MAX_UNVALIDATED_HANDSHAKES: usize = 64;
+
+/// Beyond this many handshakes, first packets are dropped, and their senders try again.
+const MAX_HANDSHAKES: usize = 1024;
+
+/// Where a long header gives the length of the connection id that it is addressed to.
+const ID_LENGTH_OFFSET: usize = 5;
+
+enum Work {
+    Packet(Packet),
+    /// A packet of application data, for a peer whose handshake had not finished when it came.
+    Early(ConnectionHandle, PeerId, Box<ConnectionEvent>),
+}
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    /// Served first, so that a crowd at the door cannot make those inside time out.
+    begun: VecDeque<(Instant, Work)>,
+    newcomers: VecDeque<(Instant, Work)>,
+    epoch: Option<Instant>,
+    pub(super) clock: Arc<TokenClock>,
+}
+
+impl Lobby {
+    pub(super) fn queue_packet(&mut self, now: Instant, packet: Packet) {
+        // A guess that costs no cryptography, and decides only the order: is it sent to an id like ours?
+        let has_begun =
+            packet.bytes.get(ID_LENGTH_OFFSET).is_some_and(|&n| usize::from(n) == CONNECTION_ID_BYTES);
+        push(if has_begun { &mut self.begun } else { &mut self.newcomers }, now, Work::Packet(packet));
+    }
+
+    pub(super) fn queue_early(
+        &mut self,
+        now: Instant,
+        handle: ConnectionHandle,
+        id: PeerId,
+        event: ConnectionEvent,
+    ) {
+        push(&mut self.begun, now, Work::Early(handle, id, Box::new(event)));
+    }
+
+    fn next(&mut self, now: Instant) -> Option<Work> {
+        self.clock.set(now - *self.epoch.get_or_insert(now));
+        std::iter::from_fn(|| self.begun.pop_front().or_else(|| self.newcomers.pop_front()))
+            .find_map(|(arrived, work)| (now - arrived < HANDSHAKE_TIMEOUT).then_some(work))
+    }
+}
+
+fn push(queue: &mut VecDeque<(Instant, Work)>, now: Instant, work: Work) {
+    if queue.len() < MAX_QUEUED_PACKETS {
+        queue.push_back((now, work));
+    }
+}
+
+impl<L: Link> Driver<L> {
+    /// Handles one queued packet of a handshake, and says whether there was one. Flush afterwards.
+    pub fn handshake(&mut self, now: Instant) -> bool {
+        let Some(work) = self.lobby.as_mut().and_then(|lobby| lobby.next(now)) else { return false };
+        let routed = match work {
+            Work::Packet(packet) => self.route(now, packet),
+            // The handle may have passed to another peer in the meantime.
+            Work::Early(handle, id, event) => {
+                self.table.get(handle).filter(|peer| peer.id == id).map(|_| (handle, *event))
+            }
+        };
+        if let Some((handle, event)) = routed
+            && let Some(peer) = self.table.live(handle)
+        {
+            peer.connection.handle_event(event);
+            self.settle(now, handle);
+        }
+        true
+    }
+
+    /// Decides what to do with a first packet.
+    pub(super) fn admit(&mut self, now: Instant, incoming: Incoming) {
+        let census = &self.table.census;
+        let validated = incoming.remote_address_validated();
+        let answer = if census.established >= self.options.max_peers {
+            Some(self.endpoint.refuse(incoming, self.wire.blank()))
+        } else if census.handshaking() >= MAX_HANDSHAKES {
+            self.endpoint.ignore(incoming);
+            None
+        } else if !validated && census.unvalidated >= MAX_UNVALIDATED_HANDSHAKES {
+            let retry = self.endpoint.retry(incoming, self.wire.blank());
+            retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok()
+        } else {
+            match self.endpoint.accept(incoming, now, self.wire.blank(), None) {
+                Ok((handle, connection)) => {
+                    self.add(now, handle, connection, HANDSHAKE_TIMEOUT, validated);
+                    None
+                }
+                Err(error) => error.response,
+            }
+        };
+        if let Some(transmit) = answer {
+            self.wire.send(now, &transmit);
+        }
+    }
+}

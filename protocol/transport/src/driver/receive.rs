@@ -1,0 +1,133 @@
+//! From packets and timers to events.
+
+use std::time::Instant;
+
+use quinn_proto::{ConnectionEvent, ConnectionHandle, DatagramEvent};
+
+use super::Driver;
+use crate::{Cause, Event, Fingerprint, Link, Packet, event::REFUSED_CODE, peer::Phase};
+
+/// While this many events wait to be polled, packets are left in the link, which drops what it cannot hold.
+const MAX_QUEUED_EVENTS: usize = 65_536;
+
+/// Set in the first byte of the packets of a handshake, and of no others.
+const LONG_HEADER_BIT: u8 = 0x80;
+
+impl<L: Link> Driver<L> {
+    /// Takes in what has arrived, and runs the timers that are due.
+    ///
+    /// A server does no handshake work here, but queues it for [`handshake`](Self::handshake). One call reports
+    /// at most 64 datagrams for a peer, and one event for each of its streams.
+    pub fn receive(&mut self, now: Instant) {
+        let mut inbox = std::mem::take(&mut self.inbox);
+        if self.events.len() < MAX_QUEUED_EVENTS {
+            self.wire.receive(now, &mut inbox);
+        }
+        for packet in inbox.drain(..) {
+            let is_handshake = packet.bytes.first().is_some_and(|byte| byte & LONG_HEADER_BIT != 0);
+            if let Some(lobby) = self.lobby.as_mut().filter(|_| is_handshake) {
+                lobby.queue_packet(now, packet);
+            } else if let Some((handle, event)) = self.route(now, packet) {
+                self.deliver_or_queue(now, handle, event);
+            }
+        }
+        self.inbox = inbox;
+
+        // Packets go before timers, so that nothing is thought lost while its acknowledgement waits.
+        while let Some(handle) = self.stirred.pop() {
+            self.settle(now, handle);
+        }
+        self.table.due(now).for_each(|handle| self.stirred.push(handle));
+        while let Some(handle) = self.stirred.pop() {
+            self.wake(now, handle);
+        }
+    }
+
+    /// Finds the connection that a packet is for, or else answers it.
+    pub(super) fn route(
+        &mut self,
+        now: Instant,
+        packet: Packet,
+    ) -> Option<(ConnectionHandle, ConnectionEvent)> {
+        let Packet { route, bytes } = packet;
+        match self.endpoint.handle(now, route.remote, route.local_ip, None, bytes, self.wire.blank())? {
+            DatagramEvent::ConnectionEvent(handle, event) => return Some((handle, event)),
+            DatagramEvent::NewConnection(incoming) => self.admit(now, incoming),
+            DatagramEvent::Response(transmit) => self.wire.send(now, &transmit),
+        }
+        None
+    }
+
+    fn deliver_or_queue(&mut self, now: Instant, handle: ConnectionHandle, event: ConnectionEvent) {
+        let Some(peer) = self.table.live(handle) else { return };
+        match &mut self.lobby {
+            // It has overtaken the end of its handshake, and cannot be read until that is done.
+            Some(lobby) if !peer.is_known() => lobby.queue_early(now, handle, peer.id, event),
+            _ => {
+                peer.connection.handle_event(event);
+                self.stirred.push(handle);
+            }
+        }
+    }
+
+    fn wake(&mut self, now: Instant, handle: ConnectionHandle) {
+        let Some(peer) = self.table.get(handle) else { return };
+        match peer.phase {
+            Phase::Closing { .. } => self.repeat_close(now, handle),
+            Phase::Handshaking { deadline, .. } if deadline <= now => {
+                self.report_closed(handle, Cause::TimedOut);
+                self.forget(handle);
+            }
+            _ => {
+                peer.run_timers(now);
+                self.settle(now, handle);
+            }
+        }
+    }
+
+    /// Acts on whatever a packet or a timer has done to a connection.
+    pub(super) fn settle(&mut self, now: Instant, handle: ConnectionHandle) {
+        let Some(peer) = self.table.live(handle) else { return };
+        while let Some(request) = peer.connection.poll_endpoint_events() {
+            // `forget` tells the endpoint of the end, at the moment when the handle is free for reuse.
+            if !request.is_drained()
+                && let Some(answer) = self.endpoint.handle_event(handle, request)
+            {
+                peer.connection.handle_event(answer);
+            }
+        }
+        let news = peer.news();
+        if let Some(identity) = news.connected {
+            self.establish(now, handle, identity);
+        }
+
+        let Some(peer) = self.table.live(handle) else { return };
+        if matches!(peer.phase, Phase::Established) {
+            peer.read_datagrams(&mut self.events);
+            if news.readable {
+                peer.read_streams(&mut self.events);
+            }
+        }
+        if let Some(cause) = news.lost {
+            self.report_closed(handle, cause);
+            self.say_goodbye(now, handle);
+            self.forget(handle);
+            return;
+        }
+        if !peer.is_held() {
+            self.unflushed.push(handle);
+        }
+        self.table.reschedule(handle);
+    }
+
+    fn establish(&mut self, now: Instant, handle: ConnectionHandle, identity: Fingerprint) {
+        let is_full = self.peers() >= self.options.max_peers;
+        let Some(peer) = self.table.get(handle) else { return };
+        if is_full && !peer.is_known() {
+            return self.close_with(now, handle, REFUSED_CODE, "");
+        }
+        let address = peer.connection.remote_address();
+        self.events.push_back(Event::Connected { peer: peer.id, identity, address });
+        self.table.set_phase(handle, Phase::Established);
+    }
+}

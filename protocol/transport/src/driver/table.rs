@@ -1,0 +1,134 @@
+//! Where peers are kept, with the indexes that let a driver touch only those with work to do.
+
+use std::{
+    collections::{BTreeSet, HashMap, VecDeque},
+    time::Instant,
+};
+
+use quinn_proto::ConnectionHandle;
+
+use crate::{
+    PeerId,
+    peer::{Peer, Phase},
+};
+
+/// How many peers are in each phase.
+#[derive(Default)]
+pub(super) struct Census {
+    pub(super) validated: usize,
+    pub(super) unvalidated: usize,
+    pub(super) established: usize,
+    pub(super) closing: usize,
+}
+
+impl Census {
+    pub(super) fn handshaking(&self) -> usize {
+        self.validated + self.unvalidated
+    }
+
+    fn of(&mut self, phase: &Phase) -> &mut usize {
+        match phase {
+            Phase::Handshaking { validated: true, .. } => &mut self.validated,
+            Phase::Handshaking { validated: false, .. } => &mut self.unvalidated,
+            Phase::Established => &mut self.established,
+            Phase::Closing { .. } => &mut self.closing,
+        }
+    }
+}
+
+struct Slot {
+    peer: Peer,
+    /// The peer's entry in `timers`.
+    wake_at: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// Indexed by quinn's handles, which are small and reused.
+    slots: Vec<Option<Box<Slot>>>,
+    handles: HashMap<PeerId, ConnectionHandle>,
+    timers: BTreeSet<(Instant, usize)>,
+    pub(super) census: Census,
+}
+
+impl Table {
+    pub(super) fn insert(&mut self, handle: ConnectionHandle, peer: Peer) {
+        if self.slots.len() <= handle.0 {
+            self.slots.resize_with(handle.0 + 1, || None);
+        }
+        *self.census.of(&peer.phase) += 1;
+        self.handles.insert(peer.id, handle);
+        self.slots[handle.0] = Some(Box::new(Slot { peer, wake_at: None }));
+    }
+
+    pub(super) fn remove(&mut self, handle: ConnectionHandle) {
+        let Some(slot) = self.slots[handle.0].take() else { return };
+        *self.census.of(&slot.peer.phase) -= 1;
+        self.handles.remove(&slot.peer.id);
+        if let Some(at) = slot.wake_at {
+            self.timers.remove(&(at, handle.0));
+        }
+    }
+
+    pub(super) fn get(&mut self, handle: ConnectionHandle) -> Option<&mut Peer> {
+        Some(&mut self.slots.get_mut(handle.0)?.as_mut()?.peer)
+    }
+
+    /// A peer that is not closing.
+    pub(super) fn live(&mut self, handle: ConnectionHandle) -> Option<&mut Peer> {
+        self.get(handle).filter(|peer| !matches!(peer.phase, Phase::Closing { .. }))
+    }
+
+    /// A peer that the owner knows of. A server's owner does not know of unfinished handshakes.
+    pub(super) fn find(&self, id: PeerId) -> Option<(ConnectionHandle, &Peer)> {
+        let handle = *self.handles.get(&id)?;
+        let peer = &self.slots[handle.0].as_ref()?.peer;
+        peer.is_known().then_some((handle, peer))
+    }
+
+    pub(super) fn set_phase(&mut self, handle: ConnectionHandle, phase: Phase) {
+        let Some(slot) = &mut self.slots[handle.0] else { return };
+        *self.census.of(&slot.peer.phase) -= 1;
+        *self.census.of(&phase) += 1;
+        slot.peer.phase = phase;
+    }
+
+    /// Files the peer under the time at which it next needs attention.
+    pub(super) fn reschedule(&mut self, handle: ConnectionHandle) {
+        let Some(slot) = &mut self.slots[handle.0] else { return };
+        let wake_at = slot.peer.wake_at();
+        if wake_at == slot.wake_at {
+            return;
+        }
+        if let Some(at) = std::mem::replace(&mut slot.wake_at, wake_at) {
+            self.timers.remove(&(at, handle.0));
+        }
+        self.timers.extend(wake_at.map(|at| (at, handle.0)));
+    }
+
+    pub(super) fn due(&self, now: Instant) -> impl Iterator<Item = ConnectionHandle> {
+        self.timers.range(..=(now, usize::MAX)).map(|&(_, index)| ConnectionHandle(index))
+    }
+}
+
+/// Peers waiting for one kind of work, in order, each at most once.
+#[derive(Default)]
+pub(super) struct WorkList {
+    order: VecDeque<ConnectionHandle>,
+    listed: Vec<bool>,
+}
+
+impl WorkList {
+    pub(super) fn push(&mut self, handle: ConnectionHandle) {
+        if self.listed.len() <= handle.0 {
+            self.listed.resize(handle.0 + 1, false);
+        }
+        if !std::mem::replace(&mut self.listed[handle.0], true) {
+            self.order.push_back(handle);
+        }
+    }
+
+    pub(super) fn pop(&mut self) -> Option<ConnectionHandle> {
+        self.order.pop_front().inspect(|handle| self.listed[handle.0] = false)
+    }
+}

@@ -1,0 +1,121 @@
+//! A real socket.
+
+use std::{
+    io::{self, IoSliceMut},
+    net::SocketAddr,
+    time::Instant,
+};
+
+use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
+use socket2::{Domain, Protocol, Socket, Type};
+
+use super::{Link, MAX_PACKETS_PER_DRAIN, Packet, Route};
+
+/// The usual 200 kB loses a fifth of the inputs of 1,000 clients between two wakes.
+const SOCKET_BUFFER_BYTES: usize = 4 * 1024 * 1024;
+
+/// Holds the most that the kernel can join into one read.
+const READ_BUFFER_BYTES: usize = 64 * 1024;
+
+/// Longer packets are dropped: no peer of ours sends them, and queues are bounded by count.
+const MAX_PACKET_BYTES: usize = 1500;
+
+/// A non-blocking UDP socket that is read in batches.
+pub struct UdpLink {
+    socket: Socket,
+    state: UdpSocketState,
+    address: SocketAddr,
+    buffers: Vec<u8>,
+}
+
+impl UdpLink {
+    /// Opens a socket. One bound to `[::]` serves IPv4 too, where the system allows it.
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
+        if address.is_ipv6() {
+            let _ = socket.set_only_v6(false);
+        }
+        socket.bind(&address.into())?;
+        let state = UdpSocketState::new((&socket).into())?;
+
+        // A refusal shows in what is read back.
+        let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+        let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
+        warn_if_small("receive", socket.recv_buffer_size()?, "net.core.rmem_max");
+        warn_if_small("send", socket.send_buffer_size()?, "net.core.wmem_max");
+
+        let address = socket.local_addr()?.as_socket().unwrap_or(address);
+        Ok(Self { socket, state, address, buffers: vec![0; BATCH_SIZE * READ_BUFFER_BYTES] })
+    }
+
+    /// The address that was bound, with the port that the system chose if it was 0.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Link for UdpLink {
+    fn receive(&mut self, _now: Instant, packets: &mut Vec<Packet>) {
+        let mut chunks = self.buffers.chunks_mut(READ_BUFFER_BYTES);
+        let mut buffers: [_; BATCH_SIZE] =
+            std::array::from_fn(|_| IoSliceMut::new(chunks.next().unwrap_or_default()));
+        let mut metas = [RecvMeta::default(); BATCH_SIZE];
+        let mut taken = 0;
+        while taken < MAX_PACKETS_PER_DRAIN {
+            let reads = match self.state.recv((&self.socket).into(), &mut buffers, &mut metas) {
+                Ok(reads) => reads,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+                // Some systems report here that an earlier packet was refused. Others may wait behind it.
+                Err(error) => {
+                    tracing::debug!(%error, "cannot read from the UDP socket");
+                    taken += BATCH_SIZE;
+                    continue;
+                }
+            };
+            for (meta, buffer) in metas.iter().zip(&buffers).take(reads) {
+                let route = Route { remote: unmapped(meta.addr), local_ip: meta.dst_ip };
+                // One read may hold several packets from one sender, each `stride` bytes long.
+                let joined = buffer[..meta.len].chunks(meta.stride.max(1));
+                taken += joined.len().max(1);
+                let fitting = joined.filter(|bytes| bytes.len() <= MAX_PACKET_BYTES);
+                packets.extend(fitting.map(|bytes| Packet { route, bytes: bytes.into() }));
+            }
+            if reads < BATCH_SIZE {
+                return;
+            }
+        }
+    }
+
+    fn send(&mut self, _now: Instant, route: Route, bytes: &[u8]) {
+        let destination = match route.remote {
+            SocketAddr::V4(remote) if self.address.is_ipv6() => {
+                (remote.ip().to_ipv6_mapped(), remote.port()).into()
+            }
+            remote => remote,
+        };
+        let transmit =
+            Transmit { destination, ecn: None, contents: bytes, segment_size: None, src_ip: route.local_ip };
+        // The only error is a full buffer, which is packet loss like any other. quinn-udp logs the rest.
+        let _ = self.state.send((&self.socket).into(), &transmit);
+    }
+}
+
+/// Gives an IPv4 peer the same address whichever kind of socket it reached.
+fn unmapped(mut address: SocketAddr) -> SocketAddr {
+    address.set_ip(address.ip().to_canonical());
+    address
+}
+
+fn warn_if_small(direction: &str, reported_bytes: usize, linux_sysctl: &str) {
+    // Linux reports twice what it granted.
+    let (bytes, sysctl) = match cfg!(target_os = "linux") {
+        true => (reported_bytes / 2, linux_sysctl),
+        false => (reported_bytes, "kern.ipc.maxsockbuf"),
+    };
+    if bytes < SOCKET_BUFFER_BYTES {
+        tracing::warn!(
+            "the UDP {direction} buffer is only {bytes} bytes, so hundreds of players may lose packets; \
+             raise it with `sysctl -w {sysctl}={SOCKET_BUFFER_BYTES}`"
+        );
+    }
+}
