@@ -1,1 +1,24 @@
-//! Map geometry and the movement step that Lambeer's server and clients share (internal)
+//! A map's [`Geometry`] and the movement [`step`]: the server runs it, and clients predict with it.
+//!
+//! Both ends must get the same bits from the same input, so the crate keeps to IEEE arithmetic,
+//! takes its trigonometry from `libm` and iterates nothing unordered.
+//!
+//! Space is in metres and right-handed, with Y up. Yaw 0 faces -Z, positive yaw turns left and
+//! positive pitch looks up. A [`Vec2`] is a place on the ground plan: `(x, z)`.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod body;
+mod breath;
+mod geometry;
+mod input;
+mod step;
+mod tuning;
+
+pub use body::{BODY_RADIUS_M, Motion, Vault};
+pub use breath::{Breath, StaminaRates};
+pub use geometry::{Geometry, GeometryError, HeightField, Solid};
+pub use glam::{Vec2, Vec3};
+pub use input::{Aim, Gait, Input, Stance};
+pub use step::{Stride, step};
+pub use tuning::{Limits, Tuning};

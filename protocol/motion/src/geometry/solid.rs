@@ -1,0 +1,109 @@
+//! Upright boxes, and how a body's circle meets one.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use parry3d::bounding_volume::Aabb;
+use parry3d::query::{Ray, RayCast};
+use serde::{Deserialize, Serialize};
+
+use super::{Geometry, SKIN_M};
+use crate::BODY_RADIUS_M;
+
+/// A box, turned about the vertical.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solid {
+    /// Its middle.
+    pub center: Vec3,
+    /// Half its size along each of its own axes.
+    pub half: Vec3,
+    /// How far it is turned to the left.
+    pub yaw_degrees: f32,
+}
+
+impl Solid {
+    pub(super) fn validate(&self, map_size_m: f32) -> Result<(), String> {
+        let edge_m = map_size_m / 2.0;
+        if !(self.center.is_finite() && self.half.is_finite() && self.yaw_degrees.is_finite()) {
+            Err("its numbers must be finite".into())
+        } else if self.half.min_element() < SKIN_M || self.half.xz().max_element() > map_size_m {
+            Err(format!("it must be at least 1 cm thick and fit the map, not measure {}", self.half * 2.0))
+        } else if self.center.xz().abs().max_element() > edge_m {
+            Err(format!("its centre {} is beyond the map's edge at {edge_m} m", self.center))
+        } else if self.center.y.abs() + self.half.y > Geometry::MAX_HEIGHT_M {
+            Err(format!("it must lie within {} m of zero height", Geometry::MAX_HEIGHT_M))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A [`Solid`] in the form that queries want: a footprint and a range of heights.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Collider {
+    pub(crate) bottom_y: f32,
+    pub(crate) top_y: f32,
+    center: Vec2,
+    half: Vec2,
+    /// Where its own X axis points.
+    axis: Vec2,
+}
+
+impl Collider {
+    pub(super) fn new(solid: &Solid) -> Self {
+        let (sin, cos) = libm::sincosf(solid.yaw_degrees.to_radians());
+        Self {
+            bottom_y: solid.center.y - solid.half.y,
+            top_y: solid.center.y + solid.half.y,
+            center: solid.center.xz(),
+            half: solid.half.xz(),
+            axis: Vec2::new(cos, -sin),
+        }
+    }
+
+    /// The corners of a rectangle around every place from which a body could touch it.
+    pub(super) fn reach(&self) -> (Vec2, Vec2) {
+        let extent = self.axis.abs() * self.half.x + self.axis.perp().abs() * self.half.y;
+        let extent = extent + (BODY_RADIUS_M + SKIN_M);
+        (self.center - extent, self.center + extent)
+    }
+
+    /// Whether it takes up some of the heights between two, beyond touching them.
+    pub(crate) fn spans(&self, low_y: f32, high_y: f32) -> bool {
+        self.top_y > low_y + SKIN_M && self.bottom_y < high_y - SKIN_M
+    }
+
+    /// Whether its footprint comes within `radius_m` of `at`.
+    pub(crate) fn is_within(&self, at: Vec2, radius_m: f32) -> bool {
+        let outside = (self.to_local(at - self.center).abs() - self.half).max(Vec2::ZERO);
+        outside.length_squared() <= radius_m * radius_m
+    }
+
+    /// The shortest move that takes a body at `at` off its footprint, if one is needed.
+    pub(crate) fn push(&self, at: Vec2) -> Option<Vec2> {
+        let local = self.to_local(at - self.center);
+        let beyond = local.abs() - self.half;
+        let outside = beyond.max(Vec2::ZERO);
+        if outside.length_squared() >= BODY_RADIUS_M * BODY_RADIUS_M {
+            return None;
+        }
+        let push = match outside.try_normalize() {
+            Some(away) => away * BODY_RADIUS_M - outside,
+            None if beyond.x > beyond.y => Vec2::X * (BODY_RADIUS_M - beyond.x),
+            None => Vec2::Y * (BODY_RADIUS_M - beyond.y),
+        };
+        Some(self.axis.rotate(push * local.signum()))
+    }
+
+    pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, max_m: f32) -> Option<f32> {
+        let lift = |plan: Vec2, y: f32| Vec3::new(plan.x, y, plan.y);
+        let ray = Ray::new(
+            lift(self.to_local(origin.xz() - self.center), origin.y),
+            lift(self.to_local(direction.xz()), direction.y),
+        );
+        Aabb::new(lift(-self.half, self.bottom_y), lift(self.half, self.top_y))
+            .cast_local_ray(&ray, max_m, true)
+    }
+
+    fn to_local(self, offset: Vec2) -> Vec2 {
+        Vec2::new(offset.dot(self.axis), offset.dot(self.axis.perp()))
+    }
+}

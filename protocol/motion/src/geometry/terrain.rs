@@ -1,0 +1,92 @@
+//! The height field and its triangles.
+
+use glam::Vec2;
+
+use super::Geometry;
+
+/// A square of evenly spaced heights, centred on the origin.
+///
+/// Each cell is two triangles, split along the diagonal from its (-X, -Z) corner to its (+X, +Z) one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeightField {
+    /// The distance from the first sample of a row to the last.
+    pub size_m: f32,
+    /// How many samples a row has, and how many rows there are.
+    pub side: usize,
+    /// The height of a sample of 0.
+    pub lowest_m: f32,
+    /// The height that each unit of a sample adds.
+    pub step_m: f32,
+    /// Rows from -Z to +Z, each from -X to +X.
+    pub samples: Vec<u16>,
+}
+
+/// The terrain at one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Ground {
+    pub(crate) y: f32,
+    /// Points uphill, and is as long as the rise over the run.
+    pub(crate) gradient: Vec2,
+}
+
+impl HeightField {
+    /// The most samples a side may have.
+    pub const MAX_SIDE: usize = 4097;
+    /// The smallest map.
+    pub const MIN_SIZE_M: f32 = 8.0;
+    /// The largest map. Farther out, an `f32` is too coarse for one tick of crawling.
+    pub const MAX_SIZE_M: f32 = 16384.0;
+
+    /// Level terrain at a height of zero.
+    pub fn level(size_m: f32) -> Self {
+        Self { size_m, side: 2, lowest_m: 0.0, step_m: 0.0, samples: vec![0; 4] }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), String> {
+        let Self { size_m, side, lowest_m, step_m, ref samples } = *self;
+        if !(Self::MIN_SIZE_M..=Self::MAX_SIZE_M).contains(&size_m) {
+            return Err(format!("must be {} to {} m wide, not {size_m}", Self::MIN_SIZE_M, Self::MAX_SIZE_M));
+        }
+        if !(2..=Self::MAX_SIDE).contains(&side) {
+            return Err(format!("must have 2 to {} samples a side, not {side}", Self::MAX_SIDE));
+        }
+        if samples.len() != side * side {
+            return Err(format!("must have {side} by {side} samples, not {}", samples.len()));
+        }
+        let highest_m = lowest_m + step_m * f32::from(samples.iter().copied().max().unwrap_or(0));
+        let limit_m = Geometry::MAX_HEIGHT_M;
+        if !(-limit_m <= lowest_m && lowest_m <= highest_m && highest_m <= limit_m) {
+            return Err(format!("must lie within {limit_m} m of zero, not from {lowest_m} to {highest_m}"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn height_at(&self, x: f32, z: f32) -> f32 {
+        self.ground(Vec2::new(x, z)).y
+    }
+
+    pub(super) fn slope_degrees_at(&self, x: f32, z: f32) -> f32 {
+        libm::atanf(self.ground(Vec2::new(x, z)).gradient.length()).to_degrees()
+    }
+
+    pub(super) fn ground(&self, at: Vec2) -> Ground {
+        let cells = (self.side - 1) as f32;
+        let cells_per_m = cells / self.size_m;
+        let place = (at * cells_per_m + cells / 2.0).max(Vec2::ZERO).min(Vec2::splat(cells));
+        let column = (place.x as usize).min(self.side - 2);
+        let row = (place.y as usize).min(self.side - 2);
+        let within = place - Vec2::new(column as f32, row as f32);
+
+        let corner = |x: usize, z: usize| f32::from(self.samples[(row + z) * self.side + column + x]);
+        let (first, last) = (corner(0, 0), corner(1, 1));
+        let rise = if within.x >= within.y {
+            Vec2::new(corner(1, 0) - first, last - corner(1, 0))
+        } else {
+            Vec2::new(last - corner(0, 1), corner(0, 1) - first)
+        };
+        Ground {
+            y: self.lowest_m + (first + rise.dot(within)) * self.step_m,
+            gradient: rise * (self.step_m * cells_per_m),
+        }
+    }
+}
