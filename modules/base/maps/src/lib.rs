@@ -1,1 +1,81 @@
-//! Lambeer's built-in maps and its map folder loader (internal)
+//! Maps as the server sees them: geometry, and the places on it that the game uses.
+//!
+//! Two are built in, and any other is a folder; `docs/maps.md` describes them all.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod error;
+mod flat;
+mod folder;
+mod island;
+
+use std::path::Path;
+
+pub use error::MapError;
+use lambeer_motion::{Geometry, Vec2, Vec3};
+
+/// A loaded map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Map {
+    /// What players and saves know it as.
+    pub name: String,
+    /// Its terrain and solids: the only part that clients are sent.
+    pub geometry: Geometry,
+    /// Where players may appear. Never empty.
+    pub spawns: Vec<Vec3>,
+    /// Where modules may put things.
+    pub sites: Vec<Site>,
+    /// Regions that modules may treat specially.
+    pub zones: Vec<Zone>,
+}
+
+impl Map {
+    /// The names that [`load`](Self::load) takes for built-in maps rather than folders.
+    pub const BUILT_IN: [&str; 2] = [flat::NAME, island::NAME];
+
+    /// Makes a built-in map, or reads a map folder. Only the island depends on `seed`.
+    pub fn load(name_or_folder: &str, seed: u64) -> Result<Self, MapError> {
+        match name_or_folder {
+            flat::NAME => Ok(Self::flat()),
+            island::NAME => Ok(island::generate(seed)),
+            folder => folder::load(Path::new(folder)),
+        }
+    }
+
+    /// The level, empty map.
+    pub fn flat() -> Self {
+        flat::generate()
+    }
+}
+
+/// A place for something, such as a bed or loot. It blocks nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    /// What belongs here. Modules look for the kinds they know.
+    pub kind: String,
+    /// Where its base is.
+    pub position: Vec3,
+    /// Which way it faces.
+    pub yaw_degrees: f32,
+    /// Which sort of its kind it is, or empty.
+    pub tag: String,
+}
+
+/// A round region, at every height.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    /// What it is, such as `snow`.
+    pub kind: String,
+    /// Its middle, as `(x, z)`.
+    pub center: Vec2,
+    /// How far it reaches.
+    pub radius_m: f32,
+}
+
+impl Zone {
+    /// Whether `point` is in the zone.
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.center.distance_squared(Vec2::new(point.x, point.z)) <= self.radius_m * self.radius_m
+    }
+}

@@ -1,0 +1,79 @@
+//! Puts things on the finished terrain, and keeps them apart.
+
+use lambeer_motion::{Geometry, Solid, Vec2, Vec3};
+
+use super::layout::Disc;
+use super::settings::Span;
+use super::{Dice, Layout, Settings, heading};
+use crate::Site;
+
+/// How many places are tried for one thing before it is left out.
+const ATTEMPTS: usize = 40;
+
+/// A place on the ground and a way to face. In its own coordinates, -Z is ahead and +X to the right.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) origin: Vec3,
+    pub(super) yaw_degrees: f32,
+}
+
+impl Frame {
+    /// The frame at `local`, turned further to the left.
+    pub(super) fn child(self, local: Vec3, turn_degrees: f32) -> Self {
+        let ahead = heading(self.yaw_degrees);
+        let offset = ahead.perp() * local.x - ahead * local.z;
+        Self {
+            origin: self.origin + Vec3::new(offset.x, local.y, offset.y),
+            yaw_degrees: (self.yaw_degrees + turn_degrees) % 360.0,
+        }
+    }
+}
+
+pub(super) struct Builder<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) dice: Dice,
+    pub(super) solids: Vec<Solid>,
+    pub(super) sites: Vec<Site>,
+    land: &'a Geometry,
+    claims: Vec<Disc>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(settings: &'a Settings, layout: &Layout, land: &'a Geometry, dice: Dice) -> Self {
+        let claims = layout.crags.iter().map(|crag| crag.foot).collect();
+        Self { settings, dice, solids: Vec::new(), sites: Vec::new(), land, claims }
+    }
+
+    /// Keeps later things out of a disc, and returns a frame on the ground at its middle.
+    pub(super) fn claim(&mut self, center: Vec2, radius_m: f32, yaw_degrees: f32) -> Frame {
+        self.claims.push(Disc { center, radius_m });
+        Frame { origin: Vec3::new(center.x, self.land.height_at(center.x, center.y), center.y), yaw_degrees }
+    }
+
+    /// Claims a free disc of gentle ground, somewhere in a ring.
+    pub(super) fn find_room(&mut self, around: Vec2, ring_m: Span, radius_m: f32) -> Option<Frame> {
+        let scatter = &self.settings.scatter;
+        let center = (0..ATTEMPTS).map(|_| self.dice.in_ring(around, ring_m)).find(|&center| {
+            self.land.slope_degrees_at(center.x, center.y) <= scatter.max_slope_degrees
+                && Disc { center, radius_m }.is_clear_of(&self.claims, scatter.gap_m)
+        })?;
+        let yaw_degrees = self.dice.yaw_degrees();
+        Some(self.claim(center, radius_m, yaw_degrees))
+    }
+
+    /// Adds a box, given the middle of its base in `frame`.
+    pub(super) fn block(&mut self, frame: Frame, base: Vec3, size_m: Vec3) {
+        let Frame { origin, yaw_degrees } = frame.child(base + Vec3::Y * size_m.y / 2.0, 0.0);
+        self.solids.push(Solid { center: origin, half: size_m / 2.0, yaw_degrees });
+    }
+
+    pub(super) fn site(&mut self, frame: Frame, kind: &str, tag: &str) {
+        let Frame { origin: position, yaw_degrees } = frame;
+        self.sites.push(Site { kind: kind.into(), position, yaw_degrees, tag: tag.into() });
+    }
+}
+
+/// The radius of the disc around a box.
+pub(super) fn footprint_m(size_m: Vec3) -> f32 {
+    size_m.with_y(0.0).length() / 2.0
+}

@@ -1,0 +1,54 @@
+//! The generated island.
+//!
+//! Everything on it can be walked to by construction: only crags are too steep to climb, nothing
+//! is put on them, and any two things have a gap between them.
+
+mod builder;
+mod dice;
+mod house;
+mod layout;
+mod scatter;
+mod settings;
+mod settlement;
+mod terrain;
+
+use lambeer_motion::{Geometry, Vec2};
+
+use self::builder::Builder;
+use self::dice::Dice;
+use self::layout::Layout;
+use self::settings::Settings;
+use crate::Map;
+
+pub(crate) const NAME: &str = "island";
+
+pub(crate) fn generate(seed: u64) -> Map {
+    const VALID: &str = "the embedded island.toml is valid";
+    let settings: Settings = toml::from_str(lambeer_configs::maps::ISLAND).expect(VALID);
+    let mut dice = Dice::new(seed);
+    let layout = Layout::new(&settings, &mut dice);
+    let land = Geometry::new(terrain::shape(&settings, &layout, &mut dice), Vec::new()).expect(VALID);
+
+    let mut builder = Builder::new(&settings, &layout, &land, dice);
+    for &center in &layout.settlements {
+        builder.settlement(center);
+    }
+    builder.countryside();
+    let spawns = builder.spawns(&layout);
+
+    let Builder { solids, sites, .. } = builder;
+    let geometry = Geometry::new(land.terrain().clone(), solids).expect(VALID);
+    Map { name: NAME.into(), geometry, spawns, sites, zones: vec![layout.snow, layout.desert] }
+}
+
+/// The direction on the ground plan that a yaw faces.
+fn heading(yaw_degrees: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(yaw_degrees.to_radians());
+    Vec2::new(-sin, -cos)
+}
+
+/// Eases from 0 to 1 as `t` does, and is level outside that range.
+fn smoothstep(t: f32) -> f32 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

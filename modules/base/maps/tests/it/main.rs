@@ -1,0 +1,4 @@
+//! The built-in maps and the folder loader.
+
+mod built_in;
+mod folder;

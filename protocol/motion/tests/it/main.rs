@@ -1,0 +1,8 @@
+//! Geometry and movement, against the numbers of the game's rules.
+
+mod air;
+mod breath;
+mod geometry;
+mod ground;
+mod invariants;
+mod rig;
