@@ -59,16 +59,19 @@ impl Step<'_> {
         let gap = target.xz() - from.xz();
         let run = cap_length(gap * share_of(remaining_s), max_run_m);
 
-        let mut position = at_height(from.xz() + run, y);
-        if y != target.y && !self.map.fits(position, Stance::Standing) {
-            position = from.with_y(y);
-        }
+        let wanted = at_height(from.xz() + run, y);
+        let blocked = !self.map.fits(wanted, Stance::Standing);
+        let position = if blocked { from.with_y(y) } else { wanted };
         self.body.position = position;
         self.body.peak_y = y;
         self.body.velocity = (position - from) / dt_s;
         self.stride.gait = Some(Gait::Walk);
 
-        if run == gap && y == target.y {
+        if blocked && y == target.y {
+            // A corner that the probes passed between is in the way, so the body drops back.
+            self.body.vault = None;
+            self.body.velocity = Vec3::ZERO;
+        } else if run == gap && y == target.y {
             self.body.vault = None;
             self.body.land(y);
         } else {
