@@ -1,1 +1,25 @@
-//! Lambeer's default settings, rule files, presets and maps, embedded (internal)
+//! The files of this folder, embedded so that an installed server needs none of them.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+/// Every server setting, at its default.
+pub const SERVER: &str = include_str!("../server.toml");
+
+/// Each preset's name and the overrides it makes.
+pub const PRESETS: &[(&str, &str)] = &[("approved", include_str!("../presets/approved.toml"))];
+
+/// What the built-in maps are made from.
+pub mod maps {
+    /// The level, empty map.
+    pub const FLAT: &str = include_str!("../maps/flat.toml");
+    /// The island's generator settings.
+    pub const ISLAND: &str = include_str!("../maps/island.toml");
+}
+
+/// The rule file of each built-in module.
+pub mod rules {
+    /// Speeds, jumps and falls.
+    pub const MOVEMENT: &str = include_str!("../rules/movement.toml");
+    /// Stats, effects, injuries and respawning.
+    pub const SURVIVAL: &str = include_str!("../rules/survival.toml");
+}

@@ -1,1 +1,26 @@
-//! The bodies and things of a Lambeer world: stats, effects and modifiers
+//! The nouns of a Lambeer world, and their invariants: bodies and things, stats, effects and modifiers.
+//!
+//! No rule or number of the game is here. Modules reach these types through `lambeer-sim`.
+
+mod activity;
+mod actor;
+mod actors;
+mod data;
+mod effect;
+mod effects;
+mod modifiers;
+mod stains;
+mod things;
+
+pub use activity::Activity;
+pub use actor::{Actor, ActorId, Controls};
+pub use actors::{Actors, Identity, Presence, fold_name};
+pub use data::{Attachments, Data, Key, Schema};
+pub use effect::{Condition, Does, Effect, Lasts};
+pub use effects::{ActiveEffect, Catalogue, EffectId, Effects};
+pub use modifiers::{Factor, Layer, Modifiers, Reason};
+pub use stains::Stains;
+pub use things::{Thing, ThingId, Things};
+
+/// A map that iterates in the order of its history, never of its hashes.
+pub type Table<Id, Row> = indexmap::IndexMap<Id, Row, foldhash::fast::RandomState>;

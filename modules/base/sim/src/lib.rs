@@ -1,1 +1,35 @@
-//! The kernel that Lambeer's game modules are written against
+//! The kernel that Lambeer's game is written against.
+//!
+//! A [`Game`] turns clients' bytes and admins' commands into bytes for clients. It reads no clock,
+//! socket or disk, so a run repeats exactly and an hour of play is a quick test.
+//!
+//! The rules are in [`Module`]s. A module keeps no state of its own: it declares in a [`Setup`] what
+//! it adds to the [`World`], and meets other modules only through modifiers, attempts and
+//! [events]. The [`harness`] plays it with real clients and no network.
+
+mod blueprint;
+mod clock;
+pub mod commands;
+pub mod events;
+mod game;
+pub mod harness;
+mod hooks;
+mod kernel;
+mod replication;
+pub mod rules;
+mod setup;
+mod world;
+
+pub use blueprint::{Blueprint, Plugin, SetupError};
+pub use clock::Clock;
+pub use game::{Answer, Game, Outlet, SessionId};
+pub use lambeer_actors::{
+    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects, Factor,
+    Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things,
+};
+pub use lambeer_maps::{Map, Site, Zone};
+pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec3};
+pub use lambeer_wire::entities::{EntityId, Placement};
+pub use lambeer_wire::{CloseCode, Message, Stat, messages};
+pub use setup::{Dice, Module, Phase, Setup};
+pub use world::{Refusal, World};

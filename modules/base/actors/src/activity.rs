@@ -1,0 +1,59 @@
+//! The one primary activity that a body is engaged in.
+
+use std::borrow::Cow;
+
+use lambeer_motion::Input;
+
+use crate::ThingId;
+
+/// Something that holds a body in place of its player's movement, until it is ended.
+///
+/// Fresh movement, a hit, death and leaving end any activity. It is never saved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Activity {
+    id: Cow<'static, str>,
+    thing: Option<ThingId>,
+    /// The direction on each axis that has been held since the start; 0 once released.
+    held: [i8; 2],
+}
+
+impl Activity {
+    /// The id of a body that has no other.
+    pub const IDLE: &str = "idle";
+
+    /// An activity such as `sleep`.
+    pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
+        Self { id: id.into(), thing: None, held: [0; 2] }
+    }
+
+    /// The same, occupying a thing.
+    pub fn at(self, thing: ThingId) -> Self {
+        Self { thing: Some(thing), ..self }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The thing that it occupies.
+    pub fn thing(&self) -> Option<ThingId> {
+        self.thing
+    }
+
+    pub(crate) fn ignoring(self, input: &Input) -> Self {
+        Self { held: directions(input), ..self }
+    }
+
+    /// Whether `input` presses a direction that was not held at the start, or was released since.
+    pub(crate) fn is_fresh(&mut self, input: &Input) -> bool {
+        let now = directions(input);
+        let fresh = now.iter().zip(self.held).any(|(now, held)| *now != 0 && *now != held);
+        self.held = now;
+        fresh
+    }
+}
+
+fn directions(input: &Input) -> [i8; 2] {
+    [input.forward.signum(), input.right.signum()]
+}

@@ -1,0 +1,253 @@
+//! One body.
+
+use std::fmt;
+
+use lambeer_motion::{Input, Motion, Stance, Stride, Vec3};
+use lambeer_wire::Stat;
+use lambeer_wire::messages::Command;
+use serde::{Deserialize, Serialize};
+
+use crate::stains::clamped;
+use crate::{Activity, Attachments, Effects, Identity, Stains};
+
+/// An actor's id. It is never reused, so it is a player's `#id` for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActorId(pub u32);
+
+impl fmt::Display for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// What an actor's player is asking for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// Movement and view.
+    pub input: Input,
+    /// The command that it came from.
+    pub command: Command,
+}
+
+/// A body with stats. A player's is kept, frozen, while they are away.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Actor {
+    pub(crate) id: ActorId,
+    pub(crate) identity: Option<Identity>,
+    /// Every name that it has used, the present one last.
+    pub(crate) names: Vec<String>,
+    alive: bool,
+    stats: [f64; 8],
+    motion: Motion,
+    /// Blood and wetness of the body itself.
+    pub stains: Stains,
+    /// Its status effects.
+    pub effects: Effects,
+    /// Modules' data.
+    pub data: Attachments,
+    #[serde(skip)]
+    controls: Controls,
+    #[serde(skip)]
+    stride: Stride,
+    #[serde(skip)]
+    activity: Option<Activity>,
+    #[serde(skip)]
+    warps: u32,
+}
+
+impl Actor {
+    pub(crate) fn new(id: ActorId, identity: Option<Identity>, position: Vec3) -> Self {
+        Self {
+            id,
+            identity,
+            names: Vec::new(),
+            alive: true,
+            stats: Stat::ALL.map(Self::best),
+            motion: Motion::at(position),
+            stains: Stains::default(),
+            effects: Effects::default(),
+            data: Attachments::default(),
+            controls: Controls::default(),
+            stride: Stride::default(),
+            activity: None,
+            warps: 0,
+        }
+    }
+
+    /// The value of a stat in a new body: the top of its range, or the middle for Temperature.
+    pub fn best(stat: Stat) -> f64 {
+        if stat == Stat::Temperature { Stat::MAX / 2.0 } else { Stat::MAX }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> ActorId {
+        self.id
+    }
+
+    /// The key of its player, if it has one.
+    pub fn identity(&self) -> Option<Identity> {
+        self.identity
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        self.names.last().map_or("", String::as_str)
+    }
+
+    /// Whether it lives.
+    pub fn is_alive(&self) -> bool {
+        self.alive
+    }
+
+    /// Whether its Health has run out in this tick, and it is about to die.
+    pub fn is_dying(&self) -> bool {
+        self.alive && self.stat(Stat::Health) == 0.0
+    }
+
+    /// One stat.
+    pub fn stat(&self, stat: Stat) -> f64 {
+        self.stats[stat as usize]
+    }
+
+    /// All eight, in the order of [`Stat::ALL`].
+    pub fn stats(&self) -> &[f64; 8] {
+        &self.stats
+    }
+
+    /// The one place where a stat changes. It stays within 0–100, and Health never returns from 0.
+    pub fn set_stat(&mut self, stat: Stat, value: f64) {
+        if stat == Stat::Health && self.stat(stat) == 0.0 {
+            return;
+        }
+        // Sums of thousands of ticks miss zero by a rounding error, which must not cost a tick.
+        let value = if value < 1e-9 { 0.0 } else { clamped(self.stat(stat), value, Stat::MAX) };
+        self.stats[stat as usize] = value;
+        if stat == Stat::Stamina {
+            self.motion.breath.stamina = value;
+            self.motion.breath.exhausted |= value == 0.0;
+        }
+    }
+
+    /// Adds to a stat; a negative amount takes away.
+    pub fn change_stat(&mut self, stat: Stat, amount: f64) {
+        self.set_stat(stat, self.stat(stat) + amount);
+    }
+
+    /// Spends Stamina, down to 0 at most. An exhausted body spends nothing and returns false.
+    pub fn spend_stamina(&mut self, amount: f64) -> bool {
+        let mut motion = self.motion;
+        if motion.breath.exhausted {
+            return false;
+        }
+        motion.breath.spend(amount);
+        self.set_motion(motion);
+        true
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> Vec3 {
+        self.motion.position
+    }
+
+    /// Its motion.
+    pub fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    /// Sets its motion, and with it Stamina, which the movement step spends.
+    pub fn set_motion(&mut self, motion: Motion) {
+        self.motion = motion;
+        self.set_stat(Stat::Stamina, motion.breath.stamina);
+    }
+
+    /// Records a movement step.
+    pub fn stepped(&mut self, motion: Motion, stride: Stride) {
+        self.set_motion(motion);
+        self.stride = stride;
+        self.controls.input.jump = false;
+    }
+
+    /// What its last movement step came to.
+    pub fn stride(&self) -> &Stride {
+        &self.stride
+    }
+
+    /// Puts it somewhere else at once.
+    #[doc(hidden)]
+    pub fn warp(&mut self, position: Vec3) {
+        self.motion = Motion { breath: self.motion.breath, ..Motion::at(position) };
+        self.stride = Stride::default();
+        self.warps += 1;
+    }
+
+    /// How many times it has teleported or respawned. Nothing is interpolated or rewound across one.
+    pub fn warps(&self) -> u32 {
+        self.warps
+    }
+
+    /// What its player is asking for.
+    pub fn controls(&self) -> &Controls {
+        &self.controls
+    }
+
+    /// What the movement step should run: the controls, unless the body is dead or engaged.
+    pub fn intent(&self) -> Input {
+        let Input { yaw, pitch, .. } = self.controls.input;
+        match (self.alive, &self.activity) {
+            (true, None) => self.controls.input,
+            (true, Some(_)) => Input { yaw, pitch, stance: self.motion.stance, ..Input::default() },
+            (false, _) => Input { stance: Stance::Prone, ..Input::default() },
+        }
+    }
+
+    /// Takes a player's command. Returns whether it is fresh movement, which ends an activity.
+    #[doc(hidden)]
+    pub fn command(&mut self, command: Command, input: Input) -> bool {
+        self.controls = Controls { input: Input { jump: self.controls.input.jump, ..input }, command };
+        self.activity.as_mut().is_some_and(|activity| activity.is_fresh(&input))
+    }
+
+    /// Lets go of everything held, for a player who has gone quiet.
+    #[doc(hidden)]
+    pub fn release_controls(&mut self) {
+        let input = Input { forward: 0, right: 0, ..self.controls.input };
+        self.controls = Controls { input, command: Command::new(&input) };
+    }
+
+    /// Makes the next movement step a jump.
+    pub fn press_jump(&mut self) {
+        self.controls.input.jump = true;
+    }
+
+    /// Its primary activity, unless it is idle.
+    pub fn activity(&self) -> Option<&Activity> {
+        self.activity.as_ref()
+    }
+
+    /// The id of its primary activity.
+    pub fn activity_id(&self) -> &str {
+        self.activity.as_ref().map_or(Activity::IDLE, Activity::id)
+    }
+
+    /// Swaps the activity.
+    #[doc(hidden)]
+    pub fn replace_activity(&mut self, activity: Option<Activity>) -> Option<Activity> {
+        std::mem::replace(&mut self.activity, activity.map(|new| new.ignoring(&self.controls.input)))
+    }
+
+    /// Ends its life.
+    #[doc(hidden)]
+    pub fn die(&mut self) {
+        self.alive = false;
+        self.effects.end_timed();
+    }
+
+    /// Begins a new life at full Health.
+    #[doc(hidden)]
+    pub fn revive(&mut self, position: Vec3) {
+        self.alive = true;
+        self.stats[Stat::Health as usize] = Stat::MAX;
+        self.warp(position);
+    }
+}

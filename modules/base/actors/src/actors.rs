@@ -1,0 +1,168 @@
+//! The table of actors, and who owns which name.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+use lambeer_motion::Vec3;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Actor, ActorId, Table};
+
+/// A player's lasting identity: the hash of their public key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Identity(#[serde(with = "hex::serde")] pub [u8; 32]);
+
+/// The form in which names are compared, so that `Bob`, `BOB` and `Ｂｏｂ` are one name.
+pub fn fold_name(name: &str) -> String {
+    name.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Every actor, present or away.
+#[derive(Debug, Default)]
+pub struct Actors {
+    rows: Table<ActorId, Actor>,
+    last_id: u32,
+    by_identity: HashMap<Identity, ActorId>,
+    by_name: HashMap<String, ActorId>,
+    /// Sorted.
+    present: Rc<[ActorId]>,
+    /// Sorted: the present ones for which time passes.
+    active: Rc<[ActorId]>,
+    /// Actors that were away when they may have changed.
+    unsaved: BTreeSet<ActorId>,
+}
+
+/// Whether an actor is in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Presence {
+    /// Out of the world.
+    Away,
+    /// In the world with its rates stopped: the body of a player who left during a fight.
+    Lingering,
+    /// In the world.
+    Active,
+}
+
+impl Actors {
+    /// One actor.
+    pub fn get(&self, id: ActorId) -> Option<&Actor> {
+        self.rows.get(&id)
+    }
+
+    /// The bodies in the world, by id. They can be seen and hit.
+    pub fn present(&self) -> impl Iterator<Item = ActorId> + use<> {
+        each(self.present.clone())
+    }
+
+    /// The present bodies for which time passes: not those left behind by a player who is away.
+    pub fn active(&self) -> impl Iterator<Item = ActorId> + use<> {
+        each(self.active.clone())
+    }
+
+    /// Whether a body is in the world.
+    pub fn is_present(&self, id: ActorId) -> bool {
+        self.present.binary_search(&id).is_ok()
+    }
+
+    /// Whether time passes for it.
+    pub fn is_active(&self, id: ActorId) -> bool {
+        self.active.binary_search(&id).is_ok()
+    }
+
+    /// Every actor, present or away.
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &Actor> {
+        self.rows.values()
+    }
+
+    /// The player with this key.
+    pub fn by_identity(&self, identity: Identity) -> Option<ActorId> {
+        self.by_identity.get(&identity).copied()
+    }
+
+    /// The player who owns this name, whether or not they use it now.
+    pub fn by_name(&self, name: &str) -> Option<ActorId> {
+        self.by_name.get(&fold_name(name)).copied()
+    }
+
+    /// How many names a player owns.
+    pub fn names_owned(&self, id: ActorId) -> usize {
+        self[id].names.len()
+    }
+
+    /// Makes a new actor, away.
+    #[doc(hidden)]
+    pub fn create(&mut self, identity: Option<Identity>, position: Vec3) -> ActorId {
+        let id = ActorId(self.last_id + 1);
+        self.insert(Actor::new(id, identity, position));
+        id
+    }
+
+    /// Adds a loaded actor, away.
+    #[doc(hidden)]
+    pub fn insert(&mut self, actor: Actor) {
+        self.last_id = self.last_id.max(actor.id.0);
+        self.by_identity.extend(actor.identity.map(|identity| (identity, actor.id)));
+        self.by_name.extend(actor.names.iter().map(|name| (fold_name(name), actor.id)));
+        self.rows.insert(actor.id, actor);
+    }
+
+    /// Gives an actor a name that nobody else owns. It goes on owning its earlier ones.
+    #[doc(hidden)]
+    pub fn rename(&mut self, id: ActorId, name: &str) {
+        let folded = fold_name(name);
+        let names = &mut self[id].names;
+        names.retain(|earlier| fold_name(earlier) != folded);
+        names.push(name.to_owned());
+        self.by_name.insert(folded, id);
+    }
+
+    /// Brings an actor into the world, or takes it out.
+    #[doc(hidden)]
+    pub fn set_presence(&mut self, id: ActorId, presence: Presence) {
+        let with = |ids: &[ActorId], member: bool| {
+            let mut ids: Vec<_> = ids.iter().copied().filter(|other| *other != id).collect();
+            if member {
+                ids.insert(ids.partition_point(|other| *other < id), id);
+            }
+            Rc::from(ids)
+        };
+        self.present = with(&self.present, presence != Presence::Away);
+        self.active = with(&self.active, presence == Presence::Active);
+        self.unsaved.insert(id);
+    }
+
+    /// The actors that may have changed since the last call: those that are or were present.
+    #[doc(hidden)]
+    pub fn take_unsaved(&mut self) -> BTreeSet<ActorId> {
+        self.unsaved.extend(self.present.iter());
+        std::mem::take(&mut self.unsaved)
+    }
+
+    /// An actor who may be away, to change and save. Indexing saves only those who are present.
+    pub fn edit(&mut self, id: ActorId) -> Option<&mut Actor> {
+        let actor = self.rows.get_mut(&id)?;
+        self.unsaved.insert(id);
+        Some(actor)
+    }
+}
+
+fn each(ids: Rc<[ActorId]>) -> impl Iterator<Item = ActorId> {
+    (0..ids.len()).map(move |index| ids[index])
+}
+
+impl Index<ActorId> for Actors {
+    type Output = Actor;
+
+    fn index(&self, id: ActorId) -> &Actor {
+        &self.rows[&id]
+    }
+}
+
+impl IndexMut<ActorId> for Actors {
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        &mut self.rows[&id]
+    }
+}

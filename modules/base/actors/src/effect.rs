@@ -1,0 +1,150 @@
+//! A status effect, as a rule file describes it.
+
+use std::collections::BTreeMap;
+
+use lambeer_motion::Gait;
+use lambeer_wire::Stat;
+use serde::Deserialize;
+
+use crate::{Factor, Layer, Modifiers};
+
+/// A status effect: when it holds, what it does, and what the player is told.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Effect {
+    /// A category shows one effect, its most severe. Only that one acts.
+    pub category: String,
+    /// Higher is worse.
+    pub severity: u8,
+    /// Its name.
+    pub label: String,
+    /// A few letters for its badge.
+    pub icon: String,
+    /// What it is.
+    pub description: String,
+    /// What it does, in words.
+    pub consequence: String,
+    /// What ends it.
+    pub remedy: String,
+    /// The screen dim while it lasts, 0–1.
+    #[serde(default)]
+    pub screen_dim: f32,
+    /// When it starts and ends.
+    pub lasts: Lasts,
+    /// Its modifiers.
+    #[serde(default)]
+    pub does: Does,
+}
+
+/// When an effect starts and ends.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Lasts {
+    /// From one condition until another; the gap between them keeps it from flickering.
+    Between {
+        /// Such as `energy <= 30`.
+        start: Condition,
+        /// Such as `energy > 35`.
+        end: Condition,
+    },
+    /// While its module says that it holds.
+    WhileTrue,
+    /// From being applied until it is removed, through death too.
+    UntilRemoved,
+    /// From being applied, for this many online seconds or until death.
+    Seconds(f64),
+    /// From being applied, for good.
+    Permanent,
+}
+
+/// A comparison of a stat with a number, written as `energy <= 30`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Condition {
+    stat: Stat,
+    value: f64,
+    below: bool,
+    or_equal: bool,
+}
+
+impl Condition {
+    /// Whether it holds for these stats.
+    pub fn holds(&self, stats: &[f64; 8]) -> bool {
+        let stat = stats[self.stat as usize];
+        if stat == self.value { self.or_equal } else { (stat < self.value) == self.below }
+    }
+
+    /// Whether some value of a stat would satisfy both.
+    pub(crate) fn overlaps(&self, other: &Condition) -> bool {
+        let values = [self.value, other.value, (self.value + other.value) / 2.0, -1.0, Stat::MAX + 1.0];
+        self.stat == other.stat && values.iter().any(|v| self.holds(&[*v; 8]) && other.holds(&[*v; 8]))
+    }
+}
+
+impl TryFrom<String> for Condition {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let parse = || {
+            let (name, rest) = text.split_at(text.find(['<', '>'])?);
+            let number = rest[1..].strip_prefix('=');
+            let value: f64 = number.unwrap_or(&rest[1..]).trim().parse().ok()?;
+            let stat = Stat::ALL.into_iter().find(|stat| stat.name().eq_ignore_ascii_case(name.trim()))?;
+            let condition = Self { stat, value, below: rest.starts_with('<'), or_equal: number.is_some() };
+            (0.0..=Stat::MAX).contains(&value).then_some(condition)
+        };
+        parse().ok_or_else(|| format!("{text:?} is not a stat, one of < <= > >=, and a number from 0 to 100"))
+    }
+}
+
+/// An effect's modifiers.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Does {
+    per_minute: Entries<Stat, f64>,
+    scale_rate: Entries<Layer, Entries<Stat, f64>>,
+    scale: Entries<Factor, f64>,
+    cap: Entries<Stat, f64>,
+    shift_target: Entries<Stat, f64>,
+    gait: Option<Gait>,
+}
+
+/// A small map, laid out flat because it is walked on every tick.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "BTreeMap<K, V>", bound = "K: Deserialize<'de> + Ord, V: Deserialize<'de>")]
+struct Entries<K, V>(Vec<(K, V)>);
+
+impl<K, V> Default for Entries<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K, V> From<BTreeMap<K, V>> for Entries<K, V> {
+    fn from(map: BTreeMap<K, V>) -> Self {
+        Self(map.into_iter().collect())
+    }
+}
+
+impl Does {
+    pub(crate) fn apply(&self, cause: &str, out: &mut Modifiers) {
+        self.per_minute.0.iter().for_each(|(stat, rate)| out.rate(*stat, Layer::Effects, *rate, cause));
+        for (layer, stats) in &self.scale_rate.0 {
+            stats.0.iter().for_each(|(stat, by)| out.scale_rate(*stat, *layer, *by, cause));
+        }
+        self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, *by, cause));
+        self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, *max, cause));
+        self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, *by, cause));
+        if let Some(gait) = self.gait {
+            out.cap_gait(gait, cause);
+        }
+    }
+
+    pub(crate) fn is_in_range(&self) -> bool {
+        let scales = self.scale_rate.0.iter().flat_map(|(_, stats)| &stats.0).map(|(_, by)| by);
+        let caps = self.cap.0.iter().map(|(_, max)| max);
+        scales.chain(self.scale.0.iter().map(|(_, by)| by)).chain(caps).all(|n| (0.0..=100.0).contains(n))
+    }
+}

@@ -1,0 +1,170 @@
+//! The effects that a world knows, and those that a body has.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Effect, Lasts, Modifiers, Table};
+
+/// An effect's place in the [`Catalogue`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EffectId(usize);
+
+/// Every effect that the running modules declared.
+#[derive(Debug, Default)]
+pub struct Catalogue(Table<String, Effect>);
+
+impl Catalogue {
+    /// Adds an effect, unless it is unsound.
+    pub fn add(&mut self, id: &str, effect: Effect) -> Result<EffectId, String> {
+        let fault = match effect.lasts {
+            _ if self.0.contains_key(id) => Some("another module has an effect of this name"),
+            _ if !effect.does.is_in_range() => Some("scales and caps must be from 0 to 100"),
+            _ if !(0.0..=1.0).contains(&effect.screen_dim) => Some("screen_dim must be from 0 to 1"),
+            Lasts::Between { start, end } if start.overlaps(&end) => Some("its start and end can hold at once"),
+            Lasts::Seconds(seconds) if !(0.0..=1e9).contains(&seconds) => Some("seconds must be from 0 to 1e9"),
+            _ => None,
+        };
+        match fault {
+            Some(fault) => Err(fault.to_owned()),
+            None => Ok(EffectId(self.0.insert_full(id.to_owned(), effect).0)),
+        }
+    }
+
+    /// The effect with this id.
+    pub fn find(&self, id: &str) -> Option<EffectId> {
+        self.0.get_index_of(id).map(EffectId)
+    }
+
+    /// An effect's id and description.
+    pub fn get(&self, effect: EffectId) -> (&str, &Effect) {
+        let (id, effect) = self.0.get_index(effect.0).expect("ids come from this catalogue");
+        (id, effect)
+    }
+
+    /// Every effect.
+    pub fn iter(&self) -> impl Iterator<Item = (EffectId, &str, &Effect)> {
+        self.0.iter().enumerate().map(|(index, (id, effect))| (EffectId(index), id.as_str(), effect))
+    }
+}
+
+/// An effect on a body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ActiveEffect {
+    id: String,
+    since: Duration,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    remaining: Option<Duration>,
+    /// `None` while its module is disabled: it is kept, and does nothing.
+    #[serde(skip)]
+    known: Option<EffectId>,
+    #[serde(skip)]
+    shown: bool,
+}
+
+impl ActiveEffect {
+    /// Which effect.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The world time at which it started.
+    pub fn since(&self) -> Duration {
+        self.since
+    }
+}
+
+/// The effects on one body.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Effects(Vec<ActiveEffect>);
+
+impl Effects {
+    /// Whether an effect holds, even if a worse one of its category hides it.
+    pub fn has(&self, effect: EffectId) -> bool {
+        self.0.iter().any(|active| active.known == Some(effect))
+    }
+
+    /// The same by id, for an effect of another module, which may be disabled.
+    pub fn has_named(&self, id: &str) -> bool {
+        self.0.iter().any(|active| active.known.is_some() && active.id == id)
+    }
+
+    /// The worst effect of each category, oldest first.
+    pub fn shown(&self) -> impl Iterator<Item = &ActiveEffect> {
+        self.0.iter().filter(|active| active.shown)
+    }
+
+    /// Starts or ends an effect. Starting a timed one again renews it.
+    #[doc(hidden)]
+    pub fn set(&mut self, catalogue: &Catalogue, effect: EffectId, active: bool, now: Duration) {
+        let (id, Effect { lasts, .. }) = catalogue.get(effect);
+        let remaining = if let Lasts::Seconds(s) = lasts { Some(Duration::from_secs_f64(*s)) } else { None };
+        match (self.0.iter().position(|active| active.known == Some(effect)), active) {
+            (Some(index), true) => self.0[index].remaining = remaining,
+            (Some(index), false) if *lasts != Lasts::Permanent => drop(self.0.remove(index)),
+            (None, true) => {
+                self.0.push(ActiveEffect { id: id.to_owned(), since: now, remaining, known: Some(effect), shown: false });
+            }
+            _ => {}
+        }
+        self.rank(catalogue);
+    }
+
+    /// Starts and ends the effects that follow stats, and runs down the timed ones.
+    #[doc(hidden)]
+    pub fn update(&mut self, catalogue: &Catalogue, stats: &[f64; 8], elapsed: Duration, now: Duration) {
+        for (effect, _, Effect { lasts, .. }) in catalogue.iter() {
+            if let Lasts::Between { start, end } = lasts {
+                let has = self.has(effect);
+                if if has { end.holds(stats) } else { start.holds(stats) } {
+                    self.set(catalogue, effect, !has, now);
+                }
+            }
+        }
+        let before = self.0.len();
+        self.0.retain_mut(|active| match (&mut active.remaining, active.known) {
+            (Some(remaining), Some(_)) => {
+                *remaining = remaining.saturating_sub(elapsed);
+                !remaining.is_zero()
+            }
+            _ => true,
+        });
+        if self.0.len() != before {
+            self.rank(catalogue);
+        }
+    }
+
+    /// Adds the modifiers of the shown effects.
+    #[doc(hidden)]
+    pub fn modify(&self, catalogue: &Catalogue, out: &mut Modifiers) {
+        for (id, effect) in self.shown().filter_map(|active| active.known).map(|known| catalogue.get(known)) {
+            effect.does.apply(id, out);
+        }
+    }
+
+    /// After loading: finds each effect in the catalogue.
+    #[doc(hidden)]
+    pub fn bind(&mut self, catalogue: &Catalogue) {
+        self.0.iter_mut().for_each(|active| active.known = catalogue.find(&active.id));
+        self.rank(catalogue);
+    }
+
+    /// Timed effects end with a life; the next [`Effects::update`] removes them.
+    pub(crate) fn end_timed(&mut self) {
+        self.0.iter_mut().filter_map(|active| active.remaining.as_mut()).for_each(|left| *left = Duration::ZERO);
+    }
+
+    fn rank(&mut self, catalogue: &Catalogue) {
+        let standing = |index: usize, active: &ActiveEffect| {
+            let (_, effect) = catalogue.get(active.known?);
+            Some((&effect.category, (effect.severity, index)))
+        };
+        for index in 0..self.0.len() {
+            let others = self.0.iter().enumerate().filter_map(|(index, other)| standing(index, other));
+            let shown = standing(index, &self.0[index])
+                .is_some_and(|(category, rank)| !{ others }.any(|other| other.0 == category && other.1 > rank));
+            self.0[index].shown = shown;
+        }
+    }
+}

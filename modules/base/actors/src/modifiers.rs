@@ -1,0 +1,279 @@
+//! Every rate and limit on one body, gathered afresh from present state whenever they are needed.
+
+use std::fmt;
+
+use lambeer_motion::{Gait, Limits, StaminaRates};
+use lambeer_wire::Stat;
+use serde::{Deserialize, Serialize};
+
+/// A stat's rate is the sum of these. No layer repeats another's cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Layer {
+    /// Being alive.
+    Upkeep,
+    /// Gait, slope and load.
+    Locomotion,
+    /// Work or recovery.
+    Activity,
+    /// Status effects.
+    Effects,
+}
+
+impl Layer {
+    /// Every layer.
+    pub const ALL: [Layer; 4] = [Self::Upkeep, Self::Locomotion, Self::Activity, Self::Effects];
+
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        ["upkeep", "locomotion", "activity", "effects"][self as usize]
+    }
+}
+
+/// A quantity that modifiers multiply. Each is 1 until scaled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Factor {
+    /// Movement speed.
+    Speed,
+    /// How fast timed actions go.
+    ActionSpeed,
+    /// What spending Stamina costs.
+    StaminaCost,
+    /// How fast Stamina returns.
+    StaminaReturn,
+    /// Whatever pulls Temperature's target down.
+    Chill,
+    /// How fast the body and what it wears dry.
+    Drying,
+}
+
+impl Factor {
+    const COUNT: usize = 6;
+
+    /// The name in rule files.
+    pub fn name(self) -> &'static str {
+        ["speed", "action_speed", "stamina_cost", "stamina_return", "chill", "drying"][self as usize]
+    }
+}
+
+/// One modifier, as the `why` command shows it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// The stat or limit that it acts on.
+    pub on: &'static str,
+    /// Its layer, if it is a rate.
+    pub layer: Option<Layer>,
+    /// The effect, gait or activity behind it.
+    pub cause: String,
+    /// What it does, in words.
+    pub does: String,
+}
+
+/// What acts on one stat.
+#[derive(Clone, Copy, Debug)]
+struct Pressure {
+    per_minute: [f64; 4],
+    /// How many of a layer's rates were totals, which have upkeep in them already.
+    totals: [u8; 4],
+    scale: [f64; 4],
+    recovery_per_minute: f64,
+    target: f64,
+    shift_up: f64,
+    shift_down: f64,
+    suspended: bool,
+    cap: f64,
+}
+
+/// Collects modifiers, each naming its cause, and resolves them. Their order never matters.
+#[derive(Clone, Debug)]
+pub struct Modifiers {
+    stats: [Pressure; 8],
+    factors: [f64; Factor::COUNT],
+    limits: Limits,
+    reasons: Option<Vec<Reason>>,
+}
+
+impl Default for Modifiers {
+    fn default() -> Self {
+        let none = Pressure {
+            per_minute: [0.0; 4],
+            totals: [0; 4],
+            scale: [1.0; 4],
+            recovery_per_minute: 0.0,
+            target: 0.0,
+            shift_up: 0.0,
+            shift_down: 0.0,
+            suspended: false,
+            cap: Stat::MAX,
+        };
+        Self { stats: [none; 8], factors: [1.0; Factor::COUNT], limits: Limits::default(), reasons: None }
+    }
+}
+
+/// Adding modifiers.
+impl Modifiers {
+    /// A collector that also keeps its [reasons](Self::reasons).
+    pub fn explained() -> Self {
+        Self { reasons: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Adds to a stat's rate.
+    pub fn rate(&mut self, stat: Stat, layer: Layer, per_minute: f64, cause: &str) {
+        if per_minute != 0.0 {
+            self.stats[stat as usize].per_minute[layer as usize] += per_minute;
+            self.note(stat.name(), Some(layer), cause, format_args!("{per_minute:+}/min"));
+        }
+    }
+
+    /// Adds whatever makes this and upkeep together come to `per_minute`.
+    pub fn total_rate(&mut self, stat: Stat, layer: Layer, per_minute: f64, cause: &str) {
+        let pressure = &mut self.stats[stat as usize];
+        pressure.per_minute[layer as usize] += per_minute;
+        pressure.totals[layer as usize] += 1;
+        self.note(stat.name(), Some(layer), cause, format_args!("{per_minute:+}/min, upkeep included"));
+    }
+
+    /// Multiplies one layer of a stat's rate.
+    pub fn scale_rate(&mut self, stat: Stat, layer: Layer, by: f64, cause: &str) {
+        if by != 1.0 {
+            self.stats[stat as usize].scale[layer as usize] *= by;
+            self.note(stat.name(), Some(layer), cause, format_args!("x{by}"));
+        }
+    }
+
+    /// Draws a stat toward `target`, never past it, while nothing drains it.
+    pub fn recover(&mut self, stat: Stat, target: f64, per_minute: f64, cause: &str) {
+        if per_minute != 0.0 {
+            let pressure = &mut self.stats[stat as usize];
+            pressure.recovery_per_minute += per_minute;
+            pressure.target = pressure.target.max(target);
+            let does = format_args!("{per_minute}/min toward {target}, while nothing drains it");
+            self.note(stat.name(), Some(Layer::Upkeep), cause, does);
+        }
+    }
+
+    /// Stops a stat's recovery.
+    pub fn suspend_recovery(&mut self, stat: Stat, cause: &str) {
+        self.stats[stat as usize].suspended = true;
+        self.note(stat.name(), Some(Layer::Effects), cause, format_args!("no recovery"));
+    }
+
+    /// Moves the target that a stat recovers toward.
+    pub fn shift_target(&mut self, stat: Stat, by: f64, cause: &str) {
+        if by != 0.0 {
+            let pressure = &mut self.stats[stat as usize];
+            *if by > 0.0 { &mut pressure.shift_up } else { &mut pressure.shift_down } += by;
+            self.note(stat.name(), Some(Layer::Effects), cause, format_args!("target {by:+}"));
+        }
+    }
+
+    /// Holds a stat at or under `max`.
+    pub fn cap(&mut self, stat: Stat, max: f64, cause: &str) {
+        if max < Stat::MAX {
+            let cap = &mut self.stats[stat as usize].cap;
+            *cap = cap.min(max);
+            self.note(stat.name(), Some(Layer::Effects), cause, format_args!("at most {max}"));
+        }
+    }
+
+    /// Multiplies a factor.
+    pub fn scale(&mut self, factor: Factor, by: f64, cause: &str) {
+        if by != 1.0 {
+            self.factors[factor as usize] *= by;
+            self.note(factor.name(), None, cause, format_args!("x{}", (by * 1000.0).round() / 1000.0));
+        }
+    }
+
+    /// Caps the gait of a standing body.
+    pub fn cap_gait(&mut self, gait: Gait, cause: &str) {
+        self.limits.gait_cap = self.limits.gait_cap.min(gait);
+        self.note("gait", None, cause, format_args!("at most {}", gait.name()));
+    }
+
+    /// Forbids aiming.
+    pub fn forbid_aim(&mut self, cause: &str) {
+        self.limits.can_aim = false;
+        self.note("aim", None, cause, format_args!("forbidden"));
+    }
+
+    /// Sets what movement costs in Stamina and how that returns, before factors and caps.
+    pub fn breathe(&mut self, rates: StaminaRates, cause: &str) {
+        self.limits.stamina = rates;
+        let StaminaRates { sprint_per_s, jump, vault, return_per_s, return_delay_s, .. } = rates;
+        let costs = format_args!("sprint costs {sprint_per_s}/s, a jump {jump}, a vault {vault}");
+        self.note("stamina", Some(Layer::Locomotion), cause, costs);
+        let returns = format_args!("+{return_per_s}/s after {return_delay_s} s without spending");
+        self.note("stamina", Some(Layer::Upkeep), cause, returns);
+    }
+
+    #[inline]
+    fn note(&mut self, on: &'static str, layer: Option<Layer>, cause: &str, does: fmt::Arguments) {
+        if let Some(reasons) = &mut self.reasons {
+            reasons.push(Reason { on, layer, cause: cause.to_owned(), does: does.to_string() });
+        }
+    }
+}
+
+/// Reading the result.
+impl Modifiers {
+    /// Each modifier that was added to an [explained](Self::explained) collector.
+    pub fn reasons(&self) -> &[Reason] {
+        self.reasons.as_deref().unwrap_or_default()
+    }
+
+    /// A factor's product.
+    pub fn factor(&self, factor: Factor) -> f64 {
+        self.factors[factor as usize]
+    }
+
+    /// The limits that the movement step obeys.
+    pub fn limits(&self) -> Limits {
+        let rates = self.limits.stamina;
+        let cost = self.factor(Factor::StaminaCost) as f32;
+        Limits {
+            speed: self.factor(Factor::Speed) as f32,
+            stamina: StaminaRates {
+                sprint_per_s: rates.sprint_per_s * cost,
+                jump: rates.jump * cost,
+                vault: rates.vault * cost,
+                return_per_s: rates.return_per_s * self.factor(Factor::StaminaReturn) as f32,
+                cap: self.stats[Stat::Stamina as usize].cap as f32,
+                ..rates
+            },
+            ..self.limits
+        }
+    }
+
+    /// The rate of a stat that stands at `value`, recovery included.
+    pub fn per_minute(&self, stat: Stat, value: f64) -> f64 {
+        let (rate, target) = self.resolve(stat);
+        let recovery = self.stats[stat as usize].recovery_per_minute;
+        rate + target.filter(|target| *target != value).map_or(0.0, |target| recovery.copysign(target - value))
+    }
+
+    /// What a stat that stands at `value` comes to after `minutes`.
+    pub fn after(&self, stat: Stat, value: f64, minutes: f64) -> f64 {
+        let pressure = &self.stats[stat as usize];
+        let (rate, target) = self.resolve(stat);
+        let reach = (pressure.recovery_per_minute * minutes).abs();
+        let recovered = target.map_or(value, |target| target.max(value - reach).min(value + reach));
+        (recovered + rate * minutes).min(pressure.cap)
+    }
+
+    /// The sum of the layers, and the target of recovery if that is running.
+    fn resolve(&self, stat: Stat) -> (f64, Option<f64>) {
+        let pressure = &self.stats[stat as usize];
+        let upkeep = pressure.per_minute[Layer::Upkeep as usize];
+        let layers = [0, 1, 2, 3].map(|layer| {
+            (pressure.per_minute[layer] - upkeep * f64::from(pressure.totals[layer])) * pressure.scale[layer]
+        });
+        let recovering =
+            pressure.recovery_per_minute != 0.0 && !pressure.suspended && layers.iter().all(|rate| *rate >= 0.0);
+        let target = || pressure.target + pressure.shift_up + pressure.shift_down * self.factor(Factor::Chill);
+        (layers.iter().sum(), recovering.then(target))
+    }
+}

@@ -1,0 +1,80 @@
+//! The two counters: frames, which follow real time, and world time, which drives the rules.
+
+use std::time::Duration;
+
+/// What time it is.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    tick_rate: u32,
+    frame: u32,
+    /// World time when this run began, and the ticks since. Their sum gathers no rounding error.
+    origin: Duration,
+    ticks: u64,
+    now: Duration,
+    elapsed: Duration,
+    pub(crate) paused: bool,
+    pub(crate) ticks_to_advance: u64,
+}
+
+impl Clock {
+    pub(crate) fn new(tick_rate: u32, now: Duration) -> Self {
+        let elapsed = Duration::ZERO;
+        Self { tick_rate, frame: 0, origin: now, ticks: 0, now, elapsed, paused: false, ticks_to_advance: 0 }
+    }
+
+    /// Frames, and normally ticks, a second.
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// The frame being run, or last run. Frames never pause or jump.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// World time: how long the world has run, pauses left out.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The world time that this tick added. Timers that count it come out exact.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The length of a tick in seconds, for rates.
+    pub fn dt_s(&self) -> f64 {
+        1.0 / f64::from(self.tick_rate)
+    }
+
+    /// Whether world time is stopped.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Whether world time is being run as fast as possible.
+    pub fn is_advancing(&self) -> bool {
+        self.ticks_to_advance > 0
+    }
+
+    /// Whether each frame is one tick.
+    pub fn is_running(&self) -> bool {
+        !self.paused && !self.is_advancing()
+    }
+
+    /// The nearest whole number of ticks or frames.
+    pub fn ticks_in(&self, duration: Duration) -> u64 {
+        (duration.as_secs_f64() * f64::from(self.tick_rate)).round() as u64
+    }
+
+    pub(crate) fn next_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    pub(crate) fn next_tick(&mut self) {
+        self.ticks += 1;
+        let now = self.origin + Duration::from_secs(self.ticks) / self.tick_rate;
+        self.elapsed = now - self.now;
+        self.now = now;
+    }
+}

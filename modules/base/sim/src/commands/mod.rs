@@ -1,0 +1,152 @@
+//! Admin commands: one declaration gives a name, typed arguments, help and a handler.
+
+mod params;
+mod players;
+mod reply;
+mod words;
+
+pub use params::{Choice, Count, Number, Optional, Params, Rest, Span, Word};
+pub use players::Player;
+pub(crate) use players::for_players;
+pub use reply::{Reply, rounded};
+pub use words::Words;
+
+use crate::World;
+use crate::rules::suggest;
+
+/// What a command came to. An error is shown after `error: `, and must have changed nothing.
+pub type Outcome = Result<Reply, String>;
+
+const CHEAT_PREFIX: &str = "Lambeer.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Query,
+    Change,
+    Cheat,
+}
+
+/// A command's name and help. A name may be two words, as in `audit items`.
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    name: &'static str,
+    aliases: &'static [&'static str],
+    help: &'static str,
+    kind: Kind,
+}
+
+impl Command {
+    /// One that changes nothing. A long reply comes in pages.
+    pub fn query(name: &'static str, help: &'static str) -> Self {
+        Self { name, aliases: &[], help, kind: Kind::Query }
+    }
+
+    /// One that changes something. It never pages, since asking for a page would run it again.
+    pub fn change(name: &'static str, help: &'static str) -> Self {
+        Self { kind: Kind::Change, ..Self::query(name, help) }
+    }
+
+    /// A change that hosts can turn off. It also answers to `Lambeer.` and its name.
+    pub fn cheat(name: &'static str, help: &'static str) -> Self {
+        Self { kind: Kind::Cheat, ..Self::query(name, help) }
+    }
+
+    /// The same, with other names too.
+    pub fn or(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+}
+
+type Handler = Box<dyn Fn(&mut World, &mut Words) -> Outcome>;
+
+/// A command with its handler.
+pub(crate) struct Declared {
+    command: Command,
+    arguments: String,
+    run: Handler,
+}
+
+impl Declared {
+    pub(crate) fn new(command: Command, arguments: String, run: impl Fn(&mut World, &mut Words) -> Outcome + 'static) -> Self {
+        Self { command, arguments, run: Box::new(run) }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.command.name
+    }
+
+    pub(crate) fn help(&self) -> &'static str {
+        self.command.help
+    }
+
+    pub(crate) fn usage(&self) -> String {
+        let prefix = if self.command.kind == Kind::Cheat { CHEAT_PREFIX } else { "" };
+        format!("{prefix}{} {}", self.command.name, self.arguments.trim_start()).trim_end().to_owned()
+    }
+
+    pub(crate) fn is_named(&self, typed: &str) -> bool {
+        let typed = self.without_prefix(typed);
+        std::iter::once(&self.command.name).chain(self.command.aliases).any(|name| name.eq_ignore_ascii_case(typed))
+    }
+
+    /// Whether `typed` is the first word of its two.
+    pub(crate) fn is_form_of(&self, typed: &str) -> bool {
+        self.name().split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case(self.without_prefix(typed)))
+    }
+
+    fn without_prefix<'a>(&self, typed: &'a str) -> &'a str {
+        if self.command.kind == Kind::Cheat { strip_cheat_prefix(typed) } else { typed }
+    }
+}
+
+fn strip_cheat_prefix(typed: &str) -> &str {
+    match typed.split_at_checked(CHEAT_PREFIX.len()) {
+        Some((prefix, name)) if prefix.eq_ignore_ascii_case(CHEAT_PREFIX) => name,
+        _ => typed,
+    }
+}
+
+/// The error for a name that no command has.
+pub(crate) fn unknown(commands: &[Declared], typed: &str) -> String {
+    let forms: Vec<_> = commands.iter().filter(|command| command.is_form_of(typed)).map(Declared::usage).collect();
+    if forms.is_empty() {
+        let advice = suggest(strip_cheat_prefix(typed), commands.iter().map(Declared::name));
+        format!("unknown command `{typed}`{advice} `help` lists them all")
+    } else {
+        format!("`{typed}` has these forms:\n{}", forms.join("\n"))
+    }
+}
+
+fn find<'a>(commands: &'a [Declared], words: &mut Words) -> Result<&'a Declared, String> {
+    let named = |name: &str| commands.iter().find(|command| command.is_named(name));
+    let first = words.take("a command")?;
+    if let Some(command) = words.peek().and_then(|second| named(&format!("{first} {second}"))) {
+        words.take("its second word")?;
+        return Ok(command);
+    }
+    named(&first).ok_or_else(|| unknown(commands, &first))
+}
+
+/// Runs a line. Returns the reply, and the one to give instead if an advance outlasts the wait.
+pub(crate) fn run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Result<(String, Option<String>), String> {
+    let (mut words, format) = Words::parse(line)?;
+    let hooks = world.hooks.clone();
+    let declared = find(&hooks.commands, &mut words)?;
+    let pages = declared.command.kind == Kind::Query;
+    if declared.command.kind == Kind::Cheat && !cheats {
+        return Err("cheats are off: rcon.cheats is false".into());
+    }
+    if !pages && format.page.is_some() {
+        return Err("a command that changes something has no pages; it was not run".into());
+    }
+    let outcome = (declared.run)(world, &mut words);
+    if !pages {
+        world.settle();
+    }
+    let reply = outcome.map_err(|error| match words.is_finished() {
+        true => error,
+        false => format!("{error}\nusage: {}", declared.usage()),
+    })?;
+    let meanwhile = reply.meanwhile.as_ref().map(|reply| reply.render(&format, pages, page_bytes)).transpose()?;
+    Ok((reply.render(&format, pages, page_bytes)?, meanwhile))
+}

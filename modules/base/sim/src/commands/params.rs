@@ -1,0 +1,172 @@
+//! Typed arguments. A tuple of them is one too, and `()` is none.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::Words;
+use crate::World;
+
+/// How a command's arguments are shown and read.
+pub trait Params: 'static {
+    /// What the handler gets.
+    type Value;
+
+    /// The arguments as `help` shows them.
+    fn usage(&self) -> String;
+
+    /// Takes them from the front of `words`.
+    fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String>;
+}
+
+/// A finite number: its name and range.
+pub struct Number(pub &'static str, pub RangeInclusive<f64>);
+
+impl Params for Number {
+    type Value = f64;
+
+    fn usage(&self) -> String {
+        self.0.to_owned()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<f64, String> {
+        let (Self(name, range), word) = (self, words.take(self.0)?);
+        let number = word.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("{name} must be a number from {} to {}, not `{word}`", range.start(), range.end()))
+    }
+}
+
+/// A count from 1 to this, which is 1 when the next word is not a number. No player's name is one.
+pub struct Count(pub u32);
+
+impl Params for Count {
+    type Value = u32;
+
+    fn usage(&self) -> String {
+        "[COUNT]".into()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<u32, String> {
+        if !words.peek().is_some_and(crate::game::looks_like_a_number) {
+            return Ok(1);
+        }
+        let word = words.take("COUNT")?;
+        let count = word.parse().ok().filter(|count| (1..=self.0).contains(count));
+        count.ok_or_else(|| format!("COUNT must be a whole number from 1 to {}, not `{word}`", self.0))
+    }
+}
+
+/// One of some named values, in any case: its name, and theirs.
+pub struct Choice<T>(pub &'static str, pub Vec<(&'static str, T)>);
+
+impl<T: Clone + 'static> Params for Choice<T> {
+    type Value = T;
+
+    fn usage(&self) -> String {
+        self.0.to_owned()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<T, String> {
+        let word = words.take(self.0)?;
+        let chosen = self.1.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word));
+        chosen.map(|(_, value)| value.clone()).ok_or_else(|| {
+            let names: Vec<_> = self.1.iter().map(|(name, _)| *name).collect();
+            format!("{} must be one of {}, not `{word}`", self.0, names.join(", "))
+        })
+    }
+}
+
+/// A length of time such as `10m` or `1h30m`, up to this.
+pub struct Span(pub Duration);
+
+impl Params for Span {
+    type Value = Duration;
+
+    fn usage(&self) -> String {
+        "DURATION".into()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<Duration, String> {
+        let word = words.take("DURATION")?;
+        humantime::parse_duration(&word).ok().filter(|span| *span <= self.0).ok_or_else(|| {
+            let most = humantime::format_duration(self.0);
+            format!("DURATION must be like 30s, 10m or 1h30m, and {most} at most, not `{word}`")
+        })
+    }
+}
+
+/// Any one word, by this name.
+pub struct Word(pub &'static str);
+
+impl Params for Word {
+    type Value = String;
+
+    fn usage(&self) -> String {
+        self.0.to_owned()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<String, String> {
+        words.take(self.0)
+    }
+}
+
+/// The rest of the line, by this name.
+pub struct Rest(pub &'static str);
+
+impl Params for Rest {
+    type Value = String;
+
+    fn usage(&self) -> String {
+        self.0.to_owned()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<String, String> {
+        Some(words.take_rest()).filter(|rest| !rest.is_empty()).ok_or_else(|| format!("{} is missing", self.0))
+    }
+}
+
+/// A last argument that may be left out.
+pub struct Optional<P>(pub P);
+
+impl<P: Params> Params for Optional<P> {
+    type Value = Option<P::Value>;
+
+    fn usage(&self) -> String {
+        format!("[{}]", self.0.usage())
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String> {
+        words.peek().is_some().then(|| self.0.take(words, world)).transpose()
+    }
+}
+
+impl Params for () {
+    type Value = ();
+
+    fn usage(&self) -> String {
+        String::new()
+    }
+
+    fn take(&self, _: &mut Words, _: &World) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+macro_rules! tuple {
+    ($($name:ident $index:tt),+) => {
+        impl<$($name: Params),+> Params for ($($name,)+) {
+            type Value = ($($name::Value,)+);
+
+            fn usage(&self) -> String {
+                [$(self.$index.usage()),+].join(" ")
+            }
+
+            fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String> {
+                Ok(($(self.$index.take(words, world)?,)+))
+            }
+        }
+    };
+}
+
+tuple!(A 0, B 1);
+tuple!(A 0, B 1, C 2);
+tuple!(A 0, B 1, C 2, D 3);

@@ -1,0 +1,109 @@
+//! Finding the player that an admin means, and never another.
+
+use serde_json::json;
+
+use super::{Outcome, Params, Reply, Words};
+use crate::{ActorId, World};
+
+/// How many candidates an error lists.
+const MAX_CANDIDATES: usize = 20;
+
+/// Players who must be named, ahead of other arguments: a name, `#id` or `@all`.
+pub struct Player;
+
+impl Params for Player {
+    type Value = Vec<ActorId>;
+
+    fn usage(&self) -> String {
+        "PLAYER".into()
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<Vec<ActorId>, String> {
+        let word = words.take("PLAYER")?;
+        // `kick Bob Smith` must not kick Bob for the reason "Smith" while there is a Bob Smith.
+        let mut longer = word.clone();
+        for next in words.remaining().take(16) {
+            longer = format!("{longer} {next}");
+            if let Some(other) = named(world, &longer) {
+                let both = list(world, named(world, &word).into_iter().chain([other]));
+                return Err(format!("that could mean {both}; use the #id, or quote the whole name"));
+            }
+        }
+        if is_everyone(&word) { everyone(world) } else { Ok(vec![one(world, &word)?]) }
+    }
+}
+
+/// Runs `command` for the players that the last word names.
+pub(crate) fn for_players(
+    world: &mut World,
+    words: &mut Words,
+    command: impl Fn(&mut World, ActorId) -> Outcome,
+) -> Outcome {
+    let word = words.take("player").ok();
+    words.finish()?;
+    let run = |world: &mut World, actor: ActorId| {
+        let (outcome, name) = (command(world, actor), world.actors[actor].name());
+        let who = format!("{name} ({actor})");
+        match outcome {
+            Ok(reply) => Ok(reply.about(&who, json!({ "id": actor.0, "name": name }))),
+            Err(error) => Err(format!("{who}: {error}")),
+        }
+    };
+    match word {
+        Some(word) if is_everyone(&word) => {
+            let outcomes: Vec<_> = everyone(world)?.into_iter().map(|actor| (actor, run(world, actor))).collect();
+            if let [(_, Err(first)), ..] = &outcomes[..]
+                && outcomes.iter().all(|(_, outcome)| outcome.is_err())
+            {
+                return Err(first.clone());
+            }
+            let skipped = |actor: ActorId, error: String| Reply::new(&error, json!({ "id": actor.0, "error": error }));
+            let replies = outcomes.into_iter().map(|(actor, outcome)| outcome.unwrap_or_else(|e| skipped(actor, e)));
+            Ok(Reply::list("players", replies))
+        }
+        Some(word) => {
+            let actor = one(world, &word)?;
+            run(world, actor)
+        }
+        None => match everyone(world)?[..] {
+            [actor] => run(world, actor),
+            ref several => Err(format!("name a player: {}", list(world, several.iter().copied()))),
+        },
+    }
+}
+
+fn is_everyone(word: &str) -> bool {
+    word.eq_ignore_ascii_case("@all")
+}
+
+fn everyone(world: &World) -> Result<Vec<ActorId>, String> {
+    let online: Vec<_> = world.actors.active().collect();
+    if online.is_empty() { Err("nobody is online".into()) } else { Ok(online) }
+}
+
+fn named(world: &World, name: &str) -> Option<ActorId> {
+    world.actors.by_name(name).filter(|actor| world.actors.is_present(*actor))
+}
+
+fn one(world: &World, word: &str) -> Result<ActorId, String> {
+    let known = match word.strip_prefix('#') {
+        Some(id) => id.parse().ok().map(ActorId).filter(|id| world.actors.get(*id).is_some()),
+        None => world.actors.by_name(word),
+    };
+    match known {
+        Some(actor) if world.actors.is_present(actor) => Ok(actor),
+        Some(actor) => Err(format!("{} is offline", list(world, [actor]))),
+        None => Err(format!("no player is called `{word}`; online: {}", list(world, world.actors.active()))),
+    }
+}
+
+fn list(world: &World, actors: impl IntoIterator<Item = ActorId>) -> String {
+    let mut actors = actors.into_iter();
+    let named = |actor: ActorId| format!("\"{}\" ({actor})", world.actors[actor].name());
+    let shown = actors.by_ref().take(MAX_CANDIDATES).map(named).collect::<Vec<_>>().join(", ");
+    match actors.count() {
+        0 if shown.is_empty() => "nobody".into(),
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

@@ -1,0 +1,112 @@
+//! The kernel's attempts, which modules [review](crate::Setup::review) before they happen, and its
+//! events, which modules [hear of](crate::Setup::on) afterwards. Modules may define their own: any
+//! type will do.
+
+use std::borrow::Cow;
+use std::net::IpAddr;
+
+use crate::{Activity, ActorId, Identity, ThingId};
+
+/// Attempt: a client asks to join. A refusal is shown to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Join {
+    /// Its key.
+    pub identity: Identity,
+    /// The name that it asks for, already found to be well formed and free.
+    pub name: String,
+    /// Where it connects from.
+    pub address: IpAddr,
+}
+
+/// Attempt: damage from a weapon, a fall or a cheat. Reviewers may scale it. A drain is not a hit.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Who is hit.
+    pub victim: ActorId,
+    /// By whom.
+    pub attacker: Option<ActorId>,
+    /// Points of Health.
+    pub damage: f64,
+    /// Such as `fall`.
+    pub cause: Cow<'static, str>,
+}
+
+impl Hit {
+    /// A hit that nobody dealt.
+    pub fn new(victim: ActorId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
+        Self { victim, attacker: None, damage, cause: cause.into() }
+    }
+}
+
+/// A hit landed, with the damage that was left after review.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WasHit(pub Hit);
+
+/// A player came online.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Joined {
+    /// Who.
+    pub actor: ActorId,
+    /// Whether this is their first time in this world.
+    pub is_new: bool,
+}
+
+/// A player went offline.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Left {
+    /// Who.
+    pub actor: ActorId,
+}
+
+/// A body's Health ran out.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Died {
+    /// Whose.
+    pub actor: ActorId,
+}
+
+/// A player began a new life.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Respawned {
+    /// Who.
+    pub actor: ActorId,
+}
+
+/// A player used a thing that is in reach and in sight.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Interacted {
+    /// Who.
+    pub actor: ActorId,
+    /// What.
+    pub thing: ThingId,
+}
+
+/// A player sent an action, whether or not it was refused.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Acted {
+    /// Who.
+    pub actor: ActorId,
+    /// What they were engaged in until then.
+    pub during: Option<Activity>,
+}
+
+/// A primary activity ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ActivityEnded {
+    /// Whose.
+    pub actor: ActorId,
+    /// Which.
+    pub activity: Activity,
+    /// Why: `moved`, `hit`, `died`, `left`, `teleported`, `switched`, or a module's own word.
+    pub reason: &'static str,
+}

@@ -1,0 +1,114 @@
+//! The order of a frame.
+
+use std::time::Duration;
+
+use lambeer_wire::Malformed;
+use lambeer_wire::messages::Action;
+use rand::seq::SliceRandom;
+
+use super::{Game, Outlet, SessionId};
+use crate::events::Acted;
+use crate::{ActorId, CloseCode, World};
+
+/// How long the last command stands in for missing ones.
+const COAST: Duration = Duration::from_millis(250);
+
+/// How long a connection may go without saying hello.
+const HELLO_DEADLINE: Duration = Duration::from_secs(10);
+
+/// How many of one player's actions apply in a frame. The rest wait for the next.
+const MAX_ACTIONS_PER_FRAME: usize = 4;
+
+impl Game {
+    /// Runs one frame. The host calls it at the tick rate, whatever world time is doing.
+    pub fn frame(&mut self, out: &mut dyn Outlet) {
+        self.world.clock.next_frame();
+        self.apply_commands(out);
+        self.apply_actions(out);
+        if self.world.clock.is_running() {
+            self.world.tick();
+        } else {
+            self.world.settle();
+        }
+        self.deliver_mail(out);
+        self.replicate(out);
+    }
+
+    /// Runs up to `ticks` of a pending advance. The host calls it between frames, as time allows.
+    pub fn advance(&mut self, ticks: u64, out: &mut dyn Outlet) {
+        for _ in 0..ticks.min(self.world.clock.ticks_to_advance) {
+            self.world.clock.ticks_to_advance -= 1;
+            self.world.tick();
+        }
+        self.deliver_mail(out);
+    }
+
+    fn apply_commands(&mut self, out: &mut dyn Outlet) {
+        let world = &mut self.world;
+        let frame = world.clock.frame();
+        let coast_frames = (COAST.as_secs_f64() / world.clock.dt_s()) as u32;
+        let mut silent = Vec::new();
+        for (id, session) in &mut self.sessions {
+            let Some(player) = &mut session.player else {
+                if u64::from(frame - session.connected_at) > world.clock.ticks_in(HELLO_DEADLINE) {
+                    silent.push(*id);
+                }
+                continue;
+            };
+            let actor = &mut world.actors[player.actor];
+            match player.inbox.take_command(frame) {
+                Some((command, input)) => {
+                    if actor.command(command, input) {
+                        world.end_activity(player.actor, "moved");
+                    }
+                }
+                None if player.inbox.missed > coast_frames => actor.release_controls(),
+                None => {}
+            }
+        }
+        world.deliver_events();
+        silent.into_iter().for_each(|id| self.close(id, CloseCode::Silent, "no hello within 10 s", out));
+    }
+
+    /// Players act in a new order on each frame, so that no id always wins a race for one thing.
+    fn apply_actions(&mut self, out: &mut dyn Outlet) {
+        let frame = self.world.clock.frame();
+        let sessions = self.sessions.iter();
+        let ready = sessions.filter(|(_, session)| session.player.as_ref().is_some_and(|p| p.inbox.has_action(frame)));
+        let mut order: Vec<SessionId> = ready.map(|(id, _)| *id).collect();
+        order.shuffle(self.world.kernel_rng());
+        for id in &order {
+            let Some(player) = self.sessions.get_mut(id).and_then(|session| session.player.as_mut()) else { continue };
+            let mut actions = std::iter::from_fn(|| player.inbox.take_action(frame)).take(MAX_ACTIONS_PER_FRAME);
+            if let Err(error) = actions.try_for_each(|action| act(&mut self.world, player.actor, &action)) {
+                self.close(*id, CloseCode::Malformed, &error.to_string(), out);
+            }
+        }
+    }
+
+    fn replicate(&mut self, out: &mut dyn Outlet) {
+        self.board.publish(&mut self.world);
+        let frame = self.world.clock.frame();
+        for (id, session) in &mut self.sessions {
+            let Some(player) = &mut session.player else { continue };
+            let (actor, scratch) = (&self.world.actors[player.actor], &mut self.scratch);
+            player.viewer.write(&self.world, &self.board, actor, player.inbox.receipt(frame), &player.inbox.acks, scratch);
+            if !scratch.reliable.is_empty() {
+                out.reliable(*id, &scratch.reliable);
+            }
+            out.datagram(*id, &scratch.datagram);
+        }
+    }
+}
+
+fn act(world: &mut World, actor: ActorId, action: &Action) -> Result<(), Malformed> {
+    let hooks = world.hooks.clone();
+    let Some(handle) = hooks.actions.get(&action.kind) else { return Ok(()) };
+    let during = world.actors[actor].activity().cloned();
+    if let Err(refusal) = handle(world, actor, &action.archive)? {
+        world.refuse(actor, refusal);
+    }
+    world.emit(Acted { actor, during });
+    world.deliver_events();
+    Ok(())
+}

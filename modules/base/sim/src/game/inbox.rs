@@ -1,0 +1,86 @@
+//! One player's commands and actions, held until the frame that they are for.
+
+use std::collections::VecDeque;
+
+use lambeer_wire::messages::{Action, Command, Commands, Snapshot};
+use lambeer_wire::{Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, framing};
+
+use crate::Input;
+
+/// How many frames ahead a command may be. Those further ahead are dropped.
+const WINDOW: u32 = 32;
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    /// By frame, modulo the window. A frame has one place, so no rate of sending gains a step.
+    commands: [Option<(u32, Command, Input)>; WINDOW as usize],
+    newest_command: u32,
+    /// Frames since a command was last applied.
+    pub(super) missed: u32,
+    /// At most [`MAX_PENDING_ACTIONS`]; more are left unacknowledged, so the client repeats them.
+    actions: VecDeque<Action>,
+    actions_received: u32,
+    pub(super) acks: Acks,
+}
+
+impl Inbox {
+    /// Reads a datagram that arrived after `frame` was run.
+    pub(super) fn read(&mut self, datagram: &[u8], frame: u32) -> Result<(), Malformed> {
+        if datagram.len() > MAX_DATAGRAM_BYTES {
+            return Err(Malformed("a datagram is longer than the limit"));
+        }
+        framing::frames(datagram).try_for_each(|message| match message? {
+            (Commands::KIND, archive) => self.read_commands(&Commands::decode(archive)?, frame),
+            (Action::KIND, archive) => self.read_action(Action::decode(archive)?, frame),
+            _ => Ok(()),
+        })
+    }
+
+    fn read_commands(&mut self, message: &Commands, frame: u32) -> Result<(), Malformed> {
+        if message.ack_frame > frame {
+            return Err(Malformed("it acknowledges a snapshot that was never sent"));
+        }
+        self.acks.merge(Acks::new(message.ack_frame, message.ack_bits));
+        self.newest_command = self.newest_command.max(message.frame);
+        for (command, at) in message.commands.iter().zip((0..=message.frame).rev()) {
+            let input = command.input()?;
+            if at > frame && at - frame <= WINDOW {
+                self.commands[(at % WINDOW) as usize] = Some((at, *command, input));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_action(&mut self, action: Action, frame: u32) -> Result<(), Malformed> {
+        if action.archive.len() > MAX_ACTION_BYTES {
+            return Err(Malformed("an action is longer than the limit"));
+        }
+        if Some(action.sequence) == self.actions_received.checked_add(1) && self.actions.len() < MAX_PENDING_ACTIONS {
+            self.actions_received = action.sequence;
+            self.actions.push_back(Action { frame: action.frame.min(frame + WINDOW), ..action });
+        }
+        Ok(())
+    }
+
+    /// The command for `frame`, if it came in time.
+    pub(super) fn take_command(&mut self, frame: u32) -> Option<(Command, Input)> {
+        let command = self.commands[(frame % WINDOW) as usize].take().filter(|(at, ..)| *at == frame);
+        self.missed = if command.is_some() { 0 } else { self.missed.saturating_add(1) };
+        command.map(|(_, command, input)| (command, input))
+    }
+
+    pub(super) fn has_action(&self, frame: u32) -> bool {
+        self.actions.front().is_some_and(|action| action.frame <= frame)
+    }
+
+    pub(super) fn take_action(&mut self, frame: u32) -> Option<Action> {
+        self.actions.pop_front_if(|action| action.frame <= frame)
+    }
+
+    /// What the snapshot of `frame` says of this inbox.
+    pub(super) fn receipt(&self, frame: u32) -> Snapshot {
+        let lead = i64::from(self.newest_command) - i64::from(frame);
+        let command_lead = lead.clamp(i8::MIN.into(), i8::MAX.into()) as i8;
+        Snapshot { frame, command_lead, actions_received: self.actions_received }
+    }
+}

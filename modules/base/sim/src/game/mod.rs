@@ -1,0 +1,202 @@
+//! A world with clients: bytes and commands in, bytes out.
+
+mod frame;
+mod inbox;
+mod join;
+mod names;
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use lambeer_wire::framing::StreamReader;
+use lambeer_wire::messages::{Hello, MapRequest};
+use lambeer_wire::{Codec, Core, Malformed};
+pub(crate) use names::looks_like_a_number;
+use sha2::{Digest, Sha256};
+
+use crate::replication::{Board, Scratch, Viewer};
+use crate::world::Mail;
+use crate::{ActorId, Blueprint, CloseCode, Identity, SetupError, World, commands};
+
+/// The longest message that a client may send on its stream.
+const MAX_STREAM_MESSAGE_BYTES: usize = 1024;
+
+/// Names one connection. The host picks it and never reuses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SessionId(pub u64);
+
+/// Where a game's output goes.
+pub trait Outlet {
+    /// Sends bytes that may be lost.
+    fn datagram(&mut self, to: SessionId, bytes: &[u8]);
+    /// Sends bytes on the reliable stream.
+    fn reliable(&mut self, to: SessionId, bytes: &[u8]);
+    /// Sends the map, on a stream that gives way to everything else.
+    fn bulk(&mut self, to: SessionId, bytes: &Arc<[u8]>);
+    /// Ends a connection.
+    fn close(&mut self, session: SessionId, code: CloseCode, reason: &str);
+}
+
+/// The reply to a command.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The reply. A failure starts with `error:`.
+    pub text: String,
+    /// Set when the command began an advance: `text` is for when that is over, and this for before.
+    pub while_advancing: Option<String>,
+}
+
+struct Session {
+    identity: Identity,
+    address: IpAddr,
+    connected_at: u32,
+    stream: StreamReader,
+    player: Option<Box<Player>>,
+}
+
+struct Player {
+    actor: ActorId,
+    inbox: inbox::Inbox,
+    viewer: Viewer,
+    has_map: bool,
+}
+
+/// A running game. The same calls in the same order always give the same world and the same bytes.
+pub struct Game {
+    world: World,
+    blueprint: Blueprint,
+    encoded_map: Arc<[u8]>,
+    map_hash: [u8; 32],
+    sessions: BTreeMap<SessionId, Session>,
+    online: BTreeMap<ActorId, SessionId>,
+    board: Board,
+    scratch: Scratch,
+}
+
+impl Game {
+    /// Builds the modules, and makes a new world.
+    pub fn new(blueprint: Blueprint) -> Result<Self, SetupError> {
+        let mut world = World::new(&blueprint, blueprint.hooks()?, Duration::ZERO);
+        world.furnish();
+        let encoded_map: Arc<[u8]> = blueprint.map.geometry.encode().into();
+        Ok(Self {
+            world,
+            map_hash: lambeer_wire::map_hash(&encoded_map),
+            encoded_map,
+            sessions: BTreeMap::new(),
+            online: BTreeMap::new(),
+            board: Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m),
+            scratch: Scratch::default(),
+            blueprint,
+        })
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// How many players are online.
+    pub fn players(&self) -> usize {
+        self.online.len()
+    }
+
+    /// A client has connected, and proved its key. It has yet to say hello.
+    pub fn connect(&mut self, id: SessionId, identity: Identity, address: IpAddr) {
+        let (connected_at, stream) = (self.world.clock.frame(), StreamReader::new(MAX_STREAM_MESSAGE_BYTES));
+        self.sessions.insert(id, Session { identity, address, connected_at, stream, player: None });
+    }
+
+    /// A connection has ended from the other side.
+    pub fn disconnect(&mut self, id: SessionId, cause: &str) {
+        if let Some(player) = self.sessions.remove(&id).and_then(|session| session.player) {
+            self.leave(player.actor, cause);
+        }
+    }
+
+    /// Reads a client's datagram.
+    pub fn read_datagram(&mut self, id: SessionId, bytes: &[u8], out: &mut dyn Outlet) {
+        let frame = self.world.clock.frame();
+        let player = self.sessions.get_mut(&id).and_then(|session| session.player.as_mut());
+        if let Some(Err(error)) = player.map(|player| player.inbox.read(bytes, frame)) {
+            self.close(id, CloseCode::Malformed, &error.to_string(), out);
+        }
+    }
+
+    /// Reads the next piece of a client's stream.
+    pub fn read_stream(&mut self, id: SessionId, bytes: &[u8], out: &mut dyn Outlet) {
+        if let Some(session) = self.sessions.get_mut(&id) {
+            session.stream.push(bytes);
+        }
+        if let Err(error) = self.read_messages(id, out) {
+            self.close(id, CloseCode::Malformed, &error.to_string(), out);
+        }
+    }
+
+    fn read_messages(&mut self, id: SessionId, out: &mut dyn Outlet) -> Result<(), Malformed> {
+        while let Some(session) = self.sessions.get_mut(&id)
+            && let Some((kind, archive)) = session.stream.pop()?
+        {
+            match (kind, &mut session.player) {
+                (Hello::KIND, None) => self.greet(id, &Hello::decode(&archive)?, out),
+                (Hello::KIND, Some(_)) | (_, None) => return Err(Malformed("hello must come first, and once")),
+                (MapRequest::KIND, Some(player)) if !player.has_map => {
+                    player.has_map = true;
+                    out.bulk(id, &self.encoded_map);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an admin's command line.
+    pub fn command(&mut self, line: &str, out: &mut dyn Outlet) -> Answer {
+        let Blueprint { cheats, page_bytes, .. } = self.blueprint;
+        let (text, while_advancing) = commands::run(&mut self.world, line, cheats, page_bytes).unwrap_or_else(|error| {
+            let text = format!("error: {error}");
+            (text[..text.floor_char_boundary(page_bytes)].to_owned(), None)
+        });
+        self.deliver_mail(out);
+        Answer { text, while_advancing }
+    }
+
+    /// Disconnects everybody, because the server is stopping.
+    pub fn stop(&mut self, reason: &str, out: &mut dyn Outlet) {
+        while let Some((id, _)) = self.sessions.first_key_value() {
+            self.close(*id, CloseCode::Stopping, reason, out);
+        }
+    }
+
+    /// A hash of the world's state, for telling whether two runs agree.
+    pub fn hash(&self) -> u64 {
+        let World { actors, things, data, clock, .. } = &self.world;
+        let state = (clock.now(), actors.all().collect::<Vec<_>>(), things.all().collect::<Vec<_>>(), data);
+        let hash = Sha256::digest(serde_json::to_vec(&state).expect("state is expressible as JSON"));
+        u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
+    }
+
+    fn close(&mut self, id: SessionId, code: CloseCode, reason: &str, out: &mut dyn Outlet) {
+        out.close(id, code, reason);
+        self.disconnect(id, reason);
+    }
+
+    fn deliver_mail(&mut self, out: &mut dyn Outlet) {
+        while !self.world.mail.is_empty() {
+            for mail in std::mem::take(&mut self.world.mail) {
+                match mail {
+                    Mail::Send(None, bytes) => self.online.values().for_each(|id| out.reliable(*id, &bytes)),
+                    Mail::Send(Some(actor), bytes) => self.online.get(&actor).into_iter().for_each(|id| out.reliable(*id, &bytes)),
+                    Mail::Kick(actor, reason) => {
+                        if let Some(id) = self.online.get(&actor) {
+                            self.close(*id, CloseCode::Kicked, &reason, out);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Which names a player may have: those that an admin can type, and that cannot pass for anything else.
+
+use lambeer_actors::fold_name;
+
+const MAX_NAME_CHARS: usize = 32;
+
+/// Whether a command would take `word` for a number.
+pub(crate) fn looks_like_a_number(word: &str) -> bool {
+    word.parse::<f64>().is_ok() && word.chars().any(|c| c.is_ascii_digit())
+}
+
+/// Says what is wrong with a name, without quoting it.
+pub(super) fn check(name: &str) -> Result<(), &'static str> {
+    if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
+        return Err("a name has 1 to 32 characters");
+    }
+    let folded = fold_name(name);
+    if name.chars().chain(folded.chars()).any(is_forbidden) {
+        Err("a name may not hold control or invisible characters, double quotes or backslashes")
+    } else if folded.split(' ').any(str::is_empty) {
+        Err("a name may have only single spaces, between words")
+    } else if folded.starts_with(['#', '@', '-']) || looks_like_a_number(&folded) {
+        Err("a name may not be a number, or start with #, @ or -")
+    } else {
+        Ok(())
+    }
+}
+
+/// Controls, the characters that Unicode says are ignorable (which include the direction
+/// overrides), blanks other than the space, and what would break quoting or RCON.
+fn is_forbidden(c: char) -> bool {
+    c.is_control()
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c,
+            '"' | '\\' | '\u{a7}' | '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}'..='\u{1160}'
+            | '\u{17b4}'..='\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}'
+            | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}')
+}

@@ -1,0 +1,235 @@
+//! Plays a game in a test: real clients and real bytes, with no network and no clock.
+//!
+//! ```
+//! use lambeer_sim::harness::Harness;
+//! use lambeer_sim::{Blueprint, Map, Stat};
+//!
+//! let mut game = Harness::new(Blueprint::new(Map::flat(), []));
+//! let alice = game.join("Alice");
+//! game.command("Damage 40 Alice");
+//! assert_eq!(game.client(alice).stat(Stat::Health), Some(60.0));
+//! ```
+//!
+//! Like any test helper, it panics when what it is asked to do fails.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use lambeer_wire::messages::{Command, Hello};
+use lambeer_wire::{Core, Uplink};
+pub use lambeer_wire::{Entity, Mirror, Received, Update};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, Outlet, SessionId, Stat};
+
+/// One connection of a [`Harness`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Client(usize);
+
+/// What a test client has and does.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Seat {
+    /// What it holds; sent on every frame.
+    pub input: Input,
+    /// While true it sends nothing.
+    pub mute: bool,
+    /// While true every datagram to it is lost.
+    pub deaf: bool,
+    /// The length of the last datagram sent to it.
+    pub datagram_bytes: usize,
+    /// Why its connection was closed, if it was.
+    pub closed: Option<(CloseCode, String)>,
+    mirror: Mirror,
+    uplink: Uplink,
+}
+
+struct Seats(Vec<Seat>);
+
+impl Outlet for Seats {
+    fn datagram(&mut self, to: SessionId, bytes: &[u8]) {
+        let seat = &mut self.0[to.0 as usize];
+        seat.datagram_bytes = bytes.len();
+        if !seat.deaf
+            && let Some(snapshot) = seat.mirror.read_datagram(bytes).expect("the game writes sound datagrams")
+        {
+            seat.uplink.acknowledge(&snapshot);
+        }
+    }
+
+    fn reliable(&mut self, to: SessionId, bytes: &[u8]) {
+        self.0[to.0 as usize].mirror.read_stream(bytes).expect("the game writes a sound stream");
+    }
+
+    fn bulk(&mut self, _: SessionId, _: &Arc<[u8]>) {}
+
+    fn close(&mut self, session: SessionId, code: CloseCode, reason: &str) {
+        self.0[session.0 as usize].closed = Some((code, reason.to_owned()));
+    }
+}
+
+/// A game and its test clients.
+pub struct Harness {
+    game: Game,
+    seats: Seats,
+}
+
+/// The game and its time.
+impl Harness {
+    /// Starts a game.
+    pub fn new(blueprint: Blueprint) -> Self {
+        Self::around(Game::new(blueprint).unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    /// Plays a game that is already made.
+    pub fn around(game: Game) -> Self {
+        Self { game, seats: Seats(Vec::new()) }
+    }
+
+    /// The game.
+    pub fn game(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    /// Runs one frame.
+    pub fn step(&mut self) {
+        let frame = self.game.world().clock().frame() + 1;
+        let mut datagram = Vec::new();
+        for index in 0..self.seats.0.len() {
+            let seat = &mut self.seats.0[index];
+            if !seat.mute {
+                seat.uplink.command(frame, Command::new(&seat.input));
+                seat.uplink.datagram(seat.mirror.acks(), &mut datagram);
+                self.send_datagram(Client(index), &datagram);
+            }
+        }
+        self.game.frame(&mut self.seats);
+    }
+
+    /// Runs frames for so many seconds.
+    pub fn run(&mut self, seconds: f64) {
+        let frames = (seconds / self.game.world().clock().dt_s()).round() as u64;
+        (0..frames).for_each(|_| self.step());
+    }
+
+    /// Runs a command and any advance that it begins, and returns the reply, which may be an error.
+    /// No frame follows, so clients do not know of it yet.
+    pub fn try_command(&mut self, line: &str) -> String {
+        let answer = self.game.command(line, &mut self.seats);
+        self.game.advance(u64::MAX, &mut self.seats);
+        answer.text
+    }
+
+    /// Runs a command that must succeed, and then a frame, so that clients know of it.
+    #[track_caller]
+    pub fn command(&mut self, line: &str) -> String {
+        let reply = self.try_command(line);
+        assert!(!reply.starts_with("error:"), "{line}: {reply}");
+        self.step();
+        reply
+    }
+
+    /// The JSON reply of a command. No frame follows.
+    #[track_caller]
+    pub fn json(&mut self, line: &str) -> Value {
+        let reply = self.try_command(&format!("{line} --json"));
+        serde_json::from_str(&reply).unwrap_or_else(|_| panic!("{line}: {reply}"))
+    }
+
+    /// A stat as an admin sees it, which is more exactly than its owner does.
+    #[track_caller]
+    pub fn stat(&mut self, client: Client, stat: Stat) -> f64 {
+        let line = format!("stats {}", self.actor(client));
+        self.json(&line)[stat.name()].as_f64().expect("a stat is a number")
+    }
+}
+
+/// Clients.
+impl Harness {
+    /// Joins a player whose key is made from the name, and runs a frame.
+    #[track_caller]
+    pub fn join(&mut self, name: &str) -> Client {
+        let client = self.connect(name, name);
+        assert_eq!(self.seat(client).closed, None);
+        self.step();
+        client
+    }
+
+    /// Connects with the key made from `key` and says hello, which may be refused.
+    pub fn connect(&mut self, key: &str, name: &str) -> Client {
+        let client = self.connect_silently(key);
+        let mut hello = Vec::new();
+        Hello { name: name.to_owned() }.write(&mut hello);
+        self.send_stream(client, &hello);
+        client
+    }
+
+    /// Connects and says nothing.
+    pub fn connect_silently(&mut self, key: &str) -> Client {
+        let client = Client(self.seats.0.len());
+        self.seats.0.push(Seat::default());
+        self.game.connect(session(client), Identity(Sha256::digest(key).into()), Ipv4Addr::LOCALHOST.into());
+        client
+    }
+
+    /// Disconnects.
+    pub fn leave(&mut self, client: Client) {
+        self.game.disconnect(session(client), "left");
+    }
+
+    /// Sends an action, and runs the frame in which it applies.
+    #[track_caller]
+    pub fn act(&mut self, client: Client, action: &impl Message) {
+        self.queue(client, action);
+        self.step();
+    }
+
+    /// Sends an action with the next frame.
+    #[track_caller]
+    pub fn queue(&mut self, client: Client, action: &impl Message) {
+        let seat = self.seat(client);
+        seat.uplink.act(seat.mirror.kinds(), action).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Sends any bytes as a datagram.
+    pub fn send_datagram(&mut self, client: Client, bytes: &[u8]) {
+        self.game.read_datagram(session(client), bytes, &mut self.seats);
+    }
+
+    /// Sends any bytes on the stream.
+    pub fn send_stream(&mut self, client: Client, bytes: &[u8]) {
+        self.game.read_stream(session(client), bytes, &mut self.seats);
+    }
+
+    /// What a client has and does.
+    pub fn seat(&mut self, client: Client) -> &mut Seat {
+        &mut self.seats.0[client.0]
+    }
+
+    /// What a client knows.
+    pub fn client(&self, client: Client) -> &Mirror {
+        &self.seats.0[client.0].mirror
+    }
+
+    /// A client's player.
+    #[track_caller]
+    pub fn actor(&self, client: Client) -> ActorId {
+        ActorId(self.client(client).welcome().expect("the client has joined").actor)
+    }
+
+    /// Takes what a client has been told since this was last called.
+    pub fn updates(&mut self, client: Client) -> Vec<Update> {
+        std::iter::from_fn(|| self.seat(client).mirror.next_update()).collect()
+    }
+
+    /// The same, keeping only the reasons for refusals.
+    pub fn refusals(&mut self, client: Client) -> Vec<String> {
+        let reason = |update| if let Update::Refused(reason) = update { Some(reason) } else { None };
+        self.updates(client).into_iter().filter_map(reason).collect()
+    }
+}
+
+fn session(client: Client) -> SessionId {
+    SessionId(client.0 as u64)
+}

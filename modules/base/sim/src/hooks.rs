@@ -1,0 +1,46 @@
+//! Everything that the modules declared, with their types erased.
+
+use std::any::{Any, TypeId};
+
+use lambeer_actors::{Catalogue, Schema, Table};
+use lambeer_wire::{Kinds, Malformed};
+
+use crate::commands::Declared;
+use crate::{Actor, ActorId, EffectId, Modifiers, Phase, Refusal, Thing, World};
+
+pub(crate) type Step = Box<dyn Fn(&mut World)>;
+pub(crate) type Modify = Box<dyn Fn(&World, &Actor, &mut Modifiers)>;
+pub(crate) type Ask<T> = Box<dyn Fn(&World, &Actor) -> T>;
+pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
+pub(crate) type Review = Box<dyn Fn(&World, &mut dyn Any) -> Result<(), Refusal>>;
+pub(crate) type Act = Box<dyn Fn(&mut World, ActorId, &[u8]) -> Result<Result<(), Refusal>, Malformed>>;
+/// Appends a framed message about its subject, or nothing.
+pub(crate) type Describe<Subject> = Box<dyn Fn(&World, &Subject, &mut Vec<u8>)>;
+
+/// A kind of thing that some module gives meaning to.
+pub(crate) struct ThingKind {
+    pub(crate) reach_m: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Hooks {
+    /// Each module's name, and whether it is enabled.
+    pub(crate) modules: Vec<(&'static str, bool)>,
+    pub(crate) steps: Vec<(Phase, Step)>,
+    pub(crate) modifiers: Vec<Modify>,
+    pub(crate) conditions: Vec<(EffectId, Ask<bool>)>,
+    pub(crate) listeners: Table<TypeId, Vec<Listen>>,
+    pub(crate) reviewers: Table<TypeId, Vec<Review>>,
+    pub(crate) actions: Table<u16, Act>,
+    pub(crate) owner_state: Vec<Describe<Actor>>,
+    pub(crate) actor_state: Vec<Describe<Actor>>,
+    pub(crate) thing_state: Vec<Describe<Thing>>,
+    pub(crate) stat_lines: Vec<(&'static str, Ask<serde_json::Value>)>,
+    pub(crate) commands: Vec<Declared>,
+    pub(crate) thing_kinds: Table<String, ThingKind>,
+    /// The name of each random stream.
+    pub(crate) dice: Vec<String>,
+    pub(crate) kinds: Kinds,
+    pub(crate) schema: Schema,
+    pub(crate) effects: Catalogue,
+}

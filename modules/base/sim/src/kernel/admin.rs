@@ -1,0 +1,132 @@
+//! The commands that look at a game and moderate it.
+
+use serde_json::{Value, json};
+
+use super::Kernel;
+use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, rounded};
+use crate::{Actor, ActorId, Gait, Modifiers, Setup, Stat, World};
+
+pub(super) fn declare(setup: &mut Setup<Kernel>) {
+    setup.command(Command::query("help", "Lists the commands, or explains one."), Optional(Rest("command")), help);
+    setup.command(Command::query("players", "Lists who is online."), (), players);
+    setup.command(Command::query("modules", "Lists the game's modules."), (), modules);
+    setup.player_command(Command::query("stats", "Shows a player's stats, effects and place."), (), stats);
+    setup.player_command(Command::query("why", "Shows each rate and limit, by layer and cause."), (), why);
+    setup.command(Command::change("say", "Shows a line to every player."), Rest("TEXT"), say);
+    setup.command(Command::change("kick", "Disconnects a player."), (Player, Optional(Rest("reason"))), kick);
+}
+
+fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
+    let all = &world.hooks.commands;
+    let Some(name) = name else {
+        let usage = |c: &commands::Declared| Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help() }));
+        let heading = "`help COMMAND` explains one. Add --json for JSON. A player is a name, #id or @all.";
+        return Ok(Reply::list("commands", all.iter().map(usage)).about(heading, json!({})));
+    };
+    let explained: Vec<_> = (all.iter().filter(|c| c.is_named(&name) || c.is_form_of(&name)))
+        .map(|c| Reply::new(format!("{}\n  {}", c.usage(), c.help()), json!({ "usage": c.usage(), "help": c.help() })))
+        .collect();
+    if explained.is_empty() { Err(commands::unknown(all, &name)) } else { Ok(Reply::list("commands", explained)) }
+}
+
+fn players(_: &Kernel, world: &mut World, (): ()) -> Outcome {
+    let row = |id: ActorId| {
+        let actor = &world.actors[id];
+        let (name, [x, y, z], health) = (actor.name(), position(actor), rounded(actor.stat(Stat::Health)));
+        let identity = actor.identity();
+        Reply::new(
+            format!("{:<6} {name}  health {health:.0}  at {x:.0} {y:.0} {z:.0}", id.to_string()),
+            json!({ "id": id.0, "name": name, "identity": identity, "health": health, "position": [x, y, z] }),
+        )
+    };
+    Ok(Reply::list("players", world.actors.active().map(row)))
+}
+
+fn modules(_: &Kernel, world: &mut World, (): ()) -> Outcome {
+    let row = |(name, enabled): &(&str, bool)| {
+        let state = if *enabled { "enabled" } else { "disabled" };
+        Reply::new(format!("{name:<12} {state}"), json!({ "name": name, "enabled": enabled }))
+    };
+    Ok(Reply::list("modules", world.hooks.modules.iter().map(row)))
+}
+
+fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
+    let actor = &world.actors[id];
+    let stats = Stat::ALL.map(|stat| (stat.name(), json!(rounded(actor.stat(stat)))));
+    let state = [
+        ("effects", actor.effects.shown().map(|effect| effect.id()).collect()),
+        ("blood", json!(rounded(actor.stains.blood()))),
+        ("wetness", json!(rounded(actor.stains.wetness()))),
+        ("weight_kg", json!(0.0)),
+        ("position", json!(position(actor))),
+        ("gait", json!(actor.stride().gait.map_or("still", Gait::name))),
+        ("stance", json!(actor.motion().stance.name())),
+        ("activity", json!(actor.activity_id())),
+        ("alive", json!(actor.is_alive())),
+    ];
+    let modules = world.hooks.stat_lines.iter().map(|(key, read)| (*key, read(world, actor)));
+    let frame = ("frame", json!(world.clock.frame()));
+    Ok(Reply::fields(stats.into_iter().chain(state).chain(modules).chain([frame]).collect()))
+}
+
+fn why(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
+    let actor = &world.actors[id];
+    if !actor.is_alive() {
+        return Err("is dead, so no rate applies".into());
+    }
+    let mut modifiers = Modifiers::explained();
+    world.gather(actor, &mut modifiers);
+    let rates = Stat::ALL.map(|stat| (stat.name(), rounded(per_minute(actor, &modifiers, stat))));
+    let mut topics: Vec<_> = rates.iter().map(|(stat, rate)| (*stat, format!("{stat} {rate:+}/min"))).collect();
+    for reason in modifiers.reasons() {
+        if topics.iter().all(|(topic, _)| *topic != reason.on) {
+            topics.push((reason.on, reason.on.to_owned()));
+        }
+    }
+    let mut lines = Vec::new();
+    for (topic, heading) in topics {
+        lines.push(heading);
+        lines.extend(modifiers.reasons().iter().filter(|reason| reason.on == topic).map(|reason| {
+            format!("  {:<11}{}: {}", reason.layer.map_or("limit", |layer| layer.name()), reason.cause, reason.does)
+        }));
+    }
+    let limits = modifiers.limits();
+    let json = json!({
+        "per_minute": rates.into_iter().collect::<Value>(),
+        "gait_cap": limits.gait_cap.name(),
+        "speed": rounded(limits.speed),
+        "reasons": modifiers.reasons(),
+    });
+    Ok(Reply::new(lines.join("\n"), json))
+}
+
+/// A stat's present rate. Stamina's has the part that the movement step runs added in.
+fn per_minute(actor: &Actor, modifiers: &Modifiers, stat: Stat) -> f64 {
+    let rates = modifiers.limits().stamina;
+    let breath_per_s = match stat {
+        Stat::Stamina if actor.stride().gait == Some(Gait::Sprint) => -rates.sprint_per_s,
+        Stat::Stamina if actor.motion().breath.rested_s >= rates.return_delay_s => rates.return_per_s,
+        _ => 0.0,
+    };
+    modifiers.per_minute(stat, actor.stat(stat)) + f64::from(breath_per_s) * 60.0
+}
+
+fn say(_: &Kernel, world: &mut World, text: String) -> Outcome {
+    world.say(&text);
+    let players = world.actors.active().count();
+    Ok(Reply::new(format!("said to {players} players"), json!({ "players": players })))
+}
+
+fn kick(_: &Kernel, world: &mut World, (players, reason): (Vec<ActorId>, Option<String>)) -> Outcome {
+    let reason = reason.map_or("kicked by an admin".into(), |reason| format!("kicked: {reason}"));
+    let kick = |id: ActorId| {
+        world.kick(id, &reason);
+        let name = world.actors[id].name();
+        Reply::new(format!("{name} ({id}) was {reason}"), json!({ "id": id.0, "name": name }))
+    };
+    Ok(Reply::list("kicked", players.into_iter().map(kick)))
+}
+
+pub(super) fn position(actor: &Actor) -> [f64; 3] {
+    actor.position().to_array().map(rounded)
+}

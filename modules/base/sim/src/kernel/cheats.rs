@@ -1,0 +1,129 @@
+//! The cheats that need no module: stats, hits, places and time.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Kernel;
+use super::admin::position;
+use crate::commands::{Choice, Command, Number, Outcome, Reply, Span, Word, rounded};
+use crate::events::Hit;
+use crate::rules::suggest;
+use crate::{Actor, ActorId, Setup, Stat, Vec3, World};
+
+const LONGEST_ADVANCE: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub(super) fn declare(setup: &mut Setup<Kernel>) {
+    let cheat = Command::cheat;
+    let stat = Choice("STAT", Stat::ALL.map(|stat| (stat.name(), stat)).into());
+    let axis = |name| Number(name, -100_000.0..=100_000.0);
+    let share = || Number("0..1", 0.0..=1.0);
+
+    setup.player_command(cheat("ResetStats", "Fills every stat, with Temperature at 50. Injuries stay."), (), reset);
+    setup.player_command(cheat("SetStat", "Sets one stat."), (stat, Number("N", 0.0..=Stat::MAX)), |_, world, id, (stat, n)| {
+        world.cheat_stat(id, stat, n)
+    });
+    setup.player_command(cheat("Damage", "Deals a real hit. Armour is ignored."), Number("N", 0.0..=10_000.0), damage);
+    setup.player_command(cheat("Kill", "Takes all Health, without a hit."), (), |_, world, id, ()| {
+        world.cheat_stat(id, Stat::Health, 0.0)
+    });
+    setup.player_command(cheat("Respawn", "Gives a dead player a new life."), (), |_, world, id, ()| {
+        world.respawn(id).map_err(|_| "is alive")?;
+        Ok(Reply::changed("alive", false, true))
+    });
+    setup.player_command(cheat("Blood", "Sets the blood on the body."), share(), |_, world, id, blood| {
+        let stains = &mut world.actors[id].stains;
+        let reply = Reply::changed("blood", rounded(stains.blood()), blood);
+        stains.set_blood(blood);
+        Ok(reply)
+    });
+    setup.player_command(cheat("Wet", "Sets the wetness of the body."), share(), |_, world, id, wetness| {
+        let stains = &mut world.actors[id].stains;
+        let reply = Reply::changed("wetness", rounded(stains.wetness()), wetness);
+        stains.set_wetness(wetness);
+        Ok(reply)
+    });
+    setup.player_command(cheat("Teleport", "Moves a player. Y is up."), (axis("X"), axis("Y"), axis("Z")), teleport);
+    setup.player_command(cheat("Spawn", "Makes a thing, such as a bed, 1 m ahead."), Word("THING"), spawn);
+    setup.command(cheat("Pause", "Stops world time. Commands still work."), (), |_, world, ()| pause(world, true));
+    setup.command(cheat("Resume", "Lets world time run."), (), |_, world, ()| pause(world, false));
+    setup.command(cheat("Advance", "Runs world time as fast as possible."), Span(LONGEST_ADVANCE), advance);
+}
+
+impl World {
+    /// For cheats: the actor, or the error that says that they are dead.
+    pub fn living(&mut self, id: ActorId) -> Result<&mut Actor, String> {
+        Some(&mut self.actors[id]).filter(|actor| actor.is_alive()).ok_or("is dead; Lambeer.Respawn first".into())
+    }
+
+    /// For cheats: sets a living actor's stat as far as its cap allows, and reports the change.
+    pub fn cheat_stat(&mut self, id: ActorId, stat: Stat, value: f64) -> Outcome {
+        let capped = self.modifiers(&self.actors[id]).after(stat, value, 0.0);
+        let actor = self.living(id)?;
+        let before = actor.stat(stat);
+        actor.set_stat(stat, capped);
+        Ok(Reply::changed(stat.name(), rounded(before), rounded(actor.stat(stat))))
+    }
+}
+
+fn reset(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
+    let actor = world.living(id)?;
+    let read = |actor: &Actor| Stat::ALL.map(|stat| (stat.name(), rounded(actor.stat(stat))));
+    let before = read(actor);
+    Stat::ALL.into_iter().for_each(|stat| actor.set_stat(stat, Actor::best(stat)));
+    let after = read(actor);
+    let changed = before.iter().zip(&after).filter(|(before, after)| before != after);
+    let text = changed.map(|((stat, from), (_, to))| format!("{stat} {from} -> {to}")).collect::<Vec<_>>().join(", ");
+    let json = json!({ "before": Value::from_iter(before), "after": Value::from_iter(after) });
+    Ok(Reply::new(if text.is_empty() { "every stat was at its best already" } else { &text }, json))
+}
+
+fn damage(_: &Kernel, world: &mut World, id: ActorId, amount: f64) -> Outcome {
+    let before = world.living(id)?.stat(Stat::Health);
+    world.hit(Hit::new(id, amount, "cheat")).map_err(|refusal| format!("the hit was refused: {refusal}"))?;
+    Ok(Reply::changed("health", rounded(before), rounded(world.actors[id].stat(Stat::Health))))
+}
+
+fn teleport(_: &Kernel, world: &mut World, id: ActorId, (x, y, z): (f64, f64, f64)) -> Outcome {
+    let before = position(&world.actors[id]);
+    let edge_m = world.map().geometry.size_m() / 2.0;
+    let moved = world.teleport(id, Vec3::new(x as f32, y as f32, z as f32));
+    moved.map_err(|_| format!("that is off the map, whose X and Z run from -{edge_m} to {edge_m}"))?;
+    let after = position(&world.actors[id]);
+    Ok(Reply::new(format!("position {before:?} -> {after:?}"), json!({ "before": before, "after": after })))
+}
+
+fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
+    let hooks = world.hooks.clone();
+    let kinds = || hooks.thing_kinds.keys().map(String::as_str);
+    let kind = kinds().find(|kind| kind.eq_ignore_ascii_case(&typed));
+    let kind = kind.ok_or_else(|| format!("there is no thing called `{typed}`{}", suggest(&typed, kinds())))?;
+    let place = world.ahead(id, 1.0).ok_or("has no room ahead")?;
+    let thing = world.things.spawn(kind, place, world.actors[id].controls().input.yaw_degrees());
+    let place = place.to_array().map(rounded);
+    Ok(Reply::new(format!("{kind} {thing} at {place:?}"), json!({ "thing": thing, "kind": kind, "position": place })))
+}
+
+/// Pausing also abandons an advance, which could otherwise not be stopped.
+fn pause(world: &mut World, paused: bool) -> Outcome {
+    if paused {
+        world.clock.ticks_to_advance = 0;
+    }
+    Ok(Reply::changed("paused", std::mem::replace(&mut world.clock.paused, paused), paused))
+}
+
+fn advance(_: &Kernel, world: &mut World, span: Duration) -> Outcome {
+    let clock = &mut world.clock;
+    if clock.is_advancing() {
+        return Err("an advance is still running; `status` shows when it is over, and Lambeer.Pause ends it".into());
+    }
+    clock.ticks_to_advance = clock.ticks_in(span);
+    let before = rounded(clock.now().as_secs_f64());
+    let after = rounded(clock.now().as_secs_f64() + clock.ticks_to_advance as f64 * clock.dt_s());
+    let span = humantime::format_duration(span);
+    let json = |advancing: bool| json!({ "before": before, "after": after, "advancing": advancing });
+    let mut reply = Reply::new(format!("advanced {span}: world time {before} s -> {after} s"), json(false));
+    let running = format!("still advancing {span}; `status` shows when it is over");
+    reply.meanwhile = Some(Box::new(Reply::new(running, json(true))));
+    Ok(reply)
+}

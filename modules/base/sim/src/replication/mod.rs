@@ -1,0 +1,60 @@
+//! Telling each client what it may know.
+//!
+//! Public state is quantised once a frame onto the [`Board`]. A client's [`view`] of others reads
+//! only the board, and its [`owner`] state reads only its own actor: neither can leak the other.
+
+mod board;
+mod budget;
+mod owner;
+mod shelf;
+mod view;
+
+pub(crate) use board::Board;
+use lambeer_wire::messages::{Entities, Snapshot};
+use lambeer_wire::{Acks, Core};
+
+use crate::{Actor, World};
+
+/// What an [`Entities`] message adds to its records.
+const ENTITIES_OVERHEAD_BYTES: usize = 12;
+
+/// Buffers that every client's turn reuses.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub(crate) datagram: Vec<u8>,
+    pub(crate) reliable: Vec<u8>,
+    state: Vec<u8>,
+    entities: Entities,
+    view: view::Scratch,
+}
+
+/// What one client has been told.
+pub(crate) struct Viewer {
+    owner: owner::Owner,
+    view: view::View,
+    budget: budget::Budget,
+}
+
+impl Viewer {
+    pub(crate) fn new() -> Self {
+        Self { owner: owner::Owner::default(), view: view::View::default(), budget: budget::Budget::default() }
+    }
+
+    /// Leaves this frame's datagram, and anything for the reliable stream, in `scratch`.
+    pub(crate) fn write(&mut self, world: &World, board: &Board, actor: &Actor, header: Snapshot, acks: &Acks, scratch: &mut Scratch) {
+        let Scratch { datagram, reliable, state, entities, view } = scratch;
+        datagram.clear();
+        reliable.clear();
+        header.write(datagram);
+        self.owner.write_datagram(world, actor, acks, datagram);
+        self.owner.write_reliable(world, actor, state, reliable);
+
+        let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
+        let room = budget.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
+        let eye = view::Eye { actor: actor.id(), position: actor.position(), warps: actor.warps(), frame: header.frame, acks };
+        self.view.write(board, &eye, room, view, entities);
+        if !entities.records.is_empty() {
+            entities.write(datagram);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Owner state: what only a body's own player is told. It changes by comparison, never by flags.
+
+use std::time::Duration;
+
+use lambeer_wire::messages::{Body, BodyLimits, EffectChange};
+use lambeer_wire::{Acks, Core, Repeated, StatSender};
+
+use crate::{Actor, World};
+
+#[derive(Default)]
+pub(super) struct Owner {
+    stats: StatSender,
+    limits: Repeated<BodyLimits>,
+    effects: Vec<(String, Duration)>,
+    /// The message last sent for each module's owner state.
+    states: Vec<Vec<u8>>,
+}
+
+impl Owner {
+    pub(super) fn write_datagram(&mut self, world: &World, actor: &Actor, acks: &Acks, out: &mut Vec<u8>) {
+        let (id, frame) = (actor.id().0, world.clock.frame());
+        let driven = !world.clock.is_running() || !actor.is_alive() || actor.activity().is_some();
+        Body::new(id, actor.motion(), driven, actor.is_alive()).write(out);
+        let limits = BodyLimits::new(&world.modifiers(actor).limits());
+        if self.limits.is_due(limits, frame, acks) {
+            limits.write(out);
+        }
+        if let Some(delta) = self.stats.delta(id, actor.stats(), frame, acks) {
+            delta.write(out);
+        }
+    }
+
+    pub(super) fn write_reliable(&mut self, world: &World, actor: &Actor, scratch: &mut Vec<u8>, out: &mut Vec<u8>) {
+        self.write_effects(actor, out);
+        self.states.resize_with(world.hooks.owner_state.len(), Vec::new);
+        for (describe, sent) in world.hooks.owner_state.iter().zip(&mut self.states) {
+            scratch.clear();
+            describe(world, actor, scratch);
+            if scratch != sent {
+                out.extend_from_slice(scratch);
+                sent.clone_from(scratch);
+            }
+        }
+    }
+
+    fn write_effects(&mut self, actor: &Actor, out: &mut Vec<u8>) {
+        let shown = || actor.effects.shown().map(|effect| (effect.id(), effect.since()));
+        let told = || self.effects.iter().map(|(id, since)| (id.as_str(), *since));
+        if shown().eq(told()) {
+            return;
+        }
+        let ended = told().filter(|effect| !shown().any(|other| other == *effect)).map(|effect| (effect, false));
+        let started = shown().filter(|effect| !told().any(|other| other == *effect)).map(|effect| (effect, true));
+        for ((id, since), active) in ended.chain(started) {
+            EffectChange { actor: actor.id().0, id: id.to_owned(), active, since_ms: since.as_millis() as u64 }.write(out);
+        }
+        self.effects = shown().map(|(id, since)| (id.to_owned(), since)).collect();
+    }
+}

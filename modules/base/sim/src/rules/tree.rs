@@ -1,0 +1,121 @@
+//! A TOML document in which every value remembers where it was written.
+
+use serde_json::Value;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::RuleError;
+
+#[derive(Clone)]
+pub(super) struct Tree {
+    origin: String,
+    node: Node,
+}
+
+#[derive(Clone)]
+enum Node {
+    Table(Vec<(String, Tree)>),
+    List(Vec<Tree>),
+    Leaf(Value),
+    Unusable(&'static str),
+}
+
+/// The text being parsed.
+struct Source<'a> {
+    name: &'a str,
+    newlines: Vec<usize>,
+}
+
+impl Source<'_> {
+    fn at(&self, offset: usize) -> String {
+        if self.newlines.len() < 2 {
+            return self.name.to_owned();
+        }
+        format!("{}, line {}", self.name, self.newlines.partition_point(|at| *at < offset) + 1)
+    }
+
+    fn tree(&self, value: &Spanned<DeValue>) -> Tree {
+        let number = |number: Option<Value>| number.map_or(Node::Unusable("must be a finite number"), Node::Leaf);
+        let node = match value.get_ref() {
+            DeValue::Table(table) => self.table(table),
+            DeValue::Array(list) => Node::List(list.iter().map(|item| self.tree(item)).collect()),
+            DeValue::String(text) => Node::Leaf(text.as_ref().into()),
+            DeValue::Boolean(flag) => Node::Leaf((*flag).into()),
+            DeValue::Integer(n) => number(i64::from_str_radix(n.as_str(), n.radix()).ok().map(Value::from)),
+            // Many rules are stored as f32, so a number must be finite there too.
+            DeValue::Float(n) => {
+                number(n.as_str().parse::<f64>().ok().filter(|n| (*n as f32).is_finite()).map(Value::from))
+            }
+            DeValue::Datetime(_) => Node::Unusable("no rule is a date"),
+        };
+        Tree { origin: self.at(value.span().start), node }
+    }
+
+    fn table(&self, table: &DeTable) -> Node {
+        Node::Table(table.iter().map(|(key, value)| (key.get_ref().to_string(), self.tree(value))).collect())
+    }
+}
+
+impl Tree {
+    /// Parses a document, or only its top-level key `only`. No error quotes the text, which may
+    /// hold a password.
+    pub(super) fn parse(name: &str, text: &str, only: Option<&str>) -> Result<Option<Self>, RuleError> {
+        let source = Source { name, newlines: text.match_indices('\n').map(|(at, _)| at).collect() };
+        let table = DeTable::parse(text).map_err(|error| RuleError {
+            origin: source.at(error.span().map_or(0, |span| span.start)),
+            key: "rules".into(),
+            problem: error.message().to_owned(),
+        })?;
+        let whole = Tree { origin: name.to_owned(), node: source.table(table.get_ref()) };
+        Ok(match only {
+            Some(key) => whole.child(key).cloned(),
+            None => Some(whole),
+        })
+    }
+
+    /// The keys, if this is a table.
+    pub(super) fn keys(&self) -> Option<impl Iterator<Item = &str>> {
+        let Node::Table(entries) = &self.node else { return None };
+        Some(entries.iter().map(|(key, _)| key.as_str()))
+    }
+
+    pub(super) fn child(&self, key: &str) -> Option<&Tree> {
+        match &self.node {
+            Node::Table(entries) => entries.iter().find(|(name, _)| name == key).map(|(_, child)| child),
+            Node::List(items) => items.get(key.parse::<usize>().ok()?),
+            _ => None,
+        }
+    }
+
+    /// Tables merge key by key, ignoring case since the environment has none; anything else replaces.
+    pub(super) fn merge(&mut self, over: &Tree) {
+        let (Node::Table(ours), Node::Table(theirs)) = (&mut self.node, &over.node) else {
+            return self.clone_from(over);
+        };
+        for (key, value) in theirs {
+            match ours.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
+                Some((_, existing)) => existing.merge(value),
+                None => ours.push((key.clone(), value.clone())),
+            }
+        }
+    }
+
+    pub(super) fn to_json(&self, path: &str) -> Result<Value, RuleError> {
+        match &self.node {
+            Node::Table(entries) => {
+                entries.iter().map(|(key, child)| Ok((key, child.to_json(&format!("{path}.{key}"))?))).collect()
+            }
+            Node::List(items) => items.iter().map(|item| item.to_json(path)).collect(),
+            Node::Leaf(value) => Ok(value.clone()),
+            Node::Unusable(problem) => Err(self.error(path, "", (*problem).to_owned())),
+        }
+    }
+
+    /// An error about `key`, such as `a.b[2].c`, which points as near to it as this tree reaches.
+    pub(super) fn error(&self, root: &str, key: &str, problem: String) -> RuleError {
+        let steps = key.split(['.', '[', ']']).filter(|step| !step.is_empty());
+        let nearest = steps.fold(self, |tree, step| tree.child(step).unwrap_or(tree));
+        let key = if key.is_empty() { root.to_owned() } else { format!("{root}.{key}") };
+        RuleError { origin: nearest.origin.clone(), key, problem }
+    }
+}

@@ -1,0 +1,261 @@
+//! What a module is, and the one place where it declares itself.
+
+use std::any::{Any, TypeId};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use lambeer_actors::Lasts;
+use lambeer_wire::framing;
+use serde::de::DeserializeOwned;
+
+use crate::commands::{self, Command, Declared, Outcome, Params};
+use crate::hooks::{Describe, Hooks, ThingKind};
+use crate::rules::{RuleError, Rules};
+use crate::{Actor, ActorId, Data, Effect, EffectId, Key, Message, Modifiers, Refusal, Thing, World};
+
+/// A set of game rules. The value holds only what never changes, such as its tuning: all state
+/// lives in the [`World`], where it is saved, hashed and kept while the module is disabled.
+pub trait Module: Sized + 'static {
+    /// Its name in `modules.disabled` and under `rules`.
+    const NAME: &'static str;
+
+    /// Reads its rules and declares what it adds.
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError>;
+}
+
+/// When in a tick a step runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// First: bodies move.
+    Move,
+    /// Then everything else, which sees where they ended up.
+    Act,
+}
+
+/// A seeded random stream that one module has to itself. Roll it with [`World::rng`].
+#[derive(Clone, Copy, Debug)]
+pub struct Dice(pub(crate) usize);
+
+/// Where a module declares itself. Every function given here gets the module as its first argument,
+/// so a method will do.
+pub struct Setup<'a, M> {
+    pub(crate) name: &'static str,
+    pub(crate) module: Rc<OnceCell<M>>,
+    pub(crate) hooks: &'a mut Hooks,
+    pub(crate) rules: &'a mut Rules,
+}
+
+/// The module, which is built after its hooks are declared and before any of them runs.
+struct Later<M>(Rc<OnceCell<M>>);
+
+impl<M> Later<M> {
+    fn get(&self) -> &M {
+        self.0.get().expect("hooks run only after the module is built")
+    }
+}
+
+/// Rules and state.
+impl<M: 'static> Setup<'_, M> {
+    /// Reads the module's rule file, with the host's overrides under `rules.NAME` applied.
+    pub fn rules<T: DeserializeOwned>(&mut self, rule_file: &str) -> Result<T, RuleError> {
+        self.rules.read(self.name, rule_file)
+    }
+
+    /// An error that points at where `key` of the rule file was set.
+    pub fn bad_rule(&self, key: &str, problem: impl Into<String>) -> RuleError {
+        self.rules.error(self.name, key, problem.into())
+    }
+
+    /// Declares the `effects` table of the rule file.
+    pub fn effects(&mut self, effects: &BTreeMap<String, Effect>) -> Result<(), RuleError> {
+        for (id, effect) in effects {
+            let added = self.hooks.effects.add(id, effect.clone());
+            added.map_err(|problem| self.bad_rule(&format!("effects.{id}"), problem))?;
+        }
+        Ok(())
+    }
+
+    /// A declared effect that the module will [apply](World::apply_effect) itself.
+    pub fn effect(&self, id: &str) -> Result<EffectId, RuleError> {
+        let applied = |lasts: &Lasts| !matches!(lasts, Lasts::Between { .. } | Lasts::WhileTrue);
+        self.find_effect(id, applied, "\"until_removed\", \"permanent\" or { seconds = N }")
+    }
+
+    /// Makes a declared effect hold exactly while `holds` says so.
+    pub fn effect_while(
+        &mut self,
+        id: &str,
+        holds: impl Fn(&M, &World, &Actor) -> bool + 'static,
+    ) -> Result<EffectId, RuleError> {
+        let effect = self.find_effect(id, |lasts| *lasts == Lasts::WhileTrue, "\"while_true\"")?;
+        let module = self.later();
+        self.hooks.conditions.push((effect, Box::new(move |world, actor| holds(module.get(), world, actor))));
+        Ok(effect)
+    }
+
+    /// Declares saved data, to attach to actors, things, items or the world.
+    pub fn data<T: Data>(&mut self) -> Key<T> {
+        self.hooks.schema.declare()
+    }
+
+    /// Declares a random stream.
+    pub fn dice(&mut self, purpose: &str) -> Dice {
+        self.hooks.dice.push(format!("{}.{purpose}", self.name));
+        Dice(self.hooks.dice.len() - 1)
+    }
+
+    /// Declares a kind of thing, usable from within `reach_m`. One is made at each of the map's sites
+    /// of that kind, and the `Spawn` cheat makes more.
+    pub fn thing_kind(&mut self, kind: &str, reach_m: f32) {
+        self.hooks.thing_kinds.insert(kind.to_owned(), ThingKind { reach_m });
+    }
+
+    fn find_effect(&self, id: &str, suits: fn(&Lasts) -> bool, wanted: &str) -> Result<EffectId, RuleError> {
+        let key = format!("effects.{id}");
+        let effect = self.hooks.effects.find(id).ok_or_else(|| self.bad_rule(&key, "there is no such effect"))?;
+        if !suits(&self.hooks.effects.get(effect).1.lasts) {
+            return Err(self.bad_rule(&format!("{key}.lasts"), format!("must be {wanted}")));
+        }
+        Ok(effect)
+    }
+
+    fn later(&self) -> Later<M> {
+        Later(self.module.clone())
+    }
+}
+
+/// Taking part in the tick.
+impl<M: 'static> Setup<'_, M> {
+    /// Runs `step` on every tick of world time.
+    pub fn each_tick(&mut self, phase: Phase, step: impl Fn(&M, &mut World) + 'static) {
+        let module = self.later();
+        self.hooks.steps.push((phase, Box::new(move |world| step(module.get(), world))));
+    }
+
+    /// Asks `modify` for its modifiers whenever a body's rates and limits are needed.
+    pub fn modifiers(&mut self, modify: impl Fn(&M, &World, &Actor, &mut Modifiers) + 'static) {
+        let module = self.later();
+        self.hooks.modifiers.push(Box::new(move |world, actor, out| modify(module.get(), world, actor, out)));
+    }
+
+    /// Tells `listen` of each event `E`, after whatever caused it has finished.
+    pub fn on<E: Any>(&mut self, listen: impl Fn(&M, &mut World, &E) + 'static) {
+        let module = self.later();
+        self.hooks.listeners.entry(TypeId::of::<E>()).or_default().push(Box::new(move |world, event| {
+            listen(module.get(), world, event.downcast_ref().expect("filed by its type"));
+        }));
+    }
+
+    /// Lets `review` change or refuse each attempt `A`.
+    pub fn review<A: Any>(&mut self, review: impl Fn(&M, &World, &mut A) -> Result<(), Refusal> + 'static) {
+        let module = self.later();
+        self.hooks.reviewers.entry(TypeId::of::<A>()).or_default().push(Box::new(move |world, attempt| {
+            review(module.get(), world, attempt.downcast_mut().expect("filed by its type"))
+        }));
+    }
+}
+
+/// Talking to clients.
+impl<M: 'static> Setup<'_, M> {
+    /// Takes the message `A` from living players: once each, in order, at the frame it was sent for.
+    /// A refusal goes back to the sender, and should leave the world unchanged.
+    pub fn action<A: Message>(&mut self, act: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static) {
+        self.action_alive_or_dead(move |module, world, actor, action| {
+            if world.actors[actor].is_alive() { act(module, world, actor, action) } else { Err("dead".into()) }
+        });
+    }
+
+    /// The same, from dead players too.
+    pub fn action_alive_or_dead<A: Message>(
+        &mut self,
+        act: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static,
+    ) {
+        let (module, kind) = (self.later(), self.hooks.kinds.add(A::NAME));
+        let earlier = self.hooks.actions.insert(
+            kind,
+            Box::new(move |world, actor, archive| Ok(act(module.get(), world, actor, A::decode(archive)?))),
+        );
+        assert!(earlier.is_none(), "two modules take the action {}", A::NAME);
+    }
+
+    /// Declares a message that the module [sends](World::send).
+    pub fn sends<S: Message>(&mut self) {
+        self.hooks.kinds.add(S::NAME);
+    }
+
+    /// Replicates `S` to its player alone, reliably, whenever it differs from what was last sent.
+    /// Round a value that creeps, or it is sent on every frame.
+    pub fn owner_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Actor) -> S + 'static) {
+        let describe = self.describe(move |module, world, actor| Some(read(module, world, actor)));
+        self.hooks.owner_state.push(describe);
+    }
+
+    /// Replicates `S` to the other players in range of an actor.
+    pub fn public_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Actor) -> Option<S> + 'static) {
+        let describe = self.describe(read);
+        self.hooks.actor_state.push(describe);
+    }
+
+    /// Replicates `S` to the players in range of a thing. It is read again when the thing is edited.
+    pub fn thing_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Thing) -> Option<S> + 'static) {
+        let describe = self.describe(read);
+        self.hooks.thing_state.push(describe);
+    }
+
+    fn describe<T, S: Message>(&mut self, read: impl Fn(&M, &World, &T) -> Option<S> + 'static) -> Describe<T> {
+        let (module, kind) = (self.later(), self.hooks.kinds.add(S::NAME));
+        Box::new(move |world, subject, out| {
+            if let Some(state) = read(module.get(), world, subject) {
+                framing::write(kind, &state, out);
+            }
+        })
+    }
+}
+
+/// Talking to admins.
+impl<M: 'static> Setup<'_, M> {
+    /// Declares a command.
+    pub fn command<P: Params>(
+        &mut self,
+        command: Command,
+        params: P,
+        run: impl Fn(&M, &mut World, P::Value) -> Outcome + 'static,
+    ) {
+        let module = self.later();
+        let usage = params.usage();
+        self.declare(Declared::new(command, usage, move |world, words| {
+            let values = params.take(words, world)?;
+            words.finish()?;
+            run(module.get(), world, values)
+        }));
+    }
+
+    /// Declares a command whose last argument is a player, `@all`, or nobody when one is online.
+    pub fn player_command<P: Params<Value: Clone>>(
+        &mut self,
+        command: Command,
+        params: P,
+        run: impl Fn(&M, &mut World, ActorId, P::Value) -> Outcome + 'static,
+    ) {
+        let module = self.later();
+        let usage = format!("{} [player]", params.usage());
+        self.declare(Declared::new(command, usage, move |world, words| {
+            let values = params.take(words, world)?;
+            commands::for_players(world, words, |world, actor| run(module.get(), world, actor, values.clone()))
+        }));
+    }
+
+    /// Adds a line to what the `stats` command shows.
+    pub fn stat_line(&mut self, key: &'static str, read: impl Fn(&M, &World, &Actor) -> serde_json::Value + 'static) {
+        let module = self.later();
+        self.hooks.stat_lines.push((key, Box::new(move |world, actor| read(module.get(), world, actor))));
+    }
+
+    fn declare(&mut self, declared: Declared) {
+        let name = declared.name();
+        assert!(self.hooks.commands.iter().all(|other| !other.is_named(name)), "two commands are named {name}");
+        self.hooks.commands.push(declared);
+    }
+}

@@ -1,0 +1,91 @@
+//! What can happen to a body.
+
+use rand::seq::IndexedRandom;
+
+use crate::events::{ActivityEnded, Hit, Respawned, WasHit};
+use crate::{Activity, Actor, ActorId, EffectId, Modifiers, Refusal, Stat, Vec3, World};
+
+impl World {
+    /// A body's rates and limits, gathered from the state of this moment.
+    pub fn modifiers(&self, actor: &Actor) -> Modifiers {
+        let mut modifiers = Modifiers::default();
+        self.gather(actor, &mut modifiers);
+        modifiers
+    }
+
+    pub(crate) fn gather(&self, actor: &Actor, out: &mut Modifiers) {
+        actor.effects.modify(&self.hooks.effects, out);
+        self.hooks.modifiers.iter().for_each(|modify| modify(self, actor, out));
+    }
+
+    /// The one way to deal damage: has it reviewed, lowers Health, and announces it. Returns what landed.
+    pub fn hit(&mut self, mut hit: Hit) -> Result<f64, Refusal> {
+        if !self.actors.is_present(hit.victim) || !self.actors[hit.victim].is_alive() {
+            return Err("dead".into());
+        }
+        self.attempt(&mut hit)?;
+        let (victim, damage) = (hit.victim, hit.damage);
+        if !(damage.is_finite() && damage > 0.0) {
+            return Err("harmless".into());
+        }
+        self.actors[victim].change_stat(Stat::Health, -damage);
+        self.end_activity(victim, "hit");
+        self.emit(WasHit(hit));
+        Ok(damage)
+    }
+
+    /// Starts an effect, or renews a timed one.
+    pub fn apply_effect(&mut self, actor: ActorId, effect: EffectId) {
+        self.actors[actor].effects.set(&self.hooks.effects, effect, true, self.clock.now());
+    }
+
+    /// Ends an effect, unless it is permanent.
+    pub fn remove_effect(&mut self, actor: ActorId, effect: EffectId) {
+        self.actors[actor].effects.set(&self.hooks.effects, effect, false, self.clock.now());
+    }
+
+    /// An effect of any running module, by id.
+    pub fn find_effect(&self, id: &str) -> Option<EffectId> {
+        self.hooks.effects.find(id)
+    }
+
+    /// Makes `activity` the body's primary one, in place of any other.
+    pub fn begin_activity(&mut self, actor: ActorId, activity: Activity) {
+        self.end_activity(actor, "switched");
+        self.actors[actor].replace_activity(Some(activity));
+    }
+
+    /// Makes the body idle.
+    pub fn end_activity(&mut self, actor: ActorId, reason: &'static str) {
+        if let Some(activity) = self.actors[actor].replace_activity(None) {
+            self.emit(ActivityEnded { actor, activity, reason });
+        }
+    }
+
+    /// Moves a body to a point on the map at once, or to the ground if the point is below it.
+    pub fn teleport(&mut self, actor: ActorId, position: Vec3) -> Result<(), Refusal> {
+        let geometry = &self.map.geometry;
+        if !geometry.contains(position) {
+            return Err("off_the_map".into());
+        }
+        self.actors[actor].warp(position.with_y(position.y.max(geometry.height_at(position.x, position.z))));
+        self.end_activity(actor, "teleported");
+        Ok(())
+    }
+
+    /// Gives a dead body a new life at a spawn point.
+    pub fn respawn(&mut self, actor: ActorId) -> Result<(), Refusal> {
+        if self.actors[actor].is_alive() {
+            return Err("alive".into());
+        }
+        let position = self.pick_spawn();
+        self.actors[actor].revive(position);
+        self.emit(Respawned { actor });
+        Ok(())
+    }
+
+    pub(crate) fn pick_spawn(&mut self) -> Vec3 {
+        let map = self.map.clone();
+        *map.spawns.choose(self.kernel_rng()).expect("a map has a spawn point")
+    }
+}

@@ -1,0 +1,163 @@
+//! All the state of a game, and the means by which modules meet in it.
+
+mod bodies;
+mod things;
+mod tick;
+
+use std::any::{Any, TypeId};
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use lambeer_wire::messages::{Chat, Refused};
+use lambeer_wire::{Core, framing};
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+use sha2::{Digest, Sha256};
+
+use crate::hooks::Hooks;
+use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Map, Message, Things};
+
+/// Why something was not done. For an action it is an id that the client gets, such as `out_of_reach`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal(Cow<'static, str>);
+
+impl<T: Into<Cow<'static, str>>> From<T> for Refusal {
+    fn from(reason: T) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What the world wants done to clients. The game carries it out after each step.
+pub(crate) enum Mail {
+    /// Framed messages, for one player or for all.
+    Send(Option<ActorId>, Vec<u8>),
+    Kick(ActorId, String),
+}
+
+/// The state of a game.
+#[non_exhaustive]
+pub struct World {
+    /// The bodies.
+    pub actors: Actors,
+    /// What else stands or lies on the map.
+    pub things: Things,
+    /// Modules' data about the world as a whole.
+    pub data: Attachments,
+    pub(crate) clock: Clock,
+    pub(crate) hooks: Rc<Hooks>,
+    pub(crate) mail: Vec<Mail>,
+    map: Arc<Map>,
+    events: VecDeque<(TypeId, Box<dyn Any>)>,
+    /// The kernel's own stream, and then one for each [`Dice`].
+    rngs: Vec<Pcg64>,
+}
+
+impl World {
+    pub(crate) fn new(blueprint: &Blueprint, hooks: Hooks, now: Duration) -> Self {
+        // World time is in the seed so that a restart does not repeat the same rolls.
+        let seeded = |name: &str| {
+            let hash = Sha256::new().chain_update(blueprint.secret_seed.to_le_bytes());
+            Pcg64::from_seed(hash.chain_update(now.as_nanos().to_le_bytes()).chain_update(name).finalize().into())
+        };
+        Self {
+            actors: Actors::default(),
+            things: Things::default(),
+            data: Attachments::default(),
+            clock: Clock::new(blueprint.tick_rate, now),
+            rngs: std::iter::once("kernel").chain(hooks.dice.iter().map(String::as_str)).map(seeded).collect(),
+            hooks: Rc::new(hooks),
+            mail: Vec::new(),
+            map: blueprint.map.clone(),
+            events: VecDeque::new(),
+        }
+    }
+
+    /// What time it is.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The map.
+    pub fn map(&self) -> &Arc<Map> {
+        &self.map
+    }
+
+    /// A module's random stream.
+    pub fn rng(&mut self, dice: Dice) -> &mut impl rand::Rng {
+        &mut self.rngs[dice.0 + 1]
+    }
+
+    /// True with the given chance.
+    pub fn roll(&mut self, dice: Dice, chance: f64) -> bool {
+        rand::RngExt::random::<f64>(self.rng(dice)) < chance
+    }
+
+    pub(crate) fn kernel_rng(&mut self) -> &mut Pcg64 {
+        &mut self.rngs[0]
+    }
+
+    /// Has every module review `attempt`, which they may change. The first refusal stands.
+    pub fn attempt<A: Any>(&self, attempt: &mut A) -> Result<(), Refusal> {
+        let reviewers = self.hooks.reviewers.get(&TypeId::of::<A>());
+        reviewers.into_iter().flatten().try_for_each(|review| review(self, attempt))
+    }
+
+    /// Queues an event. Modules hear of it once the present step, action or command is over.
+    pub fn emit<E: Any>(&mut self, event: E) {
+        if self.hooks.listeners.contains_key(&TypeId::of::<E>()) {
+            self.events.push_back((TypeId::of::<E>(), Box::new(event)));
+        }
+    }
+
+    /// Sends a [declared](crate::Setup::sends) message to one player, reliably.
+    pub fn send<M: Message>(&mut self, to: ActorId, message: &M) {
+        let kind = self.hooks.kinds.number(M::NAME).unwrap_or_else(|| panic!("{} was not declared", M::NAME));
+        let mut bytes = Vec::new();
+        framing::write(kind, message, &mut bytes);
+        self.mail.push(Mail::Send(Some(to), bytes));
+    }
+
+    /// Tells a player that what they tried was not done.
+    pub fn refuse(&mut self, actor: ActorId, refusal: impl Into<Refusal>) {
+        self.post(Some(actor), &Refused { reason: refusal.into().to_string() });
+    }
+
+    /// Shows a line from the server to every player.
+    pub fn say(&mut self, text: &str) {
+        self.post(None, &Chat { from: String::new(), text: text.to_owned() });
+    }
+
+    /// Disconnects a player, who is told why.
+    pub fn kick(&mut self, actor: ActorId, reason: &str) {
+        self.mail.push(Mail::Kick(actor, reason.to_owned()));
+    }
+
+    fn post(&mut self, to: Option<ActorId>, message: &impl Core) {
+        let mut bytes = Vec::new();
+        message.write(&mut bytes);
+        self.mail.push(Mail::Send(to, bytes));
+    }
+
+    /// Delivers the queued events, and those that they cause.
+    pub(crate) fn deliver_events(&mut self) {
+        /// Far more than any tick causes: past it, two listeners are feeding each other.
+        const MAX_EVENTS: usize = 1_000_000;
+        let mut delivered = 0;
+        while let Some((kind, event)) = self.events.pop_front() {
+            let hooks = self.hooks.clone();
+            hooks.listeners[&kind].iter().for_each(|listen| listen(self, &*event));
+            delivered += 1;
+            assert!(delivered < MAX_EVENTS, "events are causing each other without end");
+        }
+    }
+}

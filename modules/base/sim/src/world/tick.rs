@@ -1,0 +1,92 @@
+//! The order of a tick.
+
+use std::time::Duration;
+
+use crate::events::Died;
+use crate::{ActorId, Phase, Stat, World};
+
+impl World {
+    /// Runs one tick of world time.
+    pub(crate) fn tick(&mut self) {
+        self.clock.next_tick();
+        self.run(Phase::Move);
+        self.run(Phase::Act);
+        for actor in self.actors.active() {
+            self.apply_rates(actor, self.clock.dt_s());
+        }
+        self.bury();
+        for actor in self.actors.active() {
+            self.update_effects(actor, self.clock.elapsed());
+        }
+    }
+
+    /// Draws the consequences of a change made between ticks, without any time passing.
+    pub(crate) fn settle(&mut self) {
+        self.settle_each(self.actors.active());
+    }
+
+    /// The same, for a change that touched one body.
+    pub(crate) fn settle_one(&mut self, actor: ActorId) {
+        self.settle_each([actor]);
+    }
+
+    fn settle_each(&mut self, actors: impl IntoIterator<Item = ActorId>) {
+        self.deliver_events();
+        self.bury();
+        for actor in actors {
+            // New effects may bring a cap, and a capped stat may bring another effect.
+            self.update_effects(actor, Duration::ZERO);
+            self.apply_rates(actor, 0.0);
+            self.update_effects(actor, Duration::ZERO);
+        }
+    }
+
+    fn run(&mut self, phase: Phase) {
+        let hooks = self.hooks.clone();
+        for (_, step) in hooks.steps.iter().filter(|(when, _)| *when == phase) {
+            step(self);
+            self.deliver_events();
+        }
+    }
+
+    fn apply_rates(&mut self, id: ActorId, dt_s: f64) {
+        if !self.actors[id].is_alive() {
+            return;
+        }
+        let modifiers = self.modifiers(&self.actors[id]);
+        let actor = &mut self.actors[id];
+        for stat in Stat::ALL {
+            actor.set_stat(stat, modifiers.after(stat, actor.stat(stat), dt_s / 60.0));
+        }
+        // Stamina's return is shared with the client, which must predict running out of it.
+        let mut motion = *actor.motion();
+        motion.breath.recover(&modifiers.limits().stamina, dt_s);
+        actor.set_motion(motion);
+    }
+
+    /// Deaths come last, so that all the attacks of a tick land and each body dies once.
+    fn bury(&mut self) {
+        for actor in self.actors.present() {
+            if self.actors[actor].is_dying() {
+                self.actors[actor].die();
+                self.end_activity(actor, "died");
+                self.emit(Died { actor });
+            }
+        }
+        self.deliver_events();
+    }
+
+    fn update_effects(&mut self, id: ActorId, elapsed: Duration) {
+        let (hooks, now) = (&self.hooks, self.clock.now());
+        let actor = &mut self.actors[id];
+        let stats = *actor.stats();
+        actor.effects.update(&hooks.effects, &stats, elapsed, now);
+        for (effect, holds) in &hooks.conditions {
+            let actor = &self.actors[id];
+            let holds = holds(self, actor);
+            if holds != actor.effects.has(*effect) {
+                self.actors[id].effects.set(&hooks.effects, *effect, holds, now);
+            }
+        }
+    }
+}

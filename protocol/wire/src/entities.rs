@@ -1,0 +1,295 @@
+//! Public state: the records in an [`Entities`](crate::messages::Entities) message, packed by hand.
+//!
+//! ```text
+//! slot: varint | mask: u8 | then, in this order, for each bit of the mask that is set:
+//!   bit 0  whole     id: varint of its low 32 bits, varint of its high 32 bits; the baseline is all zeros
+//!   bit 1  age       u8, the baseline's age in frames, when it is not the message's usual age
+//!   bit 2  x and z   two signed varints, differences from the baseline, in 128ths of a metre
+//!   bit 3  y         one more
+//!   bit 4  yaw       signed varint, a difference in 1,024ths of a turn
+//!   bit 5  pitch     the same
+//!   bit 6  pose      varint, absolute
+//!   bit 7  extension length: varint | framed named messages, which replace the earlier ones
+//! ```
+//!
+//! A mask of `whole | age` alone says that the slot's entity is gone. A slot is a short, reused
+//! number; a whole record says which entity has it. Nothing here can name a stat or an item's
+//! contents, which is what keeps owner state private.
+
+use lambeer_motion::{Aim, Gait, Motion, Stance, Vec3};
+
+use crate::Malformed;
+use crate::framing::{Cursor, put_signed, put_varint};
+
+/// The oldest baseline that a record can name, in frames.
+pub const MAX_AGE: u32 = 63;
+
+/// The largest extension block, so that any record fits the smallest snapshot.
+pub const MAX_EXTENSION_BYTES: usize = 400;
+
+const STEPS_PER_M: f32 = 128.0;
+const ANGLE_STEPS: i32 = 1024;
+const ANGLE_SHIFT: u32 = 6;
+
+const WHOLE: u8 = 1;
+const AGE: u8 = 1 << 1;
+const XZ: u8 = 1 << 2;
+const Y: u8 = 1 << 3;
+const YAW: u8 = 1 << 4;
+const PITCH: u8 = 1 << 5;
+const POSE: u8 = 1 << 6;
+const EXTENSION: u8 = 1 << 7;
+const GONE: u8 = WHOLE | AGE;
+
+/// Which entity a record is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EntityId {
+    /// A body, such as a player's.
+    Actor(u32),
+    /// A thing, such as a bed.
+    Thing(u64),
+}
+
+impl EntityId {
+    fn to_bits(self) -> u64 {
+        match self {
+            Self::Actor(id) => u64::from(id) << 1,
+            Self::Thing(id) => id << 1 | 1,
+        }
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        if bits & 1 == 0 { Self::Actor((bits >> 1) as u32) } else { Self::Thing(bits >> 1) }
+    }
+}
+
+/// How a body is held: bits 0–1 gait (0 is still), 2–3 stance, 4–5 aim, 6 airborne, 7 vaulting,
+/// 8 dead, 9–12 a count of teleports and respawns, across which nothing is interpolated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pose(u16);
+
+impl Pose {
+    /// The pose of `motion`.
+    pub fn new(motion: &Motion, gait: Option<Gait>, alive: bool, warps: u32) -> Self {
+        Self(
+            gait.map_or(0, |gait| gait as u16 + 1)
+                | (motion.stance as u16) << 2
+                | (motion.aim as u16) << 4
+                | u16::from(!motion.grounded) << 6
+                | u16::from(motion.vault.is_some()) << 7
+                | u16::from(!alive) << 8
+                | (warps as u16 & 15) << 9,
+        )
+    }
+
+    /// The gait, when moving.
+    pub fn gait(self) -> Option<Gait> {
+        Some(Gait::ALL[usize::from((self.0 & 3).checked_sub(1)?)])
+    }
+
+    /// The stance.
+    pub fn stance(self) -> Stance {
+        crate::messages::two_bits(&Stance::ALL, self.0 >> 2).unwrap_or_default()
+    }
+
+    /// The aim mode.
+    pub fn aim(self) -> Aim {
+        crate::messages::two_bits(&Aim::ALL, self.0 >> 4).unwrap_or_default()
+    }
+
+    /// Whether the feet are off the ground.
+    pub fn is_airborne(self) -> bool {
+        self.0 & 1 << 6 != 0
+    }
+
+    /// Whether it is climbing a ledge.
+    pub fn is_vaulting(self) -> bool {
+        self.0 & 1 << 7 != 0
+    }
+
+    /// Whether it lives.
+    pub fn is_alive(self) -> bool {
+        self.0 & 1 << 8 == 0
+    }
+
+    fn warps(self) -> u16 {
+        self.0 >> 9 & 15
+    }
+}
+
+/// Where an entity is and how it is held, quantised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct State {
+    position: [i32; 3],
+    yaw: i16,
+    pitch: i16,
+    pose: Pose,
+}
+
+/// A [`State`], or a point between two, in metres and degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The feet, or a thing's base.
+    pub position: Vec3,
+    /// 0 faces −Z.
+    pub yaw_degrees: f32,
+    /// Up is positive.
+    pub pitch_degrees: f32,
+    /// How it is held.
+    pub pose: Pose,
+}
+
+impl State {
+    /// Quantises a placement whose angles are in 65,536ths of a turn.
+    pub fn new(position: Vec3, yaw: u16, pitch: i16, pose: Pose) -> Self {
+        Self {
+            position: (position * STEPS_PER_M).round().to_array().map(|steps| steps as i32),
+            yaw: yaw as i16 >> ANGLE_SHIFT,
+            pitch: pitch >> ANGLE_SHIFT,
+            pose,
+        }
+    }
+
+    /// In metres and degrees.
+    pub fn placement(&self) -> Placement {
+        self.toward(self, 0.0)
+    }
+
+    /// The placement a `share` of the way to `next`. Clients draw this, and the server rewinds to it.
+    pub fn toward(&self, next: &State, share: f32) -> Placement {
+        let share = if self.pose.warps() == next.pose.warps() { share } else { 0.0 };
+        let metres = |state: &State| Vec3::from(state.position.map(|steps| steps as f32)) / STEPS_PER_M;
+        let degrees = |from: i16, to: i16| {
+            (f32::from(from) + turn(from, to) as f32 * share) * 360.0 / ANGLE_STEPS as f32
+        };
+        Placement {
+            position: metres(self).lerp(metres(next), share),
+            yaw_degrees: degrees(self.yaw, next.yaw),
+            pitch_degrees: degrees(self.pitch, next.pitch),
+            pose: self.pose,
+        }
+    }
+}
+
+/// The angle that `steps` comes to, within half a turn of zero.
+fn wrap(steps: i32) -> i32 {
+    (steps.wrapping_add(ANGLE_STEPS / 2) & (ANGLE_STEPS - 1)) - ANGLE_STEPS / 2
+}
+
+/// The shorter way round.
+fn turn(from: i16, to: i16) -> i32 {
+    wrap(i32::from(to) - i32::from(from))
+}
+
+/// What a record is a difference from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Baseline {
+    /// Nothing: the record is whole.
+    Whole(EntityId),
+    /// The entity's state this many frames ago; `None` for the message's usual age.
+    Earlier(Option<u8>),
+}
+
+/// Appends the record that takes a client from `from` to `to`.
+pub fn write(slot: u16, baseline: Baseline, from: &State, to: &State, extension: Option<&[u8]>, out: &mut Vec<u8>) {
+    put_varint(slot.into(), out);
+    let mask_at = out.len();
+    out.push(0);
+    let mut mask = 0;
+    match baseline {
+        Baseline::Whole(id) => {
+            mask |= WHOLE;
+            put_varint(id.to_bits() as u32, out);
+            put_varint((id.to_bits() >> 32) as u32, out);
+        }
+        Baseline::Earlier(Some(age)) => {
+            mask |= AGE;
+            out.push(age);
+        }
+        Baseline::Earlier(None) => {}
+    }
+    let [x, y, z] = [0, 1, 2].map(|axis| to.position[axis].wrapping_sub(from.position[axis]));
+    if x != 0 || z != 0 {
+        mask |= XZ;
+        put_signed(x, out);
+        put_signed(z, out);
+    }
+    for (bit, difference) in [(Y, y), (YAW, turn(from.yaw, to.yaw)), (PITCH, turn(from.pitch, to.pitch))] {
+        if difference != 0 {
+            mask |= bit;
+            put_signed(difference, out);
+        }
+    }
+    if to.pose != from.pose {
+        mask |= POSE;
+        put_varint(to.pose.0.into(), out);
+    }
+    if let Some(extension) = extension {
+        mask |= EXTENSION;
+        put_varint(extension.len() as u32, out);
+        out.extend_from_slice(extension);
+    }
+    out[mask_at] = mask;
+}
+
+/// Appends the record that says that a slot's entity is gone.
+pub fn write_gone(slot: u16, out: &mut Vec<u8>) {
+    put_varint(slot.into(), out);
+    out.push(GONE);
+}
+
+/// A record that changes an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change<'a> {
+    /// What it is a difference from.
+    pub baseline: Baseline,
+    /// The new extension block, if that changed.
+    pub extension: Option<&'a [u8]>,
+    position: [i32; 3],
+    yaw: i32,
+    pitch: i32,
+    pose: Option<Pose>,
+}
+
+impl Change<'_> {
+    /// The state that it makes of its baseline's.
+    pub fn apply(&self, from: &State) -> State {
+        State {
+            position: [0, 1, 2].map(|axis| from.position[axis].wrapping_add(self.position[axis])),
+            yaw: wrap(self.yaw.wrapping_add(from.yaw.into())) as i16,
+            pitch: wrap(self.pitch.wrapping_add(from.pitch.into())) as i16,
+            pose: self.pose.unwrap_or(from.pose),
+        }
+    }
+}
+
+/// Takes the next record off `records`: its slot, and its change unless the entity is gone.
+pub fn read<'a>(records: &mut &'a [u8]) -> Result<(u16, Option<Change<'a>>), Malformed> {
+    let mut rest = Cursor(records);
+    let slot = rest.short()?;
+    let mask = rest.byte()?;
+    let change = if mask == GONE { None } else { Some(read_change(mask, &mut rest)?) };
+    *records = rest.0;
+    Ok((slot, change))
+}
+
+fn read_change<'a>(mask: u8, rest: &mut Cursor<'a>) -> Result<Change<'a>, Malformed> {
+    let baseline = match mask & GONE {
+        WHOLE => Baseline::Whole(EntityId::from_bits(u64::from(rest.varint()?) | u64::from(rest.varint()?) << 32)),
+        AGE => Baseline::Earlier(Some(rest.byte()?)),
+        0 => Baseline::Earlier(None),
+        _ => return Err(Malformed("a record is both gone and changed")),
+    };
+    let mut difference = |bit: u8| if mask & bit == 0 { Ok(0) } else { rest.signed() };
+    let (x, z, y) = (difference(XZ)?, difference(XZ)?, difference(Y)?);
+    let (yaw, pitch) = (difference(YAW)?, difference(PITCH)?);
+    let pose = if mask & POSE == 0 { None } else { Some(Pose(rest.short()?)) };
+    let extension = if mask & EXTENSION == 0 {
+        None
+    } else {
+        let length = rest.short()?;
+        Some(rest.bytes(length.into())?)
+    };
+    Ok(Change { baseline, extension, position: [x, y, z], yaw, pitch, pose })
+}

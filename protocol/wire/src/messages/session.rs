@@ -1,0 +1,144 @@
+//! Joining, and the rest of what the kernel says on the reliable stream.
+
+use lambeer_motion::Tuning;
+
+super::wire! {
+    /// The first thing a client says.
+    struct Hello = 0 {
+        /// The name to play under.
+        pub name: String,
+    }
+
+    /// The answer to an accepted [`Hello`]. A refused one is closed with a code and a reason.
+    struct Welcome = 1 {
+        /// The player's id, theirs for good.
+        pub actor: u32,
+        /// Frames a second.
+        pub tick_rate: u16,
+        /// The server's newest frame.
+        pub frame: u32,
+        /// The SHA-256 of the map's encoded geometry.
+        pub map_hash: [u8; 32],
+        /// The names of this server's named messages, in the order of their numbers.
+        pub kinds: Vec<String>,
+    }
+
+    /// Asks for the map's geometry, which comes once, on a stream of its own.
+    struct MapRequest = 2 {}
+
+    /// An action was refused and changed nothing.
+    struct Refused = 3 {
+        /// Why, as an id such as `out_of_reach`.
+        pub reason: String,
+    }
+
+    /// A line for the player to read.
+    struct Chat = 4 {
+        /// The speaker's name; empty for the server.
+        pub from: String,
+        /// What was said.
+        pub text: String,
+    }
+
+    /// What the player is told of one status effect.
+    struct EffectText {
+        /// The effect's id.
+        pub id: String,
+        /// A category shows one effect at a time.
+        pub category: String,
+        /// Higher is worse.
+        pub severity: u8,
+        /// Its name.
+        pub label: String,
+        /// A few letters for its badge.
+        pub icon: String,
+        /// What it is.
+        pub description: String,
+        /// What it does.
+        pub consequence: String,
+        /// What ends it.
+        pub remedy: String,
+        /// The screen dim while it lasts, 0–1.
+        pub screen_dim: f32,
+    }
+
+    /// Every effect that this server has. Sent on joining.
+    struct EffectTexts = 5 {
+        /// The effects.
+        pub effects: Vec<EffectText>,
+    }
+
+    /// One of the player's effects started or ended. A change of severity is an end and a start.
+    struct EffectChange = 6 {
+        /// Whose effect: always the receiver's.
+        pub actor: u32,
+        /// The effect's id.
+        pub id: String,
+        /// True for a start.
+        pub active: bool,
+        /// The world time at which it started.
+        pub since_ms: u64,
+    }
+
+    /// The rule values that prediction needs. A server that sends none has no movement.
+    #[derive(Copy)]
+    struct MotionRules as "movement.rules/1" {
+        /// Walk, jog, sprint, crouched and prone.
+        pub speeds_m_per_s: [f32; 5],
+        /// Downward acceleration.
+        pub gravity_m_per_s2: f32,
+        /// Upward speed at take-off.
+        pub jump_m_per_s: f32,
+        /// Steering in the air.
+        pub air_control_m_per_s2: f32,
+        /// The highest kerb that is walked over.
+        pub step_height_m: f32,
+        /// The highest ledge that is vaulted.
+        pub vault_height_m: f32,
+        /// How long a vault takes.
+        pub vault_s: f32,
+        /// The steepest ground that can be climbed.
+        pub max_slope_degrees: f32,
+    }
+}
+
+impl From<&Tuning> for MotionRules {
+    fn from(tuning: &Tuning) -> Self {
+        Self {
+            speeds_m_per_s: [
+                tuning.walk_m_per_s,
+                tuning.jog_m_per_s,
+                tuning.sprint_m_per_s,
+                tuning.crouch_m_per_s,
+                tuning.prone_m_per_s,
+            ],
+            gravity_m_per_s2: tuning.gravity_m_per_s2,
+            jump_m_per_s: tuning.jump_m_per_s,
+            air_control_m_per_s2: tuning.air_control_m_per_s2,
+            step_height_m: tuning.step_height_m,
+            vault_height_m: tuning.vault_height_m,
+            vault_s: tuning.vault_s,
+            max_slope_degrees: tuning.max_slope_degrees,
+        }
+    }
+}
+
+impl From<MotionRules> for Tuning {
+    fn from(rules: MotionRules) -> Self {
+        let [walk_m_per_s, jog_m_per_s, sprint_m_per_s, crouch_m_per_s, prone_m_per_s] = rules.speeds_m_per_s;
+        Self {
+            walk_m_per_s,
+            jog_m_per_s,
+            sprint_m_per_s,
+            crouch_m_per_s,
+            prone_m_per_s,
+            gravity_m_per_s2: rules.gravity_m_per_s2,
+            jump_m_per_s: rules.jump_m_per_s,
+            air_control_m_per_s2: rules.air_control_m_per_s2,
+            step_height_m: rules.step_height_m,
+            vault_height_m: rules.vault_height_m,
+            vault_s: rules.vault_s,
+            max_slope_degrees: rules.max_slope_degrees,
+        }
+    }
+}

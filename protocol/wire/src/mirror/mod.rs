@@ -1,0 +1,281 @@
+//! The receiving half of a client: everything that the server has told it.
+
+mod entity;
+
+use std::collections::{BTreeMap, VecDeque};
+
+pub use entity::Entity;
+use lambeer_motion::{Limits, Motion};
+
+use crate::entities::EntityId;
+use crate::framing::{self, StreamReader};
+use crate::messages::{
+    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Refused, Snapshot, StatDelta, Welcome,
+};
+use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
+
+/// The longest message that a client accepts on the stream.
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+
+/// How many updates wait for a caller that does not read them. Past it the oldest is dropped.
+const MAX_UPDATES: usize = 4096;
+
+/// Something that the server said, as a change.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Update {
+    /// The join was accepted.
+    Joined {
+        /// The player's id.
+        id: u32,
+    },
+    /// These stats changed. The first has all eight.
+    Stats(Vec<(Stat, f64)>),
+    /// An effect started or ended.
+    Effect(EffectChange),
+    /// The player died.
+    Died,
+    /// The player lives again.
+    Respawned,
+    /// An action was refused, for this reason.
+    Refused(String),
+    /// A line of chat.
+    Chat(Chat),
+    /// A module's message or owner state.
+    Message(Received),
+    /// Owner state of another player arrived, and was not used. A sound server never sends it.
+    Foreign {
+        /// Whose it was.
+        actor: u32,
+    },
+}
+
+/// What one client knows.
+#[derive(Debug)]
+pub struct Mirror {
+    stream: StreamReader,
+    welcome: Option<Welcome>,
+    kinds: Kinds,
+    acks: Acks,
+    body: Option<(Body, Motion)>,
+    limits: Limits,
+    stats: [Option<f64>; 8],
+    effect_texts: Vec<EffectText>,
+    effects: Vec<EffectChange>,
+    /// The newest named message of each kind.
+    newest: BTreeMap<u16, Vec<u8>>,
+    entities: entity::Slots,
+    updates: VecDeque<Update>,
+}
+
+impl Default for Mirror {
+    fn default() -> Self {
+        Self {
+            stream: StreamReader::new(MAX_MESSAGE_BYTES),
+            welcome: None,
+            kinds: Kinds::default(),
+            acks: Acks::default(),
+            body: None,
+            limits: Limits::default(),
+            stats: [None; 8],
+            effect_texts: Vec::new(),
+            effects: Vec::new(),
+            newest: BTreeMap::new(),
+            entities: entity::Slots::default(),
+            updates: VecDeque::new(),
+        }
+    }
+}
+
+impl Mirror {
+    /// Reads the next piece of the reliable stream.
+    pub fn read_stream(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
+        self.stream.push(bytes);
+        while let Some((kind, archive)) = self.stream.pop()? {
+            match kind {
+                Welcome::KIND => self.join(Welcome::decode(&archive)?)?,
+                Refused::KIND => self.tell(Update::Refused(Refused::decode(&archive)?.reason)),
+                Chat::KIND => self.tell(Update::Chat(Chat::decode(&archive)?)),
+                EffectTexts::KIND => self.effect_texts = EffectTexts::decode(&archive)?.effects,
+                EffectChange::KIND => self.change_effect(EffectChange::decode(&archive)?),
+                _ => self.read_named(kind, archive),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a datagram. Returns its header, unless it is no newer than the last or came before the
+    /// welcome: such a one is left unacknowledged, as if lost.
+    pub fn read_datagram(&mut self, bytes: &[u8]) -> Result<Option<Snapshot>, Malformed> {
+        let mut frames = framing::frames(bytes);
+        let snapshot = match frames.next().transpose()? {
+            Some((Snapshot::KIND, archive)) => Snapshot::decode(archive)?,
+            _ => return Ok(None),
+        };
+        if self.welcome.is_none() || snapshot.frame <= self.acks.newest() {
+            return Ok(None);
+        }
+        for frame in frames {
+            match frame? {
+                (Body::KIND, archive) => self.move_body(Body::decode(archive)?)?,
+                (BodyLimits::KIND, archive) => self.limits = BodyLimits::decode(archive)?.limits()?,
+                (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,
+                (Entities::KIND, archive) => self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?,
+                _ => {}
+            }
+        }
+        self.acks.merge(Acks::new(snapshot.frame, 1));
+        Ok(Some(snapshot))
+    }
+
+    /// Takes the oldest unread update.
+    pub fn next_update(&mut self) -> Option<Update> {
+        self.updates.pop_front()
+    }
+
+    /// What the server said on joining.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    /// The numbers of this server's named messages.
+    pub fn kinds(&self) -> &Kinds {
+        &self.kinds
+    }
+
+    /// The snapshots received.
+    pub fn acks(&self) -> &Acks {
+        &self.acks
+    }
+
+    /// The frame of the newest snapshot.
+    pub fn frame(&self) -> u32 {
+        self.acks.newest()
+    }
+
+    /// The player's motion in that snapshot.
+    pub fn motion(&self) -> Option<&Motion> {
+        self.body.as_ref().map(|(_, motion)| motion)
+    }
+
+    /// Whether the server moves the player without regard to input: asleep, dead or paused.
+    pub fn is_driven(&self) -> bool {
+        self.body.is_none_or(|(body, _)| body.is_driven())
+    }
+
+    /// Whether the player lives.
+    pub fn is_alive(&self) -> bool {
+        self.body.is_none_or(|(body, _)| body.is_alive())
+    }
+
+    /// What the player's body may do.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// One of the player's stats, once it has arrived.
+    pub fn stat(&self, stat: Stat) -> Option<f64> {
+        self.stats[stat as usize]
+    }
+
+    /// The player's effects, oldest first.
+    pub fn effects(&self) -> &[EffectChange] {
+        &self.effects
+    }
+
+    /// Whether the player has this effect.
+    pub fn has_effect(&self, id: &str) -> bool {
+        self.effects.iter().any(|effect| effect.id == id)
+    }
+
+    /// What to show for an effect.
+    pub fn effect_text(&self, id: &str) -> Option<&EffectText> {
+        self.effect_texts.iter().find(|text| text.id == id)
+    }
+
+    /// The newest `M` that the server sent: a module's owner state.
+    pub fn state<M: Message>(&self) -> Option<M> {
+        M::decode(self.newest.get(&self.kinds.number(M::NAME)?)?).ok()
+    }
+
+    /// Everything in range, except the player.
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.0.values()
+    }
+
+    /// One entity, if it is in range.
+    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
+        self.entities().find(|entity| entity.id() == id)
+    }
+
+    /// An entity's public state `M`, if it has one.
+    pub fn public<M: Message>(&self, entity: &Entity) -> Option<M> {
+        entity.public(&self.kinds)
+    }
+
+    fn tell(&mut self, update: Update) {
+        if self.updates.len() == MAX_UPDATES {
+            self.updates.pop_front();
+        }
+        self.updates.push_back(update);
+    }
+
+    /// Whether owner state about `actor` is this player's; reports it if not.
+    fn owns(&mut self, actor: u32) -> bool {
+        let own = self.welcome.as_ref().is_some_and(|welcome| welcome.actor == actor);
+        if !own {
+            self.tell(Update::Foreign { actor });
+        }
+        own
+    }
+
+    fn join(&mut self, welcome: Welcome) -> Result<(), Malformed> {
+        if self.welcome.is_some() || welcome.tick_rate == 0 {
+            return Err(Malformed("a second welcome, or one with no tick rate"));
+        }
+        self.kinds = Kinds::new(welcome.kinds.clone());
+        self.tell(Update::Joined { id: welcome.actor });
+        self.welcome = Some(welcome);
+        Ok(())
+    }
+
+    fn move_body(&mut self, body: Body) -> Result<(), Malformed> {
+        if self.owns(body.actor) {
+            if body.is_alive() != self.is_alive() {
+                self.tell(if body.is_alive() { Update::Respawned } else { Update::Died });
+            }
+            self.body = Some((body, body.motion()?));
+        }
+        Ok(())
+    }
+
+    fn change_stats(&mut self, delta: &StatDelta) -> Result<(), Malformed> {
+        if self.owns(delta.actor) {
+            let changed: Vec<_> = delta
+                .read()?
+                .filter(|(stat, value)| self.stats[*stat as usize].replace(*value) != Some(*value))
+                .collect();
+            if !changed.is_empty() {
+                self.tell(Update::Stats(changed));
+            }
+        }
+        Ok(())
+    }
+
+    fn change_effect(&mut self, change: EffectChange) {
+        if self.owns(change.actor) && self.effect_text(&change.id).is_some() {
+            self.effects.retain(|effect| effect.id != change.id);
+            if change.active {
+                self.effects.push(change.clone());
+            }
+            self.tell(Update::Effect(change));
+        }
+    }
+
+    fn read_named(&mut self, kind: u16, archive: Vec<u8>) {
+        if let Some(name) = self.kinds.name(kind) {
+            self.tell(Update::Message(Received { name: name.to_owned(), bytes: archive.clone() }));
+            self.newest.insert(kind, archive);
+        }
+    }
+}
