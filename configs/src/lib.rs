@@ -22,4 +22,8 @@ pub mod rules {
     pub const MOVEMENT: &str = include_str!("../rules/movement.toml");
     /// Stats, effects, injuries and respawning.
     pub const SURVIVAL: &str = include_str!("../rules/survival.toml");
+    /// Rain, wetness and temperature zones.
+    pub const WEATHER: &str = include_str!("../rules/weather.toml");
+    /// Sleeping in a bed.
+    pub const SLEEP: &str = include_str!("../rules/sleep.toml");
 }

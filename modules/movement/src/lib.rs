@@ -1,1 +1,50 @@
-//! Lambeer's movement rules (internal)
+//! Movement: one step for each body on each tick, and what a fall costs.
+//!
+//! The step itself is in `lambeer-motion`, because clients predict with it. This crate is internal
+//! to Lambeer: its API may change in any release.
+
+mod tuning;
+
+use lambeer_sim::events::Hit;
+use lambeer_sim::messages::MotionRules;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{ActorId, Module, Phase, Setup, World, motion};
+use tuning::Tuning;
+
+/// The `movement` module.
+pub struct Movement {
+    tuning: Tuning,
+}
+
+impl Module for Movement {
+    const NAME: &'static str = "movement";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::MOVEMENT)?;
+        tuning.body.validate().map_err(|(key, problem)| setup.bad_rule(&format!("body.{key}"), problem))?;
+        setup.each_tick(Phase::Move, |movement, world| {
+            world.actors.present().for_each(|id| movement.step(world, id))
+        });
+        setup.owner_state(|movement, _, _| MotionRules::from(&movement.tuning.body));
+        Ok(Self { tuning })
+    }
+}
+
+impl Movement {
+    fn step(&self, world: &mut World, id: ActorId) {
+        let actor = &world.actors[id];
+        let (limits, dt_s) = (world.modifiers(actor).limits(), world.clock().dt_s() as f32);
+        let mut body = *actor.motion();
+        let stride =
+            motion::step(&world.map().geometry, &self.tuning.body, &limits, &mut body, &actor.intent(), dt_s);
+        world.actors[id].stepped(body, stride);
+
+        let fall = &self.tuning.fall;
+        if let Some(excess_m) =
+            stride.fell_m.map(|fell_m| f64::from(fell_m) - *fall.safe_m).filter(|m| *m > 0.0)
+        {
+            // A refusal means that the body is dead or shielded, and there is nothing more to do.
+            world.hit(Hit::new(id, excess_m * *fall.damage_per_m, "fall")).ok();
+        }
+    }
+}

@@ -1,1 +1,37 @@
-//! A Lambeer client: a session without I/O, a QUIC connection around it, and a command-line player
+//! A Lambeer client.
+//!
+//! A [`Session`] is all of a client's logic and none of its I/O: it decodes what the server sends,
+//! keeps its clock just ahead of the server's, predicts the player's movement and interpolates
+//! everyone else's. A [`Connection`] runs one over async `quinn`.
+//!
+//! ```no_run
+//! use lambeer_client::{Connection, Identity, Input, Update};
+//!
+//! # async fn play() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut game = Connection::open("127.0.0.1:7777".parse()?, "Alice", &Identity::generate(), None).await?;
+//! game.session_mut().set_input(Input { forward: 127, ..Input::default() });
+//! loop {
+//!     if let Update::Stats(changed) = game.next().await? {
+//!         println!("{changed:?}");
+//!     }
+//! }
+//! # }
+//! ```
+
+mod connection;
+#[doc(hidden)]
+pub mod fleet;
+mod map;
+mod pacer;
+mod prediction;
+mod session;
+
+pub use connection::Connection;
+pub use lambeer_motion::{Aim, Gait, Geometry, Input, Limits, Motion, Stance, Vec3};
+pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError};
+pub use lambeer_wire::entities::{EntityId, Placement, Pose};
+pub use lambeer_wire::{
+    ActionError, CloseCode, Entity, Malformed, Message, Mirror, Received, Stat, Update, messages,
+};
+pub use map::MapCache;
+pub use session::Session;

@@ -192,7 +192,14 @@ pub enum Baseline {
 }
 
 /// Appends the record that takes a client from `from` to `to`.
-pub fn write(slot: u16, baseline: Baseline, from: &State, to: &State, extension: Option<&[u8]>, out: &mut Vec<u8>) {
+pub fn write(
+    slot: u16,
+    baseline: Baseline,
+    from: &State,
+    to: &State,
+    extension: Option<&[u8]>,
+    out: &mut Vec<u8>,
+) {
     put_varint(slot.into(), out);
     let mask_at = out.len();
     out.push(0);
@@ -276,7 +283,9 @@ pub fn read<'a>(records: &mut &'a [u8]) -> Result<(u16, Option<Change<'a>>), Mal
 
 fn read_change<'a>(mask: u8, rest: &mut Cursor<'a>) -> Result<Change<'a>, Malformed> {
     let baseline = match mask & GONE {
-        WHOLE => Baseline::Whole(EntityId::from_bits(u64::from(rest.varint()?) | u64::from(rest.varint()?) << 32)),
+        WHOLE => {
+            Baseline::Whole(EntityId::from_bits(u64::from(rest.varint()?) | u64::from(rest.varint()?) << 32))
+        }
         AGE => Baseline::Earlier(Some(rest.byte()?)),
         0 => Baseline::Earlier(None),
         _ => return Err(Malformed("a record is both gone and changed")),

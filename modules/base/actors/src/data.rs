@@ -159,7 +159,9 @@ impl Attachments {
     /// After loading: gives the running modules their data back.
     #[doc(hidden)]
     pub fn wake(&mut self, schema: &Schema) -> Result<(), String> {
-        for (name, (version, saved)) in self.dormant.extract_if(.., |name, _| schema.0.contains_key(name.as_str())) {
+        for (name, (version, saved)) in
+            self.dormant.extract_if(.., |name, _| schema.0.contains_key(name.as_str()))
+        {
             let data = schema.0[name.as_str()](version, &saved);
             self.live.push(data.map_err(|cause| format!("cannot read `{name}`: {cause}"))?);
         }

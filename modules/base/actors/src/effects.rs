@@ -21,8 +21,12 @@ impl Catalogue {
             _ if self.0.contains_key(id) => Some("another module has an effect of this name"),
             _ if !effect.does.is_in_range() => Some("scales and caps must be from 0 to 100"),
             _ if !(0.0..=1.0).contains(&effect.screen_dim) => Some("screen_dim must be from 0 to 1"),
-            Lasts::Between { start, end } if start.overlaps(&end) => Some("its start and end can hold at once"),
-            Lasts::Seconds(seconds) if !(0.0..=1e9).contains(&seconds) => Some("seconds must be from 0 to 1e9"),
+            Lasts::Between { start, end } if start.overlaps(&end) => {
+                Some("its start and end can hold at once")
+            }
+            Lasts::Seconds(seconds) if !(0.0..=1e9).contains(&seconds) => {
+                Some("seconds must be from 0 to 1e9")
+            }
             _ => None,
         };
         match fault {
@@ -104,7 +108,13 @@ impl Effects {
             (Some(index), true) => self.0[index].remaining = remaining,
             (Some(index), false) if *lasts != Lasts::Permanent => drop(self.0.remove(index)),
             (None, true) => {
-                self.0.push(ActiveEffect { id: id.to_owned(), since: now, remaining, known: Some(effect), shown: false });
+                self.0.push(ActiveEffect {
+                    id: id.to_owned(),
+                    since: now,
+                    remaining,
+                    known: Some(effect),
+                    shown: false,
+                });
             }
             _ => {}
         }
@@ -152,7 +162,10 @@ impl Effects {
 
     /// Timed effects end with a life; the next [`Effects::update`] removes them.
     pub(crate) fn end_timed(&mut self) {
-        self.0.iter_mut().filter_map(|active| active.remaining.as_mut()).for_each(|left| *left = Duration::ZERO);
+        self.0
+            .iter_mut()
+            .filter_map(|active| active.remaining.as_mut())
+            .for_each(|left| *left = Duration::ZERO);
     }
 
     fn rank(&mut self, catalogue: &Catalogue) {
@@ -162,8 +175,9 @@ impl Effects {
         };
         for index in 0..self.0.len() {
             let others = self.0.iter().enumerate().filter_map(|(index, other)| standing(index, other));
-            let shown = standing(index, &self.0[index])
-                .is_some_and(|(category, rank)| !{ others }.any(|other| other.0 == category && other.1 > rank));
+            let shown = standing(index, &self.0[index]).is_some_and(|(category, rank)| {
+                !{ others }.any(|other| other.0 == category && other.1 > rank)
+            });
             self.0[index].shown = shown;
         }
     }

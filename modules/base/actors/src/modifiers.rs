@@ -252,7 +252,9 @@ impl Modifiers {
     pub fn per_minute(&self, stat: Stat, value: f64) -> f64 {
         let (rate, target) = self.resolve(stat);
         let recovery = self.stats[stat as usize].recovery_per_minute;
-        rate + target.filter(|target| *target != value).map_or(0.0, |target| recovery.copysign(target - value))
+        rate + target
+            .filter(|target| *target != value)
+            .map_or(0.0, |target| recovery.copysign(target - value))
     }
 
     /// What a stat that stands at `value` comes to after `minutes`.
@@ -271,9 +273,11 @@ impl Modifiers {
         let layers = [0, 1, 2, 3].map(|layer| {
             (pressure.per_minute[layer] - upkeep * f64::from(pressure.totals[layer])) * pressure.scale[layer]
         });
-        let recovering =
-            pressure.recovery_per_minute != 0.0 && !pressure.suspended && layers.iter().all(|rate| *rate >= 0.0);
-        let target = || pressure.target + pressure.shift_up + pressure.shift_down * self.factor(Factor::Chill);
+        let recovering = pressure.recovery_per_minute != 0.0
+            && !pressure.suspended
+            && layers.iter().all(|rate| *rate >= 0.0);
+        let target =
+            || pressure.target + pressure.shift_up + pressure.shift_down * self.factor(Factor::Chill);
         (layers.iter().sum(), recovering.then(target))
     }
 }

@@ -23,7 +23,10 @@ impl Plugin {
     }
 
     /// A module made by a closure, for one that needs something from its host.
-    pub fn new<M: 'static>(name: &'static str, build: impl Fn(&mut Setup<M>) -> Result<M, RuleError> + 'static) -> Self {
+    pub fn new<M: 'static>(
+        name: &'static str,
+        build: impl Fn(&mut Setup<M>) -> Result<M, RuleError> + 'static,
+    ) -> Self {
         let install = move |hooks: &mut Hooks, rules: &mut Rules| {
             let mut setup = Setup { name, module: Rc::default(), hooks, rules };
             let module = build(&mut setup)?;
@@ -108,7 +111,9 @@ impl Blueprint {
         }
         if let Some(unknown) = self.disabled.iter().find(|name| !names.contains(&name.as_str())) {
             let advice = suggest(unknown, names.iter().copied());
-            return Err(SetupError::Modules(format!("modules.disabled: there is no module `{unknown}`{advice}")));
+            return Err(SetupError::Modules(format!(
+                "modules.disabled: there is no module `{unknown}`{advice}"
+            )));
         }
         let mut rules = Rules::new(&self.rules, &names)?;
         let mut hooks = Hooks::default();

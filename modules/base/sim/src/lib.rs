@@ -24,8 +24,8 @@ pub use blueprint::{Blueprint, Plugin, SetupError};
 pub use clock::Clock;
 pub use game::{Answer, Game, Outlet, SessionId};
 pub use lambeer_actors::{
-    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects, Factor,
-    Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things,
+    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects,
+    Factor, Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things,
 };
 pub use lambeer_maps::{Map, Site, Zone};
 pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec3};

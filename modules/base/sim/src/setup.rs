@@ -114,7 +114,8 @@ impl<M: 'static> Setup<'_, M> {
 
     fn find_effect(&self, id: &str, suits: fn(&Lasts) -> bool, wanted: &str) -> Result<EffectId, RuleError> {
         let key = format!("effects.{id}");
-        let effect = self.hooks.effects.find(id).ok_or_else(|| self.bad_rule(&key, "there is no such effect"))?;
+        let effect =
+            self.hooks.effects.find(id).ok_or_else(|| self.bad_rule(&key, "there is no such effect"))?;
         if !suits(&self.hooks.effects.get(effect).1.lasts) {
             return Err(self.bad_rule(&format!("{key}.lasts"), format!("must be {wanted}")));
         }
@@ -161,9 +162,16 @@ impl<M: 'static> Setup<'_, M> {
 impl<M: 'static> Setup<'_, M> {
     /// Takes the message `A` from living players: once each, in order, at the frame it was sent for.
     /// A refusal goes back to the sender, and should leave the world unchanged.
-    pub fn action<A: Message>(&mut self, act: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static) {
+    pub fn action<A: Message>(
+        &mut self,
+        act: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static,
+    ) {
         self.action_alive_or_dead(move |module, world, actor, action| {
-            if world.actors[actor].is_alive() { act(module, world, actor, action) } else { Err("dead".into()) }
+            if world.actors[actor].is_alive() {
+                act(module, world, actor, action)
+            } else {
+                Err("dead".into())
+            }
         });
     }
 
@@ -204,7 +212,10 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.thing_state.push(describe);
     }
 
-    fn describe<T, S: Message>(&mut self, read: impl Fn(&M, &World, &T) -> Option<S> + 'static) -> Describe<T> {
+    fn describe<T, S: Message>(
+        &mut self,
+        read: impl Fn(&M, &World, &T) -> Option<S> + 'static,
+    ) -> Describe<T> {
         let (module, kind) = (self.later(), self.hooks.kinds.add(S::NAME));
         Box::new(move |world, subject, out| {
             if let Some(state) = read(module.get(), world, subject) {
@@ -243,19 +254,28 @@ impl<M: 'static> Setup<'_, M> {
         let usage = format!("{} [player]", params.usage());
         self.declare(Declared::new(command, usage, move |world, words| {
             let values = params.take(words, world)?;
-            commands::for_players(world, words, |world, actor| run(module.get(), world, actor, values.clone()))
+            commands::for_players(world, words, |world, actor| {
+                run(module.get(), world, actor, values.clone())
+            })
         }));
     }
 
     /// Adds a line to what the `stats` command shows.
-    pub fn stat_line(&mut self, key: &'static str, read: impl Fn(&M, &World, &Actor) -> serde_json::Value + 'static) {
+    pub fn stat_line(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(&M, &World, &Actor) -> serde_json::Value + 'static,
+    ) {
         let module = self.later();
         self.hooks.stat_lines.push((key, Box::new(move |world, actor| read(module.get(), world, actor))));
     }
 
     fn declare(&mut self, declared: Declared) {
         let name = declared.name();
-        assert!(self.hooks.commands.iter().all(|other| !other.is_named(name)), "two commands are named {name}");
+        assert!(
+            self.hooks.commands.iter().all(|other| !other.is_named(name)),
+            "two commands are named {name}"
+        );
         self.hooks.commands.push(declared);
     }
 }

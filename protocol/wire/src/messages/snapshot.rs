@@ -171,7 +171,15 @@ impl BodyLimits {
             gait_cap: two_bits(&Gait::ALL, self.flags)?,
             speed: self.speed,
             can_aim: self.flags & 1 << 2 != 0,
-            stamina: StaminaRates { sprint_per_s, jump, vault, return_per_s, return_delay_s, cap, recover_at },
+            stamina: StaminaRates {
+                sprint_per_s,
+                jump,
+                vault,
+                return_per_s,
+                return_delay_s,
+                cap,
+                recover_at,
+            },
         })
     }
 }

@@ -86,7 +86,13 @@ impl Slots {
         Ok(())
     }
 
-    fn change(&mut self, frame: u32, usual_age: u8, slot: u16, change: &entities::Change) -> Result<(), Malformed> {
+    fn change(
+        &mut self,
+        frame: u32,
+        usual_age: u8,
+        slot: u16,
+        change: &entities::Change,
+    ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("a record names a baseline that was never received");
         let (entity, from) = match change.baseline {
             Baseline::Whole(id) => {

@@ -10,7 +10,8 @@ use lambeer_motion::{Limits, Motion};
 use crate::entities::EntityId;
 use crate::framing::{self, StreamReader};
 use crate::messages::{
-    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Refused, Snapshot, StatDelta, Welcome,
+    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Refused, Snapshot, StatDelta,
+    Welcome,
 };
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
 
@@ -120,7 +121,9 @@ impl Mirror {
                 (Body::KIND, archive) => self.move_body(Body::decode(archive)?)?,
                 (BodyLimits::KIND, archive) => self.limits = BodyLimits::decode(archive)?.limits()?,
                 (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,
-                (Entities::KIND, archive) => self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?,
+                (Entities::KIND, archive) => {
+                    self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?
+                }
                 _ => {}
             }
         }

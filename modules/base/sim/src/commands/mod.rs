@@ -67,7 +67,11 @@ pub(crate) struct Declared {
 }
 
 impl Declared {
-    pub(crate) fn new(command: Command, arguments: String, run: impl Fn(&mut World, &mut Words) -> Outcome + 'static) -> Self {
+    pub(crate) fn new(
+        command: Command,
+        arguments: String,
+        run: impl Fn(&mut World, &mut Words) -> Outcome + 'static,
+    ) -> Self {
         Self { command, arguments, run: Box::new(run) }
     }
 
@@ -86,12 +90,16 @@ impl Declared {
 
     pub(crate) fn is_named(&self, typed: &str) -> bool {
         let typed = self.without_prefix(typed);
-        std::iter::once(&self.command.name).chain(self.command.aliases).any(|name| name.eq_ignore_ascii_case(typed))
+        std::iter::once(&self.command.name)
+            .chain(self.command.aliases)
+            .any(|name| name.eq_ignore_ascii_case(typed))
     }
 
     /// Whether `typed` is the first word of its two.
     pub(crate) fn is_form_of(&self, typed: &str) -> bool {
-        self.name().split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case(self.without_prefix(typed)))
+        self.name()
+            .split_once(' ')
+            .is_some_and(|(first, _)| first.eq_ignore_ascii_case(self.without_prefix(typed)))
     }
 
     fn without_prefix<'a>(&self, typed: &'a str) -> &'a str {
@@ -108,7 +116,8 @@ fn strip_cheat_prefix(typed: &str) -> &str {
 
 /// The error for a name that no command has.
 pub(crate) fn unknown(commands: &[Declared], typed: &str) -> String {
-    let forms: Vec<_> = commands.iter().filter(|command| command.is_form_of(typed)).map(Declared::usage).collect();
+    let forms: Vec<_> =
+        commands.iter().filter(|command| command.is_form_of(typed)).map(Declared::usage).collect();
     if forms.is_empty() {
         let advice = suggest(strip_cheat_prefix(typed), commands.iter().map(Declared::name));
         format!("unknown command `{typed}`{advice} `help` lists them all")
@@ -128,7 +137,12 @@ fn find<'a>(commands: &'a [Declared], words: &mut Words) -> Result<&'a Declared,
 }
 
 /// Runs a line. Returns the reply, and the one to give instead if an advance outlasts the wait.
-pub(crate) fn run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Result<(String, Option<String>), String> {
+pub(crate) fn run(
+    world: &mut World,
+    line: &str,
+    cheats: bool,
+    page_bytes: usize,
+) -> Result<(String, Option<String>), String> {
     let (mut words, format) = Words::parse(line)?;
     let hooks = world.hooks.clone();
     let declared = find(&hooks.commands, &mut words)?;
@@ -147,6 +161,7 @@ pub(crate) fn run(world: &mut World, line: &str, cheats: bool, page_bytes: usize
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),
     })?;
-    let meanwhile = reply.meanwhile.as_ref().map(|reply| reply.render(&format, pages, page_bytes)).transpose()?;
+    let meanwhile =
+        reply.meanwhile.as_ref().map(|reply| reply.render(&format, pages, page_bytes)).transpose()?;
     Ok((reply.render(&format, pages, page_bytes)?, meanwhile))
 }

@@ -31,7 +31,9 @@ impl Params for Number {
     fn take(&self, words: &mut Words, _: &World) -> Result<f64, String> {
         let (Self(name, range), word) = (self, words.take(self.0)?);
         let number = word.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| format!("{name} must be a number from {} to {}, not `{word}`", range.start(), range.end()))
+        number.ok_or_else(|| {
+            format!("{name} must be a number from {} to {}, not `{word}`", range.start(), range.end())
+        })
     }
 }
 
@@ -120,7 +122,9 @@ impl Params for Rest {
     }
 
     fn take(&self, words: &mut Words, _: &World) -> Result<String, String> {
-        Some(words.take_rest()).filter(|rest| !rest.is_empty()).ok_or_else(|| format!("{} is missing", self.0))
+        Some(words.take_rest())
+            .filter(|rest| !rest.is_empty())
+            .ok_or_else(|| format!("{} is missing", self.0))
     }
 }
 

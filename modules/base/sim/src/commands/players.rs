@@ -51,14 +51,17 @@ pub(crate) fn for_players(
     };
     match word {
         Some(word) if is_everyone(&word) => {
-            let outcomes: Vec<_> = everyone(world)?.into_iter().map(|actor| (actor, run(world, actor))).collect();
+            let outcomes: Vec<_> =
+                everyone(world)?.into_iter().map(|actor| (actor, run(world, actor))).collect();
             if let [(_, Err(first)), ..] = &outcomes[..]
                 && outcomes.iter().all(|(_, outcome)| outcome.is_err())
             {
                 return Err(first.clone());
             }
-            let skipped = |actor: ActorId, error: String| Reply::new(&error, json!({ "id": actor.0, "error": error }));
-            let replies = outcomes.into_iter().map(|(actor, outcome)| outcome.unwrap_or_else(|e| skipped(actor, e)));
+            let skipped =
+                |actor: ActorId, error: String| Reply::new(&error, json!({ "id": actor.0, "error": error }));
+            let replies =
+                outcomes.into_iter().map(|(actor, outcome)| outcome.unwrap_or_else(|e| skipped(actor, e)));
             Ok(Reply::list("players", replies))
         }
         Some(word) => {

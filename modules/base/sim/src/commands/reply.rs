@@ -44,13 +44,15 @@ impl Reply {
     pub fn fields(json: Value) -> Self {
         let reply = Self::new("", json);
         let width = reply.json.keys().map(String::len).max().unwrap_or(0);
-        let lines: Vec<_> = reply.json.iter().map(|(key, value)| format!("{key:width$}  {}", plain(value))).collect();
+        let lines: Vec<_> =
+            reply.json.iter().map(|(key, value)| format!("{key:width$}  {}", plain(value))).collect();
         Self { text: lines.join("\n"), ..reply }
     }
 
     /// Many replies as one: their lines in turn, and their objects in an array called `key`.
     pub fn list(key: &str, replies: impl IntoIterator<Item = Reply>) -> Self {
-        let (lines, objects): (Vec<_>, Vec<_>) = replies.into_iter().map(|reply| (reply.text, reply.json)).unzip();
+        let (lines, objects): (Vec<_>, Vec<_>) =
+            replies.into_iter().map(|reply| (reply.text, reply.json)).unzip();
         let text = if lines.is_empty() { format!("no {key}") } else { lines.join("\n") };
         Self::new(text, json!({ key: objects }))
     }
@@ -90,8 +92,13 @@ impl Reply {
     fn render_json(&self, page: usize, pages: bool, limit: usize) -> Result<String, String> {
         let text = |object: &Map<String, Value>| serde_json::to_string(object).expect("JSON is serialisable");
         let whole = text(&self.json);
-        let arrays = self.json.iter().filter_map(|(key, value)| Some((key, value.as_array()?, value.to_string().len())));
-        let Some((key, items, bytes)) = arrays.max_by_key(|(.., bytes)| *bytes).filter(|_| whole.len() > limit) else {
+        let arrays = self
+            .json
+            .iter()
+            .filter_map(|(key, value)| Some((key, value.as_array()?, value.to_string().len())));
+        let Some((key, items, bytes)) =
+            arrays.max_by_key(|(.., bytes)| *bytes).filter(|_| whole.len() > limit)
+        else {
             return pick(&[whole], page).cloned();
         };
         let room = limit.saturating_sub(whole.len() - bytes + FOOTER_BYTES);
@@ -111,7 +118,9 @@ impl Reply {
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Number(number) => number.as_f64().map_or_else(|| number.to_string(), |number| number.to_string()),
+        Value::Number(number) => {
+            number.as_f64().map_or_else(|| number.to_string(), |number| number.to_string())
+        }
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
         Value::Null => "-".into(),

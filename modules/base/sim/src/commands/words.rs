@@ -71,7 +71,8 @@ impl Words {
     /// Fails if a word is left over.
     pub(crate) fn finish(&mut self) -> Result<(), String> {
         self.finished = self.rest.is_empty();
-        self.peek().map_or(Ok(()), |extra| Err(format!("`{extra}` was not expected; quote a name that has spaces")))
+        self.peek()
+            .map_or(Ok(()), |extra| Err(format!("`{extra}` was not expected; quote a name that has spaces")))
     }
 
     /// Whether the arguments were all understood, so that an error is not about usage.

@@ -74,12 +74,16 @@ impl Game {
     fn apply_actions(&mut self, out: &mut dyn Outlet) {
         let frame = self.world.clock.frame();
         let sessions = self.sessions.iter();
-        let ready = sessions.filter(|(_, session)| session.player.as_ref().is_some_and(|p| p.inbox.has_action(frame)));
+        let ready = sessions
+            .filter(|(_, session)| session.player.as_ref().is_some_and(|p| p.inbox.has_action(frame)));
         let mut order: Vec<SessionId> = ready.map(|(id, _)| *id).collect();
         order.shuffle(self.world.kernel_rng());
         for id in &order {
-            let Some(player) = self.sessions.get_mut(id).and_then(|session| session.player.as_mut()) else { continue };
-            let mut actions = std::iter::from_fn(|| player.inbox.take_action(frame)).take(MAX_ACTIONS_PER_FRAME);
+            let Some(player) = self.sessions.get_mut(id).and_then(|session| session.player.as_mut()) else {
+                continue;
+            };
+            let mut actions =
+                std::iter::from_fn(|| player.inbox.take_action(frame)).take(MAX_ACTIONS_PER_FRAME);
             if let Err(error) = actions.try_for_each(|action| act(&mut self.world, player.actor, &action)) {
                 self.close(*id, CloseCode::Malformed, &error.to_string(), out);
             }
@@ -92,7 +96,14 @@ impl Game {
         for (id, session) in &mut self.sessions {
             let Some(player) = &mut session.player else { continue };
             let (actor, scratch) = (&self.world.actors[player.actor], &mut self.scratch);
-            player.viewer.write(&self.world, &self.board, actor, player.inbox.receipt(frame), &player.inbox.acks, scratch);
+            player.viewer.write(
+                &self.world,
+                &self.board,
+                actor,
+                player.inbox.receipt(frame),
+                &player.inbox.acks,
+                scratch,
+            );
             if !scratch.reliable.is_empty() {
                 out.reliable(*id, &scratch.reliable);
             }

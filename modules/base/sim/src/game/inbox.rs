@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use lambeer_wire::messages::{Action, Command, Commands, Snapshot};
-use lambeer_wire::{Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, framing};
+use lambeer_wire::{
+    Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, framing,
+};
 
 use crate::Input;
 
@@ -55,7 +57,9 @@ impl Inbox {
         if action.archive.len() > MAX_ACTION_BYTES {
             return Err(Malformed("an action is longer than the limit"));
         }
-        if Some(action.sequence) == self.actions_received.checked_add(1) && self.actions.len() < MAX_PENDING_ACTIONS {
+        if Some(action.sequence) == self.actions_received.checked_add(1)
+            && self.actions.len() < MAX_PENDING_ACTIONS
+        {
             self.actions_received = action.sequence;
             self.actions.push_back(Action { frame: action.frame.min(frame + WINDOW), ..action });
         }

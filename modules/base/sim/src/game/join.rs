@@ -15,7 +15,8 @@ const MAX_NAMES: usize = 8;
 impl Game {
     pub(super) fn greet(&mut self, id: SessionId, hello: &Hello, out: &mut dyn Outlet) {
         let session = &self.sessions[&id];
-        let mut join = Join { identity: session.identity, name: hello.name.clone(), address: session.address };
+        let mut join =
+            Join { identity: session.identity, name: hello.name.clone(), address: session.address };
         let known = self.world.actors.by_identity(join.identity);
         if let Err((code, reason)) = self.vet(&mut join, known) {
             tracing::debug!(address = %join.address, reason, "refused a join");
@@ -33,7 +34,12 @@ impl Game {
         });
         world.actors.rename(actor, &hello.name);
         world.actors.set_presence(actor, Presence::Active);
-        session.player = Some(Box::new(Player { actor, inbox: Default::default(), viewer: Viewer::new(), has_map: false }));
+        session.player = Some(Box::new(Player {
+            actor,
+            inbox: Default::default(),
+            viewer: Viewer::new(),
+            has_map: false,
+        }));
         self.online.insert(actor, id);
         tracing::info!(name = hello.name, id = actor.0, address = %join.address, "joined");
 
@@ -48,10 +54,16 @@ impl Game {
         names::check(&join.name).map_err(|fault| (CloseCode::BadName, fault.to_owned()))?;
         match actors.by_name(&join.name) {
             Some(owner) if Some(owner) != known => {
-                return Err((CloseCode::BadName, format!("the name {} is taken by another identity", join.name)));
+                return Err((
+                    CloseCode::BadName,
+                    format!("the name {} is taken by another identity", join.name),
+                ));
             }
             None if known.is_some_and(|actor| actors.names_owned(actor) >= MAX_NAMES) => {
-                return Err((CloseCode::BadName, format!("this identity has {MAX_NAMES} names already; use one of them")));
+                return Err((
+                    CloseCode::BadName,
+                    format!("this identity has {MAX_NAMES} names already; use one of them"),
+                ));
             }
             _ => {}
         }

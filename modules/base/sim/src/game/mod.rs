@@ -142,7 +142,9 @@ impl Game {
         {
             match (kind, &mut session.player) {
                 (Hello::KIND, None) => self.greet(id, &Hello::decode(&archive)?, out),
-                (Hello::KIND, Some(_)) | (_, None) => return Err(Malformed("hello must come first, and once")),
+                (Hello::KIND, Some(_)) | (_, None) => {
+                    return Err(Malformed("hello must come first, and once"));
+                }
                 (MapRequest::KIND, Some(player)) if !player.has_map => {
                     player.has_map = true;
                     out.bulk(id, &self.encoded_map);
@@ -156,10 +158,11 @@ impl Game {
     /// Runs an admin's command line.
     pub fn command(&mut self, line: &str, out: &mut dyn Outlet) -> Answer {
         let Blueprint { cheats, page_bytes, .. } = self.blueprint;
-        let (text, while_advancing) = commands::run(&mut self.world, line, cheats, page_bytes).unwrap_or_else(|error| {
-            let text = format!("error: {error}");
-            (text[..text.floor_char_boundary(page_bytes)].to_owned(), None)
-        });
+        let (text, while_advancing) = commands::run(&mut self.world, line, cheats, page_bytes)
+            .unwrap_or_else(|error| {
+                let text = format!("error: {error}");
+                (text[..text.floor_char_boundary(page_bytes)].to_owned(), None)
+            });
         self.deliver_mail(out);
         Answer { text, while_advancing }
     }
@@ -189,7 +192,9 @@ impl Game {
             for mail in std::mem::take(&mut self.world.mail) {
                 match mail {
                     Mail::Send(None, bytes) => self.online.values().for_each(|id| out.reliable(*id, &bytes)),
-                    Mail::Send(Some(actor), bytes) => self.online.get(&actor).into_iter().for_each(|id| out.reliable(*id, &bytes)),
+                    Mail::Send(Some(actor), bytes) => {
+                        self.online.get(&actor).into_iter().for_each(|id| out.reliable(*id, &bytes))
+                    }
                     Mail::Kick(actor, reason) => {
                         if let Some(id) = self.online.get(&actor) {
                             self.close(*id, CloseCode::Kicked, &reason, out);

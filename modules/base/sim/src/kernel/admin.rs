@@ -7,7 +7,11 @@ use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, rou
 use crate::{Actor, ActorId, Gait, Modifiers, Setup, Stat, World};
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
-    setup.command(Command::query("help", "Lists the commands, or explains one."), Optional(Rest("command")), help);
+    setup.command(
+        Command::query("help", "Lists the commands, or explains one."),
+        Optional(Rest("command")),
+        help,
+    );
     setup.command(Command::query("players", "Lists who is online."), (), players);
     setup.command(Command::query("modules", "Lists the game's modules."), (), modules);
     setup.player_command(Command::query("stats", "Shows a player's stats, effects and place."), (), stats);
@@ -19,14 +23,24 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
     let all = &world.hooks.commands;
     let Some(name) = name else {
-        let usage = |c: &commands::Declared| Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help() }));
+        let usage =
+            |c: &commands::Declared| Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help() }));
         let heading = "`help COMMAND` explains one. Add --json for JSON. A player is a name, #id or @all.";
         return Ok(Reply::list("commands", all.iter().map(usage)).about(heading, json!({})));
     };
     let explained: Vec<_> = (all.iter().filter(|c| c.is_named(&name) || c.is_form_of(&name)))
-        .map(|c| Reply::new(format!("{}\n  {}", c.usage(), c.help()), json!({ "usage": c.usage(), "help": c.help() })))
+        .map(|c| {
+            Reply::new(
+                format!("{}\n  {}", c.usage(), c.help()),
+                json!({ "usage": c.usage(), "help": c.help() }),
+            )
+        })
         .collect();
-    if explained.is_empty() { Err(commands::unknown(all, &name)) } else { Ok(Reply::list("commands", explained)) }
+    if explained.is_empty() {
+        Err(commands::unknown(all, &name))
+    } else {
+        Ok(Reply::list("commands", explained))
+    }
 }
 
 fn players(_: &Kernel, world: &mut World, (): ()) -> Outcome {
@@ -77,7 +91,8 @@ fn why(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
     let mut modifiers = Modifiers::explained();
     world.gather(actor, &mut modifiers);
     let rates = Stat::ALL.map(|stat| (stat.name(), rounded(per_minute(actor, &modifiers, stat))));
-    let mut topics: Vec<_> = rates.iter().map(|(stat, rate)| (*stat, format!("{stat} {rate:+}/min"))).collect();
+    let mut topics: Vec<_> =
+        rates.iter().map(|(stat, rate)| (*stat, format!("{stat} {rate:+}/min"))).collect();
     for reason in modifiers.reasons() {
         if topics.iter().all(|(topic, _)| *topic != reason.on) {
             topics.push((reason.on, reason.on.to_owned()));
@@ -87,7 +102,12 @@ fn why(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
     for (topic, heading) in topics {
         lines.push(heading);
         lines.extend(modifiers.reasons().iter().filter(|reason| reason.on == topic).map(|reason| {
-            format!("  {:<11}{}: {}", reason.layer.map_or("limit", |layer| layer.name()), reason.cause, reason.does)
+            format!(
+                "  {:<11}{}: {}",
+                reason.layer.map_or("limit", |layer| layer.name()),
+                reason.cause,
+                reason.does
+            )
         }));
     }
     let limits = modifiers.limits();

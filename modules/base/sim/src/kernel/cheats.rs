@@ -19,11 +19,21 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     let axis = |name| Number(name, -100_000.0..=100_000.0);
     let share = || Number("0..1", 0.0..=1.0);
 
-    setup.player_command(cheat("ResetStats", "Fills every stat, with Temperature at 50. Injuries stay."), (), reset);
-    setup.player_command(cheat("SetStat", "Sets one stat."), (stat, Number("N", 0.0..=Stat::MAX)), |_, world, id, (stat, n)| {
-        world.cheat_stat(id, stat, n)
-    });
-    setup.player_command(cheat("Damage", "Deals a real hit. Armour is ignored."), Number("N", 0.0..=10_000.0), damage);
+    setup.player_command(
+        cheat("ResetStats", "Fills every stat, with Temperature at 50. Injuries stay."),
+        (),
+        reset,
+    );
+    setup.player_command(
+        cheat("SetStat", "Sets one stat."),
+        (stat, Number("N", 0.0..=Stat::MAX)),
+        |_, world, id, (stat, n)| world.cheat_stat(id, stat, n),
+    );
+    setup.player_command(
+        cheat("Damage", "Deals a real hit. Armour is ignored."),
+        Number("N", 0.0..=10_000.0),
+        damage,
+    );
     setup.player_command(cheat("Kill", "Takes all Health, without a hit."), (), |_, world, id, ()| {
         world.cheat_stat(id, Stat::Health, 0.0)
     });
@@ -43,9 +53,15 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         stains.set_wetness(wetness);
         Ok(reply)
     });
-    setup.player_command(cheat("Teleport", "Moves a player. Y is up."), (axis("X"), axis("Y"), axis("Z")), teleport);
+    setup.player_command(
+        cheat("Teleport", "Moves a player. Y is up."),
+        (axis("X"), axis("Y"), axis("Z")),
+        teleport,
+    );
     setup.player_command(cheat("Spawn", "Makes a thing, such as a bed, 1 m ahead."), Word("THING"), spawn);
-    setup.command(cheat("Pause", "Stops world time. Commands still work."), (), |_, world, ()| pause(world, true));
+    setup.command(cheat("Pause", "Stops world time. Commands still work."), (), |_, world, ()| {
+        pause(world, true)
+    });
     setup.command(cheat("Resume", "Lets world time run."), (), |_, world, ()| pause(world, false));
     setup.command(cheat("Advance", "Runs world time as fast as possible."), Span(LONGEST_ADVANCE), advance);
 }
@@ -53,7 +69,9 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 impl World {
     /// For cheats: the actor, or the error that says that they are dead.
     pub fn living(&mut self, id: ActorId) -> Result<&mut Actor, String> {
-        Some(&mut self.actors[id]).filter(|actor| actor.is_alive()).ok_or("is dead; Lambeer.Respawn first".into())
+        Some(&mut self.actors[id])
+            .filter(|actor| actor.is_alive())
+            .ok_or("is dead; Lambeer.Respawn first".into())
     }
 
     /// For cheats: sets a living actor's stat as far as its cap allows, and reports the change.
@@ -73,7 +91,10 @@ fn reset(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
     Stat::ALL.into_iter().for_each(|stat| actor.set_stat(stat, Actor::best(stat)));
     let after = read(actor);
     let changed = before.iter().zip(&after).filter(|(before, after)| before != after);
-    let text = changed.map(|((stat, from), (_, to))| format!("{stat} {from} -> {to}")).collect::<Vec<_>>().join(", ");
+    let text = changed
+        .map(|((stat, from), (_, to))| format!("{stat} {from} -> {to}"))
+        .collect::<Vec<_>>()
+        .join(", ");
     let json = json!({ "before": Value::from_iter(before), "after": Value::from_iter(after) });
     Ok(Reply::new(if text.is_empty() { "every stat was at its best already" } else { &text }, json))
 }
@@ -97,11 +118,15 @@ fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
     let hooks = world.hooks.clone();
     let kinds = || hooks.thing_kinds.keys().map(String::as_str);
     let kind = kinds().find(|kind| kind.eq_ignore_ascii_case(&typed));
-    let kind = kind.ok_or_else(|| format!("there is no thing called `{typed}`{}", suggest(&typed, kinds())))?;
+    let kind =
+        kind.ok_or_else(|| format!("there is no thing called `{typed}`{}", suggest(&typed, kinds())))?;
     let place = world.ahead(id, 1.0).ok_or("has no room ahead")?;
     let thing = world.things.spawn(kind, place, world.actors[id].controls().input.yaw_degrees());
     let place = place.to_array().map(rounded);
-    Ok(Reply::new(format!("{kind} {thing} at {place:?}"), json!({ "thing": thing, "kind": kind, "position": place })))
+    Ok(Reply::new(
+        format!("{kind} {thing} at {place:?}"),
+        json!({ "thing": thing, "kind": kind, "position": place }),
+    ))
 }
 
 /// Pausing also abandons an advance, which could otherwise not be stopped.
@@ -115,7 +140,9 @@ fn pause(world: &mut World, paused: bool) -> Outcome {
 fn advance(_: &Kernel, world: &mut World, span: Duration) -> Outcome {
     let clock = &mut world.clock;
     if clock.is_advancing() {
-        return Err("an advance is still running; `status` shows when it is over, and Lambeer.Pause ends it".into());
+        return Err(
+            "an advance is still running; `status` shows when it is over, and Lambeer.Pause ends it".into()
+        );
     }
     clock.ticks_to_advance = clock.ticks_in(span);
     let before = rounded(clock.now().as_secs_f64());

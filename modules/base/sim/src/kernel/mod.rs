@@ -30,7 +30,12 @@ impl Module for Kernel {
 }
 
 impl Kernel {
-    fn interact(&self, world: &mut World, actor: ActorId, Interact { thing }: Interact) -> Result<(), Refusal> {
+    fn interact(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        Interact { thing }: Interact,
+    ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
         let kind = world.things.get(thing).and_then(|thing| world.hooks.thing_kinds.get(thing.kind()));
         world.reach(actor, thing, kind.ok_or("out_of_reach")?.reach_m)?;

@@ -20,8 +20,13 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(map_size_m: f32, view_distance_m: f32) -> Self {
-        let actors =
-            Policy { slots: 0..FIRST_THING_SLOT, range_m: view_distance_m, max_in_view: 128, weight: 1.0, keeps_history: true };
+        let actors = Policy {
+            slots: 0..FIRST_THING_SLOT,
+            range_m: view_distance_m,
+            max_in_view: 128,
+            weight: 1.0,
+            keeps_history: true,
+        };
         let things = Policy {
             slots: FIRST_THING_SLOT..u16::MAX,
             range_m: THING_RANGE_M.min(view_distance_m),
@@ -29,7 +34,11 @@ impl Board {
             weight: 0.3,
             keeps_history: false,
         };
-        Self { actors: Shelf::new(actors, map_size_m), things: Shelf::new(things, map_size_m), extension: Vec::new() }
+        Self {
+            actors: Shelf::new(actors, map_size_m),
+            things: Shelf::new(things, map_size_m),
+            extension: Vec::new(),
+        }
     }
 
     pub(crate) fn publish(&mut self, world: &mut World) {
@@ -38,7 +47,8 @@ impl Board {
         self.actors.arrivals.clear();
         self.things.arrivals.clear();
 
-        let is_away = |id: &EntityId| matches!(id, EntityId::Actor(id) if !world.actors.is_present(ActorId(*id)));
+        let is_away =
+            |id: &EntityId| matches!(id, EntityId::Actor(id) if !world.actors.is_present(ActorId(*id)));
         for id in self.actors.ids().filter(is_away).collect::<Vec<_>>() {
             self.actors.remove(id);
         }

@@ -37,11 +37,23 @@ pub(crate) struct Viewer {
 
 impl Viewer {
     pub(crate) fn new() -> Self {
-        Self { owner: owner::Owner::default(), view: view::View::default(), budget: budget::Budget::default() }
+        Self {
+            owner: owner::Owner::default(),
+            view: view::View::default(),
+            budget: budget::Budget::default(),
+        }
     }
 
     /// Leaves this frame's datagram, and anything for the reliable stream, in `scratch`.
-    pub(crate) fn write(&mut self, world: &World, board: &Board, actor: &Actor, header: Snapshot, acks: &Acks, scratch: &mut Scratch) {
+    pub(crate) fn write(
+        &mut self,
+        world: &World,
+        board: &Board,
+        actor: &Actor,
+        header: Snapshot,
+        acks: &Acks,
+        scratch: &mut Scratch,
+    ) {
         let Scratch { datagram, reliable, state, entities, view } = scratch;
         datagram.clear();
         reliable.clear();
@@ -51,7 +63,13 @@ impl Viewer {
 
         let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
         let room = budget.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
-        let eye = view::Eye { actor: actor.id(), position: actor.position(), warps: actor.warps(), frame: header.frame, acks };
+        let eye = view::Eye {
+            actor: actor.id(),
+            position: actor.position(),
+            warps: actor.warps(),
+            frame: header.frame,
+            acks,
+        };
         self.view.write(board, &eye, room, view, entities);
         if !entities.records.is_empty() {
             entities.write(datagram);

@@ -30,7 +30,13 @@ impl Owner {
         }
     }
 
-    pub(super) fn write_reliable(&mut self, world: &World, actor: &Actor, scratch: &mut Vec<u8>, out: &mut Vec<u8>) {
+    pub(super) fn write_reliable(
+        &mut self,
+        world: &World,
+        actor: &Actor,
+        scratch: &mut Vec<u8>,
+        out: &mut Vec<u8>,
+    ) {
         self.write_effects(actor, out);
         self.states.resize_with(world.hooks.owner_state.len(), Vec::new);
         for (describe, sent) in world.hooks.owner_state.iter().zip(&mut self.states) {
@@ -49,10 +55,18 @@ impl Owner {
         if shown().eq(told()) {
             return;
         }
-        let ended = told().filter(|effect| !shown().any(|other| other == *effect)).map(|effect| (effect, false));
-        let started = shown().filter(|effect| !told().any(|other| other == *effect)).map(|effect| (effect, true));
+        let ended =
+            told().filter(|effect| !shown().any(|other| other == *effect)).map(|effect| (effect, false));
+        let started =
+            shown().filter(|effect| !told().any(|other| other == *effect)).map(|effect| (effect, true));
         for ((id, since), active) in ended.chain(started) {
-            EffectChange { actor: actor.id().0, id: id.to_owned(), active, since_ms: since.as_millis() as u64 }.write(out);
+            EffectChange {
+                actor: actor.id().0,
+                id: id.to_owned(),
+                active,
+                since_ms: since.as_millis() as u64,
+            }
+            .write(out);
         }
         self.effects = shown().map(|(id, since)| (id.to_owned(), since)).collect();
     }

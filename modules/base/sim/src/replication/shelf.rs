@@ -88,14 +88,19 @@ impl Shelf {
     /// Every entity that may be within `radius_m` of `center`.
     pub(super) fn around(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = (u16, &Published)> {
         let span = move |at: f32| self.line(at - radius_m)..=self.line(at + radius_m);
-        let cells = span(center.z).flat_map(move |row| span(center.x).map(move |column| row * self.cells_a_side + column));
+        let cells = span(center.z)
+            .flat_map(move |row| span(center.x).map(move |column| row * self.cells_a_side + column));
         cells.flat_map(|cell| &self.cells[cell]).filter_map(|slot| Some((*slot, self.get(*slot)?)))
     }
 
     pub(super) fn put(&mut self, id: EntityId, position: Vec3, state: State, extension: &[u8], frame: u32) {
         let cell = self.line(position.z) * self.cells_a_side + self.line(position.x);
-        let Some(slot) = self.by_id.get(&id).copied().or_else(|| self.admit(id, position, cell, frame)) else { return };
-        let entry = self.entries[usize::from(slot - self.policy.slots.start)].as_mut().expect("its slot is filled");
+        let Some(slot) = self.by_id.get(&id).copied().or_else(|| self.admit(id, position, cell, frame))
+        else {
+            return;
+        };
+        let entry =
+            self.entries[usize::from(slot - self.policy.slots.start)].as_mut().expect("its slot is filled");
         if entry.cell != cell {
             self.cells[entry.cell].retain(|other| *other != slot);
             self.cells[cell].push(slot);

@@ -79,7 +79,14 @@ pub(super) struct View {
 
 impl View {
     /// Fills `out` with at most `room` bytes of the records that have waited longest and matter most.
-    pub(super) fn write(&mut self, board: &Board, eye: &Eye, room: usize, scratch: &mut Scratch, out: &mut Entities) {
+    pub(super) fn write(
+        &mut self,
+        board: &Board,
+        eye: &Eye,
+        room: usize,
+        scratch: &mut Scratch,
+        out: &mut Entities,
+    ) {
         let warped = self.warps.replace(eye.warps) != Some(eye.warps);
         let is_turn = eye.frame.wrapping_add(eye.actor.0).is_multiple_of(REFRESH_FRAMES);
         out.usual_age = (eye.frame - eye.acks.newest()).min(u8::MAX.into()) as u8;
@@ -175,7 +182,9 @@ fn write_record(tracked: &mut Tracked, shelf: &Shelf, eye: &Eye, usual_age: u8, 
 fn write_change(tracked: &Tracked, entity: &Published, frame: u32, usual_age: u8, out: &mut Vec<u8>) {
     let extension = (entity.extension_changed_at > tracked.acked).then_some(entity.extension.as_slice());
     let (baseline, from) = match entity.state_at(tracked.acked, frame) {
-        Some(from) => (Baseline::Earlier(Some((frame - tracked.acked) as u8).filter(|age| *age != usual_age)), *from),
+        Some(from) => {
+            (Baseline::Earlier(Some((frame - tracked.acked) as u8).filter(|age| *age != usual_age)), *from)
+        }
         None => (Baseline::Whole(entity.id), State::default()),
     };
     entities::write(tracked.slot, baseline, &from, &entity.state, extension, out);

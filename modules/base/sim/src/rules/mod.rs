@@ -57,15 +57,20 @@ impl Rules {
         Ok(Self { overrides, read: BTreeMap::new() })
     }
 
-    pub(crate) fn read<T: DeserializeOwned>(&mut self, module: &'static str, file: &str) -> Result<T, RuleError> {
+    pub(crate) fn read<T: DeserializeOwned>(
+        &mut self,
+        module: &'static str,
+        file: &str,
+    ) -> Result<T, RuleError> {
         let mut tree = Tree::parse(&format!("{module}.toml"), file, None)?.expect("a document is a table");
         for layer in self.overrides.iter().filter_map(|rules| rules.child(module)) {
             tree.merge(layer);
         }
         let value = tree.to_json(&format!("rules.{module}"))?;
         self.read.insert(module, tree);
-        serde_path_to_error::deserialize(value)
-            .map_err(|error| self.error(module, &error.path().to_string(), with_advice(error.inner().to_string())))
+        serde_path_to_error::deserialize(value).map_err(|error| {
+            self.error(module, &error.path().to_string(), with_advice(error.inner().to_string()))
+        })
     }
 
     pub(crate) fn error(&self, module: &str, key: &str, problem: String) -> RuleError {

@@ -35,7 +35,8 @@ impl Source<'_> {
     }
 
     fn tree(&self, value: &Spanned<DeValue>) -> Tree {
-        let number = |number: Option<Value>| number.map_or(Node::Unusable("must be a finite number"), Node::Leaf);
+        let number =
+            |number: Option<Value>| number.map_or(Node::Unusable("must be a finite number"), Node::Leaf);
         let node = match value.get_ref() {
             DeValue::Table(table) => self.table(table),
             DeValue::Array(list) => Node::List(list.iter().map(|item| self.tree(item)).collect()),
@@ -102,9 +103,10 @@ impl Tree {
 
     pub(super) fn to_json(&self, path: &str) -> Result<Value, RuleError> {
         match &self.node {
-            Node::Table(entries) => {
-                entries.iter().map(|(key, child)| Ok((key, child.to_json(&format!("{path}.{key}"))?))).collect()
-            }
+            Node::Table(entries) => entries
+                .iter()
+                .map(|(key, child)| Ok((key, child.to_json(&format!("{path}.{key}"))?)))
+                .collect(),
             Node::List(items) => items.iter().map(|item| item.to_json(path)).collect(),
             Node::Leaf(value) => Ok(value.clone()),
             Node::Unusable(problem) => Err(self.error(path, "", (*problem).to_owned())),

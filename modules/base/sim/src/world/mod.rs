@@ -67,14 +67,19 @@ impl World {
         // World time is in the seed so that a restart does not repeat the same rolls.
         let seeded = |name: &str| {
             let hash = Sha256::new().chain_update(blueprint.secret_seed.to_le_bytes());
-            Pcg64::from_seed(hash.chain_update(now.as_nanos().to_le_bytes()).chain_update(name).finalize().into())
+            Pcg64::from_seed(
+                hash.chain_update(now.as_nanos().to_le_bytes()).chain_update(name).finalize().into(),
+            )
         };
         Self {
             actors: Actors::default(),
             things: Things::default(),
             data: Attachments::default(),
             clock: Clock::new(blueprint.tick_rate, now),
-            rngs: std::iter::once("kernel").chain(hooks.dice.iter().map(String::as_str)).map(seeded).collect(),
+            rngs: std::iter::once("kernel")
+                .chain(hooks.dice.iter().map(String::as_str))
+                .map(seeded)
+                .collect(),
             hooks: Rc::new(hooks),
             mail: Vec::new(),
             map: blueprint.map.clone(),

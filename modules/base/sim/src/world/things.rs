@@ -18,7 +18,9 @@ impl World {
 
     /// Whose activity occupies a thing. It is derived, so a thing is never left occupied by nobody.
     pub fn occupant(&self, thing: ThingId) -> Option<ActorId> {
-        self.actors.present().find(|id| self.actors[*id].activity().is_some_and(|doing| doing.thing() == Some(thing)))
+        self.actors
+            .present()
+            .find(|id| self.actors[*id].activity().is_some_and(|doing| doing.thing() == Some(thing)))
     }
 
     /// The point on the floor `distance_m` ahead of a body, unless a wall or the map's edge is in the way.
@@ -26,8 +28,9 @@ impl World {
         let (actor, geometry) = (&self.actors[actor], &self.map.geometry);
         let point = actor.position() + actor.controls().input.heading() * distance_m;
         let floor = point.with_y(geometry.floor_at(point));
-        (geometry.contains(floor) && geometry.in_sight(actor.motion().eye(), floor + Vec3::Y * SIGHT_HEIGHT_M))
-            .then_some(floor)
+        (geometry.contains(floor)
+            && geometry.in_sight(actor.motion().eye(), floor + Vec3::Y * SIGHT_HEIGHT_M))
+        .then_some(floor)
     }
 
     /// Makes a thing at each of the map's sites whose kind a module declared.

@@ -1,0 +1,42 @@
+//! What rain, and its absence, do to a body.
+
+use lambeer_sim::{Actor, Factor, Layer, Modifiers, Stat, World};
+
+use crate::Weather;
+
+impl Weather {
+    /// The intensity of the rain that reaches a body.
+    pub(crate) fn rain_on(&self, world: &World, actor: &Actor) -> f64 {
+        let rain = self.rain(world);
+        if rain > 0.0 && world.map().geometry.roofed(actor.position()) { 0.0 } else { rain }
+    }
+
+    pub(crate) fn is_wet(&self, actor: &Actor) -> bool {
+        actor.stains.wetness() >= *self.tuning.wetness.wet_from
+    }
+
+    pub(crate) fn soak_and_dry(&self, world: &mut World) {
+        let (tuning, dt_s) = (&self.tuning, world.clock().dt_s());
+        for id in world.actors.active() {
+            let actor = &world.actors[id];
+            let rain = self.rain_on(world, actor);
+            let (blood_per_s, wetness_per_s) = if rain > 0.0 {
+                (-rain / *tuning.rain.washes_in_s, rain / *tuning.rain.soaks_in_s)
+            } else if actor.stains.wetness() > 0.0 {
+                (0.0, -world.modifiers(actor).factor(Factor::Drying) / *tuning.wetness.dries_in_s)
+            } else {
+                continue;
+            };
+            world.actors[id].stains.add(blood_per_s * dt_s, wetness_per_s * dt_s);
+        }
+    }
+
+    pub(crate) fn chill(&self, world: &World, actor: &Actor, out: &mut Modifiers) {
+        if self.rain_on(world, actor) > 0.0 {
+            out.suspend_recovery(Stat::Temperature, "in_rain");
+            if self.is_wet(actor) {
+                out.rate(Stat::Temperature, Layer::Effects, *self.tuning.wetness.chill, "wet");
+            }
+        }
+    }
+}

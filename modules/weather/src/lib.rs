@@ -1,0 +1,47 @@
+//! Weather: rain, what it wets and washes, and the map's hot and cold zones.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod commands;
+mod exposure;
+mod sky;
+mod tuning;
+
+use lambeer_sim::messages::Rain;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Actor, Key, Module, Phase, Setup, World};
+use sky::AdminRain;
+use tuning::Tuning;
+
+/// The `weather` module.
+pub struct Weather {
+    tuning: Tuning,
+    admin_rain: Key<AdminRain>,
+}
+
+impl Module for Weather {
+    const NAME: &'static str = "weather";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::WEATHER)?;
+        setup.effects(&tuning.effects)?;
+        setup.effect_while("in_rain", |weather, world, actor| weather.rain_on(world, actor) > 0.0)?;
+        setup.effect_while("wet", |weather, _, actor| weather.is_wet(actor))?;
+        setup.effect_while("sheltered", |weather, world, actor| {
+            weather.tuning.zones.iter().any(|kind| is_in_zone(world, actor, kind))
+                && world.map().geometry.roofed(actor.position())
+        })?;
+        for kind in tuning.zones.iter().cloned() {
+            setup.effect_while(&kind.clone(), move |_, world, actor| is_in_zone(world, actor, &kind))?;
+        }
+        setup.each_tick(Phase::Act, Self::soak_and_dry);
+        setup.modifiers(Self::chill);
+        setup.owner_state(|weather, world, _| Rain { percent: (weather.rain(world) * 100.0).round() as u8 });
+        commands::declare(setup);
+        Ok(Self { tuning, admin_rain: setup.data() })
+    }
+}
+
+fn is_in_zone(world: &World, actor: &Actor, kind: &str) -> bool {
+    world.map().zones.iter().any(|zone| zone.contains(actor.position()) && zone.kind == kind)
+}

@@ -1,0 +1,124 @@
+//! One player, driven by lines on standard input.
+
+mod print;
+mod trust;
+mod verbs;
+
+use std::net::ToSocketAddrs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use lambeer_client::{Cause, Connection, Fingerprint, Identity};
+use print::Printer;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+use verbs::Next;
+
+/// How often a wait for the session looks again.
+const POLL: Duration = Duration::from_millis(10);
+
+/// How long to stay after the last line has reached the server, so that its results are printed.
+const LINGER: Duration = Duration::from_millis(300);
+
+/// Plays Lambeer as one player, driven by lines on standard input until it closes.
+#[derive(Parser)]
+#[command(name = "lambeer-client", version, after_help = verbs::HELP)]
+struct Arguments {
+    /// The server, as HOST:PORT
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777")]
+    server: String,
+    /// The name to play under
+    #[arg(long)]
+    name: String,
+    /// The player's key, created if missing [default: one for each name, in the user's data folder]
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
+    /// Refuse a server with another fingerprint [default: trust each server's first]
+    #[arg(long, value_name = "HEX")]
+    fingerprint: Option<Fingerprint>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let printer = Printer { json: arguments.json };
+    let Err(error) = run(&arguments, &printer).await else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Cause>() {
+        Some(cause) => printer.disconnected(cause),
+        None => eprintln!("error: {error:#}"),
+    }
+    ExitCode::FAILURE
+}
+
+async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
+    let Arguments { server, name, .. } = arguments;
+    let addresses =
+        server.to_socket_addrs().with_context(|| format!("--server {server} is not a HOST:PORT"))?;
+    let address = addresses.min_by_key(|address| address.is_ipv6()).context("--server has no address")?;
+    let identity = arguments.identity.clone().map_or_else(|| trust::identity_file(name), Ok)?;
+    let identity = Identity::load_or_create(&identity)?;
+    let pin = arguments.fingerprint.or_else(|| trust::remembered(address));
+    let mut connection = Connection::open(address, name, &identity, pin).await?;
+    if let Some(Err(error)) = connection.server_fingerprint().map(|seen| trust::remember(address, seen)) {
+        eprintln!("warning: the server's fingerprint was not remembered: {error:#}");
+    }
+    tokio::select! {
+        played = play(&mut connection, printer) => played?,
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    connection.leave().await;
+    Ok(())
+}
+
+async fn play(connection: &mut Connection, printer: &Printer) -> Result<(), Cause> {
+    let mut lines = read_lines();
+    while !connection.session().is_ready() {
+        listen(connection, printer, sleep_until(Instant::now() + POLL)).await?;
+    }
+    while let Some(line) = listen(connection, printer, lines.recv()).await? {
+        match verbs::run(&line, connection.session_mut(), printer) {
+            Ok(Next::Line) => {}
+            Ok(Next::Wait(time)) => listen(connection, printer, sleep_until(Instant::now() + time)).await?,
+            Ok(Next::Quit) => break,
+            Err(error) => printer.error(&error.to_string()),
+        }
+        // Waiting here keeps actions in step with the lines around them, however fast those come.
+        while !connection.session().is_idle() {
+            listen(connection, printer, sleep_until(Instant::now() + POLL)).await?;
+        }
+    }
+    listen(connection, printer, sleep_until(Instant::now() + LINGER)).await
+}
+
+/// Runs the connection and prints what it hears, until `until` is done.
+async fn listen<T>(
+    connection: &mut Connection,
+    printer: &Printer,
+    until: impl Future<Output = T>,
+) -> Result<T, Cause> {
+    let mut until = std::pin::pin!(until);
+    loop {
+        tokio::select! {
+            biased;
+            update = connection.next() => printer.update(&update?, connection.session()),
+            done = &mut until => return Ok(done),
+        }
+    }
+}
+
+/// Standard input has no async form that can be cancelled, so a thread reads it.
+fn read_lines() -> mpsc::Receiver<String> {
+    let (sender, lines) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        let raw = std::io::BufRead::split(std::io::stdin().lock(), b'\n').map_while(Result::ok);
+        raw.map(|line| String::from_utf8_lossy(&line).into_owned())
+            .try_for_each(|line| sender.blocking_send(line))
+    });
+    lines
+}

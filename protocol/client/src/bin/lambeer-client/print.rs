@@ -1,0 +1,74 @@
+//! Showing what the server says, as JSON or as plain lines.
+
+use std::io::Write;
+
+use lambeer_client::{Cause, Session, Update};
+use serde_json::{Value, json};
+
+pub(crate) struct Printer {
+    pub(crate) json: bool,
+}
+
+impl Printer {
+    pub(crate) fn update(&self, update: &Update, session: &Session) {
+        match update {
+            Update::Joined { id } => self.event("joined", json!({ "id": id })),
+            Update::Stats(changed) => {
+                let changed: Value = changed.iter().map(|(stat, value)| (stat.name(), *value)).collect();
+                self.event("stats", json!({ "changed": changed }));
+            }
+            Update::Effect(change) => {
+                let mut fields =
+                    json!({ "id": change.id, "active": change.active, "since_ms": change.since_ms });
+                if let Some(text) = session.mirror().effect_text(&change.id).filter(|_| change.active) {
+                    fields["label"] = text.label.as_str().into();
+                    fields["remedy"] = text.remedy.as_str().into();
+                    if text.screen_dim > 0.0 {
+                        fields["screen_dim"] = rounded(text.screen_dim).into();
+                    }
+                }
+                self.event("effect", fields);
+            }
+            Update::Died => self.event("died", json!({})),
+            Update::Respawned => self.event("respawned", json!({})),
+            Update::Refused(reason) => self.event("refused", json!({ "reason": reason })),
+            Update::Chat(chat) => self.event("chat", json!({ "from": chat.from, "text": chat.text })),
+            Update::Foreign { actor } => self.event("foreign", json!({ "id": actor })),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn disconnected(&self, cause: &Cause) {
+        self.event(
+            "disconnected",
+            match cause {
+                Cause::Closed { code, reason } => json!({ "reason": reason, "code": code }),
+                Cause::WrongFingerprint => {
+                    json!({ "reason": format!("{cause}; pass --fingerprint to trust a new one") })
+                }
+                other => json!({ "reason": other.to_string() }),
+            },
+        );
+    }
+
+    pub(crate) fn error(&self, message: &str) {
+        self.event("error", json!({ "message": message }));
+    }
+
+    /// Values are printed as JSON in both forms, so that no text from a server reaches the terminal raw.
+    pub(crate) fn event(&self, name: &str, fields: Value) {
+        let fields = fields.as_object().into_iter().flatten();
+        let line = if self.json {
+            let fields = fields.map(|(key, value)| (key.as_str(), value.clone()));
+            [("event", name.into())].into_iter().chain(fields).collect::<Value>().to_string()
+        } else {
+            fields.fold(name.to_owned(), |line, (key, value)| format!("{line} {key}={value}"))
+        };
+        // With nobody reading there is still a player to drive.
+        writeln!(std::io::stdout(), "{line}").ok();
+    }
+}
+
+pub(crate) fn rounded(number: f32) -> f64 {
+    (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
+}

@@ -1,0 +1,114 @@
+//! What each line of input does.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use lambeer_client::messages::{Interact, Profile, Respawn, ThingKind};
+use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
+use serde_json::json;
+
+use crate::print::{Printer, rounded};
+
+pub(crate) const HELP: &str = "\
+Lines:
+  move forward|back|left|right [walk|jog|sprint], move stop
+  look YAW PITCH               degrees; yaw 0 faces -Z and turns left
+  stance [stand|crouch|prone]  alone, the next stance
+  aim hip|shoulder|ads
+  jump, respawn
+  interact                     use the nearest thing
+  where, nearby                show the predicted position; what is in range
+  wait SECONDS, quit";
+
+/// What to do after a line.
+pub(crate) enum Next {
+    Line,
+    Wait(Duration),
+    Quit,
+}
+
+pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Result<Next> {
+    let line = line.trim_start_matches('\u{feff}').to_lowercase();
+    let mut input = session.input();
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => {}
+        ["move", "stop"] => (input.forward, input.right) = (0, 0),
+        ["move", direction] => steer(&mut input, direction, "walk")?,
+        ["move", direction, gait] => steer(&mut input, direction, gait)?,
+        ["look", yaw, pitch] => input.set_look(number(yaw)?, number(pitch)?),
+        ["stance"] => input.stance = Stance::ALL[(input.stance as usize + 1) % Stance::ALL.len()],
+        ["stance", "stand" | "standing"] => input.stance = Stance::Standing,
+        ["stance", "crouch" | "crouched"] => input.stance = Stance::Crouched,
+        ["stance", "prone"] => input.stance = Stance::Prone,
+        ["aim", aim] => input.aim = named(Aim::ALL, Aim::name, aim)?,
+        ["jump"] => session.jump()?,
+        ["respawn"] => session.act(&Respawn {})?,
+        ["interact"] => {
+            session.act(&Interact { thing: session.nearest_thing(|_, _| true).map_or(0, |(id, _)| id) })?
+        }
+        ["where"] => show_place(session, printer),
+        ["nearby"] => show_nearby(session, printer),
+        ["wait", seconds] => {
+            let seconds = number(seconds.trim_end_matches('s'))?.min(1e9);
+            return Ok(Next::Wait(
+                Duration::try_from_secs_f32(seconds).context("a wait cannot be negative")?,
+            ));
+        }
+        ["quit" | "exit"] => return Ok(Next::Quit),
+        _ => bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim()),
+    }
+    session.set_input(input);
+    Ok(Next::Line)
+}
+
+fn steer(input: &mut Input, direction: &str, gait: &str) -> Result<()> {
+    input.gait = named(Gait::ALL, Gait::name, gait)?;
+    (input.forward, input.right) = match direction {
+        "forward" => (127, 0),
+        "back" => (-127, 0),
+        "left" => (0, -127),
+        "right" => (0, 127),
+        _ => bail!("`{direction}` is not one of forward, back, left, right, stop"),
+    };
+    Ok(())
+}
+
+fn named<T: Copy>(all: [T; 3], name: fn(T) -> &'static str, word: &str) -> Result<T> {
+    let found = all.into_iter().find(|choice| name(*choice) == word);
+    found.ok_or_else(|| anyhow!("`{word}` is not one of {}", all.map(name).join(", ")))
+}
+
+fn number(word: &str) -> Result<f32> {
+    word.parse()
+        .ok()
+        .filter(|number: &f32| number.is_finite())
+        .ok_or_else(|| anyhow!("`{word}` is not a number"))
+}
+
+fn show_place(session: &Session, printer: &Printer) {
+    let Some(motion) = session.motion() else { return };
+    let fields = json!({
+        "position": motion.position.to_array().map(rounded),
+        "speed": rounded(motion.velocity.with_y(0.0).length()),
+        "stance": motion.stance.name(),
+        "aim": motion.aim.name(),
+        "corrections": session.corrections(),
+    });
+    printer.event("where", fields);
+}
+
+fn show_nearby(session: &Session, printer: &Printer) {
+    let mirror = session.mirror();
+    for (entity, placement) in session.others(Instant::now()) {
+        let mut fields = match entity.id() {
+            EntityId::Actor(id) => {
+                json!({ "id": id, "name": mirror.public(entity).map(|Profile { name }| name) })
+            }
+            EntityId::Thing(id) => {
+                json!({ "thing": id, "kind": mirror.public(entity).map(|ThingKind { kind }| kind) })
+            }
+        };
+        fields["position"] = json!(placement.position.to_array().map(rounded));
+        printer.event("nearby", fields);
+    }
+}

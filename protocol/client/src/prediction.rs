@@ -1,0 +1,110 @@
+//! Running the player's own movement ahead of the server, and mending it when the server disagrees.
+
+use std::collections::VecDeque;
+
+use lambeer_motion::{Geometry, Input, Limits, Motion, Tuning, Vec3, step};
+
+/// How many unconfirmed steps are kept: two seconds' worth at the highest tick rate.
+const MAX_STEPS: usize = 256;
+
+/// How many confirmed positions are kept, for drawing a body that is not predicted.
+const MAX_TRAIL: usize = 8;
+
+/// A disagreement smaller than this is mended without being called a correction.
+const VISIBLE_M: f32 = 0.001;
+
+/// Consecutive positions further apart than this are a teleport, which is not smoothed.
+const TELEPORT_M: f32 = 10.0;
+
+/// What a step needs, all of it from the server.
+pub(crate) struct Physics<'a> {
+    pub(crate) geometry: &'a Geometry,
+    pub(crate) tuning: &'a Tuning,
+    pub(crate) limits: &'a Limits,
+    pub(crate) dt_s: f64,
+}
+
+impl Physics<'_> {
+    fn next(&self, mut motion: Motion, input: &Input) -> Motion {
+        step(self.geometry, self.tuning, self.limits, &mut motion, input, self.dt_s as f32);
+        motion.breath.recover(&self.limits.stamina, self.dt_s);
+        motion
+    }
+}
+
+#[derive(Debug)]
+struct Step {
+    frame: u32,
+    input: Input,
+    predicted: Option<Motion>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Prediction {
+    steps: VecDeque<Step>,
+    /// The newest motion: predicted if it can be, else the server's.
+    present: Option<Motion>,
+    limits: Limits,
+    trail: VecDeque<(u32, Vec3)>,
+    corrections: u64,
+}
+
+impl Prediction {
+    pub(crate) fn present(&self) -> Option<&Motion> {
+        self.present.as_ref()
+    }
+
+    pub(crate) fn corrections(&self) -> u64 {
+        self.corrections
+    }
+
+    /// Adds the step of `frame`. Without physics it is only remembered.
+    pub(crate) fn step(&mut self, frame: u32, input: Input, physics: Option<&Physics>) {
+        if self.trail.back().is_some_and(|(confirmed, _)| frame <= *confirmed) {
+            return;
+        }
+        let predicted = self.present.zip(physics).map(|(motion, physics)| physics.next(motion, &input));
+        self.present = predicted.or(self.present);
+        if self.steps.len() == MAX_STEPS {
+            self.steps.pop_front();
+        }
+        self.steps.push_back(Step { frame, input, predicted });
+    }
+
+    /// Takes the server's word for `frame`, and runs the later steps again unless it was foreseen.
+    pub(crate) fn confirm(&mut self, frame: u32, truth: Motion, physics: Option<&Physics>) {
+        if self.trail.len() == MAX_TRAIL {
+            self.trail.pop_front();
+        }
+        self.trail.push_back((frame, truth.position));
+        let confirmed = std::iter::from_fn(|| self.steps.pop_front_if(|step| step.frame <= frame)).last();
+        let foreseen = confirmed.filter(|step| step.frame == frame).and_then(|step| step.predicted);
+        if let Some(physics) = physics {
+            let same_limits = std::mem::replace(&mut self.limits, *physics.limits) == *physics.limits;
+            if same_limits && foreseen == Some(truth) {
+                return;
+            }
+            let was_off =
+                foreseen.is_some_and(|foreseen| foreseen.position.distance(truth.position) > VISIBLE_M);
+            self.corrections += u64::from(was_off);
+        }
+        let mut motion = truth;
+        for step in &mut self.steps {
+            step.predicted = physics.map(|physics| physics.next(motion, &step.input));
+            motion = step.predicted.unwrap_or(motion);
+        }
+        self.present = Some(motion);
+    }
+
+    /// The server's position of the body at a fractional frame.
+    pub(crate) fn trail_at(&self, frame: f64) -> Option<Vec3> {
+        let after = self.trail.partition_point(|(at, _)| f64::from(*at) <= frame);
+        let (from_frame, from) = *self.trail.get(after.saturating_sub(1))?;
+        Some(match self.trail.get(after).filter(|(_, to)| after > 0 && to.distance(from) < TELEPORT_M) {
+            Some((to_frame, to)) => {
+                from.lerp(*to, ((frame - f64::from(from_frame)) / f64::from(to_frame - from_frame)) as f32)
+            }
+            None => from,
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! One player's side of the protocol, without I/O.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use lambeer_motion::{Geometry, Input, Motion, Tuning, Vec3};
+use lambeer_wire::entities::{EntityId, Placement};
+use lambeer_wire::messages::{Command, Hello, Jump, MapRequest, MotionRules, ThingKind};
+use lambeer_wire::{ActionError, Core, Entity, Malformed, Message, Mirror, Update, Uplink};
+
+use crate::MapCache;
+use crate::map::MapLoader;
+use crate::pacer::Pacer;
+use crate::prediction::{Physics, Prediction};
+
+/// After a longer gap, the frames that were missed get no commands.
+const MAX_CATCH_UP_FRAMES: u32 = 128;
+
+/// A client's state. Feed it what arrives, call [`Session::tick`] when it asks, and send what it gives.
+#[derive(Debug)]
+pub struct Session {
+    known: Known,
+    uplink: Uplink,
+    /// From the first snapshot on.
+    pacer: Option<Pacer>,
+    prediction: Prediction,
+    input: Input,
+    sent_input: Input,
+    sent_frame: u32,
+    stream_out: Vec<u8>,
+    datagram_out: Vec<u8>,
+}
+
+/// What has come from the server.
+#[derive(Debug)]
+struct Known {
+    mirror: Mirror,
+    map: MapLoader,
+    tuning: Option<Tuning>,
+}
+
+impl Known {
+    fn physics(&self) -> Option<Physics<'_>> {
+        Some(Physics {
+            geometry: self.map.geometry.as_ref().filter(|_| !self.mirror.is_driven())?,
+            tuning: self.tuning.as_ref()?,
+            limits: self.mirror.limits(),
+            dt_s: 1.0 / f64::from(self.mirror.welcome()?.tick_rate),
+        })
+    }
+}
+
+/// Bytes in and out.
+impl Session {
+    /// A session that will join as `name`.
+    pub fn new(name: &str, maps: MapCache) -> Self {
+        let mut stream_out = Vec::new();
+        Hello { name: name.to_owned() }.write(&mut stream_out);
+        Self {
+            known: Known { mirror: Mirror::default(), map: MapLoader::new(maps), tuning: None },
+            uplink: Uplink::default(),
+            pacer: None,
+            prediction: Prediction::default(),
+            input: Input::default(),
+            sent_input: Input::default(),
+            sent_frame: 0,
+            stream_out,
+            datagram_out: Vec::new(),
+        }
+    }
+
+    /// Reads the next piece of the reliable stream.
+    pub fn read_stream(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
+        self.known.mirror.read_stream(bytes)?;
+        self.known.tuning = self.known.mirror.state::<MotionRules>().map(Tuning::from);
+        let validity = self.known.tuning.as_ref().map_or(Ok(()), Tuning::validate);
+        validity.map_err(|_| Malformed("the movement rules are out of range"))
+    }
+
+    /// Reads a datagram that arrived at `now`. Returns its frame, unless it was stale.
+    pub fn read_datagram(&mut self, now: Instant, bytes: &[u8]) -> Result<Option<u32>, Malformed> {
+        let Some(snapshot) = self.known.mirror.read_datagram(bytes)? else { return Ok(None) };
+        let welcome = self.known.mirror.welcome().expect("no snapshot is read before the welcome");
+        if self.known.map.must_request(&welcome.map_hash) {
+            MapRequest {}.write(&mut self.stream_out);
+        }
+        self.pacer
+            .get_or_insert_with(|| Pacer::new(now, welcome.tick_rate, snapshot.frame))
+            .observe(now, &snapshot);
+        self.uplink.acknowledge(&snapshot);
+        if let Some(truth) = self.known.mirror.motion() {
+            self.prediction.confirm(snapshot.frame, *truth, self.known.physics().as_ref());
+        }
+        Ok(Some(snapshot.frame))
+    }
+
+    /// Reads the next piece of the stream that carries the map.
+    pub fn read_map(&mut self, bytes: &[u8], finished: bool) -> Result<(), Malformed> {
+        let welcome = self.known.mirror.welcome().ok_or(Malformed("a map before the welcome"))?;
+        self.known.map.read(&welcome.map_hash, bytes, finished)
+    }
+
+    /// Takes what is waiting to be written to the reliable stream.
+    pub fn take_stream_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.stream_out)
+    }
+
+    /// When [`Session::tick`] next has work.
+    pub fn next_tick_at(&self) -> Option<Instant> {
+        Some(self.pacer.as_ref()?.due_at(self.sent_frame.saturating_add(1)))
+    }
+
+    /// Makes and predicts the commands that are due, and returns the datagram to send, if any were.
+    pub fn tick(&mut self, now: Instant) -> Option<&[u8]> {
+        let pacer = self.pacer.as_mut()?;
+        let due = Some(pacer.due(now)).filter(|due| *due > self.sent_frame)?;
+        let physics = self.known.physics();
+        for frame in (self.sent_frame + 1).max(due.saturating_sub(MAX_CATCH_UP_FRAMES))..=due {
+            // The server has filled any missed frames with the last input, so they are predicted so.
+            if frame == due && pacer.is_synchronised() {
+                self.sent_input = Input { jump: false, ..self.input };
+            }
+            let view_lag = ((f64::from(frame) - pacer.view_frame(now)) * 256.0) as u16;
+            self.uplink.command(frame, Command { view_lag, ..Command::new(&self.sent_input) });
+            let input = Input { jump: std::mem::take(&mut self.input.jump), ..self.sent_input };
+            self.prediction.step(frame, input, physics.as_ref());
+        }
+        self.sent_frame = due;
+        pacer.note_sent(now, due);
+        self.uplink.datagram(self.known.mirror.acks(), &mut self.datagram_out);
+        Some(&self.datagram_out)
+    }
+}
+
+/// Playing.
+impl Session {
+    /// Whether the map is here and the clock is set, so that input takes effect.
+    pub fn is_ready(&self) -> bool {
+        self.known.map.geometry.is_some() && self.pacer.as_ref().is_some_and(Pacer::is_synchronised)
+    }
+
+    /// What the player holds.
+    pub fn input(&self) -> Input {
+        self.input
+    }
+
+    /// Sets what the player holds from the next command on. To jump, call [`Session::jump`].
+    pub fn set_input(&mut self, input: Input) {
+        self.input = Input { jump: self.input.jump, ..input };
+    }
+
+    /// Jumps, or vaults what is ahead.
+    pub fn jump(&mut self) -> Result<(), ActionError> {
+        self.act(&Jump {})?;
+        self.input.jump = true;
+        Ok(())
+    }
+
+    /// Sends an action. It applies once, in order, with the next command.
+    pub fn act(&mut self, action: &impl Message) -> Result<(), ActionError> {
+        self.uplink.act(self.known.mirror.kinds(), action)
+    }
+
+    /// Whether the server has received every action.
+    pub fn is_idle(&self) -> bool {
+        self.uplink.is_idle()
+    }
+
+    /// Takes the oldest unread update.
+    pub fn next_update(&mut self) -> Option<Update> {
+        self.known.mirror.next_update()
+    }
+
+    /// Everything that the server has said.
+    pub fn mirror(&self) -> &Mirror {
+        &self.known.mirror
+    }
+
+    /// The map, once it is here.
+    pub fn geometry(&self) -> Option<&Arc<Geometry>> {
+        self.known.map.geometry.as_ref()
+    }
+
+    /// The player's motion after the newest command: predicted, or the server's while it is driven.
+    pub fn motion(&self) -> Option<&Motion> {
+        self.prediction.present()
+    }
+
+    /// Where to draw the player: predicted, or interpolated like anyone else while it is driven.
+    pub fn position(&self, now: Instant) -> Option<Vec3> {
+        match self.known.physics() {
+            Some(_) => Some(self.motion()?.position),
+            None => self.prediction.trail_at(self.view_frame(now)),
+        }
+    }
+
+    /// How many times the server has put the player somewhere other than predicted.
+    pub fn corrections(&self) -> u64 {
+        self.prediction.corrections()
+    }
+
+    /// The fractional frame at which others are drawn.
+    pub fn view_frame(&self, now: Instant) -> f64 {
+        self.pacer.as_ref().map_or(0.0, |pacer| pacer.view_frame(now))
+    }
+
+    /// Everything in range, and where to draw it.
+    pub fn others(&self, now: Instant) -> impl Iterator<Item = (&Entity, Placement)> {
+        let frame = self.view_frame(now);
+        self.known.mirror.entities().map(move |entity| (entity, entity.placement_at(frame)))
+    }
+
+    /// The id and place of the nearest thing that `wanted` accepts, given its kind.
+    pub fn nearest_thing(&self, wanted: impl Fn(&str, &Entity) -> bool) -> Option<(u64, Vec3)> {
+        let (mirror, here) = (self.mirror(), self.motion()?.position);
+        let things = mirror.entities().filter_map(|entity| {
+            let EntityId::Thing(id) = entity.id() else { return None };
+            wanted(&mirror.public::<ThingKind>(entity)?.kind, entity)
+                .then(|| (id, entity.placement().position))
+        });
+        things.min_by(|(_, a), (_, b)| a.distance_squared(here).total_cmp(&b.distance_squared(here)))
+    }
+}

@@ -1,0 +1,97 @@
+//! The thread that waits on TCP ports and signals, so that the world's thread never has to.
+
+use std::net::SocketAddr;
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::thread::JoinHandle;
+
+use anyhow::{Context, Result};
+use lambeer_rcon::Request;
+use lambeer_settings::Settings;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+use super::http;
+use crate::telemetry::Exporter;
+
+/// How many commands wait for the world's thread. More are refused.
+const MAX_ORDERS: usize = 256;
+
+pub(crate) struct Listeners {
+    pub(crate) rcon: SocketAddr,
+    pub(crate) http: SocketAddr,
+    stop: oneshot::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Listeners {
+    pub(crate) fn start(
+        settings: &Settings,
+        password: String,
+        exporter: Exporter,
+    ) -> Result<(Self, Receiver<Request>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let bind = |key: &str, address: SocketAddr| {
+            runtime
+                .block_on(TcpListener::bind(address))
+                .with_context(|| format!("{key}: cannot listen on {address}"))
+        };
+        let (rcon_port, http_port) =
+            (bind("rcon.bind", settings.rcon.bind)?, bind("http.bind", settings.http.bind)?);
+        let (rcon, http) = (rcon_port.local_addr()?, http_port.local_addr()?);
+        let (orders, for_the_world) = mpsc::sync_channel(MAX_ORDERS);
+        let (requests, from_rcon) = tokio::sync::mpsc::channel(1);
+        let (stop, stopped) = oneshot::channel();
+
+        let signalled = runtime.block_on(async { stop_signal() }).context("cannot watch for signals")?;
+        runtime.spawn(forward(from_rcon, signalled, orders));
+        runtime.spawn(http::serve(http_port, exporter));
+        let rcon_server =
+            lambeer_rcon::serve_until(rcon_port, password, requests, async { drop(stopped.await) });
+        let thread =
+            std::thread::Builder::new().name("admin".into()).spawn(move || runtime.block_on(rcon_server))?;
+        Ok((Self { rcon, http, stop, thread }, for_the_world))
+    }
+
+    /// Gives admins a moment to read their last replies, and closes the ports.
+    pub(crate) fn stop(self) {
+        self.stop.send(()).ok();
+        self.thread.join().ok();
+    }
+}
+
+/// Passes commands on until a signal comes. The world's thread stops when `orders` is dropped.
+async fn forward(
+    mut requests: tokio::sync::mpsc::Receiver<Request>,
+    signalled: impl Future<Output = ()>,
+    orders: SyncSender<Request>,
+) {
+    let commands = async {
+        while let Some(request) = requests.recv().await {
+            if let Err(TrySendError::Full(request)) = orders.try_send(request) {
+                request.reply.send("error: the server is busy; the command was not run".into()).ok();
+            }
+        }
+    };
+    tokio::select! {
+        () = commands => {}
+        () = signalled => tracing::info!("stopping on a signal"),
+    }
+}
+
+/// The handlers are in place when this returns, so no signal after "Server ready" is missed.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()> + use<>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()> + use<>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,9 @@
+//! What admins and their tools talk to.
+
+mod commands;
+mod http;
+mod listeners;
+pub(crate) mod remote;
+
+pub(crate) use commands::{Status, commands};
+pub(crate) use listeners::Listeners;

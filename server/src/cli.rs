@@ -1,0 +1,66 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+use lambeer_settings::{Settings, Sources};
+use lambeer_sim::{Game, Plugin};
+
+use crate::data_dir::DataDir;
+use crate::failure::Failure;
+use crate::{admin, launch};
+
+/// Hosts a world of Lambeer.
+#[derive(Parser)]
+#[command(name = "lambeer-server", version)]
+struct Arguments {
+    /// A TOML file holding the settings and rules that it overrides
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where the world, the certificate and the RCON password are kept
+    #[arg(long, global = true, value_name = "DIR", default_value = "lambeer-data")]
+    data_dir: PathBuf,
+    /// A built-in set of overrides: approved
+    #[arg(long, global = true, value_name = "NAME")]
+    preset: Option<String>,
+    /// Overrides one setting or rule, as in game.max_players=100
+    #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
+    sets: Vec<String>,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Validates the settings, rules and map, and starts nothing
+    Check,
+    /// Sends a command to the server that is running in the data directory
+    Rcon {
+        /// The command; with none, one is read from each line of standard input
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        command: Vec<String>,
+    },
+}
+
+pub(crate) fn run(
+    arguments: impl IntoIterator<Item = OsString>,
+    modules: Vec<Plugin>,
+) -> Result<(), Failure> {
+    let Arguments { config, data_dir, preset, sets, task } = Arguments::parse_from(arguments);
+    let text = |text: OsString| text.to_string_lossy().into_owned();
+    let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
+    let settings =
+        Settings::load(&Sources { file: config, preset, environment, sets }).map_err(Failure::settings)?;
+    let data = DataDir::new(data_dir);
+    match task {
+        None => launch::host(&settings, &data, modules),
+        Some(Task::Check) => {
+            Game::new(launch::blueprint(&settings, modules)?).map_err(Failure::settings)?;
+            launch::supplied_identity(&settings).transpose()?;
+            println!("The settings, rules and map are valid.");
+            Ok(())
+        }
+        Some(Task::Rcon { command }) => Ok(admin::remote::run(&settings, &data, &command)?),
+    }
+}

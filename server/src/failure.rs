@@ -1,0 +1,31 @@
+//! How the program fails, and the exit code of each way.
+
+use std::process::ExitCode;
+
+pub(crate) enum Failure {
+    /// The settings, rules or map are wrong.
+    Settings(anyhow::Error),
+    /// Anything else.
+    Other(anyhow::Error),
+}
+
+impl Failure {
+    pub(crate) fn settings(error: impl Into<anyhow::Error>) -> Self {
+        Self::Settings(error.into())
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        let (error, code) = match self {
+            Self::Settings(error) => (error, 2),
+            Self::Other(error) => (error, 1),
+        };
+        eprintln!("error: {error:#}");
+        ExitCode::from(code)
+    }
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Other(error)
+    }
+}

@@ -1,0 +1,99 @@
+//! A game on a QUIC driver. It is told the time, so tests run it on a simulated link. Internal to Lambeer.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId};
+use lambeer_transport::{Driver, Event, Link, PeerId};
+
+/// A server that is further behind than this gives up the lost time instead of racing through it.
+const MAX_BACKLOG: Duration = Duration::from_secs(1);
+
+/// A game, its connections, and the schedule of its frames.
+pub struct Host<L: Link> {
+    /// The game.
+    pub game: Game,
+    /// Its connections.
+    pub driver: Driver<L>,
+    /// When frame 0 was due.
+    epoch: Instant,
+}
+
+struct Sender<'a, L: Link>(&'a mut Driver<L>, Instant);
+
+impl<L: Link> Outlet for Sender<'_, L> {
+    fn datagram(&mut self, to: SessionId, bytes: &[u8]) {
+        self.0.send_datagram(PeerId(to.0), bytes);
+    }
+
+    fn reliable(&mut self, to: SessionId, bytes: &[u8]) {
+        self.0.send_reliable(PeerId(to.0), bytes);
+    }
+
+    fn bulk(&mut self, to: SessionId, bytes: &Arc<[u8]>) {
+        self.0.send_bulk(PeerId(to.0), Bytes::from_owner(bytes.clone()));
+    }
+
+    fn close(&mut self, session: SessionId, code: CloseCode, reason: &str) {
+        self.0.close(self.1, PeerId(session.0), code as u32, reason);
+    }
+}
+
+impl<L: Link> Host<L> {
+    /// Starts the schedule at `now`.
+    pub fn new(game: Game, driver: Driver<L>, now: Instant) -> Self {
+        Self { game, driver, epoch: now }
+    }
+
+    /// When the next frame is due.
+    pub fn next_frame_at(&self) -> Instant {
+        let clock = self.game.world().clock();
+        self.epoch + Duration::from_secs(u64::from(clock.frame()) + 1) / clock.tick_rate()
+    }
+
+    /// Reads input, runs a frame and sends its snapshots.
+    pub fn frame(&mut self, now: Instant) {
+        let behind = now.saturating_duration_since(self.next_frame_at());
+        if behind > MAX_BACKLOG {
+            tracing::warn!("the server stalled for {behind:.1?}; that time is skipped");
+            self.epoch += behind;
+        }
+        self.receive(now);
+        self.game.frame(&mut Sender(&mut self.driver, now));
+        self.driver.flush(now);
+    }
+
+    /// Hands the game what has arrived.
+    pub fn receive(&mut self, now: Instant) {
+        self.driver.receive(now);
+        while let Some(event) = self.driver.poll() {
+            let out = &mut Sender(&mut self.driver, now);
+            match event {
+                Event::Connected { peer, identity, address } => {
+                    self.game.connect(SessionId(peer.0), Identity(identity.0), address.ip().to_canonical());
+                }
+                Event::Datagram { peer, bytes } => self.game.read_datagram(SessionId(peer.0), &bytes, out),
+                Event::Reliable { peer, bytes } => self.game.read_stream(SessionId(peer.0), &bytes, out),
+                Event::Closed { peer, cause } => self.game.disconnect(SessionId(peer.0), &cause.to_string()),
+                Event::Bulk { .. } => {}
+            }
+        }
+    }
+
+    /// Runs an admin's command.
+    pub fn command(&mut self, now: Instant, line: &str) -> Answer {
+        self.game.command(line, &mut Sender(&mut self.driver, now))
+    }
+
+    /// Runs up to `ticks` of a pending advance.
+    pub fn advance(&mut self, now: Instant, ticks: u64) {
+        self.game.advance(ticks, &mut Sender(&mut self.driver, now));
+    }
+
+    /// Tells every client that the server is stopping.
+    pub fn stop(&mut self, now: Instant) {
+        self.game.stop("the server is stopping", &mut Sender(&mut self.driver, now));
+        self.driver.flush(now);
+    }
+}

@@ -1,0 +1,93 @@
+//! From settings to a running server, and back to a stopped one.
+
+use std::io::{IsTerminal, Write};
+use std::rc::Rc;
+use std::time::Instant;
+
+use anyhow::Context;
+use lambeer_settings::Settings;
+use lambeer_sim::rules::RuleLayer;
+use lambeer_sim::{Blueprint, Game, Map, Plugin};
+use lambeer_transport::{Driver, Identity, Options, UdpLink};
+
+use crate::admin::{self, Listeners, Status};
+use crate::data_dir::{DataDir, RunFile};
+use crate::engine::Engine;
+use crate::failure::Failure;
+use crate::host::Host;
+use crate::telemetry::Telemetry;
+
+/// Connections beyond `game.max_players`, so that a client can be told that the server is full, and
+/// a player can take over their own place.
+const SPARE_CONNECTIONS: usize = 1024;
+
+pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blueprint, Failure> {
+    let map = Map::load(&settings.world.map, settings.world.seed)
+        .context("world.map")
+        .map_err(Failure::settings)?;
+    let mut blueprint = Blueprint::new(map, modules);
+    blueprint.disabled.clone_from(&settings.modules.disabled);
+    blueprint.rules = settings.rules.iter().map(|layer| RuleLayer::new(&layer.origin, &layer.text)).collect();
+    blueprint.tick_rate = settings.game.tick_rate;
+    blueprint.max_players = settings.game.max_players as usize;
+    blueprint.max_characters = settings.game.max_characters as usize;
+    blueprint.view_distance_m = settings.game.view_distance_m;
+    blueprint.cheats = settings.rcon.cheats;
+    blueprint.page_bytes = settings.rcon.page_bytes;
+    blueprint.secret_seed = rand::random();
+    Ok(blueprint)
+}
+
+/// The host's own certificate, if the settings name one.
+pub(crate) fn supplied_identity(settings: &Settings) -> Option<Result<Identity, Failure>> {
+    let (certificate, key) = settings.game.certificate.as_ref().zip(settings.game.key.as_ref())?;
+    Some(Identity::load(certificate, key).context("game.certificate and game.key").map_err(Failure::settings))
+}
+
+/// Hosts the world until it is told to stop.
+pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) -> Result<(), Failure> {
+    let logs = tracing_subscriber::fmt().with_max_level(settings.log.level).with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal())
+        .with_target(false)
+        .log_internal_errors(false)
+        .try_init()
+        .ok();
+
+    let status = Rc::new(Status::new(settings));
+    let mut blueprint = blueprint(settings, modules)?;
+    blueprint.host = Some(admin::commands(status.clone()));
+    let game = Game::new(blueprint).map_err(Failure::settings)?;
+
+    let _lock = data.lock()?;
+    let kept_identity =
+        || Ok(Identity::load_or_create(&data.file("server.pem")).context("the server's certificate")?);
+    let identity = supplied_identity(settings).unwrap_or_else(kept_identity)?;
+    let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok)?;
+    let link = UdpLink::bind(settings.game.bind);
+    let link = link.with_context(|| format!("game.bind: cannot listen on {}", settings.game.bind))?;
+    let (telemetry, exporter) = Telemetry::new();
+    let (listeners, orders) = Listeners::start(settings, password, exporter)?;
+    let run = RunFile {
+        pid: std::process::id(),
+        game: link.local_addr(),
+        query: None,
+        rcon: listeners.rcon,
+        http: listeners.http,
+        fingerprint: identity.fingerprint().to_string(),
+    };
+    let mut options = Options::default();
+    options.max_peers = settings.game.max_players as usize + SPARE_CONNECTIONS;
+    let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
+    data.write_run_file(&run)?;
+    let RunFile { game: game_at, rcon, http, fingerprint, .. } = run;
+    writeln!(
+        std::io::stdout(),
+        "Server ready: game {game_at}, RCON {rcon}, HTTP {http}, fingerprint {fingerprint}"
+    )
+    .ok();
+
+    Engine::new(Host::new(game, driver, Instant::now()), orders, status, telemetry).run();
+    listeners.stop();
+    tracing::info!("stopped");
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Joining, replication and commands, through the harness.

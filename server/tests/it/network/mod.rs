@@ -1,0 +1,1 @@
+//! The whole stack over a simulated link, in virtual time.
