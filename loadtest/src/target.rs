@@ -1,0 +1,49 @@
+//! The server under test, and the ways in that are known.
+
+use std::net::SocketAddr;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use crate::options::{Layout, Options};
+use crate::own_server::OwnServer;
+
+pub(crate) struct Target {
+    pub(crate) game: SocketAddr,
+    /// The address and the password.
+    pub(crate) rcon: Option<(SocketAddr, String)>,
+    pub(crate) metrics: Option<String>,
+    _own: Option<OwnServer>,
+}
+
+#[derive(Deserialize)]
+struct RunFile {
+    game: SocketAddr,
+    rcon: SocketAddr,
+    http: SocketAddr,
+}
+
+impl Target {
+    pub(crate) fn new(options: &Options) -> Result<Self> {
+        let Some(game) = options.server else { return Self::own(options) };
+        ensure!(
+            options.layout != Layout::Crowd || options.rcon.is_some(),
+            "--layout crowd needs --rcon, to gather the bots"
+        );
+        let password = options.rcon_password_file.as_deref().map(password).transpose()?;
+        Ok(Self { game, rcon: options.rcon.zip(password), metrics: options.metrics.clone(), _own: None })
+    }
+
+    fn own(options: &Options) -> Result<Self> {
+        let server = OwnServer::start(options)?;
+        let run: RunFile = serde_json::from_slice(&std::fs::read(server.folder.path().join("run.json"))?)?;
+        let password = password(&server.folder.path().join("rcon.password"))?;
+        let metrics = Some(format!("http://{}/metrics", run.http));
+        Ok(Self { game: run.game, rcon: Some((run.rcon, password)), metrics, _own: Some(server) })
+    }
+}
+
+fn password(file: &Path) -> Result<String> {
+    Ok(lambeer_settings::read_text(file)?.trim().to_owned())
+}

@@ -1,0 +1,60 @@
+//! The privacy and mismatch checks, fed a sound stream, a leaking one and a wrong one.
+
+use lambeer_loadtest::checks::{Checks, Findings};
+use lambeer_wire::messages::{Snapshot, StatDelta, Welcome};
+use lambeer_wire::{Core, Mirror};
+use serde_json::json;
+
+const US: u32 = 7;
+
+/// Player 7, whose stats are really all 50, gets `deltas` in the snapshot of frame 10.
+fn findings(deltas: &[(u32, u8)], truth_first: bool) -> Findings {
+    let (mut mirror, mut checks, mut findings) = (Mirror::default(), Checks::default(), Findings::default());
+    let truth = || {
+        let stats = json!({
+            "id": US, "frame": 10, "health": 50, "stamina": 50, "hunger": 50, "thirst": 50,
+            "temperature": 50, "energy": 50, "sleep": 50, "immunity": 50,
+        });
+        serde_json::from_value(stats).unwrap()
+    };
+    let (mut stream, mut datagram) = (Vec::new(), Vec::new());
+    Welcome { actor: US, tick_rate: 30, ..Welcome::default() }.write(&mut stream);
+    Snapshot { frame: 10, ..Snapshot::default() }.write(&mut datagram);
+    for (actor, value) in deltas {
+        StatDelta { actor: *actor, mask: 0xff, values: vec![value * 2; 8] }.write(&mut datagram);
+    }
+    if truth_first {
+        checks.truth(truth(), &mut findings);
+    }
+    mirror.read_stream(&stream).unwrap();
+    mirror.read_datagram(&datagram).unwrap();
+    checks.snapshot(&mirror, &mut findings);
+    while let Some(update) = mirror.next_update() {
+        Checks::update(&update, &mut findings);
+    }
+    if !truth_first {
+        checks.truth(truth(), &mut findings);
+    }
+    findings
+}
+
+#[test]
+fn a_sound_stream_passes() {
+    assert_eq!(
+        findings(&[(US, 50)], false),
+        Findings { foreign_stats: 0, comparisons: 1, stat_mismatches: 0 }
+    );
+}
+
+#[test]
+fn another_players_stats_are_caught() {
+    assert_eq!(findings(&[(US, 50), (8, 50)], false).foreign_stats, 1);
+}
+
+#[test]
+fn a_wrong_or_missing_value_is_caught_whichever_word_comes_first() {
+    for truth_first in [false, true] {
+        assert_eq!(findings(&[(US, 51)], truth_first).stat_mismatches, 1);
+        assert_eq!(findings(&[], truth_first).stat_mismatches, 1);
+    }
+}

@@ -1,0 +1,4 @@
+//! The load tester must be able to fail.
+
+mod checks;
+mod program;
