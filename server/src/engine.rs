@@ -18,6 +18,11 @@ const SLICE: Duration = Duration::from_millis(2);
 /// No such work is begun this close to a frame.
 const GUARD: Duration = Duration::from_micros(500);
 
+/// The socket is drained this long before a frame, and this much longer for each player, so that
+/// the frame itself decrypts only the last few packets.
+const DRAIN_AHEAD: Duration = Duration::from_micros(300);
+const DRAIN_AHEAD_PER_PLAYER: Duration = Duration::from_micros(8);
+
 /// How long an admin waits for an advance before being told that it is still running.
 const ADVANCE_WAIT: Duration = Duration::from_millis(950);
 
@@ -38,6 +43,8 @@ pub(crate) struct Engine {
     status: Rc<Status>,
     telemetry: Telemetry,
     waiting: Option<Waiting>,
+    /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
+    drain_at: Option<Instant>,
 }
 
 impl Engine {
@@ -47,18 +54,21 @@ impl Engine {
         status: Rc<Status>,
         telemetry: Telemetry,
     ) -> Self {
-        Self { host, orders, status, telemetry, waiting: None }
+        Self { host, orders, status, telemetry, waiting: None, drain_at: None }
     }
 
-    /// An idle server wakes once a frame, and for an admin.
+    /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
     pub(crate) fn run(mut self) {
         // The frame counter lasts over a year at the highest tick rate, and must not wrap.
         while !self.status.stopping.get() && self.host.game.world().clock().frame() < u32::MAX - 1024 {
+            if self.drain_at.take_if(|at| Instant::now() >= *at).is_some() {
+                self.host.driver.receive(Instant::now());
+            }
             if Instant::now() >= self.host.next_frame_at() {
                 self.frame();
             }
             let busy = self.shake_hands() | self.advance();
-            let wait = self.host.next_frame_at().saturating_duration_since(Instant::now());
+            let wait = self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(Instant::now());
             match self.orders.recv_timeout(if busy && wait > GUARD { Duration::ZERO } else { wait }) {
                 Ok(request) => self.command(request),
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -73,6 +83,9 @@ impl Engine {
         self.status.frame_due.set(self.host.next_frame_at());
         self.host.frame(started);
         let finished = Instant::now();
+        let players = self.host.game.players() as u32;
+        let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
+        self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
         let late = finished > self.host.next_frame_at();
         self.telemetry.record_frame(
             finished - started,
