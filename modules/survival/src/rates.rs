@@ -8,12 +8,13 @@ use crate::Survival;
 impl Survival {
     pub(crate) fn rates(&self, _: &World, actor: &Actor, out: &mut Modifiers) {
         let tuning = &self.tuning;
-        for (stat, rate) in &tuning.upkeep {
-            out.rate(*stat, Layer::Upkeep, **rate, "alive");
-        }
+        out.rate(Stat::Energy, Layer::Upkeep, *tuning.upkeep.energy, "alive");
+        out.rate(Stat::Sleep, Layer::Upkeep, *tuning.upkeep.sleep, "alive");
+        out.rate(Stat::Hunger, Layer::Upkeep, *tuning.upkeep.hunger, "alive");
+        out.rate(Stat::Thirst, Layer::Upkeep, *tuning.upkeep.thirst, "alive");
         out.recover(Stat::Temperature, *tuning.temperature.comfort, *tuning.temperature.drift, "alive");
         self.locomotion(actor, out);
-        self.stamina(out);
+        self.stamina(actor, out);
         self.health(actor, out);
         self.immunity(actor, out);
     }
@@ -31,12 +32,11 @@ impl Survival {
             out.rate(Stat::Thirst, Layer::Locomotion, *cost.thirst, gait.name());
         }
         let grade = f64::from(actor.stride().grade.max(0.0));
-        for (stat, rate) in &self.tuning.climb {
-            out.rate(*stat, Layer::Locomotion, **rate * grade, "climbing");
-        }
+        out.rate(Stat::Hunger, Layer::Locomotion, *self.tuning.climb.hunger * grade, "climbing");
+        out.rate(Stat::Thirst, Layer::Locomotion, *self.tuning.climb.thirst * grade, "climbing");
     }
 
-    fn stamina(&self, out: &mut Modifiers) {
+    fn stamina(&self, actor: &Actor, out: &mut Modifiers) {
         let stamina = &self.tuning.stamina;
         let rates = StaminaRates {
             sprint_per_s: stamina.sprint_per_s.f32(),
@@ -48,6 +48,10 @@ impl Survival {
             ..StaminaRates::default()
         };
         out.breathe(rates, "alive");
+        // The movement step enforces this itself, so that a client can predict its start and end.
+        if actor.motion().breath.exhausted {
+            out.mention("gait", "at most jog", "exhausted");
+        }
     }
 
     fn health(&self, actor: &Actor, out: &mut Modifiers) {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use lambeer_sim::Effect;
 use lambeer_sim::rules::{Amount, Bounded, Points, Rate, Share};
-use lambeer_sim::{Effect, Stat};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tuning {
-    pub(crate) upkeep: Rates,
+    pub(crate) upkeep: Upkeep,
     pub(crate) jog: GaitCost,
     pub(crate) sprint: GaitCost,
-    pub(crate) climb: Rates,
+    pub(crate) climb: Climb,
     pub(crate) stamina: Stamina,
     pub(crate) health: Health,
     pub(crate) immunity: Immunity,
@@ -23,7 +23,21 @@ pub(crate) struct Tuning {
     pub(crate) effects: BTreeMap<String, Effect>,
 }
 
-pub(crate) type Rates = BTreeMap<Stat, Rate>;
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Upkeep {
+    pub(crate) energy: Rate,
+    pub(crate) sleep: Rate,
+    pub(crate) hunger: Rate,
+    pub(crate) thirst: Rate,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Climb {
+    pub(crate) hunger: Rate,
+    pub(crate) thirst: Rate,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -31,8 +31,9 @@ impl Module for Weather {
             weather.tuning.zones.iter().any(|kind| is_in_zone(world, actor, kind))
                 && world.map().geometry.roofed(actor.position())
         })?;
-        for kind in tuning.zones.iter().cloned() {
-            setup.effect_while(&kind.clone(), move |_, world, actor| is_in_zone(world, actor, &kind))?;
+        for id in &tuning.zones {
+            let kind = id.clone();
+            setup.effect_while(id, move |_, world, actor| is_in_zone(world, actor, &kind))?;
         }
         setup.each_tick(Phase::Act, Self::soak_and_dry);
         setup.modifiers(Self::chill);

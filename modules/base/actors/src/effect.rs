@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use lambeer_motion::Gait;
 use lambeer_wire::Stat;
-use serde::Deserialize;
+use serde::de::{Error, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
 
 use crate::{Factor, Layer, Modifiers};
 
@@ -28,7 +29,7 @@ pub struct Effect {
     /// What ends it.
     pub remedy: String,
     /// The screen dim while it lasts, 0–1.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "within::<_, _, 0, 1>")]
     pub screen_dim: f32,
     /// When it starts and ends.
     pub lasts: Lasts,
@@ -54,7 +55,7 @@ pub enum Lasts {
     /// From being applied until it is removed, through death too.
     UntilRemoved,
     /// From being applied, for this many online seconds or until death.
-    Seconds(f64),
+    Seconds(#[serde(deserialize_with = "within::<_, _, 0, 1_000_000_000>")] f64),
     /// From being applied, for good.
     Permanent,
 }
@@ -76,10 +77,10 @@ impl Condition {
         if stat == self.value { self.or_equal } else { (stat < self.value) == self.below }
     }
 
-    /// Whether some value of a stat would satisfy both.
+    /// Whether some stats would satisfy both, as conditions on two different stats allow.
     pub(crate) fn overlaps(&self, other: &Condition) -> bool {
         let values = [self.value, other.value, (self.value + other.value) / 2.0, -1.0, Stat::MAX + 1.0];
-        self.stat == other.stat && values.iter().any(|v| self.holds(&[*v; 8]) && other.holds(&[*v; 8]))
+        self.stat != other.stat || values.iter().any(|v| self.holds(&[*v; 8]) && other.holds(&[*v; 8]))
     }
 }
 
@@ -103,17 +104,35 @@ impl TryFrom<String> for Condition {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Does {
-    per_minute: Entries<Stat, f64>,
-    scale_rate: Entries<Layer, Entries<Stat, f64>>,
-    scale: Entries<Factor, f64>,
-    cap: Entries<Stat, f64>,
-    shift_target: Entries<Stat, f64>,
+    per_minute: Entries<Stat, Within<-10_000, 10_000>>,
+    scale_rate: Entries<Layer, Entries<Stat, Within<0, 100>>>,
+    scale: Entries<Factor, Within<0, 100>>,
+    cap: Entries<Stat, Within<0, 100>>,
+    shift_target: Entries<Stat, Within<-100, 100>>,
     gait: Option<Gait>,
+}
+
+/// A number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+struct Within<const MIN: i32, const MAX: i32>(#[serde(deserialize_with = "within::<_, _, MIN, MAX>")] f64);
+
+/// Checks a number as it is read, so that the error points at the line which set it.
+fn within<'de, D, N, const MIN: i32, const MAX: i32>(from: D) -> Result<N, D::Error>
+where
+    D: Deserializer<'de>,
+    N: Deserialize<'de> + Copy + Into<f64>,
+{
+    let number = N::deserialize(from)?;
+    let value: f64 = number.into();
+    let fits = (f64::from(MIN)..=f64::from(MAX)).contains(&value);
+    fits.then_some(number)
+        .ok_or_else(|| D::Error::custom(format!("must be from {MIN} to {MAX}, not {value}")))
 }
 
 /// A small map, laid out flat because it is walked on every tick.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(from = "BTreeMap<K, V>", bound = "K: Deserialize<'de> + Ord, V: Deserialize<'de>")]
+#[serde(from = "BTreeMap<Named<K>, V>", bound = "K: Deserialize<'de> + Ord, V: Deserialize<'de>")]
 struct Entries<K, V>(Vec<(K, V)>);
 
 impl<K, V> Default for Entries<K, V> {
@@ -122,29 +141,33 @@ impl<K, V> Default for Entries<K, V> {
     }
 }
 
-impl<K, V> From<BTreeMap<K, V>> for Entries<K, V> {
-    fn from(map: BTreeMap<K, V>) -> Self {
-        Self(map.into_iter().collect())
+impl<K, V> From<BTreeMap<Named<K>, V>> for Entries<K, V> {
+    fn from(map: BTreeMap<Named<K>, V>) -> Self {
+        Self(map.into_iter().map(|(Named(key), value)| (key, value)).collect())
+    }
+}
+
+/// A key that is read as text first. Read directly, an enum is left out of an error's path.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Named<K>(K);
+
+impl<'de, K: Deserialize<'de>> Deserialize<'de> for Named<K> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        K::deserialize(String::deserialize(from)?.into_deserializer()).map(Self)
     }
 }
 
 impl Does {
     pub(crate) fn apply(&self, cause: &str, out: &mut Modifiers) {
-        self.per_minute.0.iter().for_each(|(stat, rate)| out.rate(*stat, Layer::Effects, *rate, cause));
+        self.per_minute.0.iter().for_each(|(stat, rate)| out.rate(*stat, Layer::Effects, rate.0, cause));
         for (layer, stats) in &self.scale_rate.0 {
-            stats.0.iter().for_each(|(stat, by)| out.scale_rate(*stat, *layer, *by, cause));
+            stats.0.iter().for_each(|(stat, by)| out.scale_rate(*stat, *layer, by.0, cause));
         }
-        self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, *by, cause));
-        self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, *max, cause));
-        self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, *by, cause));
+        self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, by.0, cause));
+        self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, max.0, cause));
+        self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, by.0, cause));
         if let Some(gait) = self.gait {
             out.cap_gait(gait, cause);
         }
-    }
-
-    pub(crate) fn is_in_range(&self) -> bool {
-        let scales = self.scale_rate.0.iter().flat_map(|(_, stats)| &stats.0).map(|(_, by)| by);
-        let caps = self.cap.0.iter().map(|(_, max)| max);
-        scales.chain(self.scale.0.iter().map(|(_, by)| by)).chain(caps).all(|n| (0.0..=100.0).contains(n))
     }
 }

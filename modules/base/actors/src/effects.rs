@@ -19,13 +19,8 @@ impl Catalogue {
     pub fn add(&mut self, id: &str, effect: Effect) -> Result<EffectId, String> {
         let fault = match effect.lasts {
             _ if self.0.contains_key(id) => Some("another module has an effect of this name"),
-            _ if !effect.does.is_in_range() => Some("scales and caps must be from 0 to 100"),
-            _ if !(0.0..=1.0).contains(&effect.screen_dim) => Some("screen_dim must be from 0 to 1"),
             Lasts::Between { start, end } if start.overlaps(&end) => {
                 Some("its start and end can hold at once")
-            }
-            Lasts::Seconds(seconds) if !(0.0..=1e9).contains(&seconds) => {
-                Some("seconds must be from 0 to 1e9")
             }
             _ => None,
         };

@@ -210,6 +210,11 @@ impl Modifiers {
         self.note("stamina", Some(Layer::Upkeep), cause, returns);
     }
 
+    /// Lists in `why` a limit that is enforced elsewhere. It changes nothing.
+    pub fn mention(&mut self, on: &'static str, does: &str, cause: &str) {
+        self.note(on, None, cause, format_args!("{does}"));
+    }
+
     #[inline]
     fn note(&mut self, on: &'static str, layer: Option<Layer>, cause: &str, does: fmt::Arguments) {
         if let Some(reasons) = &mut self.reasons {
