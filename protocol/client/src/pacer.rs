@@ -64,6 +64,10 @@ impl Pacer {
         self.snapshot_offset += if error > JUMP_S * self.tick_rate { error } else { error * SMOOTHING };
 
         let reported = snapshot.frame.saturating_add_signed(snapshot.command_lead.into());
+        // A command that this clock never sent is from the one before it, and measures nothing.
+        if self.sent.back().is_some_and(|(frame, _)| *frame < reported) {
+            return;
+        }
         let newest = std::iter::from_fn(|| self.sent.pop_front_if(|(frame, _)| *frame <= reported)).last();
         let Some((_, sent_at)) = newest else { return };
         let sample = frame - sent_at;

@@ -58,6 +58,10 @@ impl Prediction {
         self.corrections
     }
 
+    pub(crate) fn forget_steps(&mut self) {
+        self.steps.clear();
+    }
+
     /// Adds the step of `frame`. Without physics it is only remembered.
     pub(crate) fn step(&mut self, frame: u32, input: Input, physics: Option<&Physics>) {
         if self.trail.back().is_some_and(|(confirmed, _)| frame <= *confirmed) {

@@ -84,6 +84,12 @@ impl Session {
         if self.known.map.must_request(&welcome.map_hash) {
             MapRequest {}.write(&mut self.stream_out);
         }
+        // Commands this early mean that the server has stalled, so the clock is set afresh.
+        let too_early = Uplink::MAX_LEAD_FRAMES.min(u32::from(welcome.tick_rate) / 2);
+        if i64::from(snapshot.command_lead) > too_early.into() {
+            (self.pacer, self.sent_frame) = (None, snapshot.frame - 1);
+            self.prediction.forget_steps();
+        }
         self.pacer
             .get_or_insert_with(|| Pacer::new(now, welcome.tick_rate, snapshot.frame))
             .observe(now, &snapshot);

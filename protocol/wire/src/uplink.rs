@@ -34,6 +34,9 @@ pub struct Uplink {
 }
 
 impl Uplink {
+    /// How many frames ahead of the server a command may be. It drops those further ahead.
+    pub const MAX_LEAD_FRAMES: u32 = 32;
+
     /// Queues `message` to apply with the next command.
     pub fn act<M: Message>(&mut self, kinds: &Kinds, message: &M) -> Result<(), ActionError> {
         let kind = kinds.number(M::NAME).ok_or(ActionError::Unknown(M::NAME))?;

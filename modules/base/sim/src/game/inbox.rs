@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 
 use lambeer_wire::messages::{Action, Command, Commands, Snapshot};
 use lambeer_wire::{
-    Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, framing,
+    Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, Uplink, framing,
 };
 
 use crate::Input;
 
-/// How many frames ahead a command may be. Those further ahead are dropped.
-const WINDOW: u32 = 32;
+const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -42,8 +41,11 @@ impl Inbox {
         if message.ack_frame > frame {
             return Err(Malformed("it acknowledges a snapshot that was never sent"));
         }
+        // A newer acknowledgement marks a later datagram, even from a client that has set its clock back.
+        if message.ack_frame > self.acks.newest() || message.frame > self.newest_command {
+            self.newest_command = message.frame;
+        }
         self.acks.merge(Acks::new(message.ack_frame, message.ack_bits));
-        self.newest_command = self.newest_command.max(message.frame);
         for (command, at) in message.commands.iter().zip((0..=message.frame).rev()) {
             let input = command.input()?;
             if at > frame && at - frame <= WINDOW {
