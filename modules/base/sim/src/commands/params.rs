@@ -89,7 +89,9 @@ impl Params for Span {
 
     fn take(&self, words: &mut Words, _: &World) -> Result<Duration, String> {
         let word = words.take("DURATION")?;
-        humantime::parse_duration(&word).ok().filter(|span| *span <= self.0).ok_or_else(|| {
+        // humantime panics on a sum of exactly 2^64 seconds, which takes more characters than this to write.
+        let span = (word.len() <= 20).then(|| humantime::parse_duration(&word).ok()).flatten();
+        span.filter(|span| *span <= self.0).ok_or_else(|| {
             let most = humantime::format_duration(self.0);
             format!("DURATION must be like 30s, 10m or 1h30m, and {most} at most, not `{word}`")
         })

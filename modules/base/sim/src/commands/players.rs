@@ -20,12 +20,12 @@ impl Params for Player {
 
     fn take(&self, words: &mut Words, world: &World) -> Result<Vec<ActorId>, String> {
         let word = words.take("PLAYER")?;
-        // `kick Bob Smith` must not kick Bob for the reason "Smith" while there is a Bob Smith.
+        // `kick Bob Smith` must not kick Bob for the reason "Smith" if there is a Bob Smith, even one who has left.
         let mut longer = word.clone();
         for next in words.remaining().take(16) {
             longer = format!("{longer} {next}");
-            if let Some(other) = named(world, &longer) {
-                let both = list(world, named(world, &word).into_iter().chain([other]));
+            if let Some(other) = world.actors.by_name(&longer) {
+                let both = list(world, world.actors.by_name(&word).into_iter().chain([other]));
                 return Err(format!("that could mean {both}; use the #id, or quote the whole name"));
             }
         }
@@ -82,10 +82,6 @@ fn is_everyone(word: &str) -> bool {
 fn everyone(world: &World) -> Result<Vec<ActorId>, String> {
     let online: Vec<_> = world.actors.active().collect();
     if online.is_empty() { Err("nobody is online".into()) } else { Ok(online) }
-}
-
-fn named(world: &World, name: &str) -> Option<ActorId> {
-    world.actors.by_name(name).filter(|actor| world.actors.is_present(*actor))
 }
 
 fn one(world: &World, word: &str) -> Result<ActorId, String> {
