@@ -1,23 +1,51 @@
 //! The HTTP port.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
 
 use crate::telemetry::Exporter;
 
 const UPKEEP_EVERY: Duration = Duration::from_secs(5);
 
+/// Past this the oldest connection is closed, so that idle ones cannot use up the files that RCON needs.
+const MAX_CONNECTIONS: usize = 64;
+
+/// The most that is buffered of a request's head.
+const MAX_BUFFER_BYTES: usize = 16 * 1024;
+
 pub(super) async fn serve(listener: TcpListener, exporter: Exporter) {
     let scraped = exporter.clone();
     let metrics =
         get(async move || ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], scraped.render()));
-    tokio::spawn(axum::serve(listener, Router::new().route("/metrics", metrics)).into_future());
+    tokio::spawn(accept(listener, Router::new().route("/metrics", metrics)));
     loop {
         tokio::time::sleep(UPKEEP_EVERY).await;
         exporter.upkeep();
+    }
+}
+
+/// `axum::serve`, with bounds.
+async fn accept(mut listener: TcpListener, routes: Router) {
+    let mut open = VecDeque::<JoinHandle<_>>::new();
+    loop {
+        let (stream, _) = Listener::accept(&mut listener).await;
+        open.retain(|connection| !connection.is_finished());
+        if open.len() == MAX_CONNECTIONS {
+            open.pop_front().iter().for_each(JoinHandle::abort);
+        }
+        let (io, service) = (TokioIo::new(stream), TowerToHyperService::new(routes.clone()));
+        open.push_back(tokio::spawn(
+            http1::Builder::new().max_buf_size(MAX_BUFFER_BYTES).serve_connection(io, service),
+        ));
     }
 }
