@@ -24,6 +24,12 @@ pub mod rules {
     pub const SURVIVAL: &str = include_str!("../rules/survival.toml");
     /// Rain, wetness and temperature zones.
     pub const WEATHER: &str = include_str!("../rules/weather.toml");
+    /// The item catalogue.
+    pub const CATALOGUE: &str = include_str!("../rules/catalogue.toml");
+    /// Weight, food, medicine, loot and corpses.
+    pub const INVENTORY: &str = include_str!("../rules/inventory.toml");
+    /// Recipes, fires and placing.
+    pub const CRAFTING: &str = include_str!("../rules/crafting.toml");
     /// Sleeping in a bed.
     pub const SLEEP: &str = include_str!("../rules/sleep.toml");
 }

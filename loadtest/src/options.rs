@@ -82,7 +82,11 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 
 fn span(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
-    let span = humantime::parse_duration(text).ok().filter(|span| *span <= LONGEST);
+    // humantime panics on a sum of exactly 2^64 seconds, which takes more characters than this to write.
+    let span = (text.len() <= 20)
+        .then(|| humantime::parse_duration(text).ok())
+        .flatten()
+        .filter(|span| *span <= LONGEST);
     span.ok_or("a time with its unit, such as 200ms, 60s or 5m, up to 30 days".into())
 }
 

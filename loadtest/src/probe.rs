@@ -69,6 +69,7 @@ pub(crate) struct Observed {
     pub(crate) first: Option<Scrape>,
     pub(crate) last: Option<Scrape>,
     pub(crate) peak_rss_bytes: Option<f64>,
+    pub(crate) item_imbalance: Option<u64>,
     /// The first few things that went wrong.
     pub(crate) troubles: Vec<String>,
 }
@@ -149,6 +150,10 @@ impl Worker {
             }
         }
         self.observed.last = self.scrape();
+        let audit = self
+            .command("audit items --json")
+            .and_then(|reply| serde_json::from_str::<serde_json::Value>(&reply).ok());
+        self.observed.item_imbalance = audit.and_then(|audit| audit["imbalance"].as_u64());
         self.observed
     }
 

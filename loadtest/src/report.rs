@@ -50,11 +50,18 @@ impl Figures {
                 "delivered": bots(|w| w.snapshots_received as f64 / w.snapshots_sent as f64),
                 "corrections": played.corrections,
             },
-            "actions": { "sleeps": tally.sleeps, "refused": tally.refused },
+            "actions": {
+                "pickups": tally.pickups,
+                "uses": tally.uses,
+                "overloads": tally.overloads,
+                "sleeps": tally.sleeps,
+                "refused": tally.refused,
+            },
             "checks": {
                 "foreign_stats": findings.foreign_stats,
                 "stat_mismatches": (findings.comparisons > 0).then_some(findings.stat_mismatches),
                 "stat_comparisons": findings.comparisons,
+                "item_imbalance": observed.item_imbalance,
             },
             "generator": {
                 "cpu_percent": bots(|w| w.cpu.div_duration_f64(w.length) * 100.0),
@@ -100,9 +107,12 @@ impl Report {
         ];
         let mut notes = observed.troubles.clone();
         if options.server.is_none() || options.rcon.is_some() {
-            always.push("checks.stat_mismatches==0".into());
+            always.extend(["checks.stat_mismatches==0".into(), "checks.item_imbalance==0".into()]);
         } else {
-            notes.push("without --rcon, stats were not compared and snapshots' age was not measured".into());
+            notes.push(
+                "without --rcon, stats and items were not checked, and snapshots' age was not measured"
+                    .into(),
+            );
         }
         if options.server.is_some() && options.metrics.is_none() {
             notes.push("without --metrics, the server's tick, CPU and memory were not measured".into());

@@ -9,7 +9,7 @@ use lambeer_sim::{Game, Plugin};
 
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
-use crate::{admin, launch};
+use crate::{admin, launch, store};
 
 /// Hosts a world of Lambeer.
 #[derive(Parser)]
@@ -35,6 +35,15 @@ struct Arguments {
 enum Task {
     /// Validates the settings, rules and map, and starts nothing
     Check,
+    /// Copies the world to the backups folder; the server may be running
+    Backup,
+    /// Puts a backup in the world's place, after backing that up
+    Restore {
+        /// The backup
+        file: PathBuf,
+    },
+    /// Backs the world up and deletes it, so that the next start makes a new one
+    Wipe,
     /// Sends a command to the server that is running in the data directory
     Rcon {
         /// The command; with none, one is read from each line of standard input
@@ -61,6 +70,11 @@ pub(crate) fn run(
             println!("The settings, rules and map are valid.");
             Ok(())
         }
+        Some(Task::Backup) => Ok(store::tasks::backup(&data)?),
+        Some(Task::Restore { file }) => {
+            store::tasks::restore(launch::blueprint(&settings, modules)?, &data, &file)
+        }
+        Some(Task::Wipe) => Ok(store::tasks::wipe(&data)?),
         Some(Task::Rcon { command }) => Ok(admin::remote::run(&settings, &data, &command)?),
     }
 }

@@ -22,6 +22,7 @@ pub(crate) struct RunFile {
     pub(crate) fingerprint: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct DataDir(PathBuf);
 
 /// Sole use of the folder. The system frees it however the process ends.

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use lambeer_rcon::Request;
 use lambeer_transport::UdpLink;
-use tokio::sync::oneshot;
 
-use crate::admin::Status;
+use crate::admin::{Status, Wanted};
+use crate::errands::{Errand, Work};
 use crate::host::Host;
+use crate::store::{Backups, Saver};
 use crate::telemetry::Telemetry;
 
 /// Handshakes and advances run this long at a stretch, so that neither starves the other or an admin.
@@ -23,26 +24,18 @@ const GUARD: Duration = Duration::from_micros(500);
 const DRAIN_AHEAD: Duration = Duration::from_micros(300);
 const DRAIN_AHEAD_PER_PLAYER: Duration = Duration::from_micros(8);
 
-/// How long an admin waits for an advance before being told that it is still running.
-const ADVANCE_WAIT: Duration = Duration::from_millis(950);
-
 /// About how many player-ticks of an advance run between two looks at the clock.
 const ADVANCE_BATCH: u64 = 64;
-
-/// An admin who is waiting for an advance.
-struct Waiting {
-    reply: oneshot::Sender<String>,
-    when_done: String,
-    meanwhile: String,
-    until: Instant,
-}
 
 pub(crate) struct Engine {
     host: Host<UdpLink>,
     orders: Receiver<Request>,
     status: Rc<Status>,
     telemetry: Telemetry,
-    waiting: Option<Waiting>,
+    saver: Saver,
+    backups: Backups,
+    /// At most one for each RCON connection, and a backup.
+    errands: Vec<Errand>,
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
     drain_at: Option<Instant>,
 }
@@ -53,12 +46,15 @@ impl Engine {
         orders: Receiver<Request>,
         status: Rc<Status>,
         telemetry: Telemetry,
+        saver: Saver,
+        backups: Backups,
     ) -> Self {
-        Self { host, orders, status, telemetry, waiting: None, drain_at: None }
+        Self { host, orders, status, telemetry, saver, backups, errands: Vec::new(), drain_at: None }
     }
 
     /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
-    pub(crate) fn run(mut self) {
+    /// Returns how the last save went.
+    pub(crate) fn run(mut self) -> anyhow::Result<()> {
         // The frame counter lasts over a year at the highest tick rate, and must not wrap.
         while !self.status.stopping.get() && self.host.game.world().clock().frame() < u32::MAX - 1024 {
             if self.drain_at.take_if(|at| Instant::now() >= *at).is_some() {
@@ -68,7 +64,9 @@ impl Engine {
                 self.frame();
             }
             let busy = self.shake_hands() | self.advance();
-            let wait = self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(Instant::now());
+            self.keep_house();
+            let wait =
+                self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(Instant::now());
             match self.orders.recv_timeout(if busy && wait > GUARD { Duration::ZERO } else { wait }) {
                 Ok(request) => self.command(request),
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -76,6 +74,9 @@ impl Engine {
             }
         }
         self.host.stop(Instant::now());
+        let saved = self.saver.finish(&mut self.host.game);
+        self.backups.finish();
+        saved
     }
 
     fn frame(&mut self) {
@@ -116,29 +117,39 @@ impl Engine {
     }
 
     fn advance(&mut self) -> bool {
-        let worked = self.in_slack(|host, now| {
-            let advancing = host.game.world().clock().is_advancing();
-            host.advance(now, (ADVANCE_BATCH / (host.game.players() as u64 + 1)).max(1));
-            advancing
-        });
-        let advancing = self.host.game.world().clock().is_advancing();
-        if let Some(waiting) = self.waiting.take_if(|waiting| !advancing || Instant::now() >= waiting.until) {
-            waiting.reply.send(if advancing { waiting.meanwhile } else { waiting.when_done }).ok();
+        let is_advancing = |host: &Host<UdpLink>| host.game.world().clock().is_advancing();
+        if is_advancing(&self.host) {
+            self.saver.touch();
         }
-        worked
+        is_advancing(&self.host)
+            && self.in_slack(|host, now| {
+                let was_advancing = is_advancing(host);
+                host.advance(now, (ADVANCE_BATCH / (host.game.players() as u64 + 1)).max(1));
+                was_advancing
+            })
+    }
+
+    fn keep_house(&mut self) {
+        let Self { host, saver, backups, errands, status, .. } = self;
+        saver.run(&mut host.game, Instant::now());
+        backups.run(Instant::now());
+        errands.retain_mut(|errand| errand.run(&host.game, saver, backups));
+        status.is_backing_up.set(errands.iter().any(Errand::is_backup));
+        status.save_error.replace(saver.error().cloned());
     }
 
     fn command(&mut self, Request { line, reply, .. }: Request) {
-        let now = Instant::now();
-        let answer = self.host.command(now, &line);
-        if let Some(cut_short) = self.waiting.take_if(|_| !self.host.game.world().clock().is_advancing()) {
-            cut_short.reply.send("error: the advance was ended by Lambeer.Pause".into()).ok();
+        let answer = self.host.command(Instant::now(), &line);
+        if answer.may_have_changed {
+            self.saver.touch();
         }
-        match answer.while_advancing {
-            Some(meanwhile) => {
-                self.waiting =
-                    Some(Waiting { reply, when_done: answer.text, meanwhile, until: now + ADVANCE_WAIT });
-            }
+        let work = match self.status.wanted.take() {
+            Some(Wanted::Save) => Work::Save(self.saver.request()),
+            Some(Wanted::Backup(to)) => Work::Backup(self.saver.request(), to),
+            None => Work::Advance(self.host.game.world().clock().advancing_to()),
+        };
+        match answer.meanwhile {
+            Some(meanwhile) => self.errands.push(Errand::new(work, reply, answer.text, meanwhile)),
             None => drop(reply.send(answer.text)),
         }
     }

@@ -14,6 +14,14 @@ impl Failure {
         Self::Settings(error.into())
     }
 
+    /// Rewords a failure that is not the settings' fault.
+    pub(crate) fn explained(self, explain: impl FnOnce(anyhow::Error) -> String) -> Self {
+        match self {
+            Self::Other(error) => Self::Other(anyhow::Error::msg(explain(error))),
+            settings => settings,
+        }
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         let (error, code) = match self {
             Self::Settings(error) => (error, 2),

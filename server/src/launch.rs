@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Context;
 use lambeer_settings::Settings;
 use lambeer_sim::rules::RuleLayer;
-use lambeer_sim::{Blueprint, Game, Map, Plugin};
+use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
 use crate::admin::{self, Listeners, Status};
@@ -15,6 +15,7 @@ use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
 
 /// Connections beyond `game.max_players`, so that a client can be told that the server is full, and
@@ -53,12 +54,12 @@ pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) ->
         .try_init()
         .ok();
 
-    let status = Rc::new(Status::new(settings));
+    let status = Rc::new(Status::new(settings, data));
     let mut blueprint = blueprint(settings, modules)?;
     blueprint.host = Some(admin::commands(status.clone()));
-    let game = Game::new(blueprint).map_err(Failure::settings)?;
 
     let _lock = data.lock()?;
+    let (game, saver) = store::open(blueprint, data)?;
     let kept_identity =
         || Ok(Identity::load_or_create(&data.file("server.pem")).context("the server's certificate")?);
     let identity = supplied_identity(settings).unwrap_or_else(kept_identity)?;
@@ -86,8 +87,9 @@ pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) ->
     )
     .ok();
 
-    Engine::new(Host::new(game, driver, Instant::now()), orders, status, telemetry).run();
+    let host = Host::new(game, driver, Instant::now());
+    let saved = Engine::new(host, orders, status, telemetry, saver, Backups::new(settings, data)).run();
     listeners.stop();
     tracing::info!("stopped");
-    Ok(())
+    Ok(saved?)
 }

@@ -16,10 +16,12 @@ mod admin;
 mod cli;
 mod data_dir;
 mod engine;
+mod errands;
 mod failure;
 #[doc(hidden)]
 pub mod host;
 mod launch;
+mod store;
 mod telemetry;
 
 use std::ffi::OsString;
@@ -69,5 +71,7 @@ pub fn built_in_modules() -> Vec<Plugin> {
         Plugin::of::<lambeer_weather::Weather>(),
         Plugin::of::<lambeer_survival::Survival>(),
         Plugin::of::<lambeer_sleep::Sleep>(),
+        Plugin::of::<lambeer_inventory::Inventory>(),
+        Plugin::of::<lambeer_crafting::Crafting>(),
     ]
 }

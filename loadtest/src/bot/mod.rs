@@ -1,10 +1,13 @@
 //! One bot. It knows only what its own client has decoded, and acts only as a player can.
 
+mod bag;
 mod legs;
 mod route;
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use bag::Bag;
 use lambeer_client::messages::{Asleep, Interact, Respawn};
 use lambeer_client::{Entity, EntityId, Gait, Session, Stance, Stat, Update, Vec3};
 use legs::{Legs, Progress};
@@ -25,6 +28,9 @@ const RESTED: f64 = 45.0;
 pub(crate) struct Tally {
     pub(crate) joined: u32,
     pub(crate) sleeps: u64,
+    pub(crate) pickups: u64,
+    pub(crate) uses: u64,
+    pub(crate) overloads: u64,
     pub(crate) refused: u64,
     pub(crate) findings: Findings,
 }
@@ -50,7 +56,8 @@ enum Task {
     /// Stands until then, and picks another task.
     Wait(Option<Instant>),
     Roam(Legs),
-    GoToBed(Legs, u64),
+    /// Walks to a thing, and uses it.
+    Visit(Legs, u64),
 }
 
 pub(crate) struct Bot {
@@ -61,6 +68,9 @@ pub(crate) struct Bot {
     /// The middle of where it roams; unknown at the start of each life.
     home: Option<Vec3>,
     task: Task,
+    bag: Bag,
+    /// The last few things that it tried to visit, so that it does not try one for ever.
+    tried: VecDeque<u64>,
 }
 
 impl Bot {
@@ -73,6 +83,8 @@ impl Bot {
             last_frame: None,
             home: None,
             task: Task::Wait(None),
+            bag: Bag::new(seed),
+            tried: VecDeque::new(),
         }
     }
 
@@ -91,6 +103,10 @@ impl Bot {
                 Update::Effect(effect) if effect.active && effect.id == "sleeping" => {
                     shared.tally.sleeps += 1
                 }
+                Update::Effect(effect) if effect.active && effect.id == "overloaded" => {
+                    shared.tally.overloads += 1
+                }
+                Update::Items(changes) => self.bag.note(&changes, &mut shared.tally),
                 Update::Refused(_) => shared.tally.refused += 1,
                 _ => {}
             }
@@ -114,22 +130,26 @@ impl Bot {
             Some(home) => home,
             None => self.settle(id, here, shared),
         };
+        self.bag.tend(session, now, &mut shared.tally);
         match &mut self.task {
             Task::Wait(Some(until)) if now < *until => {}
             Task::Wait(_) => {
-                let to_bed = if rest < TIRED { find_bed(session, here, shared) } else { None };
-                self.task = to_bed.unwrap_or_else(|| self.roam(home, rest, shared.layout));
+                let bed = if rest < TIRED { self.free_bed(session) } else { None };
+                let goal = bed.or_else(|| self.loot(session));
+                let visit = goal.and_then(|(thing, place)| self.visit(session, here, thing, place, shared));
+                self.task = visit.unwrap_or_else(|| self.roam(home, rest, shared.layout));
             }
             Task::Roam(legs) => {
                 if legs.steer(session, here, now) != Progress::Going {
                     self.task = Task::Wait(Some(now + Duration::from_millis(self.rng.random_range(0..800))));
                 }
             }
-            Task::GoToBed(legs, bed) => match legs.steer(session, here, now) {
+            Task::Visit(legs, thing) => match legs.steer(session, here, now) {
                 Progress::Going => {}
                 Progress::Arrived => {
-                    session.act(&Interact { thing: *bed }).ok();
-                    self.task = Task::Wait(Some(now + Duration::from_secs(2)));
+                    session.act(&Interact { thing: *thing }).ok();
+                    self.bag.expect_loot(now);
+                    self.task = Task::Wait(Some(now + Duration::from_secs(1)));
                 }
                 Progress::Stuck => self.task = self.roam(home, rest, shared.layout),
             },
@@ -138,15 +158,50 @@ impl Bot {
 
     /// Begins a life. Each bot gets stats of its own, so that a neighbour's could not pass the checks.
     fn settle(&mut self, id: u32, here: Vec3, shared: &mut Shared) -> Vec3 {
-        let mut commands: Vec<_> = [("hunger", 50), ("thirst", 50), ("immunity", 40), ("sleep", 15)]
+        let mut commands: Vec<_> = [("hunger", 30), ("thirst", 30), ("immunity", 40), ("sleep", 15)]
             .map(|(stat, least)| format!("SetStat {stat} {}", self.rng.random_range(least..=100)))
             .into();
+        commands.extend(self.bag.kit(&mut self.rng));
         let home = if shared.layout == Layout::Crowd { *shared.gathering.get_or_insert(here) } else { here };
         if home != here {
             commands.push(format!("Teleport {} {} {}", home.x, home.y, home.z));
         }
         shared.probe.prepare(id, commands);
         *self.home.insert(home)
+    }
+
+    fn free_bed(&self, session: &Session) -> Option<(u64, Vec3)> {
+        let mirror = session.mirror();
+        let taken = mirror.entities().filter_map(|entity| mirror.public(entity)).map(|Asleep { bed }| bed);
+        let ruled_out: Vec<_> = taken.chain(self.tried.iter().copied()).map(EntityId::Thing).collect();
+        session.nearest_thing(|kind, entity| kind == "bed" && !ruled_out.contains(&entity.id()))
+    }
+
+    fn loot(&mut self, session: &Session) -> Option<(u64, Vec3)> {
+        let is_new = |entity: &Entity| !self.tried.iter().any(|thing| entity.id() == EntityId::Thing(*thing));
+        let is_wanted = |kind: &str, entity: &Entity| {
+            matches!(kind, "loot" | "item" | "crate" | "corpse") && is_new(entity)
+        };
+        (self.bag.wants_more(session) && self.rng.random_bool(0.7))
+            .then(|| session.nearest_thing(is_wanted))?
+    }
+
+    fn visit(
+        &mut self,
+        session: &Session,
+        here: Vec3,
+        thing: u64,
+        place: Vec3,
+        shared: &mut Shared,
+    ) -> Option<Task> {
+        const REMEMBERED: usize = 16;
+        if !std::mem::take(&mut shared.may_plan) {
+            return Some(Task::Wait(None));
+        }
+        self.tried.truncate(REMEMBERED - 1);
+        self.tried.push_front(thing);
+        let waypoints = route::find(session.geometry()?, here, place, 1.2)?;
+        Some(Task::Visit(Legs::new(waypoints, Gait::Jog, Stance::Standing), thing))
     }
 
     fn roam(&mut self, home: Vec3, rest: f64, layout: Layout) -> Task {
@@ -170,19 +225,4 @@ fn restedness(session: &Session) -> f64 {
         .into_iter()
         .filter_map(|stat| session.mirror().stat(stat))
         .fold(Stat::MAX, f64::min)
-}
-
-fn find_bed(session: &Session, here: Vec3, shared: &mut Shared) -> Option<Task> {
-    let mirror = session.mirror();
-    let taken: Vec<_> =
-        mirror.entities().filter_map(|entity| mirror.public(entity)).map(|Asleep { bed }| bed).collect();
-    let is_free = |kind: &str, entity: &Entity| {
-        kind == "bed" && !taken.iter().any(|bed| entity.id() == EntityId::Thing(*bed))
-    };
-    let (bed, place) = session.nearest_thing(is_free)?;
-    if !std::mem::take(&mut shared.may_plan) {
-        return Some(Task::Wait(None));
-    }
-    let waypoints = route::find(session.geometry()?, here, place, 1.2)?;
-    Some(Task::GoToBed(Legs::new(waypoints, Gait::Jog, Stance::Standing), bed))
 }

@@ -35,7 +35,8 @@ impl Survival {
     /// Rolls for infection, and returns the chance that there was.
     pub(crate) fn check_infection(&self, world: &mut World, id: ActorId) -> f64 {
         let actor = &world.actors[id];
-        let exposure = actor.stains.blood() / 2.0;
+        let worn: Vec<_> = world.items.gear(id).worn().map(|item| world.items[item].stains.blood()).collect();
+        let exposure = (actor.stains.blood() + worn.iter().sum::<f64>() / worn.len().max(1) as f64) / 2.0;
         let factor = (1.0 - *self.tuning.infection.protection * actor.stat(Stat::Immunity)).clamp(0.0, 1.0);
         let chance = exposure * factor;
         if actor.is_alive() && world.roll(self.dice, chance) {

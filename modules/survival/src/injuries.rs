@@ -12,7 +12,11 @@ impl Survival {
 
     pub(crate) fn wound(&self, world: &mut World, event: &WasHit) {
         let (hit, rule) = (&event.0, &self.tuning.hit);
-        world.actors[hit.victim].stains.add(hit.damage * *rule.blood_per_damage, 0.0);
+        let blood = hit.damage * *rule.blood_per_damage;
+        world.actors[hit.victim].stains.add(blood, 0.0);
+        for item in world.items.gear(hit.victim).worn() {
+            world.stain(item, blood, 0.0);
+        }
         let injuries = [
             (self.bleeding, rule.bleeding_from, rule.bleeding_chance),
             (self.fracture, rule.fracture_from, rule.fracture_chance),

@@ -1,6 +1,6 @@
-//! What rain, and its absence, do to a body.
+//! What rain, and its absence, do to a body and to what it wears and holds.
 
-use lambeer_sim::{Actor, Factor, Layer, Modifiers, Stat, World};
+use lambeer_sim::{Actor, ActorId, Factor, ItemId, Layer, Modifiers, Stat, World};
 
 use crate::Weather;
 
@@ -20,13 +20,19 @@ impl Weather {
         for id in world.actors.active() {
             let actor = &world.actors[id];
             let rain = self.rain_on(world, actor);
+
             let (blood_per_s, wetness_per_s) = if rain > 0.0 {
                 (-rain / *tuning.rain.washes_in_s, rain / *tuning.rain.soaks_in_s)
-            } else if actor.stains.wetness() > 0.0 {
+            } else if actor.stains.wetness() > 0.0
+                || exposed(world, id).any(|item| world.items[item].stains.wetness() > 0.0)
+            {
                 (0.0, -world.modifiers(actor).factor(Factor::Drying) / *tuning.wetness.dries_in_s)
             } else {
                 continue;
             };
+            for item in exposed(world, id) {
+                world.stain(item, blood_per_s * dt_s, wetness_per_s * dt_s);
+            }
             world.actors[id].stains.add(blood_per_s * dt_s, wetness_per_s * dt_s);
         }
     }
@@ -39,4 +45,10 @@ impl Weather {
             }
         }
     }
+}
+
+/// What a body wears and holds.
+fn exposed(world: &World, actor: ActorId) -> impl Iterator<Item = ItemId> + use<> {
+    let filled = world.items.gear(actor).filled();
+    filled.filter(|(slot, _)| slot.is_worn() || slot.other_hand().is_some()).map(|(_, item)| item)
 }

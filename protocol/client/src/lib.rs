@@ -31,7 +31,7 @@ pub use lambeer_motion::{Aim, Gait, Geometry, Input, Limits, Motion, Stance, Vec
 pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError};
 pub use lambeer_wire::entities::{EntityId, Placement, Pose};
 pub use lambeer_wire::{
-    ActionError, CloseCode, Entity, Malformed, Message, Mirror, Received, Stat, Update, messages,
+    ActionError, CloseCode, Entity, Inventory, Malformed, Message, Mirror, Received, Stat, Update, messages,
 };
 pub use map::MapCache;
 pub use session::Session;

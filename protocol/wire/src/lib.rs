@@ -19,7 +19,7 @@ mod uplink;
 pub use acks::{Acks, Repeated};
 pub use close::CloseCode;
 pub use message::{Codec, Core, Kinds, Malformed, Message, Received};
-pub use mirror::{Entity, Mirror, Update};
+pub use mirror::{Entity, Inventory, Mirror, Update};
 pub use stats::{Stat, StatSender};
 pub use uplink::{ActionError, Uplink};
 

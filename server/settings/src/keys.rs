@@ -59,6 +59,14 @@ settings! {
         seed: u64 = Whole(0..=u64::MAX),
     }
 
+    /// Scheduled copies of the world.
+    backup: Backup {
+        /// The time between them; 0 for none.
+        every_s: u32 = Whole(0..=31_536_000),
+        /// How many are kept.
+        keep: u32 = Whole(1..=10_000),
+    }
+
     /// Which parts of the game run.
     modules: Modules {
         /// The names of those that do not.

@@ -1,6 +1,7 @@
 //! The commands that are about the server, and not the game.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -9,18 +10,31 @@ use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
 use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
+use crate::data_dir::DataDir;
+use crate::store::Backups;
+
+/// Something slow that a command has just asked the engine for.
+pub(crate) enum Wanted {
+    Save,
+    Backup(PathBuf),
+}
+
 /// What those commands share with the engine.
 pub(crate) struct Status {
     name: String,
     max_players: u32,
     started: Instant,
+    data: DataDir,
     /// When the newest frame was due.
     pub(crate) frame_due: Cell<Instant>,
     pub(crate) stopping: Cell<bool>,
+    pub(crate) wanted: Cell<Option<Wanted>>,
+    pub(crate) is_backing_up: Cell<bool>,
+    pub(crate) save_error: RefCell<Option<String>>,
 }
 
 impl Status {
-    pub(crate) fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(settings: &Settings, data: &DataDir) -> Self {
         let started = Instant::now();
         Self {
             name: settings.game.name.clone(),
@@ -28,6 +42,10 @@ impl Status {
             started,
             frame_due: Cell::new(started),
             stopping: Cell::new(false),
+            data: data.clone(),
+            wanted: Cell::new(None),
+            is_backing_up: Cell::new(false),
+            save_error: RefCell::new(None),
         }
     }
 }
@@ -37,7 +55,17 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
         setup.command(Command::query("status", "Shows the server's state."), (), |status, world, ()| {
             show(status, world)
         });
-        let stop = Command::change("stop", "Stops the server.").or(&["quit", "exit"]);
+        setup.command(
+            Command::change("save", "Saves the world now, and says whether that worked."),
+            (),
+            |status, _, ()| save(status),
+        );
+        setup.command(
+            Command::change("backup", "Saves the world, and copies it to the backups folder."),
+            (),
+            |status, _, ()| backup(status),
+        );
+        let stop = Command::change("stop", "Saves the world and stops the server.").or(&["quit", "exit"]);
         setup.command(stop, (), |status, _, ()| {
             Ok(Reply::changed("stopping", status.stopping.replace(true), true))
         });
@@ -58,7 +86,30 @@ fn show(status: &Status, world: &World) -> Outcome {
         "world_time_s": rounded(clock.now().as_secs_f64()),
         "paused": clock.is_paused(),
         "advancing": clock.is_advancing(),
+        "save_error": *status.save_error.borrow(),
         "frame": clock.frame(),
         "frame_age_ms": rounded(status.frame_due.get().elapsed().as_secs_f64() * 1000.0),
     })))
+}
+
+fn save(status: &Status) -> Outcome {
+    status.wanted.set(Some(Wanted::Save));
+    let meanwhile =
+        Reply::new("still saving; `status` shows save_error if that fails", json!({ "saved": false }));
+    Ok(Reply::new("saved", json!({ "saved": true })).or_meanwhile(meanwhile))
+}
+
+fn backup(status: &Status) -> Outcome {
+    if status.is_backing_up.get() {
+        return Err("a backup is still being written".into());
+    }
+    let path = Backups::manual_path(&status.data);
+    let file = path.display().to_string();
+    status.wanted.set(Some(Wanted::Backup(path)));
+    let meanwhile = Reply::new(
+        format!("still writing {file}; the log will say how it went"),
+        json!({ "file": file, "done": false }),
+    );
+    Ok(Reply::new(format!("backed up to {file}"), json!({ "file": file, "done": true }))
+        .or_meanwhile(meanwhile))
 }

@@ -5,5 +5,5 @@ mod http;
 mod listeners;
 pub(crate) mod remote;
 
-pub(crate) use commands::{Status, commands};
+pub(crate) use commands::{Status, Wanted, commands};
 pub(crate) use listeners::Listeners;

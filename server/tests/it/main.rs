@@ -1,6 +1,8 @@
 //! The server, as clients and admins see it.
 
+mod items;
 mod kernel;
 mod network;
 mod process;
 mod rules;
+mod storage;

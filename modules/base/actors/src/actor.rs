@@ -8,7 +8,7 @@ use lambeer_wire::messages::Command;
 use serde::{Deserialize, Serialize};
 
 use crate::stains::clamped;
-use crate::{Activity, Attachments, Effects, Identity, Stains};
+use crate::{Activity, Attachments, Effects, Identity, Stains, ThingId};
 
 /// An actor's id. It is never reused, so it is a player's `#id` for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -54,6 +54,8 @@ pub struct Actor {
     activity: Option<Activity>,
     #[serde(skip)]
     warps: u32,
+    #[serde(skip)]
+    opened: Option<ThingId>,
 }
 
 impl Actor {
@@ -72,6 +74,7 @@ impl Actor {
             stride: Stride::default(),
             activity: None,
             warps: 0,
+            opened: None,
         }
     }
 
@@ -234,6 +237,17 @@ impl Actor {
     #[doc(hidden)]
     pub fn replace_activity(&mut self, activity: Option<Activity>) -> Option<Activity> {
         std::mem::replace(&mut self.activity, activity.map(|new| new.ignoring(&self.controls.input)))
+    }
+
+    /// The container that it last opened, which may be out of reach by now.
+    #[doc(hidden)]
+    pub fn opened(&self) -> Option<ThingId> {
+        self.opened
+    }
+
+    /// Opens a container, to be shown its contents, or closes it.
+    pub fn open(&mut self, thing: Option<ThingId>) {
+        self.opened = thing;
     }
 
     /// Ends its life.

@@ -7,7 +7,7 @@ use lambeer_wire::Stat;
 use serde::de::{Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Factor, Layer, Modifiers};
+use crate::{Bounded, Factor, Layer, Modifiers};
 
 /// A status effect: when it holds, what it does, and what the player is told.
 #[derive(Clone, Debug, Deserialize)]
@@ -104,18 +104,13 @@ impl TryFrom<String> for Condition {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Does {
-    per_minute: Entries<Stat, Within<-10_000, 10_000>>,
-    scale_rate: Entries<Layer, Entries<Stat, Within<0, 100>>>,
-    scale: Entries<Factor, Within<0, 100>>,
-    cap: Entries<Stat, Within<0, 100>>,
-    shift_target: Entries<Stat, Within<-100, 100>>,
+    per_minute: Entries<Stat, Bounded<-10_000, 10_000>>,
+    scale_rate: Entries<Layer, Entries<Stat, Bounded<0, 100>>>,
+    scale: Entries<Factor, Bounded<0, 100>>,
+    cap: Entries<Stat, Bounded<0, 100>>,
+    shift_target: Entries<Stat, Bounded<-100, 100>>,
     gait: Option<Gait>,
 }
-
-/// A number from `MIN` to `MAX`.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(transparent)]
-struct Within<const MIN: i32, const MAX: i32>(#[serde(deserialize_with = "within::<_, _, MIN, MAX>")] f64);
 
 /// Checks a number as it is read, so that the error points at the line which set it.
 fn within<'de, D, N, const MIN: i32, const MAX: i32>(from: D) -> Result<N, D::Error>
@@ -159,13 +154,13 @@ impl<'de, K: Deserialize<'de>> Deserialize<'de> for Named<K> {
 
 impl Does {
     pub(crate) fn apply(&self, cause: &str, out: &mut Modifiers) {
-        self.per_minute.0.iter().for_each(|(stat, rate)| out.rate(*stat, Layer::Effects, rate.0, cause));
+        self.per_minute.0.iter().for_each(|(stat, rate)| out.rate(*stat, Layer::Effects, **rate, cause));
         for (layer, stats) in &self.scale_rate.0 {
-            stats.0.iter().for_each(|(stat, by)| out.scale_rate(*stat, *layer, by.0, cause));
+            stats.0.iter().for_each(|(stat, by)| out.scale_rate(*stat, *layer, **by, cause));
         }
-        self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, by.0, cause));
-        self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, max.0, cause));
-        self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, by.0, cause));
+        self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, **by, cause));
+        self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, **max, cause));
+        self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, **by, cause));
         if let Some(gait) = self.gait {
             out.cap_gait(gait, cause);
         }

@@ -5,6 +5,7 @@
 mod activity;
 mod actor;
 mod actors;
+mod bounded;
 mod data;
 mod effect;
 mod effects;
@@ -15,6 +16,7 @@ mod things;
 pub use activity::Activity;
 pub use actor::{Actor, ActorId, Controls};
 pub use actors::{Actors, Identity, Presence, fold_name};
+pub use bounded::{Amount, Bounded, Points, Rate, Seconds, Share};
 pub use data::{Attachments, Data, Key, Schema};
 pub use effect::{Condition, Does, Effect, Lasts};
 pub use effects::{ActiveEffect, Catalogue, EffectId, Effects};

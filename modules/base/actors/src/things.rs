@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Index;
+use std::time::Duration;
 
 use lambeer_motion::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Attachments, Table};
+
+/// The side of the squares by which things are found near a point.
+const CELL_M: f32 = 16.0;
 
 /// A thing's id, never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,8 +29,11 @@ impl fmt::Display for ThingId {
 pub struct Thing {
     id: ThingId,
     kind: String,
-    /// Its base.
-    pub position: Vec3,
+    position: Vec3,
+    made_at: Duration,
+    /// What the map says of its site, such as which loot belongs there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub tag: String,
     /// Which way it faces.
     pub yaw_degrees: f32,
     /// Modules' data.
@@ -40,6 +47,16 @@ impl Thing {
         self.id
     }
 
+    /// Its base.
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// The world time at which it was made.
+    pub fn made_at(&self) -> Duration {
+        self.made_at
+    }
+
     /// Its kind, such as `bed`.
     pub fn kind(&self) -> &str {
         &self.kind
@@ -51,6 +68,7 @@ impl Thing {
 pub struct Things {
     rows: Table<ThingId, Thing>,
     by_kind: Table<String, BTreeSet<ThingId>>,
+    by_cell: Table<[i32; 2], Vec<ThingId>>,
     last_id: u64,
     unsaved: BTreeSet<ThingId>,
     unpublished: BTreeSet<ThingId>,
@@ -58,9 +76,18 @@ pub struct Things {
 
 impl Things {
     /// Makes a thing.
-    pub fn spawn(&mut self, kind: &str, position: Vec3, yaw_degrees: f32) -> ThingId {
+    #[doc(hidden)]
+    pub fn spawn(&mut self, kind: &str, position: Vec3, yaw_degrees: f32, made_at: Duration) -> ThingId {
         let id = ThingId(self.last_id + 1);
-        self.insert(Thing { id, kind: kind.to_owned(), position, yaw_degrees, data: Attachments::default() });
+        self.insert(Thing {
+            id,
+            kind: kind.to_owned(),
+            position,
+            made_at,
+            tag: String::new(),
+            yaw_degrees,
+            data: Attachments::default(),
+        });
         self.touch(id);
         id
     }
@@ -72,7 +99,7 @@ impl Things {
 
     /// One thing, to change.
     pub fn edit(&mut self, id: ThingId) -> Option<&mut Thing> {
-        self.touch(id);
+        self.rows.contains_key(&id).then(|| self.touch(id));
         self.rows.get_mut(&id)
     }
 
@@ -83,16 +110,44 @@ impl Things {
 
     /// The things of one kind, oldest first.
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Thing> + use<'_> {
-        self.by_kind.get(kind).into_iter().flatten().map(|id| &self.rows[id])
+        self.ids_of_kind(kind).map(|id| &self.rows[&id])
+    }
+
+    /// Their ids alone, which is quicker.
+    pub fn ids_of_kind(&self, kind: &str) -> impl Iterator<Item = ThingId> + use<'_> {
+        self.by_kind.get(kind).into_iter().flatten().copied()
+    }
+
+    /// The things within `radius_m` of a point.
+    pub fn near(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = &Thing> {
+        let ([left, back], [right, front]) = (cell(center - radius_m), cell(center + radius_m));
+        let cells =
+            (left..=right).flat_map(move |x| (back..=front).filter_map(move |z| self.by_cell.get(&[x, z])));
+        cells
+            .flatten()
+            .map(|id| &self.rows[id])
+            .filter(move |thing| thing.position.distance(center) <= radius_m)
+    }
+
+    /// Moves a thing.
+    pub fn move_to(&mut self, id: ThingId, position: Vec3) {
+        if let Some(thing) = self.take(id) {
+            self.insert(Thing { position, ..thing });
+        }
     }
 
     /// Removes a thing.
     #[doc(hidden)]
     pub fn remove(&mut self, id: ThingId) {
-        if let Some(thing) = self.rows.swap_remove(&id) {
-            self.by_kind[&thing.kind].remove(&id);
-            self.touch(id);
-        }
+        self.take(id);
+    }
+
+    fn take(&mut self, id: ThingId) -> Option<Thing> {
+        let thing = self.rows.swap_remove(&id)?;
+        self.by_kind[&thing.kind].remove(&id);
+        self.by_cell[&cell(thing.position)].retain(|other| *other != id);
+        self.touch(id);
+        Some(thing)
     }
 
     /// Adds a loaded thing.
@@ -100,6 +155,7 @@ impl Things {
     pub fn insert(&mut self, thing: Thing) {
         self.reserve_ids(thing.id.0);
         self.by_kind.entry(thing.kind.clone()).or_default().insert(thing.id);
+        self.by_cell.entry(cell(thing.position)).or_default().push(thing.id);
         self.unpublished.insert(thing.id);
         self.rows.insert(thing.id, thing);
     }
@@ -127,6 +183,10 @@ impl Things {
         self.unsaved.insert(id);
         self.unpublished.insert(id);
     }
+}
+
+fn cell(point: Vec3) -> [i32; 2] {
+    [point.x, point.z].map(|at| (at / CELL_M).floor() as i32)
 }
 
 impl Index<ThingId> for Things {

@@ -52,6 +52,9 @@ pub enum SetupError {
     /// The list of modules is wrong.
     #[error("{0}")]
     Modules(String),
+    /// The saved world cannot be opened.
+    #[error("{0}")]
+    Save(String),
 }
 
 /// The settings, map, modules and rules of a game.
@@ -115,9 +118,10 @@ impl Blueprint {
                 "modules.disabled: there is no module `{unknown}`{advice}"
             )));
         }
-        let mut rules = Rules::new(&self.rules, &names)?;
+        let mut rules = Rules::new(&self.rules, &[&names[..], &[kernel::Catalogue::NAME]].concat())?;
         let mut hooks = Hooks::default();
         (Plugin::of::<kernel::Kernel>().install)(&mut hooks, &mut rules)?;
+        (Plugin::of::<kernel::Catalogue>().install)(&mut hooks, &mut rules)?;
         if let Some(host) = &self.host {
             (host.install)(&mut hooks, &mut rules)?;
         }

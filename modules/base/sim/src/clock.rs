@@ -57,6 +57,11 @@ impl Clock {
         self.ticks_to_advance > 0
     }
 
+    /// The world time at which the advance that is running will end.
+    pub fn advancing_to(&self) -> Duration {
+        self.time_at(self.ticks + self.ticks_to_advance)
+    }
+
     /// Whether each frame is one tick.
     pub fn is_running(&self) -> bool {
         !self.paused && !self.is_advancing()
@@ -67,13 +72,23 @@ impl Clock {
         (duration.as_secs_f64() * f64::from(self.tick_rate)).round() as u64
     }
 
+    /// True on the first tick of a run and then once a `period`, for work that need not be done on every tick.
+    pub fn every(&self, period: Duration) -> bool {
+        let count = |time: Duration| time.as_nanos().checked_div(period.as_nanos());
+        self.ticks == 1 || period.is_zero() || count(self.now) != count(self.now - self.elapsed)
+    }
+
+    fn time_at(&self, ticks: u64) -> Duration {
+        self.origin + Duration::from_secs(ticks) / self.tick_rate
+    }
+
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
     }
 
     pub(crate) fn next_tick(&mut self) {
         self.ticks += 1;
-        let now = self.origin + Duration::from_secs(self.ticks) / self.tick_rate;
+        let now = self.time_at(self.ticks);
         self.elapsed = now - self.now;
         self.now = now;
     }

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::net::IpAddr;
+use std::time::Duration;
 
 use crate::{Activity, ActorId, Identity, ThingId};
 
@@ -38,6 +39,26 @@ impl Hit {
     pub fn new(victim: ActorId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
         Self { victim, attacker: None, damage, cause: cause.into() }
     }
+}
+
+/// Attempt: a body is about to carry more than before.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Carry {
+    /// Whose.
+    pub actor: ActorId,
+    /// The weight of all that it would carry.
+    pub weight_kg: f64,
+}
+
+/// Attempt: a player is going offline. That cannot be refused, but their body can be made to stay.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Leave {
+    /// Who.
+    pub actor: ActorId,
+    /// How long the body stays, with its rates stopped.
+    pub linger: Duration,
 }
 
 /// A hit landed, with the damage that was left after review.

@@ -12,15 +12,17 @@
 //!
 //! Like any test helper, it panics when what it is asked to do fails.
 
+use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use lambeer_wire::messages::{Command, Hello};
 use lambeer_wire::{Core, Uplink};
-pub use lambeer_wire::{Entity, Mirror, Received, Update};
+pub use lambeer_wire::{Entity, Inventory, Mirror, Received, Update};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::save::{Record, Table};
 use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, Outlet, SessionId, Stat};
 
 /// One connection of a [`Harness`].
@@ -73,23 +75,35 @@ impl Outlet for Seats {
 pub struct Harness {
     game: Game,
     seats: Seats,
+    disk: BTreeMap<(Table, u64), Record>,
 }
 
 /// The game and its time.
 impl Harness {
     /// Starts a game.
+    #[track_caller]
     pub fn new(blueprint: Blueprint) -> Self {
-        Self::around(Game::new(blueprint).unwrap_or_else(|error| panic!("{error}")))
-    }
-
-    /// Plays a game that is already made.
-    pub fn around(game: Game) -> Self {
-        Self { game, seats: Seats(Vec::new()) }
+        let game = Game::new(blueprint).unwrap_or_else(|error| panic!("{error}"));
+        Self { game, seats: Seats(Vec::new()), disk: BTreeMap::new() }
     }
 
     /// The game.
     pub fn game(&mut self) -> &mut Game {
         &mut self.game
+    }
+
+    /// Stores a checkpoint, as a server does twice a second.
+    pub fn save(&mut self) {
+        self.disk
+            .extend(self.game.checkpoint().into_iter().map(|record| ((record.table, record.id), record)));
+        self.disk.retain(|_, record| record.json.is_some());
+    }
+
+    /// Drops the game and its connections without warning, and opens what was last [saved](Self::save).
+    #[track_caller]
+    pub fn reopen(&mut self, blueprint: Blueprint) {
+        self.game = Game::open(blueprint, self.disk.values().cloned().collect())
+            .unwrap_or_else(|error| panic!("{error}"));
     }
 
     /// Runs one frame.

@@ -1,12 +1,13 @@
 //! Everything that the modules declared, with their types erased.
 
 use std::any::{Any, TypeId};
+use std::rc::Rc;
 
 use lambeer_actors::{Catalogue, Schema, Table};
 use lambeer_wire::{Kinds, Malformed};
 
 use crate::commands::Declared;
-use crate::{Actor, ActorId, EffectId, Modifiers, Phase, Refusal, Thing, World};
+use crate::{Actor, ActorId, EffectId, Item, Modifiers, Phase, Refusal, Thing, World};
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
 pub(crate) type Modify = Box<dyn Fn(&World, &Actor, &mut Modifiers)>;
@@ -14,12 +15,15 @@ pub(crate) type Ask<T> = Box<dyn Fn(&World, &Actor) -> T>;
 pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
 pub(crate) type Review = Box<dyn Fn(&World, &mut dyn Any) -> Result<(), Refusal>>;
 pub(crate) type Act = Box<dyn Fn(&mut World, ActorId, &[u8]) -> Result<Result<(), Refusal>, Malformed>>;
+pub(crate) type ItemLine = Box<dyn Fn(&World, &Item) -> Option<serde_json::Value>>;
 /// Appends a framed message about its subject, or nothing.
 pub(crate) type Describe<Subject> = Box<dyn Fn(&World, &Subject, &mut Vec<u8>)>;
 
 /// A kind of thing that some module gives meaning to.
 pub(crate) struct ThingKind {
     pub(crate) reach_m: f32,
+    /// Whether it is only the item that lies in it, and unseen without one.
+    pub(crate) is_heap: bool,
 }
 
 #[derive(Default)]
@@ -35,12 +39,15 @@ pub(crate) struct Hooks {
     pub(crate) owner_state: Vec<Describe<Actor>>,
     pub(crate) actor_state: Vec<Describe<Actor>>,
     pub(crate) thing_state: Vec<Describe<Thing>>,
+    pub(crate) item_state: Vec<Describe<Item>>,
     pub(crate) stat_lines: Vec<(&'static str, Ask<serde_json::Value>)>,
+    pub(crate) item_lines: Vec<(&'static str, ItemLine)>,
     pub(crate) commands: Vec<Declared>,
     pub(crate) thing_kinds: Table<String, ThingKind>,
     /// The name of each random stream.
     pub(crate) dice: Vec<String>,
     pub(crate) kinds: Kinds,
     pub(crate) schema: Schema,
+    pub(crate) item_kinds: Rc<lambeer_items::Kinds>,
     pub(crate) effects: Catalogue,
 }

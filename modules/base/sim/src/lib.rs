@@ -17,19 +17,23 @@ mod hooks;
 mod kernel;
 mod replication;
 pub mod rules;
+pub mod save;
 mod setup;
 mod world;
 
 pub use blueprint::{Blueprint, Plugin, SetupError};
 pub use clock::Clock;
-pub use game::{Answer, Game, Outlet, SessionId};
+pub use commands::Answer;
+pub use game::{Game, Outlet, SessionId};
 pub use lambeer_actors::{
     ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects,
     Factor, Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things,
 };
+pub use lambeer_items::{Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction};
 pub use lambeer_maps::{Map, Site, Zone};
 pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec3};
 pub use lambeer_wire::entities::{EntityId, Placement};
+pub use lambeer_wire::messages::Slot;
 pub use lambeer_wire::{CloseCode, Message, Stat, messages};
 pub use setup::{Dice, Module, Phase, Setup};
 pub use world::{Refusal, World};

@@ -11,8 +11,11 @@ use serde::de::DeserializeOwned;
 
 use crate::commands::{self, Command, Declared, Outcome, Params};
 use crate::hooks::{Describe, Hooks, ThingKind};
-use crate::rules::{RuleError, Rules};
-use crate::{Actor, ActorId, Data, Effect, EffectId, Key, Message, Modifiers, Refusal, Thing, World};
+use crate::rules::{RuleError, Rules, suggest};
+use crate::{
+    Actor, ActorId, Data, Effect, EffectId, Item, Key, Kind, Kinds, Message, Modifiers, Name, Refusal, Thing,
+    World,
+};
 
 /// A set of game rules. The value holds only what never changes, such as its tuning: all state
 /// lives in the [`World`], where it is saved, hashed and kept while the module is disabled.
@@ -90,6 +93,9 @@ impl<M: 'static> Setup<'_, M> {
         holds: impl Fn(&M, &World, &Actor) -> bool + 'static,
     ) -> Result<EffectId, RuleError> {
         let effect = self.find_effect(id, |lasts| *lasts == Lasts::WhileTrue, "\"while_true\"")?;
+        if self.hooks.conditions.iter().any(|(other, _)| *other == effect) {
+            return Err(self.bad_rule(&format!("effects.{id}"), "it already follows something else"));
+        }
         let module = self.later();
         self.hooks.conditions.push((effect, Box::new(move |world, actor| holds(module.get(), world, actor))));
         Ok(effect)
@@ -109,7 +115,45 @@ impl<M: 'static> Setup<'_, M> {
     /// Declares a kind of thing, usable from within `reach_m`. One is made at each of the map's sites
     /// of that kind, and the `Spawn` cheat makes more.
     pub fn thing_kind(&mut self, kind: &str, reach_m: f32) {
-        self.hooks.thing_kinds.insert(kind.to_owned(), ThingKind { reach_m });
+        self.hooks.thing_kinds.insert(kind.to_owned(), ThingKind { reach_m, is_heap: false });
+    }
+
+    /// The same for a thing that is only the item lying in it, and is unseen while it has none.
+    pub fn heap_kind(&mut self, kind: &str, reach_m: f32) {
+        self.hooks.thing_kinds.insert(kind.to_owned(), ThingKind { reach_m, is_heap: true });
+    }
+
+    /// Adds the `items` table of the rule file to the catalogue.
+    pub fn items(&mut self, items: &BTreeMap<Name, Kind>) -> Result<(), RuleError> {
+        let added = self.catalogue_mut().add(items);
+        added.map_err(|(key, problem)| self.bad_rule(&format!("items.{key}"), problem))
+    }
+
+    /// The catalogue so far.
+    pub fn catalogue(&self) -> &Kinds {
+        &self.hooks.item_kinds
+    }
+
+    /// The kind `id`, which the rule file names at `key`.
+    pub fn item(&self, key: &str, id: Name) -> Result<&Kind, RuleError> {
+        self.catalogue().get(id).ok_or_else(|| {
+            let advice = suggest(&id, self.catalogue().iter().map(|(id, _)| &**id));
+            self.bad_rule(key, format!("there is no item `{id}`{advice}"))
+        })
+    }
+
+    /// Checks an effect of an earlier module that the rule file names at `key`. While a module is
+    /// disabled any name passes, since the effect may be that module's.
+    pub fn check_effect(&self, key: &str, id: &str) -> Result<(), RuleError> {
+        if self.hooks.effects.find(id).is_some() || self.hooks.modules.iter().any(|(_, enabled)| !enabled) {
+            return Ok(());
+        }
+        let advice = suggest(id, self.hooks.effects.iter().map(|(_, id, _)| id));
+        Err(self.bad_rule(key, format!("there is no effect `{id}`{advice}")))
+    }
+
+    pub(crate) fn catalogue_mut(&mut self) -> &mut Kinds {
+        Rc::get_mut(&mut self.hooks.item_kinds).expect("no world shares the catalogue yet")
     }
 
     fn find_effect(&self, id: &str, suits: fn(&Lasts) -> bool, wanted: &str) -> Result<EffectId, RuleError> {
@@ -212,6 +256,12 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.thing_state.push(describe);
     }
 
+    /// Replicates `S` to whoever carries or loots an item. It is read again when the item is edited.
+    pub fn item_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Item) -> Option<S> + 'static) {
+        let describe = self.describe(read);
+        self.hooks.item_state.push(describe);
+    }
+
     fn describe<T, S: Message>(
         &mut self,
         read: impl Fn(&M, &World, &T) -> Option<S> + 'static,
@@ -268,6 +318,16 @@ impl<M: 'static> Setup<'_, M> {
     ) {
         let module = self.later();
         self.hooks.stat_lines.push((key, Box::new(move |world, actor| read(module.get(), world, actor))));
+    }
+
+    /// Adds to what the `inventory` command shows of an item.
+    pub fn item_line(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(&M, &World, &Item) -> Option<serde_json::Value> + 'static,
+    ) {
+        let module = self.later();
+        self.hooks.item_lines.push((key, Box::new(move |world, item| read(module.get(), world, item))));
     }
 
     fn declare(&mut self, declared: Declared) {

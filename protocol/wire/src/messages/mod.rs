@@ -3,11 +3,13 @@
 //! The fields of a message are its layout on the wire, so none is ever added, removed or moved.
 
 mod input;
+mod items;
 mod modules;
 mod session;
 mod snapshot;
 
 pub use input::*;
+pub use items::*;
 pub use modules::*;
 pub use session::*;
 pub use snapshot::*;

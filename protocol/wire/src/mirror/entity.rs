@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use crate::Malformed;
 use crate::entities::{self, Baseline, EntityId, MAX_AGE, Placement, State};
 use crate::messages::Entities;
-use crate::{Kinds, Malformed, Message, framing};
 
 /// States this recent are kept for interpolation, even when no record will name them again.
 const INTERPOLATION_FRAMES: u32 = 8;
@@ -49,12 +49,6 @@ impl Entity {
     /// Its public state, as framed messages.
     pub fn extension(&self) -> &[u8] {
         &self.extension
-    }
-
-    pub(super) fn public<M: Message>(&self, kinds: &Kinds) -> Option<M> {
-        let wanted = kinds.number(M::NAME)?;
-        let (_, archive) = framing::frames(&self.extension).flatten().find(|(kind, _)| *kind == wanted)?;
-        M::decode(archive).ok()
     }
 
     fn newest(&self) -> &(u32, State) {

@@ -1,17 +1,19 @@
 //! The receiving half of a client: everything that the server has told it.
 
 mod entity;
+mod inventory;
 
 use std::collections::{BTreeMap, VecDeque};
 
 pub use entity::Entity;
+pub use inventory::Inventory;
 use lambeer_motion::{Limits, Motion};
 
 use crate::entities::EntityId;
 use crate::framing::{self, StreamReader};
 use crate::messages::{
-    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Refused, Snapshot, StatDelta,
-    Welcome,
+    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, ItemChanges, ItemKinds,
+    ItemView, Refused, Snapshot, StatDelta, Welcome,
 };
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
 
@@ -34,6 +36,8 @@ pub enum Update {
     Stats(Vec<(Stat, f64)>),
     /// An effect started or ended.
     Effect(EffectChange),
+    /// Items that the player carries or is looting changed.
+    Items(ItemChanges),
     /// The player died.
     Died,
     /// The player lives again.
@@ -66,6 +70,7 @@ pub struct Mirror {
     /// The newest named message of each kind.
     newest: BTreeMap<u16, Vec<u8>>,
     entities: entity::Slots,
+    inventory: Inventory,
     updates: VecDeque<Update>,
 }
 
@@ -83,6 +88,7 @@ impl Default for Mirror {
             effects: Vec::new(),
             newest: BTreeMap::new(),
             entities: entity::Slots::default(),
+            inventory: Inventory::default(),
             updates: VecDeque::new(),
         }
     }
@@ -99,6 +105,8 @@ impl Mirror {
                 Chat::KIND => self.tell(Update::Chat(Chat::decode(&archive)?)),
                 EffectTexts::KIND => self.effect_texts = EffectTexts::decode(&archive)?.effects,
                 EffectChange::KIND => self.change_effect(EffectChange::decode(&archive)?),
+                ItemKinds::KIND => self.inventory.kinds = ItemKinds::decode(&archive)?.kinds,
+                ItemChanges::KIND => self.change_items(ItemChanges::decode(&archive)?),
                 _ => self.read_named(kind, archive),
             }
         }
@@ -213,7 +221,23 @@ impl Mirror {
 
     /// An entity's public state `M`, if it has one.
     pub fn public<M: Message>(&self, entity: &Entity) -> Option<M> {
-        entity.public(&self.kinds)
+        self.find(entity.extension())
+    }
+
+    /// What the player carries and is looting.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
+    /// An item's state `M`, if it has one.
+    pub fn item_state<M: Message>(&self, item: &ItemView) -> Option<M> {
+        self.find(&item.states)
+    }
+
+    fn find<M: Message>(&self, framed: &[u8]) -> Option<M> {
+        let wanted = self.kinds.number(M::NAME)?;
+        let (_, archive) = framing::frames(framed).flatten().find(|(kind, _)| *kind == wanted)?;
+        M::decode(archive).ok()
     }
 
     fn tell(&mut self, update: Update) {
@@ -272,6 +296,13 @@ impl Mirror {
                 self.effects.push(change.clone());
             }
             self.tell(Update::Effect(change));
+        }
+    }
+
+    fn change_items(&mut self, changes: ItemChanges) {
+        if self.owns(changes.actor) {
+            self.inventory.apply(&changes);
+            self.tell(Update::Items(changes));
         }
     }
 

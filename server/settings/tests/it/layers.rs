@@ -10,7 +10,8 @@ fn defaults() -> Settings {
 
 #[test]
 fn the_defaults_are_as_documented() {
-    let Settings { game, rcon, http, query, world, modules, log, rules } = defaults();
+    let Settings { game, rcon, http, query, world, backup, modules, log, rules } = defaults();
+    assert_eq!((backup.every_s, backup.keep), (3600, 24));
     let binds = [game.bind, rcon.bind, http.bind, query.bind].map(|bind| bind.to_string());
     assert_eq!(binds, ["0.0.0.0:7777", "127.0.0.1:27015", "127.0.0.1:7780", "0.0.0.0:27015"]);
     assert_eq!((&*game.name, game.max_players, game.tick_rate), ("Lambeer", 60, 30));

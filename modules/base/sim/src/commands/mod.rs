@@ -136,32 +136,47 @@ fn find<'a>(commands: &'a [Declared], words: &mut Words) -> Result<&'a Declared,
     named(&first).ok_or_else(|| unknown(commands, &first))
 }
 
-/// Runs a line. Returns the reply, and the one to give instead if an advance outlasts the wait.
-pub(crate) fn run(
-    world: &mut World,
-    line: &str,
-    cheats: bool,
-    page_bytes: usize,
-) -> Result<(String, Option<String>), String> {
+/// The reply to a command.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The reply. A failure starts with `error:`.
+    pub text: String,
+    /// Set when the command began something slow: `text` is for when that is done, and this for before.
+    pub meanwhile: Option<String>,
+    /// False for a query, and for a failure.
+    pub may_have_changed: bool,
+}
+
+/// Runs a line.
+pub(crate) fn run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Answer {
+    try_run(world, line, cheats, page_bytes).unwrap_or_else(|error| {
+        let mut text = format!("error: {error}");
+        text.truncate(text.floor_char_boundary(page_bytes));
+        Answer { text, meanwhile: None, may_have_changed: false }
+    })
+}
+
+fn try_run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Result<Answer, String> {
     let (mut words, format) = Words::parse(line)?;
     let hooks = world.hooks.clone();
     let declared = find(&hooks.commands, &mut words)?;
-    let pages = declared.command.kind == Kind::Query;
+    let is_query = declared.command.kind == Kind::Query;
     if declared.command.kind == Kind::Cheat && !cheats {
         return Err("cheats are off: rcon.cheats is false".into());
     }
-    if !pages && format.page.is_some() {
+    if !is_query && format.page.is_some() {
         return Err("a command that changes something has no pages; it was not run".into());
     }
     let outcome = (declared.run)(world, &mut words);
-    if !pages {
+    if !is_query {
         world.settle();
     }
     let reply = outcome.map_err(|error| match words.is_finished() {
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),
     })?;
-    let meanwhile =
-        reply.meanwhile.as_ref().map(|reply| reply.render(&format, pages, page_bytes)).transpose()?;
-    Ok((reply.render(&format, pages, page_bytes)?, meanwhile))
+    let render = |reply: &Reply| reply.render(&format, is_query, page_bytes);
+    let meanwhile = reply.meanwhile.as_deref().map(render).transpose()?;
+    Ok(Answer { text: render(&reply)?, meanwhile, may_have_changed: !is_query })
 }

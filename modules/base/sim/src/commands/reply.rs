@@ -20,8 +20,7 @@ pub fn rounded(number: impl Into<f64>) -> f64 {
 pub struct Reply {
     text: String,
     json: Map<String, Value>,
-    /// What to answer instead while world time is still being advanced.
-    pub(crate) meanwhile: Option<Box<Reply>>,
+    pub(super) meanwhile: Option<Box<Reply>>,
 }
 
 impl Reply {
@@ -66,6 +65,13 @@ impl Reply {
         let mut reply = Self::new(text, json);
         reply.json.extend(self.json);
         reply
+    }
+
+    /// For something slow: the host holds this reply until that is done, and gives `meanwhile` if it
+    /// takes too long.
+    #[doc(hidden)]
+    pub fn or_meanwhile(self, meanwhile: Reply) -> Self {
+        Self { meanwhile: Some(Box::new(meanwhile)), ..self }
     }
 
     pub(super) fn render(&self, format: &Format, pages: bool, limit: usize) -> Result<String, String> {

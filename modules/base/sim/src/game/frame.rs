@@ -58,7 +58,8 @@ impl Game {
             let actor = &mut world.actors[player.actor];
             match player.inbox.take_command(frame) {
                 Some((command, input)) => {
-                    if actor.command(command, input) {
+                    let moved = actor.command(command, input);
+                    if moved {
                         world.end_activity(player.actor, "moved");
                     }
                 }

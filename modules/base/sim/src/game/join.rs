@@ -1,11 +1,13 @@
 //! Joining and leaving.
 
+use std::time::Duration;
+
 use lambeer_actors::Presence;
 use lambeer_wire::Core;
 use lambeer_wire::messages::{EffectText, EffectTexts, Hello, Welcome};
 
 use super::{Game, Outlet, Player, SessionId, names};
-use crate::events::{Join, Joined, Left};
+use crate::events::{Join, Joined, Leave, Left};
 use crate::replication::Viewer;
 use crate::{ActorId, CloseCode};
 
@@ -34,6 +36,7 @@ impl Game {
         });
         world.actors.rename(actor, &hello.name);
         world.actors.set_presence(actor, Presence::Active);
+        world.lingering.retain(|(body, _)| *body != actor);
         session.player = Some(Box::new(Player {
             actor,
             inbox: Default::default(),
@@ -85,7 +88,7 @@ impl Game {
             actor: actor.0,
             tick_rate: clock.tick_rate() as u16,
             frame: clock.frame(),
-            map_hash: self.map_hash,
+            map_hash: self.origin.map_hash,
             kinds: hooks.kinds.names().to_vec(),
         }
         .write(&mut bytes);
@@ -101,6 +104,7 @@ impl Game {
             screen_dim: effect.screen_dim,
         });
         EffectTexts { effects: texts.collect() }.write(&mut bytes);
+        crate::replication::catalogue(&hooks.item_kinds).write(&mut bytes);
         bytes
     }
 
@@ -110,8 +114,16 @@ impl Game {
         tracing::info!(name = world.actors[actor].name(), id = actor.0, cause, "left");
         world.end_activity(actor, "left");
         world.actors[actor].release_controls();
+        world.actors[actor].open(None);
         world.emit(Left { actor });
         world.settle_one(actor);
-        world.actors.set_presence(actor, Presence::Away);
+        let mut leave = Leave { actor, linger: Duration::ZERO };
+        world.attempt(&mut leave).ok();
+        if leave.linger.is_zero() || !world.actors[actor].is_alive() {
+            world.actors.set_presence(actor, Presence::Away);
+        } else {
+            world.actors.set_presence(actor, Presence::Lingering);
+            world.lingering.push((actor, world.clock.now() + leave.linger));
+        }
     }
 }

@@ -17,8 +17,9 @@ pub(crate) use names::looks_like_a_number;
 use sha2::{Digest, Sha256};
 
 use crate::replication::{Board, Scratch, Viewer};
+use crate::save::{self, Origin, Record};
 use crate::world::Mail;
-use crate::{ActorId, Blueprint, CloseCode, Identity, SetupError, World, commands};
+use crate::{ActorId, Answer, Blueprint, CloseCode, Identity, SetupError, World, commands};
 
 /// The longest message that a client may send on its stream.
 const MAX_STREAM_MESSAGE_BYTES: usize = 1024;
@@ -37,16 +38,6 @@ pub trait Outlet {
     fn bulk(&mut self, to: SessionId, bytes: &Arc<[u8]>);
     /// Ends a connection.
     fn close(&mut self, session: SessionId, code: CloseCode, reason: &str);
-}
-
-/// The reply to a command.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Answer {
-    /// The reply. A failure starts with `error:`.
-    pub text: String,
-    /// Set when the command began an advance: `text` is for when that is over, and this for before.
-    pub while_advancing: Option<String>,
 }
 
 struct Session {
@@ -69,7 +60,7 @@ pub struct Game {
     world: World,
     blueprint: Blueprint,
     encoded_map: Arc<[u8]>,
-    map_hash: [u8; 32],
+    origin: Origin,
     sessions: BTreeMap<SessionId, Session>,
     online: BTreeMap<ActorId, SessionId>,
     board: Board,
@@ -79,12 +70,27 @@ pub struct Game {
 impl Game {
     /// Builds the modules, and makes a new world.
     pub fn new(blueprint: Blueprint) -> Result<Self, SetupError> {
-        let mut world = World::new(&blueprint, blueprint.hooks()?, Duration::ZERO);
-        world.furnish();
+        Self::start(blueprint, None)
+    }
+
+    /// Builds the modules, and opens the world that these records hold.
+    pub fn open(blueprint: Blueprint, saved: Vec<Record>) -> Result<Self, SetupError> {
+        Self::start(blueprint, Some(saved))
+    }
+
+    fn start(blueprint: Blueprint, saved: Option<Vec<Record>>) -> Result<Self, SetupError> {
+        let hooks = blueprint.hooks()?;
         let encoded_map: Arc<[u8]> = blueprint.map.geometry.encode().into();
+        let map_hash = lambeer_wire::map_hash(&encoded_map);
+        let fresh = Origin::new(&blueprint.map.name, map_hash);
+        let (mut world, mut origin) = match saved {
+            Some(records) => save::load(&blueprint, hooks, &fresh, records).map_err(SetupError::Save)?,
+            None => (World::new(&blueprint, hooks, Duration::ZERO), fresh),
+        };
+        world.furnish(&mut origin.furnished);
         Ok(Self {
             world,
-            map_hash: lambeer_wire::map_hash(&encoded_map),
+            origin,
             encoded_map,
             sessions: BTreeMap::new(),
             online: BTreeMap::new(),
@@ -92,6 +98,12 @@ impl Game {
             scratch: Scratch::default(),
             blueprint,
         })
+    }
+
+    /// Everything that has changed since the last call, as of this moment. It must be stored whole
+    /// or not at all, and after the earlier ones.
+    pub fn checkpoint(&mut self) -> Vec<Record> {
+        save::checkpoint(&mut self.world, &self.origin)
     }
 
     /// The world.
@@ -158,13 +170,9 @@ impl Game {
     /// Runs an admin's command line.
     pub fn command(&mut self, line: &str, out: &mut dyn Outlet) -> Answer {
         let Blueprint { cheats, page_bytes, .. } = self.blueprint;
-        let (text, while_advancing) = commands::run(&mut self.world, line, cheats, page_bytes)
-            .unwrap_or_else(|error| {
-                let text = format!("error: {error}");
-                (text[..text.floor_char_boundary(page_bytes)].to_owned(), None)
-            });
+        let answer = commands::run(&mut self.world, line, cheats, page_bytes);
         self.deliver_mail(out);
-        Answer { text, while_advancing }
+        answer
     }
 
     /// Disconnects everybody, because the server is stopping.
@@ -176,8 +184,14 @@ impl Game {
 
     /// A hash of the world's state, for telling whether two runs agree.
     pub fn hash(&self) -> u64 {
-        let World { actors, things, data, clock, .. } = &self.world;
-        let state = (clock.now(), actors.all().collect::<Vec<_>>(), things.all().collect::<Vec<_>>(), data);
+        let World { actors, items, things, data, clock, .. } = &self.world;
+        let state = (
+            clock.now(),
+            actors.all().collect::<Vec<_>>(),
+            things.all().collect::<Vec<_>>(),
+            items.all().collect::<Vec<_>>(),
+            data,
+        );
         let hash = Sha256::digest(serde_json::to_vec(&state).expect("state is expressible as JSON"));
         u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
     }

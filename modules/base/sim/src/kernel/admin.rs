@@ -71,7 +71,7 @@ fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         ("effects", actor.effects.shown().map(|effect| effect.id()).collect()),
         ("blood", json!(rounded(actor.stains.blood()))),
         ("wetness", json!(rounded(actor.stains.wetness()))),
-        ("weight_kg", json!(0.0)),
+        ("weight_kg", json!(world.items.gear(id).weight_kg())),
         ("position", json!(position(actor))),
         ("gait", json!(actor.stride().gait.map_or("still", Gait::name))),
         ("stance", json!(actor.motion().stance.name())),
@@ -128,7 +128,10 @@ fn per_minute(actor: &Actor, modifiers: &Modifiers, stat: Stat) -> f64 {
         Stat::Stamina if actor.motion().breath.rested_s >= rates.return_delay_s => rates.return_per_s,
         _ => 0.0,
     };
-    modifiers.per_minute(stat, actor.stat(stat)) + f64::from(breath_per_s) * 60.0
+    let (value, rate) =
+        (actor.stat(stat), modifiers.per_minute(stat, actor.stat(stat)) + f64::from(breath_per_s) * 60.0);
+    let is_full = value >= modifiers.after(stat, Stat::MAX, 0.0);
+    if rate > 0.0 && is_full && stat == Stat::Stamina { 0.0 } else { rate }
 }
 
 fn say(_: &Kernel, world: &mut World, text: String) -> Outcome {

@@ -58,7 +58,11 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         (axis("X"), axis("Y"), axis("Z")),
         teleport,
     );
-    setup.player_command(cheat("Spawn", "Makes a thing, such as a bed, 1 m ahead."), Word("THING"), spawn);
+    setup.player_command(
+        cheat("Spawn", "Makes a bed, campfire, prop or other item 1 m ahead."),
+        Word("THING"),
+        spawn,
+    );
     setup.command(cheat("Pause", "Stops world time. Commands still work."), (), |_, world, ()| {
         pause(world, true)
     });
@@ -116,13 +120,25 @@ fn teleport(_: &Kernel, world: &mut World, id: ActorId, (x, y, z): (f64, f64, f6
 
 fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
     let hooks = world.hooks.clone();
-    let kinds = || hooks.thing_kinds.keys().map(String::as_str);
-    let kind = kinds().find(|kind| kind.eq_ignore_ascii_case(&typed));
-    let kind =
-        kind.ok_or_else(|| format!("there is no thing called `{typed}`{}", suggest(&typed, kinds())))?;
+    let fixtures =
+        || hooks.thing_kinds.iter().filter(|(_, kind)| !kind.is_heap).map(|(name, _)| name.as_str());
+    let item = hooks
+        .item_kinds
+        .find(&typed)
+        .filter(|item| hooks.item_kinds.get(*item).is_some_and(|kind| !kind.liquid));
     let place = world.ahead(id, 1.0).ok_or("has no room ahead")?;
-    let thing = world.things.spawn(kind, place, world.actors[id].controls().input.yaw_degrees());
-    let place = place.to_array().map(rounded);
+    let thing = match (fixtures().find(|kind| kind.eq_ignore_ascii_case(&typed)), item) {
+        (Some(kind), _) => world.spawn(kind, place, world.actors[id].controls().input.yaw_degrees()),
+        (None, Some(item)) => {
+            let made = world.on_ground(place, "cheat", |items, ground| items.create(item, 1, ground));
+            made.map_err(|refusal| refusal.to_string())?
+        }
+        (None, None) => {
+            let names = fixtures().chain(hooks.item_kinds.iter().map(|(id, _)| &**id));
+            return Err(format!("there is no thing or item called `{typed}`{}", suggest(&typed, names)));
+        }
+    };
+    let (kind, place) = (world.things[thing].kind(), place.to_array().map(rounded));
     Ok(Reply::new(
         format!("{kind} {thing} at {place:?}"),
         json!({ "thing": thing, "kind": kind, "position": place }),
@@ -146,11 +162,10 @@ fn advance(_: &Kernel, world: &mut World, span: Duration) -> Outcome {
     }
     clock.ticks_to_advance = clock.ticks_in(span);
     let before = rounded(clock.now().as_secs_f64());
-    let after = rounded(clock.now().as_secs_f64() + clock.ticks_to_advance as f64 * clock.dt_s());
+    let after = rounded(clock.advancing_to().as_secs_f64());
     let span = humantime::format_duration(span);
     let json = |advancing: bool| json!({ "before": before, "after": after, "advancing": advancing });
-    let mut reply = Reply::new(format!("advanced {span}: world time {before} s -> {after} s"), json(false));
+    let done = Reply::new(format!("advanced {span}: world time {before} s -> {after} s"), json(false));
     let running = format!("still advancing {span}; `status` shows when it is over");
-    reply.meanwhile = Some(Box::new(Reply::new(running, json(true))));
-    Ok(reply)
+    Ok(done.or_meanwhile(Reply::new(running, json(true))))
 }

@@ -2,11 +2,15 @@
 
 mod admin;
 mod cheats;
+mod item_commands;
+mod items;
+
+pub(crate) use items::Catalogue;
 
 use crate::events::Interacted;
 use crate::messages::{Interact, Jump, Looks, Profile, Respawn, ThingKind};
 use crate::rules::RuleError;
-use crate::{Actor, ActorId, Module, Refusal, Setup, ThingId, World};
+use crate::{ActorId, Module, Refusal, Setup, Stains, ThingId, World};
 
 pub(crate) struct Kernel;
 
@@ -21,7 +25,9 @@ impl Module for Kernel {
         setup.action(Self::interact);
         setup.action_alive_or_dead(|_, world, actor, Respawn {}| world.respawn(actor));
         setup.public_state(|_, _, actor| Some(Profile { name: actor.name().to_owned() }));
-        setup.public_state(Self::looks);
+        setup.public_state(|_, _, actor| {
+            Some(looks(&actor.stains)).filter(|looks| *looks != Looks::default())
+        });
         setup.thing_state(|_, _, thing| Some(ThingKind { kind: thing.kind().to_owned() }));
         admin::declare(setup);
         cheats::declare(setup);
@@ -37,15 +43,14 @@ impl Kernel {
         Interact { thing }: Interact,
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
-        let kind = world.things.get(thing).and_then(|thing| world.hooks.thing_kinds.get(thing.kind()));
-        world.reach(actor, thing, kind.ok_or("out_of_reach")?.reach_m)?;
+        world.reach_to_use(actor, thing)?;
         world.emit(Interacted { actor, thing });
         Ok(())
     }
+}
 
-    fn looks(&self, _: &World, actor: &Actor) -> Option<Looks> {
-        let coarse = |share: f64| (share * 3.0).round() as u8;
-        let looks = Looks { blood: coarse(actor.stains.blood()), wetness: coarse(actor.stains.wetness()) };
-        (looks != Looks::default()).then_some(looks)
-    }
+/// Stains as players see them.
+pub(crate) fn looks(stains: &Stains) -> Looks {
+    let coarse = |share: f64| (share * 3.0).round() as u8;
+    Looks { blood: coarse(stains.blood()), wetness: coarse(stains.wetness()) }
 }

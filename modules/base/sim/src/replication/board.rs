@@ -4,7 +4,7 @@ use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 
 use super::shelf::{Policy, Shelf};
 use crate::hooks::Describe;
-use crate::{ActorId, EntityId, Input, World};
+use crate::{ActorId, EntityId, Input, Place, Thing, World};
 
 /// Actors have the slots below this, and things those from it on.
 const FIRST_THING_SLOT: u16 = 8192;
@@ -60,15 +60,19 @@ impl Board {
             self.actors.put(EntityId::Actor(actor.id().0), actor.position(), state, &self.extension, frame);
         }
         for id in touched {
-            let Some(thing) = world.things.get(id) else {
+            let is_seen = |thing: &&Thing| {
+                let kind = world.hooks.thing_kinds.get(thing.kind());
+                kind.is_some_and(|kind| !kind.is_heap || !world.items.at(Place::Thing(id)).is_empty())
+            };
+            let Some(thing) = world.things.get(id).filter(is_seen) else {
                 self.things.remove(EntityId::Thing(id.0));
                 continue;
             };
             let mut facing = Input::default();
             facing.set_look(thing.yaw_degrees, 0.0);
             describe(&world.hooks.thing_state, world, thing, &mut self.extension);
-            let state = State::new(thing.position, facing.yaw, 0, Pose::default());
-            self.things.put(EntityId::Thing(id.0), thing.position, state, &self.extension, frame);
+            let state = State::new(thing.position(), facing.yaw, 0, Pose::default());
+            self.things.put(EntityId::Thing(id.0), thing.position(), state, &self.extension, frame);
         }
     }
 }

@@ -5,11 +5,13 @@
 
 mod board;
 mod budget;
+mod items;
 mod owner;
 mod shelf;
 mod view;
 
 pub(crate) use board::Board;
+pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Snapshot};
 use lambeer_wire::{Acks, Core};
 

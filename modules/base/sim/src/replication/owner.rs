@@ -5,6 +5,7 @@ use std::time::Duration;
 use lambeer_wire::messages::{Body, BodyLimits, EffectChange};
 use lambeer_wire::{Acks, Core, Repeated, StatSender};
 
+use super::items::KnownItems;
 use crate::{Actor, World};
 
 #[derive(Default)]
@@ -12,6 +13,7 @@ pub(super) struct Owner {
     stats: StatSender,
     limits: Repeated<BodyLimits>,
     effects: Vec<(String, Duration)>,
+    items: KnownItems,
     /// The message last sent for each module's owner state.
     states: Vec<Vec<u8>>,
 }
@@ -38,6 +40,7 @@ impl Owner {
         out: &mut Vec<u8>,
     ) {
         self.write_effects(actor, out);
+        self.items.write(world, actor, out);
         self.states.resize_with(world.hooks.owner_state.len(), Vec::new);
         for (describe, sent) in world.hooks.owner_state.iter().zip(&mut self.states) {
             scratch.clear();

@@ -1,11 +1,10 @@
 //! Rule files: a module's defaults, the host's overrides, and errors that say where a value came from.
 
-mod bounded;
 mod tree;
 
 use std::collections::BTreeMap;
 
-pub use bounded::{Amount, Bounded, Points, Rate, Seconds, Share};
+pub use lambeer_actors::{Amount, Bounded, Points, Rate, Seconds, Share};
 use serde::de::DeserializeOwned;
 use tree::Tree;
 

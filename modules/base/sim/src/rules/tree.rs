@@ -93,6 +93,8 @@ impl Tree {
         let (Node::Table(ours), Node::Table(theirs)) = (&mut self.node, &over.node) else {
             return self.clone_from(over);
         };
+        // An error about a table as a whole is likelier the override's fault than the default's.
+        self.origin.clone_from(&over.origin);
         for (key, value) in theirs {
             match ours.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
                 Some((_, existing)) => existing.merge(value),

@@ -1,6 +1,7 @@
 //! All the state of a game, and the means by which modules meet in it.
 
 mod bodies;
+mod items;
 mod things;
 mod tick;
 
@@ -19,7 +20,7 @@ use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
 use crate::hooks::Hooks;
-use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Map, Message, Things};
+use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Things};
 
 /// Why something was not done. For an action it is an id that the client gets, such as `out_of_reach`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ pub(crate) enum Mail {
 pub struct World {
     /// The bodies.
     pub actors: Actors,
+    /// The items. They change through [`World::transact`].
+    pub items: Items,
     /// What else stands or lies on the map.
     pub things: Things,
     /// Modules' data about the world as a whole.
@@ -56,6 +59,8 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) mail: Vec<Mail>,
+    /// The bodies of players who are away, and when each goes.
+    pub(crate) lingering: Vec<(ActorId, Duration)>,
     map: Arc<Map>,
     events: VecDeque<(TypeId, Box<dyn Any>)>,
     /// The kernel's own stream, and then one for each [`Dice`].
@@ -74,6 +79,8 @@ impl World {
         Self {
             actors: Actors::default(),
             things: Things::default(),
+            items: Items::load(hooks.item_kinds.clone(), Default::default(), Vec::new()),
+            lingering: Vec::new(),
             data: Attachments::default(),
             clock: Clock::new(blueprint.tick_rate, now),
             rngs: std::iter::once("kernel")

@@ -1,6 +1,8 @@
 //! Reaching, occupying and placing things.
 
-use crate::{ActorId, Refusal, Thing, ThingId, Vec3, World};
+use std::collections::BTreeSet;
+
+use crate::{Actor, ActorId, Holder, Refusal, Thing, ThingId, Vec3, World};
 
 /// A thing is seen at this height above its base, so that the floor under it hides nothing.
 const SIGHT_HEIGHT_M: f32 = 0.3;
@@ -10,9 +12,10 @@ impl World {
     pub fn reach(&self, actor: ActorId, thing: ThingId, reach_m: f32) -> Result<&Thing, Refusal> {
         let motion = self.actors[actor].motion();
         // One that is gone and one that is far away look alike, so that ids cannot be probed.
-        let near = self.things.get(thing).filter(|thing| thing.position.distance(motion.position) <= reach_m);
+        let near =
+            self.things.get(thing).filter(|thing| thing.position().distance(motion.position) <= reach_m);
         let thing = near.ok_or("out_of_reach")?;
-        let seen = self.map.geometry.in_sight(motion.eye(), thing.position + Vec3::Y * SIGHT_HEIGHT_M);
+        let seen = self.map.geometry.in_sight(motion.eye(), thing.position() + Vec3::Y * SIGHT_HEIGHT_M);
         seen.then_some(thing).ok_or("out_of_sight".into())
     }
 
@@ -33,10 +36,48 @@ impl World {
         .then_some(floor)
     }
 
-    /// Makes a thing at each of the map's sites whose kind a module declared.
-    pub(crate) fn furnish(&mut self) {
-        for site in self.map.sites.iter().filter(|site| self.hooks.thing_kinds.contains_key(&site.kind)) {
-            self.things.spawn(&site.kind, site.position, site.yaw_degrees);
+    /// Makes a thing.
+    pub fn spawn(&mut self, kind: &str, position: Vec3, yaw_degrees: f32) -> ThingId {
+        self.things.spawn(kind, position, yaw_degrees, self.clock.now())
+    }
+
+    /// Whether a running module gives meaning to a kind of thing.
+    pub fn has_thing_kind(&self, kind: &str) -> bool {
+        self.hooks.thing_kinds.contains_key(kind)
+    }
+
+    /// Removes a thing, and destroys whatever is in it.
+    pub fn remove_thing(&mut self, thing: ThingId, cause: &str) {
+        if let Some(occupant) = self.occupant(thing) {
+            self.end_activity(occupant, "removed");
         }
+        let contents = self.items.outermost(Holder::Thing(thing));
+        let emptied = self.transact(cause, |items| {
+            contents.iter().try_for_each(|id| items.destroy(*id, items[*id].count()))
+        });
+        emptied.expect("destroying adds nothing that could be refused");
+        self.things.remove(thing);
+    }
+
+    /// The thing, if the body can use it from where it is.
+    pub fn reach_to_use(&self, actor: ActorId, thing: ThingId) -> Result<&Thing, Refusal> {
+        let kind = self.things.get(thing).and_then(|thing| self.hooks.thing_kinds.get(thing.kind()));
+        self.reach(actor, thing, kind.ok_or("out_of_reach")?.reach_m)
+    }
+
+    /// The container whose contents a body is shown: the one that it opened, while that is in reach.
+    pub fn looting(&self, actor: &Actor) -> Option<ThingId> {
+        actor.opened().filter(|thing| actor.is_alive() && self.reach_to_use(actor.id(), *thing).is_ok())
+    }
+
+    /// Makes a thing at each of the map's sites whose kind a module declares, and is not yet `furnished`.
+    pub(crate) fn furnish(&mut self, furnished: &mut BTreeSet<String>) {
+        let (map, hooks) = (self.map.clone(), self.hooks.clone());
+        let is_new = |kind: &String| hooks.thing_kinds.contains_key(kind) && !furnished.contains(kind);
+        for site in map.sites.iter().filter(|site| is_new(&site.kind)) {
+            let thing = self.spawn(&site.kind, site.position, site.yaw_degrees);
+            self.things.edit(thing).expect("it was just made").tag.clone_from(&site.tag);
+        }
+        furnished.extend(hooks.thing_kinds.keys().cloned());
     }
 }

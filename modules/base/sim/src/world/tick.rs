@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use lambeer_actors::Presence;
+
 use crate::events::Died;
 use crate::{ActorId, Phase, Stat, World};
 
@@ -18,6 +20,7 @@ impl World {
         for actor in self.actors.active() {
             self.update_effects(actor, self.clock.elapsed());
         }
+        self.remove_lingerers();
     }
 
     /// Draws the consequences of a change made between ticks, without any time passing.
@@ -33,6 +36,7 @@ impl World {
     fn settle_each(&mut self, actors: impl IntoIterator<Item = ActorId>) {
         self.deliver_events();
         self.bury();
+        self.remove_lingerers();
         for actor in actors {
             // New effects may bring a cap, and a capped stat may bring another effect.
             self.update_effects(actor, Duration::ZERO);
@@ -74,6 +78,17 @@ impl World {
             }
         }
         self.deliver_events();
+    }
+
+    fn remove_lingerers(&mut self) {
+        let (actors, now) = (&mut self.actors, self.clock.now());
+        self.lingering.retain(|(actor, until)| {
+            let stays = now < *until && actors[*actor].is_alive();
+            if !stays {
+                actors.set_presence(*actor, Presence::Away);
+            }
+            stays
+        });
     }
 
     fn update_effects(&mut self, id: ActorId, elapsed: Duration) {

@@ -1,5 +1,6 @@
 //! One player, driven by lines on standard input.
 
+mod items;
 mod print;
 mod trust;
 mod verbs;
@@ -86,7 +87,7 @@ async fn play(connection: &mut Connection, printer: &Printer) -> Result<(), Caus
             Ok(Next::Line) => {}
             Ok(Next::Wait(time)) => listen(connection, printer, sleep_until(Instant::now() + time)).await?,
             Ok(Next::Quit) => break,
-            Err(error) => printer.error(&error.to_string()),
+            Err(error) => printer.failure(&error),
         }
         // Waiting here keeps actions in step with the lines around them, however fast those come.
         while !connection.session().is_idle() {

@@ -5,6 +5,8 @@ use std::io::Write;
 use lambeer_client::{Cause, Session, Update};
 use serde_json::{Value, json};
 
+use crate::items::{self, Missing};
+
 pub(crate) struct Printer {
     pub(crate) json: bool,
 }
@@ -29,6 +31,13 @@ impl Printer {
                 }
                 self.event("effect", fields);
             }
+            Update::Items(changes) => {
+                let changed: Vec<_> =
+                    changes.changed.iter().map(|item| items::describe(session, item)).collect();
+                let looting = Some(changes.looting).filter(|thing| *thing != 0);
+                let weight_kg = f64::from(changes.grams) / 1000.0;
+                self.event("items", json!({ "changed": changed, "gone": changes.gone, "weight_kg": weight_kg, "looting": looting }));
+            }
             Update::Died => self.event("died", json!({})),
             Update::Respawned => self.event("respawned", json!({})),
             Update::Refused(reason) => self.event("refused", json!({ "reason": reason })),
@@ -51,8 +60,12 @@ impl Printer {
         );
     }
 
-    pub(crate) fn error(&self, message: &str) {
-        self.event("error", json!({ "message": message }));
+    /// A line that could not be carried out.
+    pub(crate) fn failure(&self, error: &anyhow::Error) {
+        match error.downcast_ref() {
+            Some(Missing(reason)) => self.event("refused", json!({ "reason": reason })),
+            None => self.event("error", json!({ "message": error.to_string() })),
+        }
     }
 
     /// Values are printed as JSON in both forms, so that no text from a server reaches the terminal raw.

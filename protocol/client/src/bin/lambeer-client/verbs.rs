@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use lambeer_client::messages::{Interact, Profile, Respawn, ThingKind};
+use lambeer_client::messages::{Interact, Lying, Profile, Respawn, ThingKind};
 use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
 use serde_json::json;
 
+use crate::items;
 use crate::print::{Printer, rounded};
 
 pub(crate) const HELP: &str = "\
@@ -16,7 +17,14 @@ Lines:
   stance [stand|crouch|prone]  alone, the next stance
   aim hip|shoulder|ads
   jump, respawn
-  interact                     use the nearest thing
+  interact [KIND]              use the nearest thing, or the nearest of a kind
+  use ITEM, drop ITEM [COUNT]  an ITEM is a kind, such as Bandage, or an id
+  equip ITEM [left|right|SLOT], stow ITEM
+  take ITEM|all [COUNT]        from the ground, or the container opened by interact
+  put ITEM [COUNT]             into that container
+  split ITEM COUNT, merge ITEM ONTO
+  craft RECIPE, place ITEM, recipes, inventory
+  style male|female HAIR SKIN EYES
   where, nearby                show the predicted position; what is in range
   wait SECONDS, quit";
 
@@ -43,8 +51,9 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["aim", aim] => input.aim = named(Aim::ALL, Aim::name, aim)?,
         ["jump"] => session.jump()?,
         ["respawn"] => session.act(&Respawn {})?,
-        ["interact"] => {
-            session.act(&Interact { thing: session.nearest_thing(|_, _| true).map_or(0, |(id, _)| id) })?
+        ["interact", ref kind @ ..] if kind.len() <= 1 => {
+            let nearest = session.nearest_thing(|other, _| kind.iter().all(|kind| *kind == other));
+            session.act(&Interact { thing: nearest.map_or(0, |(id, _)| id) })?;
         }
         ["where"] => show_place(session, printer),
         ["nearby"] => show_nearby(session, printer),
@@ -55,7 +64,11 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
             ));
         }
         ["quit" | "exit"] => return Ok(Next::Quit),
-        _ => bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim()),
+        ref words => {
+            if !items::run(words, session, printer)? {
+                bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim());
+            }
+        }
     }
     session.set_input(input);
     Ok(Next::Line)
@@ -108,6 +121,10 @@ fn show_nearby(session: &Session, printer: &Printer) {
                 json!({ "thing": id, "kind": mirror.public(entity).map(|ThingKind { kind }| kind) })
             }
         };
+        if let Some(Lying { kind, count, .. }) = mirror.public(entity) {
+            (fields["item"], fields["count"]) =
+                (json!(mirror.inventory().kind(kind).map(|kind| &kind.id)), json!(count));
+        }
         fields["position"] = json!(placement.position.to_array().map(rounded));
         printer.event("nearby", fields);
     }

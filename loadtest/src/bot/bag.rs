@@ -1,0 +1,115 @@
+//! What a bot does with its items.
+
+use std::time::{Duration, Instant};
+
+use lambeer_client::messages::{Destination, ItemChanges, ItemView, Location, MoveItem, UseItem};
+use lambeer_client::{Session, Stat};
+use rand::{Rng, RngExt};
+
+use super::Tally;
+
+/// Long enough for the result of the last action to have come back.
+const PAUSE: Duration = Duration::from_millis(600);
+
+/// How long after reaching for something a new item counts as picked up.
+const LOOT_WAIT: Duration = Duration::from_secs(3);
+
+const FOODS: [&str; 10] = [
+    "CookedMeat",
+    "CookedPotato",
+    "CookedCorn",
+    "CookedTomato",
+    "CookedCabbage",
+    "RawPotato",
+    "RawCorn",
+    "RawTomato",
+    "RawCabbage",
+    "RawMeat",
+];
+
+pub(super) struct Bag {
+    /// It loots up to this weight, and then throws something away. One bot in five is a hoarder.
+    greed_kg: f64,
+    next_at: Option<Instant>,
+    looting_until: Option<Instant>,
+    grams: u32,
+}
+
+impl Bag {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            greed_kg: if seed.is_multiple_of(5) { 45.0 } else { 18.0 },
+            next_at: None,
+            looting_until: None,
+            grams: 0,
+        }
+    }
+
+    /// The commands that equip a new life. A bot that comes back to an old one has things already.
+    pub(super) fn kit(&self, rng: &mut impl Rng) -> Vec<String> {
+        let mut kit =
+            vec!["Give Backpack", "Give Shirt", "Give CookedMeat 2", "Give Water 2", "Give Bandage 2"];
+        kit.extend((self.greed_kg > 35.0).then_some("Give Stone 33"));
+        kit.extend(rng.random_bool(0.2).then_some("Survival Bleed"));
+        kit.into_iter().filter(|_| self.grams == 0).map(str::to_owned).collect()
+    }
+
+    pub(super) fn wants_more(&self, session: &Session) -> bool {
+        session.mirror().inventory().weight_kg() < self.greed_kg
+    }
+
+    pub(super) fn expect_loot(&mut self, now: Instant) {
+        self.looting_until = Some(now + LOOT_WAIT);
+    }
+
+    pub(super) fn note(&mut self, changes: &ItemChanges, tally: &mut Tally) {
+        let is_heavier = changes.grams > std::mem::replace(&mut self.grams, changes.grams);
+        tally.pickups += u64::from(is_heavier && self.looting_until.is_some());
+    }
+
+    /// Does the most pressing thing that an item is good for, if there is one.
+    pub(super) fn tend(&mut self, session: &mut Session, now: Instant, tally: &mut Tally) {
+        self.looting_until.take_if(|until| now >= *until);
+        if self.next_at.is_some_and(|at| now < at) {
+            return;
+        }
+        self.next_at = Some(now + PAUSE);
+        if let Some(item) = remedy(session) {
+            tally.uses += u64::from(session.act(&UseItem { item }).is_ok());
+        } else if let Some(action) = self.take_or_drop(session) {
+            session.act(&action).ok();
+        }
+    }
+
+    fn take_or_drop(&self, session: &Session) -> Option<MoveItem> {
+        let inventory = session.mirror().inventory();
+        let all = |item: &ItemView, to| MoveItem { item: item.id, count: item.count, to };
+        if self.wants_more(session) {
+            let first = inventory.loot().find(|item| matches!(item.location, Location::Thing(_)));
+            return first.filter(|_| self.looting_until.is_some()).map(|item| all(item, Destination::Stowed));
+        }
+        let packed = inventory
+            .carried()
+            .filter(|item| !matches!(item.location, Location::Slot(_)) && !inventory.is_loaded(item));
+        let heaviest = packed.max_by_key(|item| {
+            inventory.kind(item.kind).map(|kind| u64::from(kind.grams) * u64::from(item.count))
+        });
+        heaviest.map(|item| all(item, Destination::Ground))
+    }
+}
+
+/// A carried item that the body needs now.
+fn remedy(session: &Session) -> Option<u64> {
+    let mirror = session.mirror();
+    let is_low = |stat, level| mirror.stat(stat).is_some_and(|value| value < level);
+    let needs: [(bool, &[&str]); 6] = [
+        (mirror.has_effect("bleeding"), &["Bandage", "Medkit"]),
+        (is_low(Stat::Health, 50.0), &["Medkit"]),
+        (mirror.has_effect("fracture"), &["Splint"]),
+        (mirror.has_effect("infection"), &["Antibiotic"]),
+        (is_low(Stat::Thirst, 60.0), &["Water", "Sip", "RawWater"]),
+        (is_low(Stat::Hunger, 60.0), &FOODS),
+    ];
+    let mut kinds = needs.into_iter().filter(|(is_needed, _)| *is_needed).flat_map(|(_, kinds)| kinds);
+    kinds.find_map(|kind| mirror.inventory().all_of(kind).next()).map(|item| item.id)
+}

@@ -1,0 +1,68 @@
+//! Proving that no item was duplicated or lost.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{Holder, Items, Name};
+
+/// The ledger's totals beside a recount. Each of a stack counts as one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Balance {
+    /// Ever made.
+    pub created: u64,
+    /// Ever destroyed.
+    pub destroyed: u64,
+    /// Found by looking in every body and thing.
+    pub present: u64,
+}
+
+impl Balance {
+    /// How many too many, or too few, were found.
+    pub fn imbalance(&self) -> u64 {
+        self.created.abs_diff(self.destroyed.saturating_add(self.present))
+    }
+}
+
+/// The balance of every kind.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Audit {
+    /// By kind.
+    pub kinds: BTreeMap<Name, Balance>,
+    /// Stacks that exist and were not found, or the reverse.
+    pub misplaced: u64,
+}
+
+impl Audit {
+    /// The sum over the kinds.
+    pub fn total(&self) -> Balance {
+        self.kinds.values().fold(Balance::default(), |sum, kind| Balance {
+            created: sum.created.saturating_add(kind.created),
+            destroyed: sum.destroyed.saturating_add(kind.destroyed),
+            present: sum.present + kind.present,
+        })
+    }
+
+    /// Zero when all is well. A surplus of one kind does not hide a lack of another.
+    pub fn imbalance(&self) -> u64 {
+        self.kinds.values().map(Balance::imbalance).fold(self.misplaced, u64::saturating_add)
+    }
+}
+
+impl Items {
+    /// Counts what `holders`, which are every body and thing, really have.
+    pub fn audit(&self, holders: impl Iterator<Item = Holder>) -> Audit {
+        let totals = self.ledger.totals.kinds.iter();
+        let mut kinds: BTreeMap<_, _> = totals
+            .map(|(kind, &(created, destroyed))| (*kind, Balance { created, destroyed, present: 0 }))
+            .collect();
+        let mut found = 0_usize;
+        for item in holders.flat_map(|holder| self.held_by(holder)).map(|id| &self[id]) {
+            kinds.entry(item.kind).or_default().present += u64::from(item.count);
+            found += 1;
+        }
+        Audit { kinds, misplaced: found.abs_diff(self.rows.len()) as u64 }
+    }
+}

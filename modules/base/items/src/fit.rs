@@ -1,0 +1,82 @@
+//! What may be where.
+
+use lambeer_actors::ActorId;
+use lambeer_wire::messages::Slot;
+
+use crate::{ItemId, Items, Kind, Place, Reason};
+
+/// The largest stack that a quick slot takes.
+const QUICK_SIZE: u32 = 2;
+
+impl Items {
+    /// Whether an item may be where it now is. Only items that a transaction moved are asked, so a
+    /// place that a change of rules left overfull can still be emptied.
+    pub(crate) fn check(&self, id: ItemId) -> Result<(), Reason> {
+        let (item, kind) = (&self[id], self.kind_of(id));
+        match item.place {
+            Place::Inside(outer, name) => {
+                let space =
+                    self.kind_of(outer).and_then(|kind| kind.holds.get(&name)).ok_or("not_a_container")?;
+                match space.takes {
+                    Some(tag) if kind.and_then(|kind| kind.tag) != Some(tag) => Err("does_not_fit"),
+                    Some(_) if self.count_at(item.place) > space.room => Err("no_room"),
+                    Some(_) => Ok(()),
+                    None if self.is_packed(outer) => Err("packed_away"),
+                    None => self.check_packed(id, space.room),
+                }
+            }
+            // Anything may lie in the world, so that a death can always drop it.
+            Place::Thing(_) => Ok(()),
+            _ if kind.is_some_and(|kind| kind.liquid) => Err("does_not_fit"),
+            Place::Pockets(_) => self.check_packed(id, self.kinds.pocket_room),
+            Place::Slot(actor, slot) => self.check_slot(id, actor, slot),
+        }
+    }
+
+    /// Bags do not nest with anything in them, which would make room out of nothing.
+    fn check_packed(&self, id: ItemId, room: u32) -> Result<(), Reason> {
+        let size = |id: &ItemId| self.kind_of(*id).map_or(1, |kind| kind.size);
+        match self.kind_of(id) {
+            Some(kind) if kind.liquid || kind.bulky => Err("does_not_fit"),
+            _ if self.is_filled_bag(id) => Err("not_empty"),
+            _ if self.at(self[id].place).iter().map(size).sum::<u32>() > room => Err("no_room"),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_slot(&self, id: ItemId, actor: ActorId, slot: Slot) -> Result<(), Reason> {
+        let kind = self.kind_of(id).ok_or("inert")?;
+        let suits = match slot {
+            Slot::LeftHand | Slot::RightHand => true,
+            Slot::Back1 | Slot::Back2 => kind.slung,
+            _ if slot.is_worn() => kind.worn == Some(slot) && self[id].count == 1,
+            _ => kind.size <= QUICK_SIZE && !kind.bulky && kind.bag().is_none(),
+        };
+        let other_hand = slot.other_hand().and_then(|hand| self.at(Place::Slot(actor, hand)).first());
+        if !suits {
+            Err("does_not_fit")
+        } else if other_hand
+            .is_some_and(|other| kind.two_handed || self.kind_of(*other).is_some_and(|kind| kind.two_handed))
+        {
+            Err("two_handed")
+        } else if self.at(self[id].place).len() > 1 {
+            Err("occupied")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn is_packed(&self, id: ItemId) -> bool {
+        matches!(self[id].place, Place::Pockets(_) | Place::Inside(..))
+    }
+
+    fn is_filled_bag(&self, id: ItemId) -> bool {
+        self.kind_of(id).and_then(Kind::bag).is_some_and(|bag| !self.at(Place::Inside(id, bag)).is_empty())
+    }
+
+    /// Whether an item is in a compartment that only rules work, such as a magazine or a waterskin.
+    pub fn is_loaded(&self, id: ItemId) -> bool {
+        let Place::Inside(outer, name) = self[id].place else { return false };
+        self.kind_of(outer).and_then(|kind| kind.holds.get(&name)).is_some_and(|space| space.takes.is_some())
+    }
+}

@@ -1,0 +1,253 @@
+//! The table of items, and what is derived from it.
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+use std::rc::Rc;
+
+use lambeer_actors::{ActorId, Attachments, Stains, Table};
+use lambeer_wire::messages::Slot;
+
+use crate::{Holder, Item, ItemId, Kind, Kinds, Ledger, Name, Place};
+
+/// How many items deep one may lie: a round in a magazine in a gun in a bag is 3.
+pub(crate) const MAX_DEPTH: usize = 6;
+
+/// A summary of what one body carries, worked out again whenever that changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gear {
+    slots: [Option<ItemId>; Slot::ALL.len()],
+    grams: u64,
+}
+
+impl Gear {
+    /// What is in a slot.
+    pub fn slot(&self, slot: Slot) -> Option<ItemId> {
+        self.slots[slot as usize]
+    }
+
+    /// The filled slots.
+    pub fn filled(self) -> impl Iterator<Item = (Slot, ItemId)> {
+        Slot::ALL.into_iter().filter_map(move |slot| Some((slot, self.slot(slot)?)))
+    }
+
+    /// What is worn, bags included.
+    pub fn worn(self) -> impl Iterator<Item = ItemId> {
+        self.filled().filter(|(slot, _)| slot.is_worn()).map(|(_, item)| item)
+    }
+
+    /// The weight of everything carried.
+    pub fn weight_kg(&self) -> f64 {
+        self.grams as f64 / 1000.0
+    }
+}
+
+/// Every item in the world, those of players who are away included.
+#[derive(Debug)]
+pub struct Items {
+    pub(crate) kinds: Rc<Kinds>,
+    pub(crate) rows: Table<ItemId, Item>,
+    /// By arrival, and never empty.
+    by_place: Table<Place, Vec<ItemId>>,
+    /// The compartments that hold anything. The catalogue cannot say, since it may have lost them.
+    compartments: Table<ItemId, BTreeSet<Name>>,
+    gear: Table<ActorId, Gear>,
+    /// For each holder that has anything, the value of `changes` when that last changed.
+    revisions: Table<Holder, u64>,
+    changes: u64,
+    pub(crate) ledger: Ledger,
+    pub(crate) unsaved: BTreeSet<ItemId>,
+}
+
+/// Reading.
+impl Items {
+    /// The catalogue.
+    pub fn kinds(&self) -> &Kinds {
+        &self.kinds
+    }
+
+    /// The ledger.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// One item, if it still exists.
+    pub fn get(&self, id: ItemId) -> Option<&Item> {
+        self.rows.get(&id)
+    }
+
+    /// Every item.
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &Item> {
+        self.rows.values()
+    }
+
+    /// An item's kind; none if the catalogue has lost it, which leaves the item inert.
+    pub fn kind_of(&self, id: ItemId) -> Option<&Kind> {
+        self.kinds.get(self.get(id)?.kind)
+    }
+
+    /// The items directly in a place, the last to come last.
+    pub fn at(&self, place: Place) -> &[ItemId] {
+        self.by_place.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    /// How many there are in a place, counting every one of a stack.
+    pub fn count_at(&self, place: Place) -> u32 {
+        self.at(place).iter().map(|id| self[*id].count).sum()
+    }
+
+    /// What a body carries, in summary.
+    pub fn gear(&self, actor: ActorId) -> &Gear {
+        const NOTHING: Gear = Gear { slots: [None; Slot::ALL.len()], grams: 0 };
+        self.gear.get(&actor).unwrap_or(&NOTHING)
+    }
+
+    /// Who or what has an item in the end.
+    pub fn holder(&self, id: ItemId) -> Option<Holder> {
+        self.holder_of(self.get(id)?.place)
+    }
+
+    /// The items that a holder has directly, and not inside others.
+    pub fn outermost(&self, holder: Holder) -> Vec<ItemId> {
+        match holder {
+            Holder::Thing(thing) => self.at(Place::Thing(thing)).to_vec(),
+            Holder::Actor(actor) => {
+                let places =
+                    Slot::ALL.map(|slot| Place::Slot(actor, slot)).into_iter().chain([Place::Pockets(actor)]);
+                places.flat_map(|place| self.at(place)).copied().collect()
+            }
+        }
+    }
+
+    /// Everything that a holder has, each container before its contents.
+    pub fn held_by(&self, holder: Holder) -> Vec<ItemId> {
+        let mut items = self.outermost(holder);
+        let mut next = 0;
+        while let Some(id) = items.get(next) {
+            let inside = self.inside(*id);
+            items.extend(inside);
+            next += 1;
+        }
+        items
+    }
+
+    /// The items directly inside one.
+    pub fn inside(&self, id: ItemId) -> impl Iterator<Item = ItemId> + use<'_> {
+        let compartments = self.compartments.get(&id).into_iter().flatten();
+        compartments.flat_map(move |name| self.at(Place::Inside(id, *name))).copied()
+    }
+
+    /// The weight of everything that a holder has, counted afresh.
+    pub fn count_grams(&self, holder: Holder) -> u64 {
+        let grams = |id: ItemId| self.kind_of(id).map_or(0, Kind::grams) * u64::from(self[id].count);
+        self.held_by(holder).into_iter().map(grams).sum()
+    }
+
+    /// A number that changes whenever anything that a holder has does.
+    pub fn revision(&self, holder: Holder) -> u64 {
+        self.revisions.get(&holder).copied().unwrap_or(0)
+    }
+
+    /// None for a place inside an item that does not exist, or that lies too deep.
+    pub(crate) fn holder_of(&self, mut place: Place) -> Option<Holder> {
+        for _ in 0..=MAX_DEPTH {
+            match place {
+                Place::Slot(actor, _) | Place::Pockets(actor) => return Some(Holder::Actor(actor)),
+                Place::Thing(thing) => return Some(Holder::Thing(thing)),
+                Place::Inside(outer, _) => place = self.get(outer)?.place,
+            }
+        }
+        None
+    }
+}
+
+/// Changing.
+impl Items {
+    /// An item's stains and module data. Its kind, count and place change only in a transaction.
+    pub fn edit(&mut self, id: ItemId) -> Option<(&mut Stains, &mut Attachments)> {
+        self.revise(self.holder(id)?);
+        self.unsaved.insert(id);
+        self.rows.get_mut(&id).map(|item| (&mut item.stains, &mut item.data))
+    }
+
+    /// The table of a saved world, or with no items of a new one.
+    #[doc(hidden)]
+    pub fn load(kinds: Rc<Kinds>, ledger: Ledger, saved: Vec<Item>) -> Self {
+        let mut items = Self {
+            kinds,
+            rows: Table::with_capacity_and_hasher(saved.len(), Default::default()),
+            by_place: Table::default(),
+            compartments: Table::default(),
+            gear: Table::default(),
+            revisions: Table::default(),
+            changes: 0,
+            ledger,
+            unsaved: BTreeSet::new(),
+        };
+        for item in saved {
+            items.replace(item.id, Some(item));
+        }
+        let holders: BTreeSet<_> =
+            items.by_place.keys().filter_map(|place| items.holder_of(*place)).collect();
+        holders.into_iter().for_each(|holder| items.summarise(holder));
+        items
+    }
+
+    /// The items changed or destroyed since the last call, and the ledger.
+    #[doc(hidden)]
+    pub fn take_unsaved(&mut self) -> (BTreeSet<ItemId>, &mut Ledger) {
+        (std::mem::take(&mut self.unsaved), &mut self.ledger)
+    }
+
+    /// The one function that puts an item somewhere, or removes it. Returns what it was before.
+    pub(crate) fn replace(&mut self, id: ItemId, new: Option<Item>) -> Option<Item> {
+        let old = self.rows.swap_remove(&id);
+        if let Some(old) = &old {
+            let neighbours = &mut self.by_place[&old.place];
+            neighbours.retain(|other| *other != id);
+            if neighbours.is_empty() {
+                self.by_place.swap_remove(&old.place);
+                if let Place::Inside(outer, name) = old.place {
+                    self.compartments[&outer].remove(&name);
+                    if self.compartments[&outer].is_empty() {
+                        self.compartments.swap_remove(&outer);
+                    }
+                }
+            }
+        }
+        if let Some(new) = new {
+            let neighbours = self.by_place.entry(new.place).or_default();
+            neighbours.insert(neighbours.partition_point(|other| self.rows[other].arrival < new.arrival), id);
+            if let Place::Inside(outer, name) = new.place {
+                self.compartments.entry(outer).or_default().insert(name);
+            }
+            self.rows.insert(id, new);
+        }
+        old
+    }
+
+    /// Works out again what is derived from a holder's items.
+    pub(crate) fn summarise(&mut self, holder: Holder) {
+        if self.outermost(holder).is_empty() {
+            self.revisions.swap_remove(&holder);
+        } else {
+            self.revise(holder);
+        }
+        if let Holder::Actor(actor) = holder {
+            let slots = Slot::ALL.map(|slot| self.at(Place::Slot(actor, slot)).first().copied());
+            self.gear.insert(actor, Gear { slots, grams: self.count_grams(holder) });
+        }
+    }
+
+    fn revise(&mut self, holder: Holder) {
+        self.changes += 1;
+        self.revisions.insert(holder, self.changes);
+    }
+}
+
+impl Index<ItemId> for Items {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.rows[&id]
+    }
+}

@@ -1,0 +1,25 @@
+//! The items of a Lambeer world: what each one is, the one place where it is, and the ledger of how
+//! it got there.
+//!
+//! An item's place is a field of the item, so it cannot be in two. Items are made, moved and destroyed
+//! only inside a [`Transaction`], which happens whole or not at all, and is written to the ledger.
+//! Modules reach these types through `lambeer-sim`.
+
+mod audit;
+mod fit;
+mod item;
+mod items;
+mod kind;
+mod ledger;
+mod stow;
+mod transaction;
+
+pub use audit::{Audit, Balance};
+pub use item::{Holder, Item, ItemId, Place};
+pub use items::{Gear, Items};
+pub use kind::{Compartment, Kind, Kinds, Name};
+pub use ledger::{Entry, Ledger, Totals, What};
+pub use transaction::{Log, Transaction};
+
+/// Why an item could not be moved, as an id that a client gets.
+pub type Reason = &'static str;

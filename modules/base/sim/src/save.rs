@@ -1,0 +1,184 @@
+//! A world as records, for a host to store.
+//!
+//! A checkpoint holds everything that changed up to one moment, players and world together. Saving
+//! them apart is how games come to duplicate items.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use lambeer_items::{Ledger, Totals};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::hooks::Hooks;
+use crate::{Actor, Attachments, Blueprint, Item, Items, Thing, World};
+
+/// What a record is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Table {
+    /// The one record of time, the map, the ledger's totals and modules' world data.
+    World,
+    /// Players.
+    Actors,
+    /// Things.
+    Things,
+    /// Items.
+    Items,
+    /// The ledger's recent entries.
+    Ledger,
+}
+
+impl Table {
+    /// Every table.
+    pub const ALL: &[Table] = &[Self::World, Self::Actors, Self::Things, Self::Items, Self::Ledger];
+
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        ["world", "actors", "things", "items", "ledger"][self as usize]
+    }
+}
+
+/// One row of a saved world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its table.
+    pub table: Table,
+    /// Its key there.
+    pub id: u64,
+    /// Its contents; none if it is to be deleted.
+    pub json: Option<String>,
+}
+
+impl Record {
+    /// A record that was stored.
+    pub fn stored(table: Table, id: u64, json: String) -> Self {
+        Self { table, id, json: Some(json) }
+    }
+
+    fn of(table: Table, id: u64, value: Option<&impl Serialize>) -> Self {
+        Self {
+            table,
+            id,
+            json: value.map(|value| serde_json::to_string(value).expect("state is expressible as JSON")),
+        }
+    }
+
+    fn read<T: DeserializeOwned>(&self) -> Result<T, String> {
+        serde_json::from_str(self.json.as_deref().unwrap_or_default()).map_err(|error| self.fault(error))
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> String {
+        format!("record {} of `{}`: {cause}", self.id, self.table.name())
+    }
+}
+
+/// What a world was made from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    map: String,
+    pub(crate) map_hash: [u8; 32],
+    /// The kinds of thing whose sites on the map have been filled.
+    pub(crate) furnished: BTreeSet<String>,
+}
+
+impl Origin {
+    pub(crate) fn new(map: &str, map_hash: [u8; 32]) -> Self {
+        Self { map: map.to_owned(), map_hash, furnished: BTreeSet::new() }
+    }
+}
+
+/// The record of [`Table::World`].
+#[derive(Serialize, Deserialize)]
+struct Header {
+    time: Duration,
+    origin: Origin,
+    /// With the ledger's totals, these show if a row has gone missing.
+    actors: usize,
+    things: usize,
+    last_thing: u64,
+    ledger: Totals,
+    data: Attachments,
+}
+
+pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
+    let World { actors, things, items, .. } = world;
+    let (changed_items, ledger) = items.take_unsaved();
+    let mut records: Vec<_> =
+        ledger.take_unsaved().map(|(serial, entry)| Record::of(Table::Ledger, serial, entry)).collect();
+    records.extend(changed_items.into_iter().map(|id| Record::of(Table::Items, id.0, items.get(id))));
+    records.extend(
+        actors.take_unsaved().into_iter().map(|id| Record::of(Table::Actors, id.0.into(), actors.get(id))),
+    );
+    records
+        .extend(things.take_unsaved().into_iter().map(|id| Record::of(Table::Things, id.0, things.get(id))));
+    let last_thing = things.reserve_ids(0);
+    let header = Header {
+        time: world.clock.now(),
+        origin: origin.clone(),
+        actors: actors.all().len(),
+        things: things.all().len(),
+        last_thing,
+        ledger: items.ledger().totals().clone(),
+        data: world.data.clone(),
+    };
+    records.push(Record::of(Table::World, 0, Some(&header)));
+    records
+}
+
+/// Opens a world, whole or not at all. Each table's records must be in the order of their ids.
+pub(crate) fn load(
+    blueprint: &Blueprint,
+    hooks: Hooks,
+    fresh: &Origin,
+    records: Vec<Record>,
+) -> Result<(World, Origin), String> {
+    let record =
+        records.iter().find(|record| record.table == Table::World).ok_or("it has no world record")?;
+    let header: Header = record.read()?;
+    if header.origin.map_hash != fresh.map_hash {
+        return Err(format!(
+            "it was made on the map `{}`, and its ground is not that of `{}` with this world.seed",
+            header.origin.map, fresh.map
+        ));
+    }
+    let mut world = World::new(blueprint, hooks, header.time);
+    let hooks = world.hooks.clone();
+    world.data = header.data;
+    world.data.wake(&hooks.schema).map_err(|cause| record.fault(cause))?;
+    world.things.reserve_ids(header.last_thing);
+
+    let (mut items, mut entries) = (Vec::new(), Vec::new());
+    for record in records {
+        let wake = |data: &mut Attachments| data.wake(&hooks.schema).map_err(|cause| record.fault(cause));
+        match record.table {
+            Table::World => {}
+            Table::Actors => {
+                let mut actor: Actor = record.read()?;
+                wake(&mut actor.data)?;
+                actor.effects.bind(&hooks.effects);
+                world.actors.insert(actor);
+            }
+            Table::Things => {
+                let mut thing: Thing = record.read()?;
+                wake(&mut thing.data)?;
+                world.things.insert(thing);
+            }
+            Table::Items => {
+                let mut item: Item = record.read()?;
+                wake(&mut item.data)?;
+                items.push(item);
+            }
+            Table::Ledger => entries.push(record.read()?),
+        }
+    }
+    world.items = Items::load(hooks.item_kinds.clone(), Ledger::load(header.ledger, entries), items);
+    if (world.actors.all().len(), world.things.all().len()) != (header.actors, header.things) {
+        return Err("it is damaged: players or things are missing".into());
+    }
+    match world.audit().imbalance() {
+        0 => Ok((world, header.origin)),
+        count => Err(format!("it is damaged: {count} items disagree with the ledger")),
+    }
+}

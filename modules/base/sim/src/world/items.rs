@@ -1,0 +1,101 @@
+//! Changing items.
+
+use crate::events::Carry;
+use crate::{Holder, ItemId, Place, Refusal, ThingId, Transaction, Vec3, World};
+
+impl World {
+    /// The kind of thing that a dropped item lies in. It goes when the item does.
+    pub const DROPPED: &str = "item";
+
+    /// Makes, moves and destroys items, all or nothing. `cause` goes into the ledger.
+    ///
+    /// It is refused if anything ends up where it does not fit, or a module refuses a [`Carry`].
+    pub fn transact<T>(
+        &mut self,
+        cause: &str,
+        change: impl FnOnce(&mut Transaction) -> Result<T, &'static str>,
+    ) -> Result<T, Refusal> {
+        let (value, log) = self.stage(cause, change)?;
+        let holders = log.holders().clone();
+        self.items.commit(log);
+        for holder in holders {
+            let Holder::Thing(id) = holder else { continue };
+            if self.things.edit(id).is_some_and(|thing| thing.kind() == Self::DROPPED)
+                && self.items.at(Place::Thing(id)).is_empty()
+            {
+                self.things.remove(id);
+            }
+        }
+        Ok(value)
+    }
+
+    /// Says whether [`World::transact`] would succeed, and changes nothing.
+    pub fn rehearse<T>(
+        &mut self,
+        change: impl FnOnce(&mut Transaction) -> Result<T, &'static str>,
+    ) -> Result<(), Refusal> {
+        self.stage("", change).map(|(_, log)| self.items.revert(log))
+    }
+
+    /// A transaction that may put an item on the floor under `position`, which `change` gets as a place.
+    pub fn on_ground<T>(
+        &mut self,
+        position: Vec3,
+        cause: &str,
+        change: impl FnOnce(&mut Transaction, Place) -> Result<T, &'static str>,
+    ) -> Result<ThingId, Refusal> {
+        let thing = self.spawn(Self::DROPPED, position.with_y(self.map.geometry.floor_at(position)), 0.0);
+        let result = self.transact(cause, |items| change(items, Place::Thing(thing)));
+        if self.items.at(Place::Thing(thing)).is_empty() {
+            self.things.remove(thing);
+        }
+        result.map(|_| thing)
+    }
+
+    /// Adds blood and wetness to an item; a negative amount takes away.
+    pub fn stain(&mut self, item: ItemId, blood: f64, wetness: f64) {
+        let Some(before) = self.items.get(item).map(|item| item.stains) else { return };
+        let mut after = before;
+        after.add(blood, wetness);
+        // An item that is as wet as it can be need not be saved and sent again.
+        if after != before
+            && let Some((stains, _)) = self.items.edit(item)
+        {
+            *stains = after;
+        }
+    }
+
+    fn stage<T>(
+        &mut self,
+        cause: &str,
+        change: impl FnOnce(&mut Transaction) -> Result<T, &'static str>,
+    ) -> Result<(T, lambeer_items::Log), Refusal> {
+        let (value, log) = self.items.stage(self.clock.now(), cause, change)?;
+        match log.holders().iter().try_for_each(|holder| self.review_holder(*holder)) {
+            Ok(()) => Ok((value, log)),
+            Err(refusal) => {
+                self.items.revert(log);
+                Err(refusal)
+            }
+        }
+    }
+
+    fn review_holder(&self, holder: Holder) -> Result<(), Refusal> {
+        match holder {
+            Holder::Actor(actor) if self.actors.get(actor).is_some() => {
+                let weight_kg = self.items.count_grams(holder) as f64 / 1000.0;
+                let is_heavier = weight_kg > self.items.gear(actor).weight_kg();
+                if is_heavier { self.attempt(&mut Carry { actor, weight_kg }) } else { Ok(()) }
+            }
+            Holder::Thing(thing) if self.things.get(thing).is_some() => Ok(()),
+            _ if self.items.outermost(holder).is_empty() => Ok(()),
+            _ => Err("no_such_place".into()),
+        }
+    }
+
+    /// Recounts every item, and compares that with the ledger.
+    pub(crate) fn audit(&self) -> lambeer_items::Audit {
+        let bodies = self.actors.all().map(|actor| Holder::Actor(actor.id()));
+        self.items.audit(bodies.chain(self.things.all().map(|thing| Holder::Thing(thing.id()))))
+    }
+}

@@ -1,0 +1,39 @@
+//! Crafting: recipes, campfires, and setting down what was built.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod fire;
+mod placing;
+mod recipes;
+mod tuning;
+
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Key, Module, Setup};
+use tuning::Tuning;
+
+const CAMPFIRE: &str = "campfire";
+const STOVE: &str = "stove";
+
+/// The `crafting` module.
+pub struct Crafting {
+    tuning: Tuning,
+    work: Key<recipes::Work>,
+    flame: Key<fire::Flame>,
+    placed: Key<placing::Placed>,
+}
+
+impl Module for Crafting {
+    const NAME: &'static str = "crafting";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::CRAFTING)?;
+        tuning.check(setup)?;
+        setup.effects(&tuning.effects)?;
+        setup.thing_kind(CAMPFIRE, tuning.reach_m.f32());
+        setup.thing_kind(STOVE, tuning.reach_m.f32());
+        setup.action(Self::place);
+        recipes::declare(setup)?;
+        fire::declare(setup)?;
+        Ok(Self { tuning, work: setup.data(), flame: setup.data(), placed: setup.data() })
+    }
+}

@@ -1,0 +1,93 @@
+//! Making things. Inputs become outputs in one transaction at the end, so stopping early costs nothing.
+
+use lambeer_sim::events::Joined;
+use lambeer_sim::messages::{Craft, RecipeText, Recipes};
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Activity, ActorId, Data, Factor, Phase, Refusal, Setup, Transaction, World};
+use serde::{Deserialize, Serialize};
+
+use crate::Crafting;
+use crate::tuning::Recipe;
+
+const ACTIVITY: &str = "craft";
+
+/// What a player is making. It means something only while their activity is crafting.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Work {
+    recipe: String,
+    remaining_s: f64,
+}
+
+impl Data for Work {
+    const NAME: &'static str = "crafting.work";
+}
+
+pub(crate) fn declare(setup: &mut Setup<Crafting>) -> Result<(), RuleError> {
+    setup.effect_while("crafting", |_, _, actor| actor.activity_id() == ACTIVITY)?;
+    setup.action(Crafting::begin);
+    setup.each_tick(Phase::Act, Crafting::work);
+    setup.sends::<Recipes>();
+    setup.on(Crafting::teach);
+    Ok(())
+}
+
+impl Crafting {
+    fn begin(&self, world: &mut World, actor: ActorId, Craft { recipe: name }: Craft) -> Result<(), Refusal> {
+        let recipe = self.tuning.recipes.get(&name).ok_or("no_such_recipe")?;
+        self.check_station(world, actor, recipe)?;
+        world.rehearse(|items| make(items, actor, recipe))?;
+        world.begin_activity(actor, Activity::new(ACTIVITY));
+        *world.actors[actor].data.get_mut(self.work) = Work { recipe: name, remaining_s: *recipe.seconds };
+        Ok(())
+    }
+
+    fn work(&self, world: &mut World) {
+        for actor in world.actors.active() {
+            if world.actors[actor].activity_id() != ACTIVITY {
+                continue;
+            }
+            let done_s =
+                world.clock().dt_s() * world.modifiers(&world.actors[actor]).factor(Factor::ActionSpeed);
+            let work = world.actors[actor].data.get_mut(self.work);
+            work.remaining_s -= done_s;
+            // Half a tick's margin keeps rounding from costing a whole one.
+            if work.remaining_s < done_s / 2.0 {
+                let recipe = &self.tuning.recipes[&std::mem::take(work).recipe];
+                world.end_activity(actor, "done");
+                let station = self.check_station(world, actor, recipe);
+                if let Err(refusal) =
+                    station.and_then(|()| world.transact("craft", |items| make(items, actor, recipe)))
+                {
+                    world.refuse(actor, refusal);
+                }
+            }
+        }
+    }
+
+    fn check_station(&self, world: &World, actor: ActorId, recipe: &Recipe) -> Result<(), Refusal> {
+        if recipe.heat && !self.has_heat(world, actor) { Err("needs_heat".into()) } else { Ok(()) }
+    }
+
+    fn teach(&self, world: &mut World, joined: &Joined) {
+        let kinds = world.items.kinds();
+        let texts = self.tuning.recipes.iter().map(|(id, recipe)| {
+            let [inputs, outputs] = [&recipe.inputs, &recipe.outputs].map(|side| {
+                side.iter().filter_map(|(id, count)| Some((kinds.number(*id)?, count.get().into()))).collect()
+            });
+            RecipeText {
+                id: id.clone(),
+                inputs,
+                outputs,
+                seconds: recipe.seconds.f32(),
+                needs_heat: recipe.heat,
+            }
+        });
+        let recipes = Recipes { recipes: texts.collect() };
+        world.send(joined.actor, &recipes);
+    }
+}
+
+fn make(items: &mut Transaction, actor: ActorId, recipe: &Recipe) -> Result<(), &'static str> {
+    recipe.inputs.iter().try_for_each(|(kind, count)| items.consume(*kind, count.get().into(), actor))?;
+    recipe.outputs.iter().try_for_each(|(kind, count)| items.give(*kind, count.get().into(), actor))
+}

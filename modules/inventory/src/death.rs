@@ -1,0 +1,58 @@
+//! Full loot: death drops everything, and leaving is no escape from a fight.
+
+use std::time::Duration;
+
+use lambeer_sim::events::{Died, Leave, WasHit};
+use lambeer_sim::{Data, Holder, Place, Refusal, Setup, World};
+use serde::{Deserialize, Serialize};
+
+use crate::{CORPSE, Inventory};
+
+/// The world time of the last hit that a player gave or took.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LastHit(Option<Duration>);
+
+impl Data for LastHit {
+    const NAME: &'static str = "inventory.last_hit";
+}
+
+pub(crate) fn declare(setup: &mut Setup<Inventory>) {
+    setup.on(Inventory::drop_everything);
+    setup.on(Inventory::note_fight);
+    setup.review(Inventory::linger);
+}
+
+impl Inventory {
+    fn drop_everything(&self, world: &mut World, &Died { actor, .. }: &Died) {
+        let (position, yaw_degrees) =
+            (world.actors[actor].position(), world.actors[actor].controls().input.yaw_degrees());
+        let corpse =
+            world.spawn(CORPSE, position.with_y(world.map().geometry.floor_at(position)), yaw_degrees);
+        let carried = world.items.outermost(Holder::Actor(actor));
+        let dropped = world.transact("death", |items| {
+            carried
+                .iter()
+                .try_for_each(|id| items.put(*id, items[*id].count(), Place::Thing(corpse)).map(drop))
+        });
+        dropped.expect("anything may lie in a corpse");
+        *world.actors[actor].data.get_mut(self.last_hit) = LastHit(None);
+    }
+
+    fn note_fight(&self, world: &mut World, event: &WasHit) {
+        let now = world.clock().now();
+        for fighter in [event.0.victim].into_iter().chain(event.0.attacker) {
+            if let Some(actor) = world.actors.edit(fighter) {
+                *actor.data.get_mut(self.last_hit) = LastHit(Some(now));
+            }
+        }
+    }
+
+    fn linger(&self, world: &World, leave: &mut Leave) -> Result<(), Refusal> {
+        let (rule, LastHit(hit_at)) =
+            (&self.tuning.leaving, &*world.actors[leave.actor].data.get(self.last_hit));
+        if hit_at.is_some_and(|at| world.clock().now() <= at + rule.fight_s.duration()) {
+            leave.linger = leave.linger.max(rule.linger_s.duration());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! Picking up, dropping, equipping, moving, splitting and merging.
+
+use lambeer_sim::messages::{Destination, MoveItem};
+use lambeer_sim::{ActorId, Holder, ItemId, Place, Refusal, Slot, ThingId, World};
+
+use crate::{CRATE, Inventory};
+
+impl Inventory {
+    pub(crate) fn move_item(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        MoveItem { item, count, to }: MoveItem,
+    ) -> Result<(), Refusal> {
+        let id = in_reach(world, actor, item)?;
+        let cause = if world.items.holder(id) == Some(Holder::Actor(actor)) { "hand" } else { "pick_up" };
+        let place = match to {
+            Destination::Pockets => Place::Pockets(actor),
+            Destination::Bag(bag) => {
+                let bag = in_reach(world, actor, bag)?;
+                Place::Inside(
+                    bag,
+                    world.items.kind_of(bag).and_then(|kind| kind.bag()).ok_or("not_a_container")?,
+                )
+            }
+            Destination::Thing(thing) => self.crate_with_room(world, actor, ThingId(thing))?,
+            Destination::Stowed => return world.transact(cause, |items| items.stow(id, count, actor)),
+            Destination::Slot(slot) => return equip(world, actor, id, count, slot, cause),
+            Destination::Stack(onto) => {
+                let onto = in_reach(world, actor, onto)?;
+                return world.transact(cause, |items| items.merge(id, count, onto));
+            }
+            Destination::Ground => {
+                let feet = world.actors[actor].position();
+                return world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground)).map(drop);
+            }
+        };
+        world.transact(cause, |items| items.put(id, count, place)).map(drop)
+    }
+
+    pub(crate) fn pick_up(&self, world: &mut World, actor: ActorId, heap: ThingId) -> Result<(), Refusal> {
+        let id = *world.items.at(Place::Thing(heap)).first().ok_or("out_of_reach")?;
+        world.transact("pick_up", |items| items.stow(id, items[id].count(), actor))
+    }
+
+    fn crate_with_room(&self, world: &World, actor: ActorId, thing: ThingId) -> Result<Place, Refusal> {
+        if world.reach_to_use(actor, thing)?.kind() != CRATE {
+            return Err("not_a_container".into());
+        }
+        let has_room = world.items.at(Place::Thing(thing)).len() < self.tuning.crate_stacks.into();
+        if has_room { Ok(Place::Thing(thing)) } else { Err("no_room".into()) }
+    }
+}
+
+/// An item that the player carries or can reach, and may take hold of.
+///
+/// One that is gone, far away or on another body gets the same refusal, so ids cannot be probed.
+fn in_reach(world: &World, actor: ActorId, item: u64) -> Result<ItemId, Refusal> {
+    let id = ItemId(item);
+    match world.items.holder(id) {
+        Some(Holder::Actor(owner)) if owner == actor => {}
+        Some(Holder::Thing(thing)) => drop(world.reach_to_use(actor, thing)?),
+        _ => return Err("out_of_reach".into()),
+    }
+    if world.items.is_loaded(id) { Err("loaded".into()) } else { Ok(id) }
+}
+
+/// What was in the slot changes places with the newcomer if that came from a slot that suits it, and
+/// is stowed otherwise.
+fn equip(
+    world: &mut World,
+    actor: ActorId,
+    id: ItemId,
+    count: u32,
+    slot: Slot,
+    cause: &str,
+) -> Result<(), Refusal> {
+    let (from, to) = (world.items[id].place(), Place::Slot(actor, slot));
+    let displaced = world.items.gear(actor).slot(slot).filter(|other| *other != id);
+    world.transact(cause, |items| {
+        items.put(id, count, to)?;
+        let Some(other) = displaced else { return Ok(()) };
+        let all = items[other].count();
+        if matches!(from, Place::Slot(..)) && items.attempt(|items| items.put(other, all, from)).is_ok() {
+            return Ok(());
+        }
+        items.stow(other, all, actor)
+    })
+}

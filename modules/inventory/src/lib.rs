@@ -1,0 +1,88 @@
+//! Inventory: handling items, their weight, eating and healing, loot, corpses, and appearance.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod appearance;
+mod death;
+mod handling;
+mod load;
+mod loot;
+mod spoilage;
+mod tuning;
+mod using;
+
+use std::time::Duration;
+
+use lambeer_sim::events::Interacted;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Dice, Key, Module, Phase, Setup, World};
+use tuning::Tuning;
+
+/// The kinds of thing that this module gives meaning to.
+const LOOT: &str = "loot";
+const PROP: &str = "prop";
+const CRATE: &str = "crate";
+const CORPSE: &str = "corpse";
+const WELL: &str = "water";
+const BARBER: &str = "barber";
+
+/// How often loot, litter and food are looked after. None of them is in a hurry.
+const CHORES_EVERY: Duration = Duration::from_secs(5);
+
+/// The `inventory` module.
+pub struct Inventory {
+    tuning: Tuning,
+    age: Key<spoilage::Age>,
+    restock: Key<loot::Restock>,
+    last_hit: Key<death::LastHit>,
+    style: Key<appearance::Style>,
+    dice: Dice,
+}
+
+impl Module for Inventory {
+    const NAME: &'static str = "inventory";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::INVENTORY)?;
+        tuning.check(setup)?;
+        setup.effects(&tuning.effects)?;
+        for kind in [World::DROPPED, LOOT, PROP] {
+            setup.heap_kind(kind, tuning.reach_m.f32());
+        }
+        for kind in [CRATE, CORPSE, WELL, BARBER] {
+            setup.thing_kind(kind, tuning.reach_m.f32());
+        }
+        setup.action(Self::move_item);
+        setup.action(Self::use_item);
+        setup.on(Self::interact);
+        setup.each_tick(Phase::Act, Self::chores);
+        load::declare(setup)?;
+        spoilage::declare(setup);
+        death::declare(setup);
+        appearance::declare(setup);
+        let (age, restock, last_hit, style) = (setup.data(), setup.data(), setup.data(), setup.data());
+        Ok(Self { tuning, age, restock, last_hit, style, dice: setup.dice("loot") })
+    }
+}
+
+impl Inventory {
+    fn interact(&self, world: &mut World, &Interacted { actor, thing, .. }: &Interacted) {
+        let done = match world.things.get(thing).map(|thing| thing.kind()) {
+            Some(World::DROPPED | LOOT | PROP) => self.pick_up(world, actor, thing),
+            Some(WELL) => self.draw_water(world, actor),
+            Some(CRATE | CORPSE) => return world.actors[actor].open(Some(thing)),
+            _ => return,
+        };
+        if let Err(refusal) = done {
+            world.refuse(actor, refusal);
+        }
+    }
+
+    fn chores(&self, world: &mut World) {
+        if world.clock().every(CHORES_EVERY) {
+            self.restock(world);
+            self.clear_litter(world);
+        }
+        self.spoil(world);
+    }
+}

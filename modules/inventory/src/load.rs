@@ -1,0 +1,55 @@
+//! What carrying does: weight, and the warmth of clothes.
+
+use lambeer_sim::events::Carry;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Actor, Factor, Modifiers, Setup, World};
+
+use crate::Inventory;
+
+pub(crate) fn declare(setup: &mut Setup<Inventory>) -> Result<(), RuleError> {
+    setup
+        .effect_while("burdened", |this, world, actor| weight_kg(world, actor) > *this.tuning.load.free_kg)?;
+    setup.effect_while("overloaded", |this, world, actor| {
+        weight_kg(world, actor) > *this.tuning.load.heavy_kg
+    })?;
+    let clothed = setup.effect_while("clothed", |this, world, actor| this.warmth(world, actor) > 0.0)?;
+    setup.modifiers(Inventory::encumber);
+    setup.modifiers(move |this, world, actor, out| {
+        if actor.effects.has(clothed) {
+            out.scale(Factor::Chill, (1.0 - this.warmth(world, actor)).max(0.0), "clothed");
+        }
+    });
+    setup.review(
+        |this, _, carry: &mut Carry| {
+            if carry.weight_kg > *this.tuning.load.limit_kg { Err("too_heavy".into()) } else { Ok(()) }
+        },
+    );
+    Ok(())
+}
+
+impl Inventory {
+    fn encumber(&self, world: &World, actor: &Actor, out: &mut Modifiers) {
+        let (load, kg) = (&self.tuning.load, weight_kg(world, actor));
+        if kg <= *load.free_kg {
+            return;
+        }
+        let progress = |from: f64, to: f64| ((kg - from) / (to - from)).clamp(0.0, 1.0);
+        let (burden, overload) =
+            (progress(*load.free_kg, *load.heavy_kg), progress(*load.heavy_kg, *load.limit_kg));
+        let speed =
+            1.0 + (*load.heavy_speed - 1.0) * burden + (*load.limit_speed - *load.heavy_speed) * overload;
+        let cause = if overload > 0.0 { "overloaded" } else { "burdened" };
+        out.scale(Factor::Speed, speed, cause);
+        out.scale(Factor::StaminaCost, 1.0 + (*load.heavy_stamina_cost - 1.0) * burden, cause);
+    }
+
+    fn warmth(&self, world: &World, actor: &Actor) -> f64 {
+        let worn = world.items.gear(actor.id()).worn().map(|id| &world.items[id]);
+        worn.filter_map(|item| Some(**self.tuning.warmth.get(&item.kind())? * (1.0 - item.stains.wetness())))
+            .sum()
+    }
+}
+
+fn weight_kg(world: &World, actor: &Actor) -> f64 {
+    world.items.gear(actor.id()).weight_kg()
+}

@@ -1,0 +1,68 @@
+//! Food going off. It ages while a player who is online carries it, or it lies where a player left it.
+
+use std::time::Duration;
+
+use lambeer_sim::commands::rounded;
+use lambeer_sim::messages::Freshness;
+use lambeer_sim::{Data, Holder, Item, Setup, World};
+use serde::{Deserialize, Serialize};
+
+use crate::{CORPSE, CRATE, Inventory};
+
+/// Food ages in steps of this, so that it is not saved and sent again on every tick.
+const STEP: Duration = Duration::from_secs(60);
+
+/// The holders take turns within a step, so that no tick ages them all.
+const TURNS: u64 = 60;
+
+/// How long a stack has been ageing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Age {
+    seconds: u64,
+}
+
+impl Data for Age {
+    const NAME: &'static str = "inventory.age";
+    const STACKS_WHEN_DIFFERENT: bool = true;
+
+    /// A stack is as old as its oldest part, so fresh food cannot redeem spoiled.
+    fn merge(&mut self, other: &Self, _: f64) {
+        self.seconds = self.seconds.max(other.seconds);
+    }
+}
+
+pub(crate) fn declare(setup: &mut Setup<Inventory>) {
+    setup.item_state(|this, _, item| {
+        Some(Freshness { percent: (this.freshness(item)? * 100.0).ceil() as u8 })
+    });
+    setup.item_line("freshness", |this, _, item| Some(rounded(this.freshness(item)?).into()));
+}
+
+impl Inventory {
+    /// From 1 down to 0, which is spoiled; none for what does not spoil.
+    pub(crate) fn freshness(&self, item: &Item) -> Option<f64> {
+        let keeps_s = self.tuning.uses.get(&item.kind())?.keeps_s?;
+        Some((1.0 - item.data.get(self.age).seconds as f64 / *keeps_s).max(0.0))
+    }
+
+    pub(crate) fn spoil(&self, world: &mut World) {
+        let turn_length = STEP / TURNS as u32;
+        let turn = world.clock().now().div_duration_f64(turn_length) as u64;
+        if turn == (world.clock().now() - world.clock().elapsed()).div_duration_f64(turn_length) as u64 {
+            return;
+        }
+        let things =
+            [World::DROPPED, CORPSE, CRATE].into_iter().flat_map(|kind| world.things.ids_of_kind(kind));
+        let holders = (world.actors.active().map(|id| (u64::from(id.0), Holder::Actor(id))))
+            .chain(things.map(|id| (id.0, Holder::Thing(id))))
+            .filter(|(number, _)| number % TURNS == turn % TURNS);
+        let items = holders.flat_map(|(_, holder)| world.items.held_by(holder));
+        let ageing: Vec<_> =
+            items.filter(|id| self.freshness(&world.items[*id]).is_some_and(|left| left > 0.0)).collect();
+        for id in ageing {
+            if let Some((_, data)) = world.items.edit(id) {
+                data.get_mut(self.age).seconds += STEP.as_secs();
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The type of `inventory.toml`, which explains each value.
+
+use std::collections::BTreeMap;
+use std::num::{NonZeroU8, NonZeroU16};
+
+use lambeer_sim::rules::{Amount, Bounded, Points, RuleError, Seconds, Share};
+use lambeer_sim::{Effect, Name, Setup};
+use serde::Deserialize;
+
+use crate::Inventory;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tuning {
+    pub(crate) reach_m: Bounded<0, 20>,
+    pub(crate) crate_stacks: u8,
+    pub(crate) side_effects: bool,
+    pub(crate) load: Load,
+    pub(crate) uses: BTreeMap<Name, Use>,
+    pub(crate) spoiled: Spoiled,
+    pub(crate) well: Well,
+    pub(crate) warmth: BTreeMap<Name, Share>,
+    pub(crate) appearance: Choices,
+    pub(crate) leaving: Leaving,
+    pub(crate) litter: Litter,
+    pub(crate) loot: Loot,
+    pub(crate) effects: BTreeMap<String, Effect>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Load {
+    pub(crate) free_kg: Amount,
+    pub(crate) heavy_kg: Amount,
+    pub(crate) limit_kg: Amount,
+    pub(crate) heavy_speed: Share,
+    pub(crate) limit_speed: Share,
+    pub(crate) heavy_stamina_cost: Bounded<0, 100>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Use {
+    pub(crate) gives: Gives,
+    pub(crate) cures: Vec<String>,
+    pub(crate) immunity_cost: Points,
+    pub(crate) keeps_s: Option<Bounded<1, 31_536_000>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Gives {
+    pub(crate) health: Points,
+    pub(crate) hunger: Points,
+    pub(crate) thirst: Points,
+    pub(crate) energy: Points,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spoiled {
+    pub(crate) immunity_cost: Points,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Well {
+    pub(crate) drink: Name,
+    pub(crate) fill: Name,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Choices {
+    pub(crate) hair: NonZeroU8,
+    pub(crate) skin: NonZeroU8,
+    pub(crate) eyes: NonZeroU8,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Leaving {
+    pub(crate) fight_s: Seconds,
+    pub(crate) linger_s: Seconds,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Litter {
+    pub(crate) item_s: Seconds,
+    pub(crate) corpse_s: Seconds,
+    pub(crate) empty_corpse_s: Seconds,
+    pub(crate) most: u16,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Loot {
+    pub(crate) returns_s: Seconds,
+    pub(crate) crate_rolls: u8,
+    /// An item, its weight in the draw, and the most in its stack.
+    pub(crate) tables: BTreeMap<String, Vec<(Name, NonZeroU16, NonZeroU16)>>,
+}
+
+impl Tuning {
+    /// Checks what one value cannot say of itself.
+    pub(crate) fn check(&self, setup: &Setup<Inventory>) -> Result<(), RuleError> {
+        if !(self.load.free_kg < self.load.heavy_kg && self.load.heavy_kg < self.load.limit_kg) {
+            return Err(setup.bad_rule("load", "free_kg, heavy_kg and limit_kg must rise in that order"));
+        }
+        for (id, rule) in &self.uses {
+            setup.item(&format!("uses.{id}"), *id)?;
+            rule.cures
+                .iter()
+                .try_for_each(|effect| setup.check_effect(&format!("uses.{id}.cures"), effect))?;
+        }
+        for id in self.warmth.keys() {
+            setup.item(&format!("warmth.{id}"), *id)?;
+        }
+        if !self.uses.contains_key(&self.well.drink) {
+            return Err(setup.bad_rule("well.drink", "must be one of `uses`"));
+        }
+        if !setup.item("well.fill", self.well.fill)?.liquid {
+            return Err(setup.bad_rule("well.fill", "must be a liquid"));
+        }
+        for (name, table) in &self.loot.tables {
+            for (index, (id, _, most)) in table.iter().enumerate() {
+                let key = format!("loot.tables.{name}[{index}]");
+                let kind = setup.item(&key, *id)?;
+                if kind.liquid || u32::from(most.get()) > kind.stack {
+                    return Err(setup.bad_rule(&key, format!("{most} of `{id}` cannot lie in one stack")));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! What a client knows of items.
+
+use std::collections::BTreeMap;
+
+use crate::messages::{ItemChanges, ItemKind, ItemView, Location, Slot};
+
+/// More than any body and container hold together. A server that sends more is not believed.
+const MAX_ITEMS: usize = 1 << 16;
+
+/// How many containers deep an item is looked for.
+const MAX_DEPTH: usize = 8;
+
+/// The catalogue, what the player carries, and what is in the thing that they are looting.
+#[derive(Debug, Default)]
+pub struct Inventory {
+    pub(super) kinds: Vec<ItemKind>,
+    items: BTreeMap<u64, ItemView>,
+    looting: u64,
+    grams: u32,
+}
+
+impl Inventory {
+    pub(super) fn apply(&mut self, changes: &ItemChanges) {
+        (self.looting, self.grams) = (changes.looting, changes.grams);
+        for id in &changes.gone {
+            self.items.remove(id);
+        }
+        let room = MAX_ITEMS.saturating_sub(self.items.len());
+        self.items.extend(changes.changed.iter().take(room).map(|item| (item.id, item.clone())));
+    }
+
+    /// The kind with this number.
+    pub fn kind(&self, number: u16) -> Option<&ItemKind> {
+        self.kinds.get(usize::from(number))
+    }
+
+    /// The number of a kind, given its id in any case, with or without `Item.`.
+    pub fn kind_number(&self, id: &str) -> Option<u16> {
+        let is_meant = |kind: &ItemKind| {
+            kind.id.eq_ignore_ascii_case(id)
+                || kind.id.strip_prefix("Item.").is_some_and(|bare| bare.eq_ignore_ascii_case(id))
+        };
+        self.kinds.iter().position(is_meant)?.try_into().ok()
+    }
+
+    /// One item.
+    pub fn get(&self, id: u64) -> Option<&ItemView> {
+        self.items.get(&id)
+    }
+
+    /// Everything that the player carries, contents included, oldest first.
+    pub fn carried(&self) -> impl Iterator<Item = &ItemView> {
+        self.items.values().filter(|item| !self.is_loot(item))
+    }
+
+    /// Everything in the thing that the player is looting.
+    pub fn loot(&self) -> impl Iterator<Item = &ItemView> {
+        self.items.values().filter(|item| self.is_loot(item))
+    }
+
+    /// The carried items of a kind, by its id.
+    pub fn all_of(&self, id: &str) -> impl Iterator<Item = &ItemView> + use<'_> {
+        let kind = self.kind_number(id);
+        self.carried().filter(move |item| Some(item.kind) == kind)
+    }
+
+    /// What is in a slot.
+    pub fn slot(&self, slot: Slot) -> Option<&ItemView> {
+        self.items.values().find(|item| item.location == Location::Slot(slot))
+    }
+
+    /// What is in one compartment of an item.
+    pub fn inside<'a>(&'a self, id: u64, compartment: &'a str) -> impl Iterator<Item = &'a ItemView> {
+        self.items.values().filter(move |item| matches!(&item.location, Location::Inside(outer, name) if *outer == id && name == compartment))
+    }
+
+    /// Whether an item is in a compartment that only rules work, such as a magazine or a waterskin.
+    pub fn is_loaded(&self, item: &ItemView) -> bool {
+        let Location::Inside(outer, compartment) = &item.location else { return false };
+        let kind = self.get(*outer).and_then(|outer| self.kind(outer.kind));
+        kind.is_some_and(|kind| {
+            kind.holds.iter().any(|(name, _, takes)| name == compartment && !takes.is_empty())
+        })
+    }
+
+    /// The id of the thing that the player is looting.
+    pub fn looting(&self) -> Option<u64> {
+        Some(self.looting).filter(|id| *id != 0)
+    }
+
+    /// The weight of everything carried.
+    pub fn weight_kg(&self) -> f64 {
+        f64::from(self.grams) / 1000.0
+    }
+
+    fn is_loot(&self, item: &ItemView) -> bool {
+        let outer = |item: &&ItemView| {
+            if let Location::Inside(outer, _) = &item.location { self.get(*outer) } else { None }
+        };
+        std::iter::successors(Some(item), outer)
+            .take(MAX_DEPTH)
+            .any(|item| matches!(item.location, Location::Thing(_)))
+    }
+}

@@ -1,0 +1,86 @@
+//! Admins' commands whose replies wait for something slow.
+
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use lambeer_sim::Game;
+use tokio::sync::oneshot;
+
+use crate::store::{Backups, Saver, Ticket};
+
+/// After this long an admin is told that the work goes on. RCON clients give up at two seconds.
+const PATIENCE: Duration = Duration::from_millis(950);
+
+/// What is being waited for.
+pub(crate) enum Work {
+    /// World time reaching this.
+    Advance(Duration),
+    Save(Ticket),
+    /// A save, and then a copy of it to this file.
+    Backup(Ticket, PathBuf),
+    Copy(Option<JoinHandle<anyhow::Result<()>>>),
+}
+
+pub(crate) struct Errand {
+    work: Work,
+    reply: Option<oneshot::Sender<String>>,
+    when_done: String,
+    meanwhile: String,
+    until: Instant,
+}
+
+impl Errand {
+    pub(crate) fn new(
+        work: Work,
+        reply: oneshot::Sender<String>,
+        when_done: String,
+        meanwhile: String,
+    ) -> Self {
+        Self { work, reply: Some(reply), when_done, meanwhile, until: Instant::now() + PATIENCE }
+    }
+
+    pub(crate) fn is_backup(&self) -> bool {
+        matches!(self.work, Work::Backup(..) | Work::Copy(_))
+    }
+
+    /// Replies when it is time to. Returns whether there is more to do.
+    pub(crate) fn run(&mut self, game: &Game, saver: &Saver, backups: &Backups) -> bool {
+        let outcome = self.outcome(game, saver, backups);
+        let text = match &outcome {
+            Some(Ok(())) => self.when_done.clone(),
+            Some(Err(cause)) => format!("error: {cause}"),
+            None if Instant::now() >= self.until => self.meanwhile.clone(),
+            None => return true,
+        };
+        self.reply.take().map(|reply| reply.send(text));
+        outcome.is_none() && self.is_backup()
+    }
+
+    fn outcome(&mut self, game: &Game, saver: &Saver, backups: &Backups) -> Option<Result<(), String>> {
+        let saved = |ticket| {
+            Some(saver.outcome(ticket)?.map_err(|cause| format!("the world could not be saved: {cause}")))
+        };
+        let clock = game.world().clock();
+        match &mut self.work {
+            Work::Advance(until) if clock.now() >= *until => Some(Ok(())),
+            Work::Advance(_) => {
+                (!clock.is_advancing()).then(|| Err("the advance was ended by Lambeer.Pause".into()))
+            }
+            Work::Save(ticket) => saved(*ticket),
+            Work::Backup(ticket, to) => {
+                if let Err(cause) = saved(*ticket)? {
+                    return Some(Err(cause));
+                }
+                self.work = Work::Copy(Some(backups.begin(std::mem::take(to))));
+                None
+            }
+            Work::Copy(thread) => {
+                let copied = thread.take_if(|thread| thread.is_finished())?.join();
+                Some(copied.map_or(Err("the backup failed".into()), |copied| {
+                    copied.map_err(|error| format!("{error:#}"))
+                }))
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The save file: SQLite, with one row for each record.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use lambeer_sim::save::{Record, Table};
+use rusqlite::{Connection, OpenFlags};
+
+/// `LAMB`.
+const APPLICATION_ID: i32 = 0x4c41_4d42;
+
+/// Each step takes a file from the format of its index to the next; a new file runs them all.
+/// A step that has been released never changes.
+const MIGRATIONS: &[&str] = &["
+    CREATE TABLE world  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+    CREATE TABLE actors (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+    CREATE TABLE things (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+    CREATE TABLE items  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+    CREATE TABLE ledger (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+"];
+
+/// A save file, and the two that SQLite keeps beside it while it is open or after a crash.
+pub(super) fn files(path: &Path) -> [PathBuf; 3] {
+    ["", "-wal", "-shm"].map(|suffix| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(suffix);
+        name.into()
+    })
+}
+
+/// A save file that is open for writing.
+pub(super) struct Database(Connection);
+
+impl Database {
+    /// Makes a file that holds `records`. It appears whole, so an empty one is always a damaged one.
+    pub(super) fn create(path: &Path, records: &[Record]) -> Result<()> {
+        write_then_rename(path, |draft| {
+            let mut database = Self(Connection::open(draft)?);
+            database.0.pragma_update(None, "application_id", APPLICATION_ID)?;
+            migrate(&mut database.0)?;
+            database.write(records)
+        })
+    }
+
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8000000;",
+        )?;
+        migrate(&mut connection)?;
+        Ok(Self(connection))
+    }
+
+    /// Writes all of `records`, or none.
+    pub(super) fn write<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
+        let transaction = self.0.transaction()?;
+        for Record { table, id, json, .. } in records {
+            let (table, id) = (table.name(), id.cast_signed());
+            match json {
+                Some(json) => transaction
+                    .prepare_cached(&format!("REPLACE INTO {table} VALUES (?, ?, ?)"))?
+                    .execute((id, json, crc32fast::hash(json.as_bytes())))?,
+                None => {
+                    transaction.prepare_cached(&format!("DELETE FROM {table} WHERE id = ?"))?.execute([id])?
+                }
+            };
+        }
+        Ok(transaction.commit()?)
+    }
+}
+
+fn format_of(connection: &Connection) -> rusqlite::Result<usize> {
+    connection
+        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+        .map(|format| format as usize)
+}
+
+fn migrate(connection: &mut Connection) -> Result<()> {
+    let transaction = connection.transaction()?;
+    for (step, next) in MIGRATIONS.iter().zip(1_u32..).skip(format_of(&transaction)?) {
+        transaction.execute_batch(step)?;
+        transaction.pragma_update(None, "user_version", next)?;
+    }
+    Ok(transaction.commit()?)
+}
+
+fn open_to_read(path: &Path) -> Result<Connection> {
+    // SQLite would take an empty file for a new database, and delete the log beside it.
+    ensure!(path.metadata()?.len() > 0, "it is empty");
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let application: i32 =
+        connection.pragma_query_value(None, "application_id", |row| row.get(0)).context("it is damaged")?;
+    ensure!(application == APPLICATION_ID, "it is not a Lambeer world");
+    Ok(connection)
+}
+
+/// Reads every record, without writing to the file. An older format is migrated in a copy.
+pub(super) fn read(path: &Path) -> Result<Vec<Record>> {
+    let connection = open_to_read(path)?;
+    let (format, newest) = (format_of(&connection)?, MIGRATIONS.len());
+    ensure!(format <= newest, "a newer server saved it, in format {format}; this one reads up to {newest}");
+    if format < newest {
+        let folder = tempfile::tempdir()?;
+        let draft = folder.path().join("world.db");
+        copy(path, &draft)?;
+        return read_records(&Database::open(&draft)?.0).context("it is damaged");
+    }
+    read_records(&connection).context("it is damaged")
+}
+
+fn read_records(connection: &Connection) -> Result<Vec<Record>> {
+    // One transaction, so that the tables agree even if a server is writing.
+    let connection = connection.unchecked_transaction()?;
+    let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    ensure!(verdict == "ok", "{}", verdict.replace('\n', " "));
+    let mut records = Vec::new();
+    for table in Table::ALL {
+        let mut statement =
+            connection.prepare(&format!("SELECT id, json, crc FROM {} ORDER BY id", table.name()))?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let (id, json, crc): (i64, String, u32) = row.try_into()?;
+            if crc32fast::hash(json.as_bytes()) != crc {
+                bail!("record {id} of `{}` fails its checksum", table.name());
+            }
+            records.push(Record::stored(*table, id.cast_unsigned(), json));
+        }
+    }
+    Ok(records)
+}
+
+/// Copies a world, as of its last checkpoint, into one self-contained file. A server may be running on it.
+pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
+    write_then_rename(to, |draft| {
+        open_to_read(from)?.execute("VACUUM INTO ?", [draft.to_str().context("its path is not Unicode")?])?;
+        Ok(())
+    })
+}
+
+fn write_then_rename(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let folder = path.parent().context("it has no folder")?;
+    std::fs::create_dir_all(folder)?;
+    let draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(folder)?;
+    write(draft.path())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    // The rename is on the disk only once the folder is. Not every system can sync one.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Checkpoints, written on a thread of their own so that no tick waits for the disk.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use lambeer_sim::Game;
+use lambeer_sim::save::Record;
+
+use super::Database;
+
+/// With the time that a write takes, this keeps what a crash loses under a second.
+const EVERY: Duration = Duration::from_millis(500);
+
+/// How often a world in which only time has passed is written.
+const EVERY_WHEN_IDLE: Duration = Duration::from_secs(30);
+
+/// Stands for a checkpoint that was asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Ticket(u64);
+
+/// The world thread's end. One checkpoint is in flight at a time; while the disk is slow, changes
+/// wait in the world, as marks on what they touched.
+pub(crate) struct Saver {
+    checkpoints: Sender<Vec<Record>>,
+    outcomes: Receiver<Result<(), String>>,
+    thread: JoinHandle<()>,
+    sent: u64,
+    finished: u64,
+    last_outcome: Result<(), String>,
+    taken_at: Instant,
+    sent_at: Instant,
+    is_wanted: bool,
+    is_touched: bool,
+}
+
+impl Saver {
+    pub(super) fn start(mut database: Database) -> Result<Self> {
+        let ((checkpoints, inbox), (outbox, outcomes)) = (mpsc::channel::<Vec<Record>>(), mpsc::channel());
+        let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
+            // What failed to be written is kept, and goes into the same transaction as the next checkpoint.
+            let mut unwritten = BTreeMap::new();
+            for checkpoint in inbox {
+                unwritten.extend(checkpoint.into_iter().map(|record| ((record.table, record.id), record)));
+                let outcome = database.write(unwritten.values()).map(|()| unwritten.clear());
+                outbox.send(outcome.map_err(|error| error.to_string())).ok();
+            }
+        })?;
+        let now = Instant::now();
+        Ok(Self {
+            checkpoints,
+            outcomes,
+            thread,
+            sent: 0,
+            finished: 0,
+            last_outcome: Ok(()),
+            taken_at: now,
+            sent_at: now,
+            is_wanted: false,
+            is_touched: false,
+        })
+    }
+
+    /// Asks for a checkpoint of the world as it is now, or later.
+    pub(crate) fn request(&mut self) -> Ticket {
+        self.is_wanted = true;
+        Ticket(self.sent + 1)
+    }
+
+    /// Notes that an admin may have changed the world.
+    pub(crate) fn touch(&mut self) {
+        self.is_touched = true;
+    }
+
+    /// How that checkpoint went, once it has.
+    pub(crate) fn outcome(&self, ticket: Ticket) -> Option<Result<(), String>> {
+        (self.finished >= ticket.0).then(|| self.last_outcome.clone())
+    }
+
+    /// Why the last checkpoint failed, if it did.
+    pub(crate) fn error(&self) -> Option<&String> {
+        self.last_outcome.as_ref().err()
+    }
+
+    /// Takes a checkpoint if one is due. Call it between ticks.
+    pub(crate) fn run(&mut self, game: &mut Game, now: Instant) {
+        if let Ok(outcome) = self.outcomes.try_recv() {
+            match (&self.last_outcome, &outcome) {
+                (Ok(()), Err(cause)) => {
+                    tracing::error!("cannot save the world, and will keep trying: {cause}")
+                }
+                (Err(_), Ok(())) => tracing::info!("the world is being saved again"),
+                _ => {}
+            }
+            (self.finished, self.last_outcome) = (self.sent, outcome);
+        }
+        if self.finished < self.sent || !(self.is_wanted || now >= self.taken_at + EVERY) {
+            return;
+        }
+        self.taken_at = now;
+        let checkpoint = game.checkpoint();
+        // The world's own record is in every checkpoint, and whole, so one that holds nothing else can be dropped.
+        let matters = checkpoint.len() > 1 || self.is_wanted || self.is_touched || self.last_outcome.is_err();
+        if matters || now >= self.sent_at + EVERY_WHEN_IDLE {
+            (self.sent, self.sent_at, self.is_wanted, self.is_touched) = (self.sent + 1, now, false, false);
+            self.checkpoints.send(checkpoint).expect("the store's thread is running");
+        }
+    }
+
+    /// Writes the last checkpoint, and waits for it.
+    pub(crate) fn finish(self, game: &mut Game) -> Result<()> {
+        self.checkpoints.send(game.checkpoint())?;
+        drop(self.checkpoints);
+        self.thread.join().map_err(|_| anyhow!("the store's thread failed"))?;
+        let last = self.outcomes.try_iter().last().unwrap_or(Ok(()));
+        last.map_err(|cause| anyhow!("the world's last moments could not be saved: {cause}"))
+    }
+}

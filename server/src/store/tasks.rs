@@ -1,0 +1,69 @@
+//! `lambeer-server backup`, `restore` and `wipe`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use lambeer_sim::Blueprint;
+
+use super::{Backups, WORLD_FILE, backups, database};
+use crate::data_dir::DataDir;
+use crate::failure::Failure;
+
+/// Works whether or not a server is running.
+pub(crate) fn backup(data: &DataDir) -> Result<()> {
+    ensure!(data.file(WORLD_FILE).exists(), "there is no world at {}", data.file(WORLD_FILE).display());
+    let to = Backups::manual_path(data);
+    backups::write(data, &to)?;
+    println!("Backed up to {}", to.display());
+    Ok(())
+}
+
+/// The backup must open whole under these settings before anything is touched.
+pub(crate) fn restore(blueprint: Blueprint, data: &DataDir, file: &Path) -> Result<(), Failure> {
+    let _lock = data.lock()?;
+    super::read(blueprint, file)?;
+    let (world, incoming) = (data.file(WORLD_FILE), data.file("restoring.db"));
+    database::copy(file, &incoming).with_context(|| format!("cannot copy {}", file.display()))?;
+    set_aside(data, "before-restore")?;
+    fs::rename(incoming, &world).with_context(|| format!("cannot write {}", world.display()))?;
+    println!("Restored {}", file.display());
+    Ok(())
+}
+
+/// Only the world goes: the certificate, the password, backups and every other file stay.
+pub(crate) fn wipe(data: &DataDir) -> Result<()> {
+    let world = data.file(WORLD_FILE);
+    ensure!(
+        database::files(&world).iter().any(|file| file.exists()),
+        "there is no world at {}",
+        world.display()
+    );
+    let _lock = data.lock()?;
+    set_aside(data, "before-wipe")?;
+    println!("Wiped. The next start makes a new world.");
+    Ok(())
+}
+
+/// Takes the world out of use and keeps it: as a backup, or as the files that it is if it is damaged.
+fn set_aside(data: &DataDir, occasion: &str) -> Result<()> {
+    let (world, kept) = (data.file(WORLD_FILE), backups::new_path(data, occasion));
+    let is_sound = database::read(&world).is_ok();
+    if is_sound {
+        backups::write(data, &kept)?;
+    }
+    // The log goes last: a crash midway must leave a world that is refused, and not one that is stale.
+    for (file, kept_as) in
+        database::files(&world).into_iter().zip(database::files(&kept)).filter(|(file, _)| file.exists())
+    {
+        let moved = match is_sound {
+            true => fs::remove_file(&file),
+            false => fs::create_dir_all(data.file("backups")).and_then(|()| fs::rename(&file, kept_as)),
+        };
+        moved.with_context(|| format!("cannot move {}", file.display()))?;
+    }
+    if kept.exists() {
+        println!("The world as it was is kept in {}", kept.display());
+    }
+    Ok(())
+}

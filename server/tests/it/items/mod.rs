@@ -1,0 +1,1 @@
+//! Items, through the harness.

@@ -1,0 +1,1 @@
+//! Saving, restarting, and the files on disk.
