@@ -30,6 +30,8 @@ pub mod rules {
     pub const INVENTORY: &str = include_str!("../rules/inventory.toml");
     /// Recipes, fires and placing.
     pub const CRAFTING: &str = include_str!("../rules/crafting.toml");
+    /// Weapons, armour and rewind.
+    pub const COMBAT: &str = include_str!("../rules/combat.toml");
     /// Sleeping in a bed.
     pub const SLEEP: &str = include_str!("../rules/sleep.toml");
 }

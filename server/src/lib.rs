@@ -73,5 +73,6 @@ pub fn built_in_modules() -> Vec<Plugin> {
         Plugin::of::<lambeer_sleep::Sleep>(),
         Plugin::of::<lambeer_inventory::Inventory>(),
         Plugin::of::<lambeer_crafting::Crafting>(),
+        Plugin::of::<lambeer_combat::Combat>(),
     ]
 }

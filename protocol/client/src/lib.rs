@@ -18,7 +18,9 @@
 //! # }
 //! ```
 
+mod aim_button;
 mod connection;
+mod fighting;
 #[doc(hidden)]
 pub mod fleet;
 mod map;
@@ -26,8 +28,12 @@ mod pacer;
 mod prediction;
 mod session;
 
+pub use aim_button::AimButton;
 pub use connection::Connection;
-pub use lambeer_motion::{Aim, Gait, Geometry, Input, Limits, Motion, Stance, Vec3};
+pub use lambeer_motion::{
+    Aim, BodyPart, Burst, Contact, Gait, Geometry, Hitboxes, Input, Limits, Motion, Sight, Sighting, Stance,
+    Vec3,
+};
 pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError};
 pub use lambeer_wire::entities::{EntityId, Placement, Pose};
 pub use lambeer_wire::{

@@ -25,6 +25,8 @@ pub struct Session {
     pacer: Option<Pacer>,
     prediction: Prediction,
     input: Input,
+    /// The held buttons that are not movement.
+    pub(crate) buttons: u16,
     sent_input: Input,
     sent_frame: u32,
     stream_out: Vec<u8>,
@@ -62,6 +64,7 @@ impl Session {
             pacer: None,
             prediction: Prediction::default(),
             input: Input::default(),
+            buttons: 0,
             sent_input: Input::default(),
             sent_frame: 0,
             stream_out,
@@ -127,7 +130,9 @@ impl Session {
                 self.sent_input = Input { jump: false, ..self.input };
             }
             let view_lag = ((f64::from(frame) - pacer.view_frame(now)) * 256.0) as u16;
-            self.uplink.command(frame, Command { view_lag, ..Command::new(&self.sent_input) });
+            let command = Command::new(&self.sent_input);
+            self.uplink
+                .command(frame, Command { view_lag, buttons: command.buttons | self.buttons, ..command });
             let input = Input { jump: std::mem::take(&mut self.input.jump), ..self.sent_input };
             self.prediction.step(frame, input, physics.as_ref());
         }

@@ -11,7 +11,9 @@
 mod body;
 mod breath;
 mod geometry;
+mod hitboxes;
 mod input;
+mod sight;
 mod step;
 mod tuning;
 
@@ -19,6 +21,8 @@ pub use body::{BODY_RADIUS_M, Motion, Vault};
 pub use breath::{Breath, StaminaRates};
 pub use geometry::{Geometry, GeometryError, HeightField, Solid};
 pub use glam::{Vec2, Vec3};
+pub use hitboxes::{BodyPart, Contact, Hitboxes};
 pub use input::{Aim, Gait, Input, Stance};
+pub use sight::{Burst, Sight, Sighting};
 pub use step::{Stride, step};
 pub use tuning::{Limits, Tuning};

@@ -16,7 +16,7 @@
 //! number; a whole record says which entity has it. Nothing here can name a stat or an item's
 //! contents, which is what keeps owner state private.
 
-use lambeer_motion::{Aim, Gait, Motion, Stance, Vec3};
+use lambeer_motion::{Aim, Gait, Hitboxes, Motion, Stance, Vec3};
 
 use crate::Malformed;
 use crate::framing::{Cursor, put_signed, put_varint};
@@ -112,7 +112,8 @@ impl Pose {
         self.0 & 1 << 8 == 0
     }
 
-    fn warps(self) -> u16 {
+    /// A count of teleports and respawns, which wraps.
+    pub fn warps(self) -> u16 {
         self.0 >> 9 & 15
     }
 }
@@ -138,6 +139,13 @@ pub struct Placement {
     pub pitch_degrees: f32,
     /// How it is held.
     pub pose: Pose,
+}
+
+impl Placement {
+    /// A body so placed, as something to hit.
+    pub fn hitboxes(&self) -> Hitboxes {
+        Hitboxes { position: self.position, yaw_degrees: self.yaw_degrees, stance: self.pose.stance() }
+    }
 }
 
 impl State {

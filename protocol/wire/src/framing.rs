@@ -118,7 +118,7 @@ impl<'a> Cursor<'a> {
         Ok((value >> 1) as i32 ^ -((value & 1) as i32))
     }
 
-    fn header(&mut self) -> Result<(u16, usize), Malformed> {
+    pub(crate) fn header(&mut self) -> Result<(u16, usize), Malformed> {
         Ok((self.short()?, self.varint()? as usize))
     }
 }

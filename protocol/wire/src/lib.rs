@@ -9,6 +9,7 @@
 mod acks;
 mod close;
 pub mod entities;
+pub mod events;
 pub mod framing;
 mod message;
 pub mod messages;

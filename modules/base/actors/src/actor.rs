@@ -28,6 +28,9 @@ pub struct Controls {
     pub input: Input,
     /// The command that it came from.
     pub command: Command,
+    /// How many frames old the newest snapshot that the player had was, when their commands applied:
+    /// measured by the server, and smoothed.
+    pub delay_frames: f32,
 }
 
 /// A body with stats. A player's is kept, frozen, while they are away.
@@ -206,8 +209,9 @@ impl Actor {
 
     /// Takes a player's command. Returns whether it is fresh movement, which ends an activity.
     #[doc(hidden)]
-    pub fn command(&mut self, command: Command, input: Input) -> bool {
-        self.controls = Controls { input: Input { jump: self.controls.input.jump, ..input }, command };
+    pub fn command(&mut self, command: Command, input: Input, delay_frames: f32) -> bool {
+        self.controls =
+            Controls { input: Input { jump: self.controls.input.jump, ..input }, command, delay_frames };
         self.activity.as_mut().is_some_and(|activity| activity.is_fresh(&input))
     }
 
@@ -215,7 +219,7 @@ impl Actor {
     #[doc(hidden)]
     pub fn release_controls(&mut self) {
         let input = Input { forward: 0, right: 0, ..self.controls.input };
-        self.controls = Controls { input, command: Command::new(&input) };
+        self.controls = Controls { input, command: Command::new(&input), ..self.controls };
     }
 
     /// Makes the next movement step a jump.

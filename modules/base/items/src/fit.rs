@@ -28,6 +28,7 @@ impl Items {
             // Anything may lie in the world, so that a death can always drop it.
             Place::Thing(_) => Ok(()),
             _ if kind.is_some_and(|kind| kind.liquid) => Err("does_not_fit"),
+            _ if kind.is_some_and(|kind| kind.fixed) => Err("fixed"),
             Place::Pockets(_) => self.check_packed(id, self.kinds.pocket_room),
             Place::Slot(actor, slot) => self.check_slot(id, actor, slot),
         }
@@ -37,7 +38,7 @@ impl Items {
     fn check_packed(&self, id: ItemId, room: u32) -> Result<(), Reason> {
         let size = |id: &ItemId| self.kind_of(*id).map_or(1, |kind| kind.size);
         match self.kind_of(id) {
-            Some(kind) if kind.liquid || kind.bulky => Err("does_not_fit"),
+            Some(kind) if kind.liquid || kind.bulky || kind.fixed => Err("does_not_fit"),
             _ if self.is_filled_bag(id) => Err("not_empty"),
             _ if self.at(self[id].place).iter().map(size).sum::<u32>() > room => Err("no_room"),
             _ => Ok(()),

@@ -69,6 +69,9 @@ pub struct Kind {
     /// Whether it can only be held, and never stowed.
     #[serde(default)]
     pub bulky: bool,
+    /// Whether it cannot be picked up at all.
+    #[serde(default)]
+    pub fixed: bool,
     /// What compartments know it by.
     #[serde(default)]
     pub tag: Option<Name>,

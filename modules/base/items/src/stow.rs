@@ -13,6 +13,9 @@ impl Transaction<'_> {
     /// worn or slung in, then in pockets and bags, and last in a hand.
     pub fn stow(&mut self, id: ItemId, mut count: u32, actor: ActorId) -> Result<(), Reason> {
         let item = self.some_of(id, count)?;
+        if self.kind_of(id).is_some_and(|kind| kind.fixed) {
+            return Err("fixed");
+        }
         let from = item.place;
         let is_liquid = self.kind_of(id).is_some_and(|kind| kind.liquid);
         for stack in self.held_by(Holder::Actor(actor)).into_iter().filter(|stack| *stack != id) {

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Identity, ThingId};
 
 /// Attempt: a client asks to join. A refusal is shown to it.
@@ -30,6 +31,8 @@ pub struct Hit {
     pub attacker: Option<ActorId>,
     /// Points of Health.
     pub damage: f64,
+    /// The part that a weapon struck. Armour covers parts, so a hit with none ignores it.
+    pub part: Option<BodyPart>,
     /// Such as `fall`.
     pub cause: Cow<'static, str>,
 }
@@ -37,7 +40,7 @@ pub struct Hit {
 impl Hit {
     /// A hit that nobody dealt.
     pub fn new(victim: ActorId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
-        Self { victim, attacker: None, damage, cause: cause.into() }
+        Self { victim, attacker: None, damage, part: None, cause: cause.into() }
     }
 }
 

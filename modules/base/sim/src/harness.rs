@@ -35,6 +35,8 @@ pub struct Client(usize);
 pub struct Seat {
     /// What it holds; sent on every frame.
     pub input: Input,
+    /// The other buttons that it holds, such as a trigger.
+    pub buttons: u16,
     /// While true it sends nothing.
     pub mute: bool,
     /// While true every datagram to it is lost.
@@ -113,7 +115,12 @@ impl Harness {
         for index in 0..self.seats.0.len() {
             let seat = &mut self.seats.0[index];
             if !seat.mute {
-                seat.uplink.command(frame, Command::new(&seat.input));
+                let command = Command::new(&seat.input);
+                // It draws the newest snapshot, which is one frame behind this command.
+                seat.uplink.command(
+                    frame,
+                    Command { buttons: command.buttons | seat.buttons, view_lag: 256, ..command },
+                );
                 seat.uplink.datagram(seat.mirror.acks(), &mut datagram);
                 self.send_datagram(Client(index), &datagram);
             }

@@ -31,7 +31,9 @@ pub trait Module: Sized + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// First: bodies move.
+    /// First: attacks, made from where their players last saw themselves.
+    Attack,
+    /// Then bodies move.
     Move,
     /// Then everything else, which sees where they ended up.
     Act,
@@ -232,7 +234,7 @@ impl<M: 'static> Setup<'_, M> {
         assert!(earlier.is_none(), "two modules take the action {}", A::NAME);
     }
 
-    /// Declares a message that the module [sends](World::send).
+    /// Declares a message that the module [sends](World::send) or [announces](World::announce).
     pub fn sends<S: Message>(&mut self) {
         self.hooks.kinds.add(S::NAME);
     }

@@ -16,7 +16,8 @@ super::wire! {
         pub yaw: u16,
         /// In the same unit; up is positive.
         pub pitch: i16,
-        /// Bits 0–1 gait, 2–3 stance, 4–5 aim. Unknown bits are ignored.
+        /// Bits 0–1 gait, 2–3 stance, 4–5 aim, 6 and 7 the left and right triggers, 8 the left shoulder.
+        /// Unknown bits are ignored.
         pub buttons: u16,
         /// How far the player's view of others is behind this command's frame, in 256ths of a frame.
         pub view_lag: u16,
@@ -60,6 +61,9 @@ super::wire! {
 }
 
 impl Command {
+    /// The bit of `buttons` that puts the camera over the left shoulder.
+    pub const LEFT_SHOULDER: u16 = 1 << 8;
+
     /// The command that holds `input`. A jump is not held: it is the action [`Jump`].
     pub fn new(input: &Input) -> Self {
         Self {

@@ -2,12 +2,14 @@
 //!
 //! The fields of a message are its layout on the wire, so none is ever added, removed or moved.
 
+mod combat;
 mod input;
 mod items;
 mod modules;
 mod session;
 mod snapshot;
 
+pub use combat::*;
 pub use input::*;
 pub use items::*;
 pub use modules::*;

@@ -1,10 +1,10 @@
 //! What the server sends in its one datagram a frame.
 //!
 //! ```text
-//! Snapshot | Body | BodyLimits, until acknowledged | StatDelta, until acknowledged | Entities
+//! Snapshot | Body | BodyLimits, until acknowledged | StatDelta, until acknowledged | Events | Entities
 //! ```
 //!
-//! The three in the middle are owner state: they describe the receiver and nobody else.
+//! The three after the first are owner state: they describe the receiver and nobody else.
 
 use lambeer_motion::{Aim, Breath, Gait, Limits, Motion, StaminaRates, Stance, Vault};
 
@@ -73,6 +73,12 @@ super::wire! {
         /// The age in frames of the baseline of every record that names no other.
         pub usual_age: u8,
         /// Packed [records](crate::entities).
+        pub records: Vec<u8>,
+    }
+
+    /// What has just happened nearby.
+    struct Events = 23 {
+        /// Packed [records](crate::events).
         pub records: Vec<u8>,
     }
 

@@ -10,9 +10,10 @@ pub use inventory::Inventory;
 use lambeer_motion::{Limits, Motion};
 
 use crate::entities::EntityId;
+use crate::events::Heard;
 use crate::framing::{self, StreamReader};
 use crate::messages::{
-    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, ItemChanges, ItemKinds,
+    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Events, ItemChanges, ItemKinds,
     ItemView, Refused, Snapshot, StatDelta, Welcome,
 };
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
@@ -48,6 +49,8 @@ pub enum Update {
     Chat(Chat),
     /// A module's message or owner state.
     Message(Received),
+    /// Something happened nearby, such as a shot.
+    Event(Received),
     /// Owner state of another player arrived, and was not used. A sound server never sends it.
     Foreign {
         /// Whose it was.
@@ -71,6 +74,7 @@ pub struct Mirror {
     newest: BTreeMap<u16, Vec<u8>>,
     entities: entity::Slots,
     inventory: Inventory,
+    heard: Heard,
     updates: VecDeque<Update>,
 }
 
@@ -89,6 +93,7 @@ impl Default for Mirror {
             newest: BTreeMap::new(),
             entities: entity::Slots::default(),
             inventory: Inventory::default(),
+            heard: Heard::default(),
             updates: VecDeque::new(),
         }
     }
@@ -129,6 +134,7 @@ impl Mirror {
                 (Body::KIND, archive) => self.move_body(Body::decode(archive)?)?,
                 (BodyLimits::KIND, archive) => self.limits = BodyLimits::decode(archive)?.limits()?,
                 (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,
+                (Events::KIND, archive) => self.hear(snapshot.frame, &Events::decode(archive)?)?,
                 (Entities::KIND, archive) => {
                     self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?
                 }
@@ -304,6 +310,16 @@ impl Mirror {
             self.inventory.apply(&changes);
             self.tell(Update::Items(changes));
         }
+    }
+
+    fn hear(&mut self, frame: u32, events: &Events) -> Result<(), Malformed> {
+        // They come newest first.
+        for (kind, archive) in self.heard.read(frame, &events.records)?.into_iter().rev() {
+            if let Some(name) = self.kinds.name(kind) {
+                self.tell(Update::Event(Received { name: name.to_owned(), bytes: archive.to_vec() }));
+            }
+        }
+        Ok(())
     }
 
     fn read_named(&mut self, kind: u16, archive: Vec<u8>) {

@@ -117,7 +117,10 @@ impl Reply {
         } else {
             object.insert("omitted".into(), (items.len() - range.end).into());
         }
-        Ok(text(&object))
+        let fits = |page: &String| page.len() <= limit;
+        Some(text(&object))
+            .filter(fits)
+            .ok_or("one entry is too long for a page; name one player, and it can be paged".into())
     }
 }
 

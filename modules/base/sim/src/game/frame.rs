@@ -58,7 +58,7 @@ impl Game {
             let actor = &mut world.actors[player.actor];
             match player.inbox.take_command(frame) {
                 Some((command, input)) => {
-                    let moved = actor.command(command, input);
+                    let moved = actor.command(command, input, player.inbox.measure_delay(frame));
                     if moved {
                         world.end_activity(player.actor, "moved");
                     }
@@ -92,19 +92,12 @@ impl Game {
     }
 
     fn replicate(&mut self, out: &mut dyn Outlet) {
-        self.board.publish(&mut self.world);
+        self.world.publish();
         let frame = self.world.clock.frame();
         for (id, session) in &mut self.sessions {
             let Some(player) = &mut session.player else { continue };
             let (actor, scratch) = (&self.world.actors[player.actor], &mut self.scratch);
-            player.viewer.write(
-                &self.world,
-                &self.board,
-                actor,
-                player.inbox.receipt(frame),
-                &player.inbox.acks,
-                scratch,
-            );
+            player.viewer.write(&self.world, actor, player.inbox.receipt(frame), &player.inbox.acks, scratch);
             if !scratch.reliable.is_empty() {
                 out.reliable(*id, &scratch.reliable);
             }

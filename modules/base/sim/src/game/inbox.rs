@@ -22,6 +22,7 @@ pub(super) struct Inbox {
     actions: VecDeque<Action>,
     actions_received: u32,
     pub(super) acks: Acks,
+    delay_frames: Option<f32>,
 }
 
 impl Inbox {
@@ -66,6 +67,19 @@ impl Inbox {
             self.actions.push_back(Action { frame: action.frame.min(frame + WINDOW), ..action });
         }
         Ok(())
+    }
+
+    /// Measures, as the command for `frame` applies, how old the client's newest snapshot was when it sent that.
+    pub(super) fn measure_delay(&mut self, frame: u32) -> f32 {
+        /// Slow, so that holding back a few acknowledgements buys no extra rewind.
+        const SMOOTHING: f32 = 0.03;
+        if self.acks.newest() > 0 {
+            // The acknowledgement came with the newest command, which is later than this one by the lead.
+            let sample = (self.newest_command.clamp(frame, frame + WINDOW) - self.acks.newest()) as f32;
+            let delay = self.delay_frames.get_or_insert(sample);
+            *delay += (sample - *delay) * SMOOTHING;
+        }
+        self.delay_frames.unwrap_or(0.0)
     }
 
     /// The command for `frame`, if it came in time.

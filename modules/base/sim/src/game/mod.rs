@@ -16,7 +16,7 @@ use lambeer_wire::{Codec, Core, Malformed};
 pub(crate) use names::looks_like_a_number;
 use sha2::{Digest, Sha256};
 
-use crate::replication::{Board, Scratch, Viewer};
+use crate::replication::{Scratch, Viewer};
 use crate::save::{self, Origin, Record};
 use crate::world::Mail;
 use crate::{ActorId, Answer, Blueprint, CloseCode, Identity, SetupError, World, commands};
@@ -63,7 +63,7 @@ pub struct Game {
     origin: Origin,
     sessions: BTreeMap<SessionId, Session>,
     online: BTreeMap<ActorId, SessionId>,
-    board: Board,
+
     scratch: Scratch,
 }
 
@@ -94,7 +94,7 @@ impl Game {
             encoded_map,
             sessions: BTreeMap::new(),
             online: BTreeMap::new(),
-            board: Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m),
+
             scratch: Scratch::default(),
             blueprint,
         })

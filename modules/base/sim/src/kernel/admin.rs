@@ -75,6 +75,7 @@ fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         ("position", json!(position(actor))),
         ("gait", json!(actor.stride().gait.map_or("still", Gait::name))),
         ("stance", json!(actor.motion().stance.name())),
+        ("aim", json!(actor.motion().aim.name())),
         ("activity", json!(actor.activity_id())),
         ("alive", json!(actor.is_alive())),
     ];

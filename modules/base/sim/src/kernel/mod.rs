@@ -7,8 +7,8 @@ mod items;
 
 pub(crate) use items::Catalogue;
 
-use crate::events::Interacted;
-use crate::messages::{Interact, Jump, Looks, Profile, Respawn, ThingKind};
+use crate::events::{Died, Interacted};
+use crate::messages::{Deed, Interact, Jump, Looks, Outcome, Profile, Respawn, ThingKind};
 use crate::rules::RuleError;
 use crate::{ActorId, Module, Refusal, Setup, Stains, ThingId, World};
 
@@ -23,6 +23,9 @@ impl Module for Kernel {
             Ok(())
         });
         setup.action(Self::interact);
+        setup.sends::<Deed>();
+        setup
+            .on(|_, world, died: &Died| world.announce_deed(died.actor, Outcome::Death, None, f32::INFINITY));
         setup.action_alive_or_dead(|_, world, actor, Respawn {}| world.respawn(actor));
         setup.public_state(|_, _, actor| Some(Profile { name: actor.name().to_owned() }));
         setup.public_state(|_, _, actor| {

@@ -2,9 +2,10 @@
 
 use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 
+use super::news::News;
 use super::shelf::{Policy, Shelf};
 use crate::hooks::Describe;
-use crate::{ActorId, EntityId, Input, Place, Thing, World};
+use crate::{Actor, ActorId, EntityId, Input, Place, Placement, Thing, World};
 
 /// Actors have the slots below this, and things those from it on.
 const FIRST_THING_SLOT: u16 = 8192;
@@ -15,6 +16,8 @@ const THING_RANGE_M: f32 = 60.0;
 pub(crate) struct Board {
     pub(super) actors: Shelf,
     pub(super) things: Shelf,
+    pub(crate) news: News,
+    frame: u32,
     extension: Vec<u8>,
 }
 
@@ -37,13 +40,32 @@ impl Board {
         Self {
             actors: Shelf::new(actors, map_size_m),
             things: Shelf::new(things, map_size_m),
+            news: News::default(),
+            frame: 0,
             extension: Vec::new(),
         }
     }
 
-    pub(crate) fn publish(&mut self, world: &mut World) {
+    /// The frame that was last published.
+    pub(crate) fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// Where clients draw an actor at a fractional frame before that one.
+    pub(crate) fn placement_at(&self, id: EntityId, frame: f64) -> Option<Placement> {
+        let (actor, before) = (self.actors.find(id)?, frame as u32);
+        Some(
+            actor
+                .state_at(before, self.frame)?
+                .toward(actor.state_at(before + 1, self.frame)?, frame.fract() as f32),
+        )
+    }
+
+    fn publish(&mut self, world: &mut World) {
         let touched = world.things.take_unpublished();
         let (world, frame) = (&*world, world.clock.frame());
+        self.frame = frame;
+        self.news.publish(frame);
         self.actors.arrivals.clear();
         self.things.arrivals.clear();
 
@@ -53,11 +75,15 @@ impl Board {
             self.actors.remove(id);
         }
         for actor in world.actors.present().map(|id| &world.actors[id]) {
-            let Input { yaw, pitch, .. } = actor.intent();
-            let pose = Pose::new(actor.motion(), actor.stride().gait, actor.is_alive(), actor.warps());
             describe(&world.hooks.actor_state, world, actor, &mut self.extension);
-            let state = State::new(actor.position(), yaw, pitch, pose);
-            self.actors.put(EntityId::Actor(actor.id().0), actor.position(), state, &self.extension, frame);
+
+            self.actors.put(
+                EntityId::Actor(actor.id().0),
+                actor.position(),
+                state_of(actor),
+                &self.extension,
+                frame,
+            );
         }
         for id in touched {
             let is_seen = |thing: &&Thing| {
@@ -75,6 +101,26 @@ impl Board {
             self.things.put(EntityId::Thing(id.0), thing.position(), state, &self.extension, frame);
         }
     }
+}
+
+impl World {
+    /// Puts this frame's public state on the board.
+    pub(crate) fn publish(&mut self) {
+        let mut board = self.board.take().expect("it is put back below");
+        board.publish(self);
+        self.board = Some(board);
+    }
+}
+
+/// An actor's public state.
+pub(crate) fn state_of(actor: &Actor) -> State {
+    let Input { yaw, pitch, .. } = actor.intent();
+    State::new(
+        actor.position(),
+        yaw,
+        pitch,
+        Pose::new(actor.motion(), actor.stride().gait, actor.is_alive(), actor.warps()),
+    )
 }
 
 /// Writes an extension block. A message that would take it over the limit is left out.

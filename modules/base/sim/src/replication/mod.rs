@@ -6,13 +6,14 @@
 mod board;
 mod budget;
 mod items;
+mod news;
 mod owner;
 mod shelf;
 mod view;
 
-pub(crate) use board::Board;
+pub(crate) use board::{Board, state_of};
 pub(crate) use items::catalogue;
-use lambeer_wire::messages::{Entities, Snapshot};
+use lambeer_wire::messages::{Entities, Events, Snapshot};
 use lambeer_wire::{Acks, Core};
 
 use crate::{Actor, World};
@@ -27,6 +28,7 @@ pub(crate) struct Scratch {
     pub(crate) reliable: Vec<u8>,
     state: Vec<u8>,
     entities: Entities,
+    events: Events,
     view: view::Scratch,
 }
 
@@ -50,21 +52,20 @@ impl Viewer {
     pub(crate) fn write(
         &mut self,
         world: &World,
-        board: &Board,
+
         actor: &Actor,
         header: Snapshot,
         acks: &Acks,
         scratch: &mut Scratch,
     ) {
-        let Scratch { datagram, reliable, state, entities, view } = scratch;
+        let Scratch { datagram, reliable, state, entities, events, view } = scratch;
+        let board = world.board.as_ref().expect("it has been published");
         datagram.clear();
         reliable.clear();
         header.write(datagram);
         self.owner.write_datagram(world, actor, acks, datagram);
         self.owner.write_reliable(world, actor, state, reliable);
 
-        let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
-        let room = budget.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
         let eye = view::Eye {
             actor: actor.id(),
             position: actor.position(),
@@ -72,6 +73,12 @@ impl Viewer {
             frame: header.frame,
             acks,
         };
+        board.news.write(&eye, events);
+        if !events.records.is_empty() {
+            events.write(datagram);
+        }
+        let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
+        let room = budget.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
         self.view.write(board, &eye, room, view, entities);
         if !entities.records.is_empty() {
             entities.write(datagram);

@@ -81,6 +81,10 @@ impl Shelf {
         self.entries.get(usize::from(slot - self.policy.slots.start))?.as_ref()
     }
 
+    pub(super) fn find(&self, id: EntityId) -> Option<&Published> {
+        self.get(*self.by_id.get(&id)?)
+    }
+
     pub(super) fn ids(&self) -> impl Iterator<Item = EntityId> {
         self.by_id.keys().copied()
     }

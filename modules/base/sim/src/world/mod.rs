@@ -2,6 +2,7 @@
 
 mod bodies;
 mod items;
+mod past;
 mod things;
 mod tick;
 
@@ -13,14 +14,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lambeer_wire::messages::{Chat, Refused};
+use lambeer_wire::messages::{Chat, Deed, Outcome, Refused};
 use lambeer_wire::{Core, framing};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
 use crate::hooks::Hooks;
-use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Things};
+use crate::replication::Board;
+use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Things, Vec3};
 
 /// Why something was not done. For an action it is an id that the client gets, such as `out_of_reach`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +61,9 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) mail: Vec<Mail>,
+    /// What clients have been shown, lately. None only while it is being brought up to date.
+    pub(crate) board: Option<Box<Board>>,
+    view_distance_m: f32,
     /// The bodies of players who are away, and when each goes.
     pub(crate) lingering: Vec<(ActorId, Duration)>,
     map: Arc<Map>,
@@ -89,6 +94,8 @@ impl World {
                 .collect(),
             hooks: Rc::new(hooks),
             mail: Vec::new(),
+            board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
+            view_distance_m: blueprint.view_distance_m,
             map: blueprint.map.clone(),
             events: VecDeque::new(),
         }
@@ -133,10 +140,30 @@ impl World {
 
     /// Sends a [declared](crate::Setup::sends) message to one player, reliably.
     pub fn send<M: Message>(&mut self, to: ActorId, message: &M) {
-        let kind = self.hooks.kinds.number(M::NAME).unwrap_or_else(|| panic!("{} was not declared", M::NAME));
         let mut bytes = Vec::new();
-        framing::write(kind, message, &mut bytes);
+        framing::write(self.kind_of::<M>(), message, &mut bytes);
         self.mail.push(Mail::Send(Some(to), bytes));
+    }
+
+    /// Shows a [declared](crate::Setup::sends) message to the players within `range_m` of a point, or
+    /// within the view distance if that is less. It is over in a moment, so it may be lost.
+    pub fn announce<M: Message>(&mut self, position: Vec3, range_m: f32, event: &M) {
+        let (kind, range_m) = (self.kind_of::<M>(), range_m.min(self.view_distance_m));
+        self.board
+            .as_mut()
+            .expect("nothing happens during publishing")
+            .news
+            .add(position, range_m, kind, event);
+    }
+
+    /// Shows what a body has just done, and with what, to the players within `range_m` of it.
+    pub fn announce_deed(&mut self, actor: ActorId, outcome: Outcome, with: Option<Name>, range_m: f32) {
+        let kind = with.and_then(|kind| self.items.kinds().number(kind)).unwrap_or(u16::MAX);
+        self.announce(self.actors[actor].position(), range_m, &Deed { actor: actor.0, outcome, kind });
+    }
+
+    fn kind_of<M: Message>(&self) -> u16 {
+        self.hooks.kinds.number(M::NAME).unwrap_or_else(|| panic!("{} was not declared", M::NAME))
     }
 
     /// Tells a player that what they tried was not done.

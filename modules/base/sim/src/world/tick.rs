@@ -11,6 +11,7 @@ impl World {
     /// Runs one tick of world time.
     pub(crate) fn tick(&mut self) {
         self.clock.next_tick();
+        self.run(Phase::Attack);
         self.run(Phase::Move);
         self.run(Phase::Act);
         for actor in self.actors.active() {

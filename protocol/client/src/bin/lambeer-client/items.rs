@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use lambeer_client::Session;
 use lambeer_client::messages::{
     Appearance, Craft, Destination, Freshness, ItemView, Location, Lying, MoveItem, PlaceItem, Recipes, Slot,
-    UseItem,
+    UseItem, WeaponState,
 };
 use serde_json::{Value, json};
 
@@ -84,7 +84,7 @@ pub(crate) fn spare<'a>(session: &'a Session, word: &'a str) -> Result<&'a ItemV
     carried(session, word).min_by_key(busyness).ok_or(Missing("not_carried"))
 }
 
-fn in_use<'a>(session: &'a Session, word: &'a str) -> Result<&'a ItemView, Missing> {
+pub(crate) fn in_use<'a>(session: &'a Session, word: &'a str) -> Result<&'a ItemView, Missing> {
     let idleness = |item: &&ItemView| {
         if let Location::Slot(slot) = item.location { u8::from(slot.other_hand().is_none()) } else { 2 }
     };
@@ -154,6 +154,14 @@ pub(crate) fn describe(session: &Session, item: &ItemView) -> Value {
     let mut fields = json!({ "id": item.id, "item": kind, "count": item.count, "place": place });
     if let Some(outer) = within {
         fields["in"] = json!(outer);
+    }
+    if let Some(WeaponState { condition, automatic, bolt_locked }) = mirror.item_state(item) {
+        fields["condition"] = json!(f64::from(condition) / 100.0);
+        for (key, _) in
+            [("automatic", automatic), ("bolt_locked", bolt_locked)].into_iter().filter(|(_, is_so)| *is_so)
+        {
+            fields[key] = json!(true);
+        }
     }
     if let Some(Freshness { percent }) = mirror.item_state(item) {
         fields["freshness"] = json!(f64::from(percent) / 100.0);

@@ -4,6 +4,7 @@ mod items;
 mod print;
 mod trust;
 mod verbs;
+mod weapons;
 
 use std::net::ToSocketAddrs;
 use std::path::PathBuf;

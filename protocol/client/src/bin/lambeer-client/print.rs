@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use lambeer_client::{Cause, Session, Update};
+use lambeer_client::messages::{Checked, Deed, Impact};
+use lambeer_client::{Cause, Received, Session, Update};
 use serde_json::{Value, json};
 
 use crate::items::{self, Missing};
@@ -38,12 +39,24 @@ impl Printer {
                 let weight_kg = f64::from(changes.grams) / 1000.0;
                 self.event("items", json!({ "changed": changed, "gone": changes.gone, "weight_kg": weight_kg, "looting": looting }));
             }
+            Update::Event(message) | Update::Message(message) => self.message(message, session),
             Update::Died => self.event("died", json!({})),
             Update::Respawned => self.event("respawned", json!({})),
             Update::Refused(reason) => self.event("refused", json!({ "reason": reason })),
             Update::Chat(chat) => self.event("chat", json!({ "from": chat.from, "text": chat.text })),
             Update::Foreign { actor } => self.event("foreign", json!({ "id": actor })),
             _ => {}
+        }
+    }
+
+    fn message(&self, message: &Received, session: &Session) {
+        if let Some(Deed { actor, outcome, kind }) = message.read() {
+            let item = session.mirror().inventory().kind(kind).map(|kind| &kind.id);
+            self.event("seen", json!({ "id": actor, "outcome": outcome, "item": item }));
+        } else if let Some(Impact { position, flesh }) = message.read() {
+            self.event("impact", json!({ "position": position.map(rounded), "flesh": flesh }));
+        } else if let Some(Checked { item, rounds, chambered }) = message.read() {
+            self.event("checked", json!({ "id": item, "rounds": rounds, "chambered": chambered }));
         }
     }
 

@@ -7,8 +7,8 @@ use lambeer_client::messages::{Interact, Lying, Profile, Respawn, ThingKind};
 use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
 use serde_json::json;
 
-use crate::items;
 use crate::print::{Printer, rounded};
+use crate::{items, weapons};
 
 pub(crate) const HELP: &str = "\
 Lines:
@@ -25,6 +25,13 @@ Lines:
   split ITEM COUNT, merge ITEM ONTO
   craft RECIPE, place ITEM, recipes, inventory
   style male|female HAIR SKIN EYES
+  face NAME                    put the crosshair on a player in view
+  shoulder left|right
+  attack|heavy|throw [left|right], shove, kick
+  hold|release [left|right]    the trigger; aiming a melee weapon or fists blocks
+  reload|charge|bolt|check|mode|remove [left|right]
+  insert|attach|detach ITEM [left|right]
+  load ITEM ROUNDS, unload ITEM, repair ITEM WITH
   where, nearby                show the predicted position; what is in range
   wait SECONDS, quit";
 
@@ -65,9 +72,10 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         }
         ["quit" | "exit"] => return Ok(Next::Quit),
         ref words => {
-            if !items::run(words, session, printer)? {
-                bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim());
+            if items::run(words, session, printer)? || weapons::run(words, session)? {
+                return Ok(Next::Line);
             }
+            bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim());
         }
     }
     session.set_input(input);

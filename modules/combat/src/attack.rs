@@ -1,0 +1,66 @@
+//! A press: whether it is possible, and what it becomes.
+
+use lambeer_sim::messages::{Attack, Strike};
+use lambeer_sim::{ActorId, Refusal, World};
+
+use crate::Combat;
+use crate::hands::Held;
+
+/// Why an attack or a piece of work is impossible, as an id that the client gets.
+pub(crate) type Reason = &'static str;
+
+impl Combat {
+    pub(crate) fn attack(&self, world: &mut World, actor: ActorId, attack: Attack) -> Result<(), Refusal> {
+        self.try_attack(world, actor, &attack).map_err(|reason| self.refused(world, actor, reason))
+    }
+
+    fn try_attack(&self, world: &mut World, actor: ActorId, attack: &Attack) -> Result<(), Reason> {
+        self.check_able(world, actor)?;
+        self.check_free(world, actor)?;
+        let view = self.view_of(world, actor, attack);
+        if let Strike::Shove | Strike::Kick = attack.strike {
+            self.begin_swing(world, actor, attack.hand, attack.strike)?;
+        } else {
+            let hand = self.acting(world, actor, attack.hand)?;
+            match (self.held(world, actor, hand), attack.strike) {
+                (_, Strike::Throw) => self.throw(world, actor, hand, &view)?,
+                (Held::Firearm(gun, firearm), Strike::Primary) => {
+                    self.shoot(world, actor, hand, gun, firearm, &view)?
+                }
+                (Held::Firearm(..), _) => return Err("not_melee"),
+                (Held::Other, _) => return Err("not_a_weapon"),
+                (Held::Melee(..) | Held::Nothing, strike) => self.begin_swing(world, actor, hand, strike)?,
+            }
+        }
+        self.fighter_mut(world, actor).task = None;
+        Ok(())
+    }
+
+    /// Whether a body can use its hands at all.
+    pub(crate) fn check_able(&self, world: &World, id: ActorId) -> Result<(), Reason> {
+        let actor = &world.actors[id];
+        match actor.activity() {
+            _ if !actor.is_alive() => Err("dead"),
+            Some(_) if actor.effects.has_named("sleeping") => Err("asleep"),
+            Some(_) => Err("busy"),
+            None if self.fighter(world, id).swing.is_some() => Err("too_fast"),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether it can attack. Loading loose rounds gives way to an attack; other work does not.
+    pub(crate) fn check_free(&self, world: &World, id: ActorId) -> Result<(), Reason> {
+        let actor = &world.actors[id];
+        if actor.motion().breath.exhausted {
+            Err("exhausted")
+        } else if actor.effects.has(self.staggered) {
+            Err("staggered")
+        } else if actor.motion().vault.is_some()
+            || self.fighter(world, id).task.as_ref().is_some_and(|task| !task.gives_way())
+        {
+            Err("busy")
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Shots that take time, and drop.
+
+use lambeer_sim::motion::{Sight, Sighting};
+use lambeer_sim::{Vec3, World};
+
+use crate::shooting::Shot;
+use crate::{Combat, rewind};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Bullet {
+    pub(crate) shot: Shot,
+    pub(crate) position: Vec3,
+    pub(crate) velocity: Vec3,
+    pub(crate) flown_m: f32,
+}
+
+/// One tick of a fall: the line of it and its length. It is exact, so the arc is the same at any tick rate.
+pub(crate) fn arc(position: Vec3, velocity: &mut Vec3, gravity_m_per_s2: f32, dt_s: f32) -> (Sight, f32) {
+    let drop = Vec3::NEG_Y * gravity_m_per_s2 * dt_s;
+    let step = (*velocity + drop / 2.0) * dt_s;
+    *velocity += drop;
+    (Sight { origin: position, direction: step.normalize_or(Vec3::NEG_Y) }, step.length())
+}
+
+impl Combat {
+    pub(crate) fn fly_bullets(&self, world: &mut World) {
+        let mut bullets = std::mem::take(&mut world.data.get_mut(self.field).bullets);
+        bullets.retain_mut(|bullet| self.fly(world, bullet));
+        world.data.get_mut(self.field).bullets = bullets;
+    }
+
+    /// It flies through the world as its shooter sees it, so they lead a target the same at any ping.
+    fn fly(&self, world: &mut World, bullet: &mut Bullet) -> bool {
+        let (shot, firearm) = (bullet.shot, &self.tuning.firearms[&bullet.shot.gun]);
+        let gravity = firearm.flight.as_ref().map_or(0.0, |flight| flight.gravity_m_per_s2.f32());
+        let (line, step_m) = arc(bullet.position, &mut bullet.velocity, gravity, world.clock().dt_s() as f32);
+        let left_m = firearm.range_m.f32() - bullet.flown_m;
+        let targets = rewind::targets(world, shot.shooter, shot.view.lag_frames);
+        match line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0) {
+            Sighting::Body(victim, contact) => {
+                self.show_impact(world, line.at(contact.distance_m), true);
+                self.land(
+                    world,
+                    &self.blow_of(&shot, victim, contact.part, bullet.flown_m + contact.distance_m),
+                );
+            }
+            Sighting::World(distance_m) => self.show_impact(world, line.at(distance_m), false),
+            Sighting::Nothing => {
+                (bullet.position, bullet.flown_m) = (line.at(step_m), bullet.flown_m + step_m);
+                return step_m < left_m;
+            }
+        }
+        false
+    }
+}

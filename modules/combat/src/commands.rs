@@ -1,0 +1,70 @@
+//! What admins see of fights.
+
+use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
+use lambeer_sim::{ActorId, Kinds, Setup, World};
+use serde_json::json;
+
+use crate::Combat;
+use crate::log::Entry;
+
+/// How many of a player's entries are shown.
+const MAX_SHOWN: usize = 100;
+
+pub(crate) fn declare(setup: &mut Setup<Combat>) {
+    let log = Command::query(
+        "combatlog",
+        "Shows a player's attacks, hits given and taken, and refusals, newest first.",
+    );
+    setup.player_command(log, (), combatlog);
+    setup.command(
+        Command::query("combatstats", "Counts everyone's attacks, hits and kills since the start."),
+        (),
+        |combat, world, ()| Ok(Reply::fields(json!(world.data.get(combat.field).tally))),
+    );
+}
+
+fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, (): ()) -> Outcome {
+    let (field, tally) = (world.data.get(combat.field), json!(combat.fighter(world, actor).tally));
+    let involves =
+        |entry: &&Entry| entry.attacker == actor || entry.wound.is_some_and(|wound| wound.victim == actor);
+    let entries = field.log.iter().rev().filter(involves).take(MAX_SHOWN).map(|entry| show(world, entry));
+    let counts = tally.as_object().into_iter().flatten().map(|(name, count)| format!("{count} {name}"));
+    Ok(Reply::list("entries", entries).about(&counts.collect::<Vec<_>>().join(", "), tally))
+}
+
+fn show(world: &World, entry: &Entry) -> Reply {
+    let who = |id: ActorId| format!("{} ({id})", world.actors[id].name());
+    let at_s = rounded(entry.at.as_secs_f64());
+    let mut text = format!("{at_s:>9.2} s  {:<7} {}", entry.what, who(entry.attacker));
+    let mut json = json!({ "at_s": at_s, "what": entry.what, "attacker": entry.attacker });
+    if let Some(weapon) = entry.weapon.map(Kinds::full_id) {
+        text += &format!(" with {weapon}");
+        json["weapon"] = json!(weapon);
+    }
+    if let Some(wound) = entry.wound {
+        let (zone, damage, range_m) = (json!(wound.part), rounded(wound.damage), rounded(wound.range_m));
+        text += &format!(
+            " on {}: {damage:.1} to the {} at {range_m:.1} m",
+            who(wound.victim),
+            zone.as_str().unwrap_or_default()
+        );
+        let fields = [("victim", json!(wound.victim)), ("means", json!(wound.means.name())), ("zone", zone)];
+        for (key, value) in fields.into_iter().chain([("damage", json!(damage)), ("range_m", json!(range_m))])
+        {
+            json[key] = value;
+        }
+    }
+    if let Some(view) = entry.view {
+        let rewind_ms = (view.lag_frames * world.clock().dt_s() * 1000.0).round();
+        text += &format!(", rewound {rewind_ms} ms");
+        (json["rewind_ms"], json["clamped"]) = (json!(rewind_ms), json!(view.is_clamped));
+        if entry.what == "shot" {
+            (json["view_frame"], json["sighted"]) = (json!(view.claimed), json!(entry.sighted));
+        }
+    }
+    if let Some(reason) = entry.reason {
+        text += &format!(": {reason}");
+        json["reason"] = json!(reason);
+    }
+    Reply::new(text, json)
+}

@@ -1,0 +1,73 @@
+//! A blow landing, and what everyone sees of it.
+
+use lambeer_sim::events::Hit;
+use lambeer_sim::messages::{Impact, Outcome};
+use lambeer_sim::motion::BodyPart;
+use lambeer_sim::{ActorId, Name, Refusal, Vec3, World};
+
+use crate::Combat;
+use crate::rewind::View;
+
+/// What dealt a blow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Means {
+    Gun,
+    Melee,
+    /// Swung or thrown.
+    Prop,
+}
+
+impl Means {
+    pub(crate) fn name(self) -> &'static str {
+        ["gun", "melee", "prop"][self as usize]
+    }
+}
+
+/// Damage on its way to a body, before armour.
+pub(crate) struct Blow {
+    pub(crate) attacker: ActorId,
+    pub(crate) victim: ActorId,
+    pub(crate) means: Means,
+    pub(crate) weapon: Option<Name>,
+    pub(crate) part: BodyPart,
+    pub(crate) damage: f64,
+    pub(crate) range_m: f32,
+    pub(crate) view: View,
+}
+
+impl Combat {
+    /// Returns the damage that got through.
+    pub(crate) fn land(&self, world: &mut World, blow: &Blow) -> f64 {
+        let was_dying = world.actors[blow.victim].is_dying();
+        let mut hit = Hit::new(blow.victim, blow.damage, blow.means.name());
+        (hit.attacker, hit.part) = (Some(blow.attacker), Some(blow.part));
+        let damage = world.hit(hit).unwrap_or(0.0);
+        self.log_hit(world, blow, damage, world.actors[blow.victim].is_dying() && !was_dying);
+        damage
+    }
+
+    pub(crate) fn armour(&self, world: &World, hit: &mut Hit) -> Result<(), Refusal> {
+        let worn = world
+            .items
+            .gear(hit.victim)
+            .worn()
+            .filter_map(|id| self.tuning.armour.get(&world.items[id].kind()));
+        for armour in worn.filter(|armour| hit.part.is_some_and(|part| armour.covers.contains(&part))) {
+            hit.damage *= 1.0 - *armour.stops;
+        }
+        Ok(())
+    }
+
+    /// Shows a quiet deed to those near.
+    pub(crate) fn show(&self, world: &mut World, actor: ActorId, outcome: Outcome, with: Option<Name>) {
+        world.announce_deed(actor, outcome, with, self.tuning.heard_m.other.f32());
+    }
+
+    pub(crate) fn show_impact(&self, world: &mut World, position: Vec3, flesh: bool) {
+        world.announce(
+            position,
+            self.tuning.heard_m.impact.f32(),
+            &Impact { position: position.into(), flesh },
+        );
+    }
+}

@@ -1,0 +1,90 @@
+//! Combat: guns, melee, two hands and thrown props.
+//!
+//! A client says what it pressed and what it was looking at. The server puts the targets back to
+//! where that client drew them, and decides the rest. This crate is internal to Lambeer: its API
+//! may change in any release.
+
+mod attack;
+mod bullets;
+mod commands;
+mod damage;
+mod guard;
+mod gun;
+mod handling;
+mod hands;
+mod log;
+mod melee;
+mod reloading;
+mod rewind;
+mod shooting;
+mod state;
+mod throwing;
+mod tuning;
+mod wear;
+
+use lambeer_sim::events::{Died, Left};
+use lambeer_sim::messages::Impact;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{ActorId, Dice, EffectId, Key, Module, Phase, Setup, World};
+use state::{Field, Fighter, Weapon};
+use tuning::Tuning;
+
+/// The `combat` module.
+pub struct Combat {
+    tuning: Tuning,
+    fighter: Key<Fighter>,
+    weapon: Key<Weapon>,
+    field: Key<Field>,
+    flight: Key<throwing::Flight>,
+    staggered: EffectId,
+    dice: Dice,
+}
+
+impl Module for Combat {
+    const NAME: &'static str = "combat";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::COMBAT)?;
+        tuning.check(setup)?;
+        setup.effects(&tuning.effects)?;
+        setup.heap_kind(throwing::THROWN, 0.0);
+        setup.sends::<Impact>();
+        setup.action_alive_or_dead(Self::attack);
+        setup.review(Self::armour);
+        setup.each_tick(Phase::Attack, Self::tick);
+        setup.on(|combat, world, died: &Died| combat.stand_down(world, died.actor));
+        setup.on(|combat, world, left: &Left| combat.stand_down(world, left.actor));
+        hands::declare(setup)?;
+        handling::declare(setup);
+        wear::declare(setup);
+        commands::declare(setup);
+        Ok(Self {
+            fighter: setup.data(),
+            weapon: setup.data(),
+            field: setup.data(),
+            flight: setup.data(),
+            staggered: setup.effect("staggered")?,
+            dice: setup.dice("bloom"),
+            tuning,
+        })
+    }
+}
+
+impl Combat {
+    fn tick(&self, world: &mut World) {
+        // Every guard is up before any blow lands, so that no id has the advantage.
+        world.actors.active().for_each(|actor| self.raise_guard(world, actor));
+        for actor in world.actors.active() {
+            self.work(world, actor);
+            self.hold_fire(world, actor);
+            self.swing(world, actor);
+        }
+        self.fly_bullets(world);
+        self.fly_props(world);
+    }
+
+    fn stand_down(&self, world: &mut World, actor: ActorId) {
+        let fighter = self.fighter_mut(world, actor);
+        (fighter.swing, fighter.task, fighter.guard_since) = (None, None, None);
+    }
+}

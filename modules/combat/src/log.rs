@@ -1,0 +1,148 @@
+//! The record of attacks, hits and refusals that admins read. Players are told none of it.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use lambeer_sim::motion::BodyPart;
+use lambeer_sim::{ActorId, Name, Refusal, World};
+use serde::Serialize;
+
+use crate::Combat;
+use crate::attack::Reason;
+use crate::damage::{Blow, Means};
+use crate::rewind::View;
+
+/// How many entries are kept, for all players together; the oldest go first.
+const MAX_ENTRIES: usize = 10_000;
+
+/// Counts since the server started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Tally {
+    shots: u64,
+    swings: u64,
+    throws: u64,
+    hits: u64,
+    gun_kills: u64,
+    melee_kills: u64,
+    prop_kills: u64,
+    refused: u64,
+    clamped: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub(crate) at: Duration,
+    /// `shot`, `swing`, `throw`, `hit`, `kill` or `refused`.
+    pub(crate) what: &'static str,
+    pub(crate) attacker: ActorId,
+    pub(crate) weapon: Option<Name>,
+    pub(crate) view: Option<View>,
+    /// Whom a shot's line met, before bloom.
+    pub(crate) sighted: Option<ActorId>,
+    pub(crate) wound: Option<Wound>,
+    pub(crate) reason: Option<Reason>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wound {
+    pub(crate) victim: ActorId,
+    pub(crate) means: Means,
+    pub(crate) part: BodyPart,
+    pub(crate) damage: f64,
+    pub(crate) range_m: f32,
+}
+
+impl Entry {
+    pub(crate) fn new(
+        world: &World,
+        what: &'static str,
+        attacker: ActorId,
+        weapon: Option<Name>,
+        view: &View,
+    ) -> Self {
+        let reason = view.is_clamped.then_some("view_too_old");
+        Self {
+            at: world.clock().now(),
+            what,
+            attacker,
+            weapon,
+            view: Some(*view),
+            sighted: None,
+            wound: None,
+            reason,
+        }
+    }
+}
+
+impl Combat {
+    pub(crate) fn log_attack(&self, world: &mut World, entry: Entry) {
+        self.count(world, entry.attacker, |tally| {
+            *match entry.what {
+                "shot" => &mut tally.shots,
+                "swing" => &mut tally.swings,
+                _ => &mut tally.throws,
+            } += 1;
+            tally.clamped += u64::from(entry.view.is_some_and(|view| view.is_clamped));
+        });
+        self.append(world, entry);
+    }
+
+    pub(crate) fn log_hit(&self, world: &mut World, blow: &Blow, damage: f64, is_kill: bool) {
+        self.count(world, blow.attacker, |tally| {
+            tally.hits += 1;
+            *match blow.means {
+                Means::Gun => &mut tally.gun_kills,
+                Means::Melee => &mut tally.melee_kills,
+                Means::Prop => &mut tally.prop_kills,
+            } += u64::from(is_kill);
+        });
+        let wound = Some(Wound {
+            victim: blow.victim,
+            means: blow.means,
+            part: blow.part,
+            damage,
+            range_m: blow.range_m,
+        });
+        let entry =
+            Entry::new(world, if is_kill { "kill" } else { "hit" }, blow.attacker, blow.weapon, &blow.view);
+        self.append(world, Entry { wound, ..entry });
+    }
+
+    /// Counts a refusal, and logs it unless it repeats the last within a second: one player's flood
+    /// must not push everyone else out of the log.
+    pub(crate) fn refused(&self, world: &mut World, attacker: ActorId, reason: Reason) -> Refusal {
+        self.count(world, attacker, |tally| tally.refused += 1);
+        let (at, second) = (world.clock().now(), world.clock().frame() / world.clock().tick_rate());
+        if self.fighter_mut(world, attacker).last_refusal.replace((reason, second)) != Some((reason, second))
+        {
+            let reason = Some(reason);
+            self.append(
+                world,
+                Entry {
+                    at,
+                    what: "refused",
+                    attacker,
+                    weapon: None,
+                    view: None,
+                    sighted: None,
+                    wound: None,
+                    reason,
+                },
+            );
+        }
+        reason.into()
+    }
+
+    fn count(&self, world: &mut World, actor: ActorId, count: impl Fn(&mut Tally)) {
+        count(&mut self.fighter_mut(world, actor).tally);
+        count(&mut world.data.get_mut(self.field).tally);
+    }
+
+    fn append(&self, world: &mut World, entry: Entry) {
+        let log = Rc::make_mut(&mut world.data.get_mut(self.field).log);
+        if log.len() == MAX_ENTRIES {
+            log.pop_front();
+        }
+        log.push_back(entry);
+    }
+}

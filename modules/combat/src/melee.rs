@@ -1,0 +1,211 @@
+//! Swings: a wind-up, a sweep from one side to the other, and a recovery.
+
+use lambeer_sim::messages::{Hand, Outcome, Strike};
+use lambeer_sim::motion::{Contact, Hitboxes, Sight};
+use lambeer_sim::{ActorId, Factor, ItemId, Slot, World};
+
+use crate::Combat;
+use crate::attack::Reason;
+use crate::damage::{Blow, Means};
+use crate::hands::Held;
+use crate::log::Entry;
+use crate::rewind::{self, View};
+use crate::tuning::{Factors, Melee};
+
+/// A sweep is tested at least this often along its arc, so that nobody slips between two tests.
+const SWEEP_STEP_DEGREES: f32 = 5.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Swing {
+    strike: Strike,
+    hand: Hand,
+    /// What strikes, and its wear; none when unarmed.
+    weapons: Vec<(ItemId, f64)>,
+    damage: f64,
+    reach_m: f32,
+    /// From the start, at normal speed.
+    windup_s: f64,
+    length_s: f64,
+    elapsed_s: f64,
+    struck: Vec<ActorId>,
+}
+
+impl Combat {
+    pub(crate) fn begin_swing(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        hand: Hand,
+        strike: Strike,
+    ) -> Result<(), Reason> {
+        if self.fighter(world, actor).ready_at[hand as usize] > world.clock().now() {
+            return Err("too_fast");
+        }
+        let (rows, shape) = (self.strikers(world, actor, hand, strike)?, &self.tuning.swing);
+        let factors = [(strike == Strike::Heavy, &shape.heavy), (rows.len() > 1, &shape.paired)];
+        let factor = |of: fn(&Factors) -> f64| {
+            factors.iter().filter(|(applies, _)| *applies).map(|(_, by)| of(by)).product::<f64>()
+        };
+        let sum = |of: fn(&Melee) -> f64| rows.iter().map(|(_, row)| of(row)).sum::<f64>();
+        let most = |of: fn(&Melee) -> f64| rows.iter().map(|(_, row)| of(row)).fold(0.0, f64::max);
+        self.exert(world, actor, sum(|row| *row.stamina) * factor(|by| *by.stamina))?;
+
+        let [windup_s, recovery_s] =
+            [most(|row| *row.windup_s), most(|row| *row.recovery_s)].map(|s| s * factor(|by| *by.time));
+        self.fighter_mut(world, actor).swing = Some(Swing {
+            strike,
+            hand,
+            weapons: rows.iter().filter_map(|(item, row)| Some(((*item)?, *row.wear))).collect(),
+            damage: sum(|row| *row.damage) * factor(|by| *by.damage),
+            reach_m: most(|row| *row.reach_m) as f32,
+            windup_s,
+            length_s: windup_s + *shape.sweep_s + recovery_s,
+            elapsed_s: 0.0,
+            struck: Vec::new(),
+        });
+        let kind = rows[0].0.map(|item| world.items[item].kind());
+        self.show(world, actor, Outcome::Swing, kind);
+        self.log_attack(world, Entry::new(world, "swing", actor, kind, &self.present_view(world, actor)));
+        Ok(())
+    }
+
+    /// What strikes: one weapon, a pair of them, or a part of the body.
+    fn strikers(
+        &self,
+        world: &World,
+        actor: ActorId,
+        hand: Hand,
+        strike: Strike,
+    ) -> Result<Vec<(Option<ItemId>, &Melee)>, Reason> {
+        let unarmed = &self.tuning.unarmed;
+        let row = match (strike, self.held(world, actor, hand)) {
+            (Strike::Shove, _) => &unarmed.shove,
+            (Strike::Kick, _) => &unarmed.kick,
+            (_, Held::Melee(item, row)) => {
+                self.check_sound(world, item)?;
+                return Ok(match self.held(world, actor, hand.other()) {
+                    Held::Melee(twin, its) if self.check_sound(world, twin).is_ok() => {
+                        vec![(Some(item), row), (Some(twin), its)]
+                    }
+                    _ => vec![(Some(item), row)],
+                });
+            }
+            _ => &unarmed.fist,
+        };
+        Ok(vec![(None, row)])
+    }
+
+    /// Spends Stamina, as dearly as the body's load makes it.
+    pub(crate) fn exert(&self, world: &mut World, actor: ActorId, stamina: f64) -> Result<(), Reason> {
+        let cost = stamina * world.modifiers(&world.actors[actor]).factor(Factor::StaminaCost);
+        world.actors[actor].spend_stamina(cost).then_some(()).ok_or("exhausted")
+    }
+
+    /// Runs one tick of a swing.
+    pub(crate) fn swing(&self, world: &mut World, actor: ActorId) {
+        let Some(mut swing) = self.fighter_mut(world, actor).swing.take() else { return };
+        let before_s = swing.elapsed_s;
+        swing.elapsed_s +=
+            world.clock().dt_s() * world.modifiers(&world.actors[actor]).factor(Factor::ActionSpeed);
+        let (shape, gear, body) = (&self.tuning.swing, world.items.gear(actor), &world.actors[actor]);
+        let is_held = |item: ItemId| Hand::BOTH.iter().any(|hand| gear.slot(hand.slot()) == Some(item));
+        // A swing that is spoiled does no harm, and still takes its time.
+        if !swing.weapons.iter().all(|(item, _)| is_held(*item))
+            || body.effects.has(self.staggered)
+            || body.activity().is_some()
+        {
+            swing.damage = 0.0;
+        }
+        let progress =
+            |at_s: f64| ((at_s - swing.windup_s) / shape.sweep_s.max(f64::EPSILON)).clamp(0.0, 1.0) as f32;
+        let (from, to) = (progress(before_s), progress(swing.elapsed_s));
+        if to > from && swing.damage > 0.0 {
+            self.sweep(world, actor, &mut swing, from, to);
+        }
+        self.fighter_mut(world, actor).swing = Some(swing).filter(|swing| swing.elapsed_s < swing.length_s);
+    }
+
+    fn sweep(&self, world: &mut World, actor: ActorId, swing: &mut Swing, from: f32, to: f32) {
+        let (shape, view, map) = (&self.tuning.swing, self.present_view(world, actor), world.map().clone());
+        let ahead =
+            Sight { origin: world.actors[actor].motion().eye(), direction: view.look.look_direction() };
+        let arc_degrees = shape.arc_degrees.f32() * if swing.hand == Hand::Right { 1.0 } else { -1.0 };
+        let steps = ((to - from) * arc_degrees.abs() / SWEEP_STEP_DEGREES).ceil().max(1.0);
+        let blade = |step: u32| {
+            ahead.deflected([(from + (to - from) * step as f32 / steps - 0.5) * arc_degrees, 0.0])
+        };
+        let touch = |line: Sight, body: &Hitboxes| {
+            let contact = body.cast(
+                line.origin,
+                line.direction,
+                swing.reach_m - shape.radius_m.f32(),
+                shape.radius_m.f32(),
+            );
+            contact.filter(|contact| map.geometry.in_sight(line.origin, contact.center))
+        };
+        let targets = rewind::targets(world, actor, view.lag_frames)
+            .into_iter()
+            .filter(|(id, _)| !swing.struck.contains(id));
+        // The blade may first brush an arm; the part that counts is the one that it was aimed at.
+        let contacts: Vec<_> = targets
+            .filter_map(|(id, body)| {
+                let first = (0..=steps as u32).find_map(|step| touch(blade(step), &body))?;
+                Some((id, touch(ahead, &body).unwrap_or(first)))
+            })
+            .collect();
+        for (victim, contact) in contacts {
+            swing.struck.push(victim);
+            self.connect(world, actor, victim, swing, contact, view);
+        }
+    }
+
+    fn connect(
+        &self,
+        world: &mut World,
+        attacker: ActorId,
+        victim: ActorId,
+        swing: &Swing,
+        contact: Contact,
+        view: View,
+    ) {
+        let damage = if let Strike::Shove | Strike::Kick = swing.strike {
+            world.apply_effect(victim, self.staggered);
+            swing.damage
+        } else {
+            self.past_guard(world, attacker, victim, swing.damage)
+        };
+        let weapon = swing.weapons.first().map(|(item, _)| world.items[*item].kind());
+        let is_prop = weapon.is_some_and(|kind| self.tuning.throwing.props.contains_key(&kind));
+        let means = if is_prop { Means::Prop } else { Means::Melee };
+        let dealt = self.land(
+            world,
+            &Blow {
+                attacker,
+                victim,
+                means,
+                weapon,
+                part: contact.part,
+                damage,
+                range_m: contact.distance_m,
+                view,
+            },
+        );
+        self.show_impact(world, contact.center, dealt > 0.0);
+
+        let blood = dealt * *self.tuning.damage.blood;
+        for (item, wear) in &swing.weapons {
+            world.stain(*item, blood, 0.0);
+            self.wear(world, attacker, *item, *wear);
+        }
+        if swing.weapons.is_empty() {
+            match world.items.gear(attacker).slot(if swing.strike == Strike::Kick {
+                Slot::Feet
+            } else {
+                Slot::Gloves
+            }) {
+                Some(covering) => world.stain(covering, blood, 0.0),
+                None => world.actors[attacker].stains.add(blood, 0.0),
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What an attacker was looking at, as far as they are believed.
+
+use lambeer_sim::messages::{Attack, Command};
+use lambeer_sim::motion::{Hitboxes, Sight};
+use lambeer_sim::{ActorId, Input, World};
+
+use crate::Combat;
+
+/// A client draws this many frames behind its newest snapshot, and presses up to one before its next command.
+const DRAWING_FRAMES: f64 = 3.0;
+
+/// A direction, and a moment in the past.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub(crate) look: Input,
+    /// The fractional frame that the client says that it was drawing.
+    pub(crate) claimed: f64,
+    /// How far back targets are put.
+    pub(crate) lag_frames: f64,
+    pub(crate) is_clamped: bool,
+}
+
+impl Combat {
+    /// The view of a press.
+    pub(crate) fn view_of(&self, world: &World, actor: ActorId, attack: &Attack) -> View {
+        let look = Input { yaw: attack.yaw, pitch: attack.pitch, ..Input::default() };
+        self.believe(world, actor, look, attack.view as f64 / 256.0)
+    }
+
+    /// The view of this frame's command.
+    pub(crate) fn present_view(&self, world: &World, actor: ActorId) -> View {
+        let controls = world.actors[actor].controls();
+        let claimed = f64::from(world.clock().frame()) - f64::from(controls.command.view_lag) / 256.0;
+        self.believe(world, actor, controls.input, claimed)
+    }
+
+    /// A view may be no older than the player's measured delay explains, nor than the cap. Claiming a
+    /// newer one gains nothing, since a client cannot know where anyone was then.
+    fn believe(&self, world: &World, actor: ActorId, look: Input, claimed: f64) -> View {
+        let (clock, rewind) = (world.clock(), &self.tuning.rewind);
+        let frames = |ms: f64| ms / 1000.0 / clock.dt_s();
+        let explained = f64::from(world.actors[actor].controls().delay_frames)
+            + DRAWING_FRAMES
+            + frames(*rewind.slack_ms);
+        let (lag, most) =
+            ((f64::from(clock.frame()) - claimed).max(0.0), explained.min(frames(*rewind.max_ms)));
+        View { look, claimed, lag_frames: lag.min(most), is_clamped: lag > most }
+    }
+}
+
+/// Everyone but the attacker, as they were so many frames ago.
+pub(crate) fn targets(world: &World, attacker: ActorId, lag_frames: f64) -> Vec<(ActorId, Hitboxes)> {
+    world.bodies_at(f64::from(world.clock().frame()) - lag_frames).filter(|(id, _)| *id != attacker).collect()
+}
+
+/// The line under an attacker's crosshair.
+pub(crate) fn crosshair(world: &World, attacker: ActorId, view: &View) -> Sight {
+    let actor = &world.actors[attacker];
+    let left_shoulder = actor.controls().command.buttons & Command::LEFT_SHOULDER != 0;
+    Sight::new(&world.map().geometry, actor.motion(), &view.look, left_shoulder)
+}
+
+/// The line from an attacker's eye to whatever their crosshair is on, or toward its far end.
+pub(crate) fn line_from_body(
+    world: &World,
+    attacker: ActorId,
+    view: &View,
+    crosshair: Sight,
+    range_m: f32,
+) -> Sight {
+    let aimed_m = crosshair
+        .trace(&world.map().geometry, targets(world, attacker, view.lag_frames), range_m, 0.0)
+        .distance_m();
+    let origin = world.actors[attacker].motion().eye();
+    Sight {
+        origin,
+        direction: (crosshair.at(aimed_m.unwrap_or(range_m)) - origin).normalize_or(crosshair.direction),
+    }
+}

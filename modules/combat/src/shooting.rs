@@ -1,0 +1,240 @@
+//! Firing a gun.
+
+use std::f32::consts::TAU;
+use std::time::Duration;
+
+use lambeer_sim::messages::{Hand, Outcome};
+use lambeer_sim::motion::{Aim, BodyPart, Sight, Sighting};
+use lambeer_sim::{ActorId, ItemId, Name, Stance, World};
+use rand::RngExt;
+
+use crate::attack::Reason;
+use crate::bullets::Bullet;
+use crate::damage::{Blow, Means};
+use crate::hands::Held;
+use crate::log::Entry;
+use crate::rewind::{self, View};
+use crate::tuning::{Attachment, Firearm, Mode};
+use crate::{Combat, gun};
+
+/// How many of one shot's pellets are shown landing.
+const MAX_IMPACTS: usize = 2;
+
+/// A wall this near the end of a shot's path is the surface that was aimed at, and not cover.
+const SURFACE_M: f32 = 0.02;
+
+impl Firearm {
+    pub(crate) fn interval(&self) -> Duration {
+        Duration::from_secs_f64(60.0 / *self.rounds_per_minute)
+    }
+
+    pub(crate) fn is_automatic(&self, mode: usize) -> bool {
+        self.modes[mode % self.modes.len()] == Mode::Auto
+    }
+}
+
+/// One trigger pull, after recoil.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shot {
+    pub(crate) shooter: ActorId,
+    pub(crate) gun: Name,
+    /// The round's factor on damage.
+    pub(crate) power: f64,
+    pub(crate) view: View,
+}
+
+impl Combat {
+    /// Fires each automatic gun whose trigger is held.
+    pub(crate) fn hold_fire(&self, world: &mut World, actor: ActorId) {
+        let buttons = world.actors[actor].controls().command.buttons;
+        for pressed in Hand::BOTH.into_iter().filter(|hand| buttons & hand.trigger() != 0) {
+            if let Ok(hand) = self.acting(world, actor, pressed)
+                && let Held::Firearm(gun, firearm) = self.held(world, actor, hand)
+                && firearm.is_automatic(self.weapon(world, gun).mode)
+                && gun::chambered(&world.items, gun).is_some()
+                && self.fighter(world, actor).task.is_none()
+                && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok()
+            {
+                // A trigger that is held while the gun is not ready is no offence.
+                self.shoot(world, actor, hand, gun, firearm, &self.present_view(world, actor)).ok();
+            }
+        }
+    }
+
+    pub(crate) fn shoot(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        hand: Hand,
+        gun: ItemId,
+        firearm: &Firearm,
+        view: &View,
+    ) -> Result<(), Reason> {
+        let (now, kind) = (world.clock().now(), world.items[gun].kind());
+        let ready_at =
+            self.fighter(world, actor).ready_at[hand as usize].max(self.weapon(world, gun).ready_at);
+        if now < ready_at {
+            return Err("too_fast");
+        }
+        self.check_sound(world, gun)?;
+        let Some(round) = gun::chambered(&world.items, gun) else {
+            self.show(world, actor, Outcome::DryFire, Some(kind));
+            return Err("empty");
+        };
+        let power = self.tuning.rounds.get(&world.items[round].kind()).map_or(1.0, |power| **power);
+        let cycled = world.transact("shot", |items| {
+            items.destroy(round, 1)?;
+            // A round that does not fit stays where it is, as a jam would.
+            Ok(!firearm.manual && items.attempt(|items| gun::chamber_next(items, gun)).unwrap_or(false))
+        });
+        let cycled = cycled.map_err(|_| "empty")?;
+
+        // The part of a tick by which a shot was late is made up, so the rate is the same at any tick rate.
+        let tick = Duration::from_secs_f64(world.clock().dt_s());
+        let ready_at = if now < ready_at + tick { ready_at } else { now } + firearm.interval();
+        self.edit_weapon(world, gun, |weapon| {
+            (weapon.ready_at, weapon.bolt_locked) = (ready_at, !cycled && !firearm.manual)
+        });
+        let fitted = |factor: fn(&Attachment) -> f32| -> f32 {
+            world
+                .items
+                .inside(gun)
+                .filter_map(|id| self.tuning.attachments.get(&world.items[id].kind()))
+                .map(factor)
+                .product()
+        };
+        let (recoil_scale, heard_scale) = (fitted(|it| it.recoil.f32()), fitted(|it| it.heard.f32()));
+        let spread_degrees = self.spread_degrees(world, actor, firearm) * fitted(|it| it.spread.f32());
+        let fighter = self.fighter_mut(world, actor);
+        let (burst, settle_s) = (&mut fighter.bursts[hand as usize], firearm.settle_s.f32());
+        let recoil =
+            burst.recoil(&firearm.recoil, settle_s, now.as_secs_f64()).map(|degrees| degrees * recoil_scale);
+        burst.fire(settle_s, now.as_secs_f64());
+        fighter.ready_at[hand as usize] = ready_at;
+
+        world.announce_deed(actor, Outcome::Shot, Some(kind), self.tuning.heard_m.shot.f32() * heard_scale);
+        let crosshair = rewind::crosshair(world, actor, view).deflected(recoil);
+        self.discharge(
+            world,
+            Shot { shooter: actor, gun: kind, power, view: *view },
+            firearm,
+            crosshair,
+            spread_degrees,
+        );
+        self.wear(world, actor, gun, *firearm.wear);
+        Ok(())
+    }
+
+    fn spread_degrees(&self, world: &World, actor: ActorId, firearm: &Firearm) -> f32 {
+        let (motion, spread) = (world.actors[actor].motion(), &self.tuning.spread);
+        let by_aim = match motion.aim {
+            Aim::Hip => firearm.spread.hip,
+            Aim::Shoulder => firearm.spread.shoulder,
+            Aim::Ads => firearm.spread.ads,
+        };
+        let by_stance = match motion.stance {
+            _ if !motion.grounded => *spread.airborne,
+            Stance::Standing => 1.0,
+            Stance::Crouched => *spread.crouched,
+            Stance::Prone => *spread.prone,
+        };
+        (*by_aim * by_stance * *spread.scale) as f32
+    }
+
+    /// Sends each pellet on its way.
+    fn discharge(
+        &self,
+        world: &mut World,
+        shot: Shot,
+        firearm: &Firearm,
+        crosshair: Sight,
+        spread_degrees: f32,
+    ) {
+        let (map, range_m) = (world.map().clone(), firearm.range_m.f32());
+        let targets = rewind::targets(world, shot.shooter, shot.view.lag_frames);
+        let trace = |line: Sight| line.trace(&map.geometry, targets.iter().copied(), range_m, 0.0);
+        let sighted = if let Sighting::Body(id, _) = trace(crosshair) { Some(id) } else { None };
+        self.log_attack(
+            world,
+            Entry { sighted, ..Entry::new(world, "shot", shot.shooter, Some(shot.gun), &shot.view) },
+        );
+
+        let eye = world.actors[shot.shooter].motion().eye();
+        let mut blows: Vec<Blow> = Vec::new();
+        for pellet in 0..firearm.pellets.map_or(1, |count| count.get().into()) {
+            let line = crosshair.deflected(self.bloom(world, spread_degrees));
+            if let Some(flight) = &firearm.flight {
+                let line = rewind::line_from_body(world, shot.shooter, &shot.view, line, range_m);
+                let bullet = Bullet {
+                    shot,
+                    position: line.origin,
+                    velocity: line.direction * flight.m_per_s.f32(),
+                    flown_m: 0.0,
+                };
+                world.data.get_mut(self.field).bullets.push(bullet);
+                continue;
+            }
+            // The crosshair says what is hit, and the line from the body says whether cover is in the way.
+            let sighting = trace(line);
+            let end = line.at(sighting.distance_m().unwrap_or(range_m));
+            let (direction, distance_m) = (end - eye).normalize_and_length();
+            let cover_m = Some(distance_m - SURFACE_M)
+                .filter(|m| *m > 0.0)
+                .and_then(|m| map.geometry.cast_ray(eye, direction, m));
+            let impact = match (cover_m, sighting) {
+                (Some(cover_m), _) => Some((eye + direction * cover_m, false)),
+                (None, Sighting::Body(victim, contact)) => {
+                    add(&mut blows, self.blow_of(&shot, victim, contact.part, distance_m));
+                    Some((end, true))
+                }
+                (None, Sighting::World(_)) => Some((end, false)),
+                (None, Sighting::Nothing) => None,
+            };
+            if let Some((position, flesh)) = impact.filter(|_| pellet < MAX_IMPACTS) {
+                self.show_impact(world, position, flesh);
+            }
+        }
+        for blow in &blows {
+            self.land(world, blow);
+        }
+    }
+
+    /// A direction picked evenly from within a cone.
+    fn bloom(&self, world: &mut World, half_angle_degrees: f32) -> [f32; 2] {
+        let rng = world.rng(self.dice);
+        let (radius, (sin, cos)) =
+            (half_angle_degrees * rng.random::<f32>().sqrt(), (rng.random::<f32>() * TAU).sin_cos());
+        [radius * cos, radius * sin]
+    }
+
+    pub(crate) fn blow_of(&self, shot: &Shot, victim: ActorId, part: BodyPart, range_m: f32) -> Blow {
+        let (firearm, by_part) = (&self.tuning.firearms[&shot.gun], &self.tuning.damage);
+        let beyond = (f64::from(range_m) - *firearm.full_to_m)
+            / (*firearm.range_m - *firearm.full_to_m).max(f64::EPSILON);
+        let by_range = 1.0 + (*firearm.far_share - 1.0) * beyond.clamp(0.0, 1.0);
+        let by_part = match part {
+            BodyPart::Head => *by_part.head,
+            BodyPart::Torso => *by_part.torso,
+            BodyPart::Limb => *by_part.limb,
+        };
+        let damage = *firearm.damage * shot.power * by_range * by_part;
+        Blow {
+            attacker: shot.shooter,
+            victim,
+            means: Means::Gun,
+            weapon: Some(shot.gun),
+            part,
+            damage,
+            range_m,
+            view: shot.view,
+        }
+    }
+}
+
+/// Pellets on the same part of the same body add up, so that armour and the injury rolls see their sum.
+fn add(blows: &mut Vec<Blow>, blow: Blow) {
+    match blows.iter_mut().find(|earlier| (earlier.victim, earlier.part) == (blow.victim, blow.part)) {
+        Some(earlier) => earlier.damage += blow.damage,
+        None => blows.push(blow),
+    }
+}

@@ -1,0 +1,107 @@
+//! What combat keeps on bodies, items and the world. Only a weapon's state outlasts a restart.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use lambeer_sim::motion::Burst;
+use lambeer_sim::{ActorId, Data, ItemId, World};
+use serde::{Deserialize, Serialize};
+
+use crate::Combat;
+use crate::bullets::Bullet;
+use crate::handling::Task;
+use crate::log::{Entry, Tally};
+use crate::melee::Swing;
+
+/// A body's part in a fight. Arrays are by hand.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Unsaved", into = "Unsaved")]
+pub(crate) struct Fighter {
+    pub(crate) ready_at: [Duration; 2],
+    pub(crate) bursts: [Burst; 2],
+    pub(crate) swing: Option<Swing>,
+    pub(crate) task: Option<Task>,
+    pub(crate) guard_since: Option<Duration>,
+    /// When the last guard that could parry was raised.
+    pub(crate) parry_from: Option<Duration>,
+    pub(crate) tally: Tally,
+    pub(crate) last_refusal: Option<(&'static str, u32)>,
+}
+
+/// Shots in the air, and the log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Unsaved", into = "Unsaved")]
+pub(crate) struct Field {
+    pub(crate) bullets: Vec<Bullet>,
+    /// Shared, so that a checkpoint does not copy it.
+    pub(crate) log: Rc<VecDeque<Entry>>,
+    pub(crate) tally: Tally,
+}
+
+/// What those two are saved as: nothing.
+#[derive(Serialize, Deserialize)]
+struct Unsaved;
+
+macro_rules! unsaved {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for Unsaved {
+            fn from(_: $kind) -> Self {
+                Self
+            }
+        }
+
+        impl From<Unsaved> for $kind {
+            fn from(_: Unsaved) -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+unsaved!(Fighter, Field);
+
+impl Data for Fighter {
+    const NAME: &'static str = "combat.fighter";
+}
+
+impl Data for Field {
+    const NAME: &'static str = "combat.field";
+}
+
+/// One weapon's own state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Weapon {
+    /// The share of its life that is used; at 1 it is broken.
+    pub(crate) worn: f64,
+    /// An index into its fire modes.
+    pub(crate) mode: usize,
+    pub(crate) bolt_locked: bool,
+    /// The gun has a rate as well as the hand, or changing hands would double it.
+    pub(crate) ready_at: Duration,
+}
+
+impl Data for Weapon {
+    const NAME: &'static str = "combat.weapon";
+}
+
+impl Combat {
+    pub(crate) fn fighter<'a>(&self, world: &'a World, actor: ActorId) -> Cow<'a, Fighter> {
+        world.actors[actor].data.get(self.fighter)
+    }
+
+    pub(crate) fn fighter_mut<'a>(&self, world: &'a mut World, actor: ActorId) -> &'a mut Fighter {
+        world.actors[actor].data.get_mut(self.fighter)
+    }
+
+    pub(crate) fn weapon(&self, world: &World, item: ItemId) -> Weapon {
+        *world.items[item].data.get(self.weapon)
+    }
+
+    pub(crate) fn edit_weapon(&self, world: &mut World, item: ItemId, edit: impl FnOnce(&mut Weapon)) {
+        if let Some((_, data)) = world.items.edit(item) {
+            edit(data.get_mut(self.weapon));
+        }
+    }
+}

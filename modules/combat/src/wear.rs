@@ -1,0 +1,60 @@
+//! Weapons wearing out, and being mended.
+
+use lambeer_sim::commands::rounded;
+use lambeer_sim::messages::{Outcome, WeaponState};
+use lambeer_sim::{ActorId, Item, ItemId, Setup, World};
+
+use crate::Combat;
+use crate::attack::Reason;
+use crate::tuning::Repair;
+
+/// A thousand shots of a thousandth each must break a gun, whatever their sum rounds to.
+const ROUNDING: f64 = 1e-9;
+
+pub(crate) fn declare(setup: &mut Setup<Combat>) {
+    setup.item_state(|combat, _, item| {
+        let (condition, weapon) = (combat.condition(item)?, item.data.get(combat.weapon));
+        let automatic =
+            combat.tuning.firearms.get(&item.kind()).is_some_and(|firearm| firearm.is_automatic(weapon.mode));
+        Some(WeaponState {
+            condition: (condition * 100.0 - ROUNDING).ceil() as u8,
+            automatic,
+            bolt_locked: weapon.bolt_locked,
+        })
+    });
+    setup.item_line("condition", |combat, _, item| Some(rounded(combat.condition(item)?).into()));
+}
+
+impl Combat {
+    /// From 1 down to 0, for what can wear.
+    fn condition(&self, item: &Item) -> Option<f64> {
+        let wears =
+            self.tuning.firearms.contains_key(&item.kind()) || self.tuning.melee.contains_key(&item.kind());
+        wears.then(|| 1.0 - item.data.get(self.weapon).worn)
+    }
+
+    pub(crate) fn check_sound(&self, world: &World, item: ItemId) -> Result<(), Reason> {
+        if self.weapon(world, item).worn < 1.0 { Ok(()) } else { Err("broken") }
+    }
+
+    pub(crate) fn wear(&self, world: &mut World, user: ActorId, item: ItemId, share: f64) {
+        let before = self.weapon(world, item).worn;
+        let worn = if before + share + ROUNDING >= 1.0 { 1.0 } else { before + share };
+        self.edit_weapon(world, item, |weapon| weapon.worn = worn);
+        if worn == 1.0 && before < 1.0 {
+            self.show(world, user, Outcome::Break, Some(world.items[item].kind()));
+        }
+    }
+
+    /// The rule by which `with` mends `item`.
+    pub(crate) fn repair_for(&self, world: &World, item: ItemId, with: ItemId) -> Result<&Repair, Reason> {
+        let (item, repair) =
+            (&world.items[item], self.tuning.repairs.get(&world.items[with].kind()).ok_or("does_not_fit")?);
+        let family = self.tuning.firearms.get(&item.kind()).map(|firearm| &firearm.family);
+        match self.condition(item) {
+            None | Some(1.0) => Err("not_worn"),
+            Some(_) if repair.family.is_some() && repair.family.as_ref() != family => Err("wrong_family"),
+            Some(_) => Ok(repair),
+        }
+    }
+}

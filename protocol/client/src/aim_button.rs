@@ -1,0 +1,47 @@
+//! One button for both ways of aiming.
+
+use std::time::{Duration, Instant};
+
+use crate::Aim;
+
+/// A press longer than this is a hold.
+const HOLD: Duration = Duration::from_millis(200);
+
+/// A tap toggles aiming down the sights. A hold is shoulder aim until it is released, and toggles
+/// nothing. When both apply, the sights win.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AimButton {
+    pressed_at: Option<Instant>,
+    is_ads: bool,
+}
+
+impl AimButton {
+    /// The button went down.
+    pub fn press(&mut self, now: Instant) {
+        self.pressed_at.get_or_insert(now);
+    }
+
+    /// The button came up.
+    pub fn release(&mut self, now: Instant) {
+        self.is_ads ^= self.pressed_at.is_some() && !self.is_held(now);
+        self.pressed_at = None;
+    }
+
+    /// Ends any aim: for when the player's limits say that they cannot.
+    pub fn cancel(&mut self) {
+        *self = Self::default();
+    }
+
+    /// The aim to put in the input.
+    pub fn aim(&self, now: Instant) -> Aim {
+        match (self.is_ads, self.is_held(now)) {
+            (true, _) => Aim::Ads,
+            (false, true) => Aim::Shoulder,
+            (false, false) => Aim::Hip,
+        }
+    }
+
+    fn is_held(&self, now: Instant) -> bool {
+        self.pressed_at.is_some_and(|at| now.saturating_duration_since(at) > HOLD)
+    }
+}

@@ -1,0 +1,83 @@
+//! Aiming and attacking, from what this client draws.
+
+use std::time::Instant;
+
+use lambeer_motion::{Hitboxes, Sight, Sighting};
+use lambeer_wire::messages::{Armoury, Attack, Command, Hand, Strike};
+
+use crate::{ActionError, EntityId, Session, Vec3};
+
+impl Session {
+    /// Presses an attack at what is under the crosshair at `now`.
+    pub fn attack(&mut self, now: Instant, hand: Hand, strike: Strike) -> Result<(), ActionError> {
+        let (look, view) = (self.input(), (self.view_frame(now) * 256.0).round() as u64);
+        self.act(&Attack { hand, strike, yaw: look.yaw, pitch: look.pitch, view })
+    }
+
+    /// Holds or releases a trigger. A held one keeps an automatic weapon firing.
+    pub fn hold_trigger(&mut self, hand: Hand, held: bool) {
+        self.set_button(hand.trigger(), held);
+    }
+
+    /// Puts the camera over the left shoulder, or the right.
+    pub fn set_left_shoulder(&mut self, left: bool) {
+        self.set_button(Command::LEFT_SHOULDER, left);
+    }
+
+    /// The line under the crosshair, before recoil. The camera belongs on it.
+    pub fn sight(&self) -> Option<Sight> {
+        let left_shoulder = self.buttons & Command::LEFT_SHOULDER != 0;
+        Some(Sight::new(self.geometry()?, self.motion()?, &self.input(), left_shoulder))
+    }
+
+    /// Turns the view so that the crosshair is on a point.
+    pub fn look_at(&mut self, point: Vec3) {
+        // The camera swings round the body as it turns, so the answer is approached in steps.
+        for _ in 0..6 {
+            let Some(sight) = self.sight() else { return };
+            let (to, mut input) = (point - sight.origin, self.input());
+            input.set_look(
+                (-to.x).atan2(-to.z).to_degrees(),
+                to.y.atan2(to.with_y(0.0).length()).to_degrees(),
+            );
+            self.set_input(input);
+        }
+    }
+
+    /// The living bodies in range, by id, as they are drawn at `now`.
+    pub fn bodies(&self, now: Instant) -> impl Iterator<Item = (u32, Hitboxes)> {
+        let frame = self.view_frame(now);
+        self.mirror().entities().filter_map(move |entity| {
+            let EntityId::Actor(id) = entity.id() else { return None };
+            Some(entity.placement_at(frame))
+                .filter(|drawn| drawn.pose.is_alive())
+                .map(|drawn| (id, drawn.hitboxes()))
+        })
+    }
+
+    /// What is under the crosshair at `now`, within `range_m`.
+    pub fn sighted(&self, now: Instant, range_m: f32) -> Option<Sighting<u32>> {
+        Some(self.sight()?.trace(self.geometry()?, self.bodies(now), range_m, 0.0))
+    }
+
+    /// The recoil pattern of what a hand holds, attachments included, and the pause that ends a burst:
+    /// what a [`Burst`](crate::Burst) needs to predict the next shot. Bloom cannot be predicted.
+    pub fn recoil_pattern(&self, hand: Hand) -> Option<(Vec<[f32; 2]>, f32)> {
+        let (inventory, armoury) = (self.mirror().inventory(), self.mirror().state::<Armoury>()?);
+        let gun = inventory.slot(hand.slot())?;
+        let weapon = armoury.weapons.iter().find(|weapon| weapon.kind == gun.kind)?;
+        let fitted =
+            inventory.kind(gun.kind)?.holds.iter().flat_map(|(name, ..)| inventory.inside(gun.id, name));
+        let scales =
+            fitted.filter_map(|item| armoury.attachments.iter().find(|(kind, _)| *kind == item.kind));
+        let scale: f32 = scales.map(|(_, scale)| scale).product();
+        Some((
+            weapon.recoil.iter().map(|step| step.map(|degrees| degrees * scale)).collect(),
+            weapon.settle_s,
+        ))
+    }
+
+    fn set_button(&mut self, button: u16, down: bool) {
+        self.buttons = if down { self.buttons | button } else { self.buttons & !button };
+    }
+}

@@ -1,0 +1,120 @@
+//! The shape of a body, which is the same for all of them.
+
+use glam::Vec3;
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::Capsule;
+use serde::{Deserialize, Serialize};
+
+use crate::Stance;
+
+/// The part of a body that was hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BodyPart {
+    /// The head.
+    Head,
+    /// The torso.
+    Torso,
+    /// An arm or a leg.
+    Limb,
+}
+
+/// A capsule: its part, its two ends and its radius, for a body at the origin that faces −Z.
+type Hitbox = (BodyPart, [f32; 3], [f32; 3], f32);
+
+const STANDING: [Hitbox; 6] = [
+    (BodyPart::Head, [0.0, 1.62, 0.0], [0.0, 1.68, 0.0], 0.12),
+    (BodyPart::Torso, [0.0, 1.0, 0.0], [0.0, 1.32, 0.0], 0.2),
+    (BodyPart::Limb, [-0.25, 0.9, 0.0], [-0.25, 1.38, 0.0], 0.06),
+    (BodyPart::Limb, [0.25, 0.9, 0.0], [0.25, 1.38, 0.0], 0.06),
+    (BodyPart::Limb, [-0.09, 0.1, 0.0], [-0.09, 0.8, 0.0], 0.1),
+    (BodyPart::Limb, [0.09, 0.1, 0.0], [0.09, 0.8, 0.0], 0.1),
+];
+
+const CROUCHED: [Hitbox; 6] = [
+    (BodyPart::Head, [0.0, 1.02, 0.0], [0.0, 1.08, 0.0], 0.12),
+    (BodyPart::Torso, [0.0, 0.5, 0.1], [0.0, 0.72, 0.0], 0.2),
+    (BodyPart::Limb, [-0.25, 0.45, -0.15], [-0.25, 0.8, 0.0], 0.06),
+    (BodyPart::Limb, [0.25, 0.45, -0.15], [0.25, 0.8, 0.0], 0.06),
+    (BodyPart::Limb, [-0.09, 0.1, 0.1], [-0.11, 0.32, -0.2], 0.1),
+    (BodyPart::Limb, [0.09, 0.1, 0.1], [0.11, 0.32, -0.2], 0.1),
+];
+
+const PRONE: [Hitbox; 6] = [
+    (BodyPart::Head, [0.0, 0.32, 0.0], [0.0, 0.38, 0.0], 0.12),
+    (BodyPart::Torso, [0.0, 0.2, 0.28], [0.0, 0.2, 0.62], 0.2),
+    (BodyPart::Limb, [-0.25, 0.1, -0.15], [-0.25, 0.2, 0.25], 0.06),
+    (BodyPart::Limb, [0.25, 0.1, -0.15], [0.25, 0.2, 0.25], 0.06),
+    (BodyPart::Limb, [-0.09, 0.1, 0.85], [-0.12, 0.1, 1.5], 0.1),
+    (BodyPart::Limb, [0.09, 0.1, 0.85], [0.12, 0.1, 1.5], 0.1),
+];
+
+/// A body as something to hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hitboxes {
+    /// Its feet.
+    pub position: Vec3,
+    /// Which way it faces.
+    pub yaw_degrees: f32,
+    /// Its stance.
+    pub stance: Stance,
+}
+
+/// Where a ray met a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    /// How far along the ray.
+    pub distance_m: f32,
+    /// What it met.
+    pub part: BodyPart,
+    /// The middle of that hitbox.
+    pub center: Vec3,
+}
+
+impl Hitboxes {
+    /// No part of a body is further than this from its feet.
+    pub const EXTENT_M: f32 = 1.9;
+
+    /// The middle of the head or torso, or of a limb.
+    pub fn center(&self, part: BodyPart) -> Vec3 {
+        let (_, a, b, _) =
+            self.capsules().iter().rfind(|hitbox| hitbox.0 == part).expect("every stance has every part");
+        self.position + self.turned(Vec3::from(*a).midpoint((*b).into()), 1.0)
+    }
+
+    /// The first part that a ball of `radius_m` meets, going from `origin` along a unit `direction`.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, max_m: f32, radius_m: f32) -> Option<Contact> {
+        let (offset, extent_m) = (self.position - origin, Self::EXTENT_M + radius_m);
+        let nearest_m = offset.dot(direction).clamp(0.0, max_m.max(0.0));
+        if offset.distance_squared(direction * nearest_m) > extent_m * extent_m {
+            return None;
+        }
+        // Starting near the body keeps the arithmetic exact at any range.
+        let skipped_m = (nearest_m - extent_m).max(0.0);
+        let ray = Ray::new(self.turned(direction * skipped_m - offset, -1.0), self.turned(direction, -1.0));
+        let contacts = self.capsules().iter().filter_map(|&(part, a, b, own_radius_m)| {
+            let capsule = Capsule::new(a.into(), b.into(), own_radius_m + radius_m);
+            let distance_m = skipped_m + capsule.cast_local_ray(&ray, max_m - skipped_m, true)?;
+            Some(Contact {
+                distance_m,
+                part,
+                center: self.position + self.turned(Vec3::from(a).midpoint(b.into()), 1.0),
+            })
+        });
+        contacts.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
+    }
+
+    fn capsules(&self) -> &'static [Hitbox] {
+        match self.stance {
+            Stance::Standing => &STANDING,
+            Stance::Crouched => &CROUCHED,
+            Stance::Prone => &PRONE,
+        }
+    }
+
+    /// Turns a vector by the body's yaw, or with a `sign` of −1 back again.
+    fn turned(&self, vector: Vec3, sign: f32) -> Vec3 {
+        let (sin, cos) = libm::sincosf(self.yaw_degrees.to_radians() * sign);
+        Vec3::new(vector.x * cos + vector.z * sin, vector.y, vector.z * cos - vector.x * sin)
+    }
+}

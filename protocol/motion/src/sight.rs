@@ -1,0 +1,116 @@
+//! The line under the crosshair, and recoil: what a client must draw exactly as the server judges it.
+
+use glam::Vec3;
+
+use crate::{Aim, Contact, Geometry, Hitboxes, Input, Motion};
+
+/// The third-person camera's line passes this far to the side of the eye, and this far above it.
+const SHOULDER_SIDE_M: f32 = 0.45;
+const SHOULDER_UP_M: f32 = 0.3;
+
+/// How far the camera keeps from a wall beside the body.
+const CLEARANCE_M: f32 = 0.05;
+
+/// A ray. As the crosshair's line it starts beside the body: the camera may be anywhere behind that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sight {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// Its unit direction.
+    pub direction: Vec3,
+}
+
+/// Where a [`Sight`] ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sighting<T> {
+    /// On a body.
+    Body(T, Contact),
+    /// On the ground or a wall, this far away.
+    World(f32),
+    /// Nowhere within range.
+    Nothing,
+}
+
+impl<T> Sighting<T> {
+    /// How far away it ends, if it does.
+    pub fn distance_m(&self) -> Option<f32> {
+        match self {
+            Self::Body(_, contact) => Some(contact.distance_m),
+            Self::World(distance_m) => Some(*distance_m),
+            Self::Nothing => None,
+        }
+    }
+}
+
+impl Sight {
+    /// From the eye when aiming down the sights, and over a shoulder otherwise.
+    pub fn new(geometry: &Geometry, motion: &Motion, look: &Input, left_shoulder: bool) -> Self {
+        let (eye, direction) = (motion.eye(), look.look_direction());
+        if motion.aim == Aim::Ads {
+            return Self { origin: eye, direction };
+        }
+        let side_m = if left_shoulder { -SHOULDER_SIDE_M } else { SHOULDER_SIDE_M };
+        let (out, full_m) =
+            (look.heading().cross(Vec3::Y) * side_m + Vec3::Y * SHOULDER_UP_M).normalize_and_length();
+        let free_m = geometry
+            .cast_ray(eye, out, full_m + CLEARANCE_M)
+            .map_or(full_m, |wall_m| (wall_m - CLEARANCE_M).max(0.0));
+        Self { origin: eye + out * free_m, direction }
+    }
+
+    /// The same, turned left and up by so many degrees.
+    pub fn deflected(self, [left_degrees, up_degrees]: [f32; 2]) -> Self {
+        let left = Vec3::Y.cross(self.direction).normalize_or(Vec3::X);
+        let [left_by, up_by] = [left_degrees, up_degrees].map(|degrees| libm::tanf(degrees.to_radians()));
+        let turned = self.direction + left * left_by + self.direction.cross(left) * up_by;
+        Self { direction: turned.normalize_or(self.direction), ..self }
+    }
+
+    /// The point so far along it.
+    pub fn at(&self, distance_m: f32) -> Vec3 {
+        self.origin + self.direction * distance_m
+    }
+
+    /// The first thing that a ball of `radius_m` meets among `bodies`, unless the world is in the way.
+    pub fn trace<T>(
+        &self,
+        geometry: &Geometry,
+        bodies: impl IntoIterator<Item = (T, Hitboxes)>,
+        range_m: f32,
+        radius_m: f32,
+    ) -> Sighting<T> {
+        let wall_m = geometry.cast_ray(self.origin, self.direction, range_m);
+        let contacts = bodies.into_iter().filter_map(|(id, body)| {
+            Some((id, body.cast(self.origin, self.direction, wall_m.unwrap_or(range_m), radius_m)?))
+        });
+        match contacts.min_by(|(_, a), (_, b)| a.distance_m.total_cmp(&b.distance_m)) {
+            Some((id, contact)) => Sighting::Body(id, contact),
+            None => wall_m.map_or(Sighting::Nothing, Sighting::World),
+        }
+    }
+}
+
+/// How far one hand is into a burst of fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Burst {
+    shots: usize,
+    last_shot_s: f64,
+}
+
+impl Burst {
+    /// The recoil, in degrees left and up, of a shot at `now_s`. The first of a burst has none, each
+    /// later one takes the next step of `pattern`, and a pause of `settle_s` starts a new burst.
+    pub fn recoil(&self, pattern: &[[f32; 2]], settle_s: f32, now_s: f64) -> [f32; 2] {
+        let step = self.shots_before(settle_s, now_s).min(pattern.len()).checked_sub(1);
+        step.map_or([0.0; 2], |step| pattern[step])
+    }
+
+    /// Counts a shot.
+    pub fn fire(&mut self, settle_s: f32, now_s: f64) {
+        *self = Self { shots: self.shots_before(settle_s, now_s) + 1, last_shot_s: now_s };
+    }
+
+    fn shots_before(&self, settle_s: f32, now_s: f64) -> usize {
+        if now_s - self.last_shot_s >= settle_s.into() { 0 } else { self.shots }
+    }
+}
