@@ -52,8 +52,9 @@ impl Crafting {
             work.remaining_s -= done_s;
             // Half a tick's margin keeps rounding from costing a whole one.
             if work.remaining_s < done_s / 2.0 {
-                let recipe = &self.tuning.recipes[&std::mem::take(work).recipe];
+                let recipe = self.tuning.recipes.get(&std::mem::take(work).recipe);
                 world.end_activity(actor, "done");
+                let Some(recipe) = recipe else { continue };
                 let station = self.check_station(world, actor, recipe);
                 if let Err(refusal) =
                     station.and_then(|()| world.transact("craft", |items| make(items, actor, recipe)))

@@ -13,7 +13,8 @@ impl Inventory {
         MoveItem { item, count, to }: MoveItem,
     ) -> Result<(), Refusal> {
         let id = in_reach(world, actor, item)?;
-        let cause = if world.items.holder(id) == Some(Holder::Actor(actor)) { "hand" } else { "pick_up" };
+        let is_carried = world.items.holder(id) == Some(Holder::Actor(actor));
+        let cause = if is_carried { "hand" } else { "pick_up" };
         let place = match to {
             Destination::Pockets => Place::Pockets(actor),
             Destination::Bag(bag) => {
@@ -30,6 +31,8 @@ impl Inventory {
                 let onto = in_reach(world, actor, onto)?;
                 return world.transact(cause, |items| items.merge(id, count, onto));
             }
+            // Or any weight could be dragged along at a sprint, by dropping it again and again.
+            Destination::Ground if !is_carried => return Err("not_carried".into()),
             Destination::Ground => {
                 let feet = world.actors[actor].position();
                 return world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground)).map(drop);

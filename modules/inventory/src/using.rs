@@ -13,6 +13,10 @@ impl Inventory {
         actor: ActorId,
         UseItem { item }: UseItem,
     ) -> Result<(), Refusal> {
+        // Deaths come at the end of the tick, and a medkit must not undo a fatal hit before then.
+        if world.actors[actor].is_dying() {
+            return Err("dead".into());
+        }
         let id = Some(ItemId(item)).filter(|id| world.items.holder(*id) == Some(Holder::Actor(actor)));
         let id = self.portion_of(world, id.ok_or("not_carried")?)?;
         let item = &world.items[id];

@@ -39,6 +39,7 @@ impl fmt::Display for Place {
             Self::Slot(actor, slot) => write!(f, "{} of {actor}", slot.name()),
             Self::Pockets(actor) => write!(f, "pockets of {actor}"),
             Self::Inside(item, compartment) => write!(f, "{compartment} of item {item}"),
+            &crate::stow::UNPLACED => f.write_str("nowhere yet"),
             Self::Thing(thing) => write!(f, "thing {thing}"),
         }
     }

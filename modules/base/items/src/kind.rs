@@ -108,7 +108,9 @@ impl Kind {
     }
 
     fn fault(&self) -> Option<(&'static str, &'static str)> {
+        let bags = self.holds.values().filter(|space| space.takes.is_none()).count();
         let faults = [
+            (bags > 1, "holds", "only one compartment may be without `takes`"),
             (!(0.0..=1000.0).contains(&self.kg), "kg", "must be from 0 to 1000"),
             (!(1..=1000).contains(&self.size), "size", "must be from 1 to 1000"),
             (!(1..=10_000).contains(&self.stack), "stack", "must be from 1 to 10000"),

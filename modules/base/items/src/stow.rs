@@ -6,7 +6,7 @@ use lambeer_wire::messages::Slot;
 use crate::{Holder, ItemId, Name, Place, Reason, Transaction};
 
 /// Where a new stack is for the moment before it is stowed. No thing has this id.
-const UNPLACED: Place = Place::Thing(ThingId(0));
+pub(crate) const UNPLACED: Place = Place::Thing(ThingId(0));
 
 impl Transaction<'_> {
     /// Puts `count` of an item wherever a body has room: onto its stacks, then in the slot that it is

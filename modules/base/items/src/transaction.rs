@@ -114,8 +114,14 @@ impl Transaction<'_> {
 
     /// How many more like `item` the stack `onto` takes, if they can stack at all.
     pub(crate) fn room_on(&self, onto: ItemId, item: &Item) -> Option<u32> {
+        // A container whose kind has since become stackable would leave its contents nowhere.
+        let is_empty = |id| self.inside(id).next().is_none();
         let alike = |stack: &&Item| {
-            stack.id != item.id && stack.kind == item.kind && stack.data.stacks_with(&item.data)
+            stack.id != item.id
+                && stack.kind == item.kind
+                && stack.data.stacks_with(&item.data)
+                && is_empty(item.id)
+                && is_empty(onto)
         };
         Some(self.kind_of(onto)?.stack.saturating_sub(self.get(onto).filter(alike)?.count))
     }
