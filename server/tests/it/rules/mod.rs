@@ -25,12 +25,12 @@ use serde_json::Value;
 const TICK_RATES: [u32; 4] = [20, 30, 60, 128];
 
 /// The game as it ships, on the flat map.
-fn standard() -> Blueprint {
+pub(crate) fn standard() -> Blueprint {
     Blueprint::new(Map::flat(), lambeer_server::built_in_modules())
 }
 
 /// The same under the `approved` preset.
-fn approved() -> Blueprint {
+pub(crate) fn approved() -> Blueprint {
     let (name, text) = lambeer_configs::PRESETS.iter().find(|(name, _)| *name == "approved").unwrap();
     let mut blueprint = standard();
     blueprint.rules.push(RuleLayer::new(*name, *text));
@@ -38,7 +38,7 @@ fn approved() -> Blueprint {
 }
 
 /// Changes to a blueprint, and starting it.
-trait Arrange: Sized {
+pub(crate) trait Arrange: Sized {
     fn hz(self, tick_rate: u32) -> Self;
     fn rule(self, text: &str) -> Self;
     fn map(self, edit: impl FnOnce(&mut Map)) -> Self;
@@ -80,9 +80,9 @@ impl Arrange for Blueprint {
 }
 
 /// A game paused at time 0, with Alice at the origin and facing −Z.
-struct Play {
-    game: Harness,
-    alice: Client,
+pub(crate) struct Play {
+    pub(crate) game: Harness,
+    pub(crate) alice: Client,
 }
 
 impl Deref for Play {
@@ -100,65 +100,65 @@ impl DerefMut for Play {
 }
 
 impl Play {
-    fn advance(&mut self, seconds: f64) {
+    pub(crate) fn advance(&mut self, seconds: f64) {
         self.command(&format!("Advance {}ms", (seconds * 1000.0).round()));
     }
 
     #[track_caller]
-    fn set(&mut self, stat: Stat, value: f64) {
+    pub(crate) fn set(&mut self, stat: Stat, value: f64) {
         self.command(&format!("SetStat {} {value} Alice", stat.name()));
     }
 
-    fn get(&mut self, stat: Stat) -> f64 {
+    pub(crate) fn get(&mut self, stat: Stat) -> f64 {
         self.number(stat.name())
     }
 
     /// One line of `stats`.
-    fn shown(&mut self, key: &str) -> Value {
+    pub(crate) fn shown(&mut self, key: &str) -> Value {
         self.json("stats Alice")[key].take()
     }
 
-    fn number(&mut self, key: &str) -> f64 {
+    pub(crate) fn number(&mut self, key: &str) -> f64 {
         self.shown(key).as_f64().unwrap()
     }
 
-    fn position(&mut self) -> Vec3 {
+    pub(crate) fn position(&mut self) -> Vec3 {
         Vec3::from_array(serde_json::from_value(self.shown("position")).unwrap())
     }
 
     /// Whether Alice's client has been told that she has an effect.
-    fn has(&self, effect: &str) -> bool {
+    pub(crate) fn has(&self, effect: &str) -> bool {
         self.client(self.alice).has_effect(effect)
     }
 
     /// A stat's rate at this instant, by `why`.
-    fn rate(&mut self, stat: Stat) -> f64 {
+    pub(crate) fn rate(&mut self, stat: Stat) -> f64 {
         self.json("why Alice")["per_minute"][stat.name()].as_f64().unwrap()
     }
 
     /// How much a stat changes in so many seconds.
-    fn change(&mut self, stat: Stat, seconds: f64) -> f64 {
+    pub(crate) fn change(&mut self, stat: Stat, seconds: f64) -> f64 {
         let before = self.get(stat);
         self.advance(seconds);
         self.get(stat) - before
     }
 
     /// Holds forward at a gait, or lets go.
-    fn hold(&mut self, gait: Option<Gait>) {
+    pub(crate) fn hold(&mut self, gait: Option<Gait>) {
         let input = &mut self.game.seat(self.alice).input;
         (input.forward, input.gait) = (if gait.is_some() { 127 } else { 0 }, gait.unwrap_or_default());
         self.step();
     }
 
     /// How far Alice goes in a second.
-    fn speed(&mut self) -> f64 {
+    pub(crate) fn speed(&mut self) -> f64 {
         let from = self.position();
         self.advance(1.0);
         self.position().distance(from).into()
     }
 
     /// Leaves, lets time pass, and joins again.
-    fn relog(&mut self, away_s: f64) {
+    pub(crate) fn relog(&mut self, away_s: f64) {
         self.game.leave(self.alice);
         self.advance(away_s);
         self.alice = self.join("Alice");
@@ -166,11 +166,11 @@ impl Play {
 }
 
 #[track_caller]
-fn near(actual: f64, expected: f64) {
+pub(crate) fn near(actual: f64, expected: f64) {
     within(actual, expected, 0.001);
 }
 
 #[track_caller]
-fn within(actual: f64, expected: f64, margin: f64) {
+pub(crate) fn within(actual: f64, expected: f64, margin: f64) {
     assert!((actual - expected).abs() <= margin, "{actual} is not within {margin} of {expected}");
 }

@@ -19,7 +19,7 @@ fn disabling_a_module_takes_away_only_its_own_rules() {
                 ("movement", play.position().z < 0.0),
                 ("weather", play.number("wetness") > 0.0),
                 ("survival", play.get(Sleep) < 100.0),
-                ("sleep", !play.try_command("Spawn bed").starts_with("error:")),
+                ("sleep", play.json("Spawn bed")["kind"] == "bed"),
             ];
             for (name, works) in working {
                 assert_eq!(works, name != module.name(), "{name} without {}", module.name());
