@@ -75,6 +75,7 @@ impl Engine {
         }
         self.host.stop(Instant::now());
         let saved = self.saver.finish(&mut self.host.game);
+        self.errands.into_iter().for_each(|errand| errand.finish(&self.backups));
         self.backups.finish();
         saved
     }

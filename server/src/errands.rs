@@ -57,6 +57,16 @@ impl Errand {
         outcome.is_none() && self.is_backup()
     }
 
+    /// Completes a backup, after the last save of a server that is stopping. It logs how it went.
+    pub(crate) fn finish(self, backups: &Backups) {
+        let copying = match self.work {
+            Work::Backup(_, to) => Some(backups.begin(to)),
+            Work::Copy(thread) => thread,
+            Work::Advance(_) | Work::Save(_) => None,
+        };
+        copying.map(JoinHandle::join);
+    }
+
     fn outcome(&mut self, game: &Game, saver: &Saver, backups: &Backups) -> Option<Result<(), String>> {
         let saved = |ticket| {
             Some(saver.outcome(ticket)?.map_err(|cause| format!("the world could not be saved: {cause}")))

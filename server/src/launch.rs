@@ -87,8 +87,9 @@ pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) ->
     )
     .ok();
 
+    let backups = Backups::new(settings, data, game.world().clock().now());
     let host = Host::new(game, driver, Instant::now());
-    let saved = Engine::new(host, orders, status, telemetry, saver, Backups::new(settings, data)).run();
+    let saved = Engine::new(host, orders, status, telemetry, saver, backups).run();
     listeners.stop();
     tracing::info!("stopped");
     Ok(saved?)

@@ -47,12 +47,13 @@ pub(crate) struct Backups {
 }
 
 impl Backups {
-    pub(crate) fn new(settings: &Settings, data: &DataDir) -> Self {
+    /// Until there is a scheduled backup, the schedule counts `world_time`.
+    pub(crate) fn new(settings: &Settings, data: &DataDir, world_time: Duration) -> Self {
         let every = Duration::from_secs(settings.backup.every_s.into());
         // The schedule runs on across restarts, or a server that restarts often would never back up.
         let age = |path: PathBuf| path.metadata().ok()?.modified().ok()?.elapsed().ok();
         let due_at =
-            Instant::now() + every.saturating_sub(scheduled(data).pop().and_then(age).unwrap_or_default());
+            Instant::now() + every.saturating_sub(scheduled(data).pop().and_then(age).unwrap_or(world_time));
         Self { data: data.clone(), every, keep: settings.backup.keep as usize, due_at, scheduled: None }
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use lambeer_sim::save::{Record, Table};
@@ -9,6 +10,12 @@ use rusqlite::{Connection, OpenFlags};
 
 /// `LAMB`.
 const APPLICATION_ID: i32 = 0x4c41_4d42;
+
+/// How the name of a file that is still being written begins.
+const DRAFT: &str = ".draft-";
+
+/// A draft that has not been written to for this long was left by a crash.
+const DRAFT_ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// Each step takes a file from the format of its index to the next; a new file runs them all.
 /// A step that has been released never changes.
@@ -29,6 +36,11 @@ pub(super) fn files(path: &Path) -> [PathBuf; 3] {
     })
 }
 
+/// Whether there is any trace of a save file. A link to a disk that is not mounted is one.
+pub(super) fn exists(path: &Path) -> bool {
+    files(path).iter().any(|file| file.symlink_metadata().is_ok())
+}
+
 /// A save file that is open for writing.
 pub(super) struct Database(Connection);
 
@@ -36,13 +48,15 @@ impl Database {
     /// Makes a file that holds `records`. It appears whole, so an empty one is always a damaged one.
     pub(super) fn create(path: &Path, records: &[Record]) -> Result<()> {
         write_then_rename(path, |draft| {
-            let mut database = Self(Connection::open(draft)?);
+            let mut database = Self::open(draft)?;
             database.0.pragma_update(None, "application_id", APPLICATION_ID)?;
-            migrate(&mut database.0)?;
-            database.write(records)
+            database.write(records)?;
+            database.close()
         })
     }
 
+    /// A file must have been opened once before it becomes the world: a crash during the switch to WAL
+    /// leaves a rollback journal, and [`read`] cannot get past one.
     pub(super) fn open(path: &Path) -> Result<Self> {
         let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         connection.execute_batch(
@@ -50,6 +64,11 @@ impl Database {
         )?;
         migrate(&mut connection)?;
         Ok(Self(connection))
+    }
+
+    /// Leaves everything in the one file. Dropping does so too, but says nothing if it fails.
+    pub(super) fn close(self) -> Result<()> {
+        Ok(self.0.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
     /// Writes all of `records`, or none.
@@ -110,11 +129,16 @@ pub(super) fn read(path: &Path) -> Result<Vec<Record>> {
 }
 
 fn read_records(connection: &Connection) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    check_records(connection, |record| records.push(record))?;
+    Ok(records)
+}
+
+fn check_records(connection: &Connection, mut each: impl FnMut(Record)) -> Result<()> {
     // One transaction, so that the tables agree even if a server is writing.
     let connection = connection.unchecked_transaction()?;
     let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     ensure!(verdict == "ok", "{}", verdict.replace('\n', " "));
-    let mut records = Vec::new();
     for table in Table::ALL {
         let mut statement =
             connection.prepare(&format!("SELECT id, json, crc FROM {} ORDER BY id", table.name()))?;
@@ -124,24 +148,39 @@ fn read_records(connection: &Connection) -> Result<Vec<Record>> {
             if crc32fast::hash(json.as_bytes()) != crc {
                 bail!("record {id} of `{}` fails its checksum", table.name());
             }
-            records.push(Record::stored(*table, id.cast_unsigned(), json));
+            each(Record::stored(*table, id.cast_unsigned(), json));
         }
     }
-    Ok(records)
+    Ok(())
 }
 
 /// Copies a world, as of its last checkpoint, into one self-contained file. A server may be running on it.
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
     write_then_rename(to, |draft| {
         open_to_read(from)?.execute("VACUUM INTO ?", [draft.to_str().context("its path is not Unicode")?])?;
+        // Unchecked, copies of a world that was damaged while running would push out every good backup.
+        let copy = open_to_read(draft)?;
+        if format_of(&copy)? == MIGRATIONS.len() {
+            check_records(&copy, drop).context("it is damaged")?;
+        }
         Ok(())
     })
+}
+
+/// Deletes the drafts that crashes have left in a folder. Each may be as large as the world.
+pub(super) fn sweep_drafts(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let idle = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(DRAFT) && idle() > Some(DRAFT_ABANDONED_AFTER) {
+            std::fs::remove_file(entry.path()).ok();
+        }
+    }
 }
 
 fn write_then_rename(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let folder = path.parent().context("it has no folder")?;
     std::fs::create_dir_all(folder)?;
-    let draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(folder)?;
+    let draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(folder)?;
     write(draft.path())?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;

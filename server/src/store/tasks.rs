@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use lambeer_sim::Blueprint;
 
-use super::{Backups, WORLD_FILE, backups, database};
+use super::{Backups, Database, RESTORING_FILE, WORLD_FILE, backups, database};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 
@@ -23,8 +23,10 @@ pub(crate) fn backup(data: &DataDir) -> Result<()> {
 pub(crate) fn restore(blueprint: Blueprint, data: &DataDir, file: &Path) -> Result<(), Failure> {
     let _lock = data.lock()?;
     super::read(blueprint, file)?;
-    let (world, incoming) = (data.file(WORLD_FILE), data.file("restoring.db"));
-    database::copy(file, &incoming).with_context(|| format!("cannot copy {}", file.display()))?;
+    let (world, incoming) = (data.file(WORLD_FILE), data.file(RESTORING_FILE));
+    database::copy(file, &incoming)
+        .and_then(|()| Database::open(&incoming)?.close())
+        .with_context(|| format!("cannot copy {}", file.display()))?;
     set_aside(data, "before-restore")?;
     fs::rename(incoming, &world).with_context(|| format!("cannot write {}", world.display()))?;
     println!("Restored {}", file.display());
@@ -34,11 +36,7 @@ pub(crate) fn restore(blueprint: Blueprint, data: &DataDir, file: &Path) -> Resu
 /// Only the world goes: the certificate, the password, backups and every other file stay.
 pub(crate) fn wipe(data: &DataDir) -> Result<()> {
     let world = data.file(WORLD_FILE);
-    ensure!(
-        database::files(&world).iter().any(|file| file.exists()),
-        "there is no world at {}",
-        world.display()
-    );
+    ensure!(database::exists(&world), "there is no world at {}", world.display());
     let _lock = data.lock()?;
     set_aside(data, "before-wipe")?;
     println!("Wiped. The next start makes a new world.");

@@ -69,6 +69,11 @@ impl Record {
         serde_json::from_str(self.json.as_deref().unwrap_or_default()).map_err(|error| self.fault(error))
     }
 
+    /// A record under another's key would never be replaced, and could hide the one that is.
+    fn check_id(&self, id: u64) -> Result<(), String> {
+        if id == self.id { Ok(()) } else { Err(self.fault(format!("it is damaged: it holds number {id}"))) }
+    }
+
     fn fault(&self, cause: impl std::fmt::Display) -> String {
         format!("record {} of `{}`: {cause}", self.id, self.table.name())
     }
@@ -156,17 +161,20 @@ pub(crate) fn load(
             Table::World => {}
             Table::Actors => {
                 let mut actor: Actor = record.read()?;
+                record.check_id(actor.id().0.into())?;
                 wake(&mut actor.data)?;
                 actor.effects.bind(&hooks.effects);
                 world.actors.insert(actor);
             }
             Table::Things => {
                 let mut thing: Thing = record.read()?;
+                record.check_id(thing.id().0)?;
                 wake(&mut thing.data)?;
                 world.things.insert(thing);
             }
             Table::Items => {
                 let mut item: Item = record.read()?;
+                record.check_id(item.id().0)?;
                 wake(&mut item.data)?;
                 items.push(item);
             }
