@@ -24,12 +24,19 @@ Json = dict[str, Any]
 class Program:
     """A running binary and the lines that it prints. `cleanup` kills it."""
 
-    def __init__(self, cleanup: ExitStack, name: str, *arguments: str) -> None:
+    def __init__(self, cleanup: ExitStack, binary: Path, home: Path, *arguments: str) -> None:
         self._process = subprocess.Popen(
-            [BINARIES / name, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
+            [binary, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            # A client remembers every server that it meets, which must not be in the user's own folder.
+            env=os.environ | {"XDG_DATA_HOME": str(home)},
+            # SIGXFSZ stays ignored, so that a limit on file size fails a write as a full disk does.
+            restore_signals=False,
         )
-        cleanup.callback(self._process.wait)
-        cleanup.callback(self._process.kill)
+        self.pid = self._process.pid
+        cleanup.callback(self.kill)
         self._lines: queue.Queue[str | None] = queue.Queue()
         threading.Thread(target=self._read, daemon=True).start()
 
@@ -37,6 +44,15 @@ class Program:
         for line in self._process.stdout or ():
             self._lines.put(line)
         self._lines.put(None)
+
+    def kill(self) -> None:
+        """Sends SIGKILL, and waits until it has gone."""
+        self._process.kill()
+        self._process.wait()
+
+    def send(self, line: str) -> None:
+        assert self._process.stdin
+        print(line, file=self._process.stdin, flush=True)
 
     def lines(self) -> Iterator[str]:
         """Yields lines as they come, and fails if the program ends or the caller is not satisfied in time."""
@@ -52,36 +68,49 @@ class Player:
     def __init__(self, program: Program) -> None:
         self._program = program
 
+    def send(self, line: str) -> None:
+        self._program.send(line)
+
+    def events(self) -> Iterator[Json]:
+        return map(json.loads, self._program.lines())
+
     def next_event(self, kind: str) -> Json:
         """Skips to the next event of this kind."""
-        events: Iterator[Json] = map(json.loads, self._program.lines())
-        return next(event for event in events if event["event"] == kind)
+        return next(event for event in self.events() if event["event"] == kind)
 
 
 class Server:
-    """A `lambeer-server` on the flat map, with an RCON session."""
+    """A `lambeer-server` on the flat map, with an RCON session. A `folder` that is given outlasts it."""
 
-    def __init__(self, cleanup: ExitStack, *arguments: str) -> None:
+    def __init__(
+        self, cleanup: ExitStack, *arguments: str, folder: Path | None = None, binaries: Path = BINARIES
+    ) -> None:
         self._cleanup = cleanup
-        self._folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        self._binaries = binaries
+        self._folder = folder or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         ports = [f"--set={port}.bind=127.0.0.1:0" for port in ("game", "query", "rcon", "http")]
-        program = Program(
+        self.program = Program(
             cleanup,
-            "lambeer-server",
+            binaries / "lambeer-server",
+            self._folder,
             f"--data-dir={self._folder}",
             "--set=world.map=flat",
             *ports,
             *arguments,
         )
-        next(line for line in program.lines() if line.startswith("Server ready"))
+        next(line for line in self.program.lines() if line.startswith("Server ready"))
         self._run: Json = json.loads((self._folder / "run.json").read_text())
         host, port = self._run["rcon"].rsplit(":", 1)
         password = (self._folder / "rcon.password").read_text().strip()
         self._rcon = cleanup.enter_context(Rcon(host, int(port), passwd=password, timeout=PATIENCE_S))
 
+    def try_command(self, line: str) -> str:
+        reply: str = self._rcon.run(line)
+        return reply
+
     def command(self, line: str) -> str:
         """Runs a command that must succeed."""
-        reply: str = self._rcon.run(line)
+        reply = self.try_command(line)
         assert not reply.startswith("error:"), f"{line}: {reply}"
         return reply
 
@@ -98,20 +127,25 @@ class Server:
             time.sleep(0.05)
 
     def join(self, name: str) -> Player:
-        """Starts a client with a throw-away identity, and waits until it has joined."""
+        """Starts a client, and waits until it has joined."""
+        player = self.connect(name)
+        player.next_event("joined")
+        return player
+
+    def connect(self, name: str) -> Player:
+        """Starts a client whose identity is kept in the server's folder."""
         arguments = [
             f"--server={self._run['game']}",
             f"--fingerprint={self._run['fingerprint']}",
             f"--identity={self._folder / f'{name}.identity'}",
             f"--name={name}",
         ]
-        player = Player(Program(self._cleanup, "lambeer-client", "--json", *arguments))
-        player.next_event("joined")
-        return player
+        binary = self._binaries / "lambeer-client"
+        return Player(Program(self._cleanup, binary, self._folder, "--json", *arguments))
 
 
 @contextmanager
-def hosted(*arguments: str) -> Iterator[Server]:
-    """A server that ends, with its clients and its folder, when the block does."""
+def hosted(*arguments: str, folder: Path | None = None, binaries: Path = BINARIES) -> Iterator[Server]:
+    """A server that ends, with its clients and any folder of its own, when the block does."""
     with ExitStack() as cleanup:
-        yield Server(cleanup, *arguments)
+        yield Server(cleanup, *arguments, folder=folder, binaries=binaries)

@@ -47,3 +47,16 @@ fn a_host_can_move_the_zone() {
     game.command("Advance 1m");
     assert_eq!(game.client(alice).state(), Some(DoseReading(10)));
 }
+
+#[test]
+fn the_dose_survives_a_restart() {
+    let mut game = Harness::new(blueprint());
+    game.join("Alice");
+    game.command("Dose 80");
+    game.save();
+    game.reopen(blueprint());
+
+    let alice = game.join("Alice");
+    assert_eq!(game.client(alice).state(), Some(DoseReading(80)));
+    assert!(game.client(alice).has_effect("irradiated"));
+}

@@ -1,0 +1,65 @@
+//! A world that the real server saved in format 1. Every later release must open it, so when this
+//! fails, write a migration and leave the file alone.
+
+use std::fs;
+use std::sync::Arc;
+
+use lambeer_sim::save::{Record, Table};
+use lambeer_sim::{Blueprint, Game, Holder, Map, Stat};
+use tempfile::TempDir;
+
+use super::{stop, world_file};
+use crate::process::Server;
+
+pub(super) const ISLAND: &[&str] = &["--set", "world.map=island"];
+
+/// A data directory with a copy of it.
+pub(super) fn island() -> Arc<TempDir> {
+    let dir = TempDir::new().unwrap();
+    fs::write(world_file(&dir), include_bytes!("../../fixtures/island-format-1.db")).unwrap();
+    Arc::new(dir)
+}
+
+fn open(dir: &TempDir) -> Game {
+    let (file, mut records) = (rusqlite::Connection::open(world_file(dir)).unwrap(), Vec::new());
+    for table in Table::ALL {
+        let mut rows = file.prepare(&format!("SELECT id, json FROM {} ORDER BY id", table.name())).unwrap();
+        let rows =
+            rows.query_map([], |row| Ok(Record::stored(*table, row.get::<_, i64>(0)? as u64, row.get(1)?)));
+        records.extend(rows.unwrap().map(Result::unwrap));
+    }
+    let blueprint = Blueprint::new(Map::load("island", 1).unwrap(), lambeer_server::built_in_modules());
+    Game::open(blueprint, records).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+fn it_opens_whole() {
+    let server = Server::start_in(island(), ISLAND);
+    assert_eq!(server.json("audit items")["balanced"], true);
+    let game = open(&stop(server));
+    let world = game.world();
+    let [alice, bob, mira] =
+        ["Alice", "Bob", "Mira"].map(|name| &world.actors[world.actors.by_name(name).unwrap()]);
+
+    let carried = |holder| -> Vec<_> {
+        let items = world.items.held_by(holder).into_iter().map(|id| &world.items[id]);
+        let mut items: Vec<_> = items.map(|item| format!("{} {}", item.count(), &*item.kind())).collect();
+        items.sort();
+        items
+    };
+    for item in ["1 Backpack", "1 Jacket", "1 Rifle", "3 CookedMeat"] {
+        assert!(carried(Holder::Actor(alice.id())).contains(&item.to_owned()), "{item}");
+    }
+    assert_eq!(carried(Holder::Actor(bob.id())), ["1 Waterskin", "3 Stone", "40 Sip"]);
+    let corpse = world.things.ids_of_kind("corpse").next().unwrap();
+    assert_eq!(carried(Holder::Thing(corpse)), ["1 Knife"]);
+    let dropped = world.things.ids_of_kind("item").next().unwrap();
+    assert_eq!(carried(Holder::Thing(dropped)), ["2 Stone"]);
+    let stones = world.items.held_by(Holder::Thing(dropped))[0];
+    assert_eq!(world.items.ledger().trace(stones).last().unwrap().cause.to_string(), "drop");
+    assert!(world.things.near(alice.position(), 2.0).any(|thing| thing.kind() == "campfire"));
+
+    assert_eq!(alice.stat(Stat::Hunger), 61.0);
+    assert!(["bleeding", "fracture"].iter().all(|id| bob.effects.has(world.find_effect(id).unwrap())));
+    assert!(!mira.is_alive());
+}
