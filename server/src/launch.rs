@@ -1,6 +1,6 @@
 //! From settings to a running server, and back to a stopped one.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -15,6 +15,7 @@ use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::logging::Log;
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
 
@@ -47,13 +48,7 @@ pub(crate) fn supplied_identity(settings: &Settings) -> Option<Result<Identity, 
 
 /// Hosts the world until it is told to stop.
 pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) -> Result<(), Failure> {
-    let logs = tracing_subscriber::fmt().with_max_level(settings.log.level).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal())
-        .with_target(false)
-        .log_internal_errors(false)
-        .try_init()
-        .ok();
-
+    let _log = Log::start(settings.log.level);
     let status = Rc::new(Status::new(settings, data));
     let mut blueprint = blueprint(settings, modules)?;
     blueprint.host = Some(admin::commands(status.clone()));

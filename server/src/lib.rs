@@ -21,6 +21,7 @@ mod failure;
 #[doc(hidden)]
 pub mod host;
 mod launch;
+mod logging;
 mod store;
 mod telemetry;
 

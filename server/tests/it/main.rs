@@ -1,5 +1,7 @@
 //! The server, as clients and admins see it.
 
+mod combat;
+mod hits;
 mod items;
 mod kernel;
 mod network;

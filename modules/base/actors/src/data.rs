@@ -59,7 +59,11 @@ impl<T: Data> Erased for T {
     }
 
     fn save(&self) -> (u32, Box<RawValue>) {
-        (T::VERSION, serde_json::value::to_raw_value(self).expect("module data is expressible as JSON"))
+        let saved = serde_json::value::to_raw_value(self).expect("module data is expressible as JSON");
+        // JSON writes NaN as null. Stopping now keeps the last good save; going on would spoil it.
+        let reads_back = !saved.get().contains("null") || serde_json::from_str::<T>(saved.get()).is_ok();
+        assert!(reads_back, "`{}` holds a number that is not finite", T::NAME);
+        (T::VERSION, saved)
     }
 
     fn boxed(&self) -> Box<dyn Erased> {

@@ -1,0 +1,1 @@
+//! What a player sees is what is hit: real clients over a simulated link.
