@@ -23,6 +23,14 @@ pub struct Truth {
     fields: BTreeMap<String, Value>,
 }
 
+/// A shot, as `combatlog --json` gives it.
+#[derive(Debug, Deserialize)]
+pub struct LoggedShot {
+    view_frame: f64,
+    sighted: Option<u32>,
+    clamped: bool,
+}
+
 /// What the checks have found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
@@ -32,6 +40,14 @@ pub struct Findings {
     pub comparisons: u64,
     /// Times that they differed.
     pub stat_mismatches: u64,
+    /// Shots that were on target in a bot's own view, and were then found in the server's combat log.
+    pub shots_compared: u64,
+    /// Those whose line met the same body on the server.
+    pub shots_agreed: u64,
+    /// What modified clients tried.
+    pub cheat_attempts: u64,
+    /// What they got away with.
+    pub cheat_gains: u64,
 }
 
 /// The checks on one bot.
@@ -40,9 +56,41 @@ pub struct Checks {
     history: VecDeque<(u32, [Option<f64>; 8])>,
     /// The server's word about a frame whose snapshot has not arrived yet.
     awaited: Option<Truth>,
+    /// Recent shots by their view, in 256ths of a frame: whom each was on, or none if it was back-dated.
+    shots: VecDeque<(u64, Option<u32>)>,
 }
 
 impl Checks {
+    /// Notes a shot that is on `target` in the bot's own view.
+    pub fn on_target(&mut self, view: u64, target: u32) {
+        self.shots.truncate(MAX_HISTORY - 1);
+        self.shots.push_front((view, Some(target)));
+    }
+
+    /// Notes a shot that claims an older view than the bot had.
+    pub fn back_dated(&mut self, view: u64) {
+        self.shots.truncate(MAX_HISTORY - 1);
+        self.shots.push_front((view, None));
+    }
+
+    /// Compares the noted shots with what the server made of them, each once.
+    pub fn shots(&mut self, logged: &[LoggedShot], findings: &mut Findings) {
+        self.shots.retain(|(view, target)| {
+            let Some(shot) = logged.iter().find(|shot| (shot.view_frame * 256.0).round() as u64 == *view)
+            else {
+                return true;
+            };
+            if target.is_some() {
+                findings.shots_compared += 1;
+                findings.shots_agreed += u64::from(shot.sighted == *target);
+            } else {
+                findings.cheat_attempts += 1;
+                findings.cheat_gains += u64::from(!shot.clamped);
+            }
+            false
+        });
+    }
+
     /// Looks at an update.
     pub fn update(update: &Update, findings: &mut Findings) {
         findings.foreign_stats += u64::from(matches!(update, Update::Foreign { .. }));

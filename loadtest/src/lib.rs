@@ -3,51 +3,66 @@
 //! This crate is internal to Lambeer: use the `lambeer-loadtest` program.
 
 mod bot;
+mod capacity;
 pub mod checks;
+mod compare;
 mod options;
 mod own_server;
 mod probe;
 mod report;
+mod scenario;
 mod scrape;
 mod swarm;
 mod target;
 mod threshold;
+mod units;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
-use options::Options;
+use options::{Arguments, Plan, Task};
 use probe::Probe;
-use report::Report;
+use report::{Report, Verdict};
 use target::Target;
 
-const FAILED_ITS_THRESHOLDS: u8 = 99;
+const COULD_NOT_RUN: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const FAILED: u8 = 99;
 
 /// Runs the program.
 pub fn main() -> ExitCode {
     if let Some(code) = own_server::serve_if_asked() {
         return code;
     }
-    match run(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(FAILED_ITS_THRESHOLDS),
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+    let Arguments { task, options } = Arguments::parse();
+    let verdict = match task {
+        Some(Task::Compare { a, b }) => {
+            compare::run(&a, &b).map(|table| say(&table)).map(|()| Ok(Verdict::Passed))
         }
-    }
+        Some(Task::Capacity { most, options }) => Plan::new(*options).map(|plan| capacity::run(plan, most)),
+        None => Plan::new(options).map(|plan| run(&plan)?.deliver(&plan)),
+    };
+    let (error, code) = match verdict {
+        Ok(Ok(Verdict::Passed)) => return ExitCode::SUCCESS,
+        Ok(Ok(Verdict::Failed)) => return ExitCode::from(FAILED),
+        Ok(Ok(Verdict::Inconclusive)) => return ExitCode::from(COULD_NOT_RUN),
+        Ok(Err(error)) => (error, COULD_NOT_RUN),
+        Err(error) => (error, BAD_USAGE),
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::from(code)
 }
 
-fn run(options: &Options) -> Result<bool> {
-    let target = Target::new(options)?;
-    let probe = Probe::start(&target)?;
-    let played = swarm::run(options, target.game, &probe)?;
-    let report = Report::new(options, &played, &probe.finish());
-    println!("{report}");
-    if let Some(file) = &options.json {
-        let json = serde_json::to_string_pretty(&report)?;
-        std::fs::write(file, json).with_context(|| format!("cannot write {}", file.display()))?;
-    }
-    Ok(report.passed)
+fn run(plan: &Plan) -> Result<Report> {
+    let target = Target::new(plan)?;
+    let probe = Probe::start(&target, plan.sample_every())?;
+    let played = swarm::run(plan, target.game, &probe)?;
+    Ok(Report::new(plan, played, &probe.finish()))
+}
+
+/// Prints, whether or not anybody is still reading.
+fn say(text: &impl std::fmt::Display) {
+    writeln!(std::io::stdout(), "{text}").ok();
 }

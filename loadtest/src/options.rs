@@ -1,53 +1,91 @@
-//! The command line.
+//! The command line, and the plan that it comes to together with a scenario.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
+use anyhow::{Result, ensure};
+use clap::{Args, Parser, Subcommand};
 use lambeer_transport::Conditions;
 
+use crate::scenario::{Group, Layout, Scenario};
 use crate::threshold::Threshold;
+use crate::units::{Percent, Span};
+
+pub(crate) const MAX_PLAYERS: u32 = 4000;
 
 /// Plays on a Lambeer server with bots, and judges it.
 #[derive(Parser)]
-#[command(name = "lambeer-loadtest", version)]
+#[command(name = "lambeer-loadtest", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit codes: 0 passed, 99 a threshold or check failed, 2 bad usage, 1 could not run.")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) task: Option<Task>,
+    #[command(flatten)]
+    pub(crate) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Task {
+    /// Finds the most players that meet the thresholds, starting from --players
+    Capacity {
+        /// The most to try
+        #[arg(long, default_value_t = MAX_PLAYERS, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PLAYERS)))]
+        most: u32,
+        #[command(flatten)]
+        options: Box<Options>,
+    },
+    /// Shows what changed between two JSON reports
+    Compare {
+        /// The earlier report
+        a: PathBuf,
+        /// The later one
+        b: PathBuf,
+    },
+}
+
+#[derive(Args, Clone)]
 pub(crate) struct Options {
     /// The server to test [default: start one, with a throw-away world]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub(crate) server: Option<SocketAddr>,
-    /// How many bots
-    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=4000))]
-    pub(crate) players: u32,
-    /// How long to measure for, after the ramp
-    #[arg(long, default_value = "60s", value_parser = span)]
-    pub(crate) duration: Duration,
-    /// The time over which the bots join
-    #[arg(long, default_value = "5s", value_parser = span)]
-    pub(crate) ramp: Duration,
-    /// Seeds the bots' keys, names and choices
+    /// mixed, firefight, join-storm, churn, soak, cheaters, or a TOML file
+    #[arg(long, value_name = "NAME|FILE", default_value = "mixed")]
+    pub(crate) scenario: String,
+    /// How many bots [default: the scenario's, or 60]
+    #[arg(long)]
+    players: Option<u32>,
+    /// How long to measure for, after the ramp [default: the scenario's, or 60s]
+    #[arg(long)]
+    pub(crate) duration: Option<Span>,
+    /// The time over which the bots join [default: the scenario's, or 5s]
+    #[arg(long)]
+    ramp: Option<Span>,
+    /// Seeds the bots' choices and the simulated link
     #[arg(long, default_value_t = 1)]
-    pub(crate) seed: u32,
-    /// Where the bots play; crowd needs RCON
-    #[arg(long, value_enum, default_value_t = Layout::Spread)]
-    pub(crate) layout: Layout,
-    /// Round-trip time to add
-    #[arg(long, default_value = "0ms", value_parser = span)]
-    latency: Duration,
+    pub(crate) seed: u64,
+    /// Where the bots play; crowd needs RCON [default: the scenario's, or spread]
+    #[arg(long, value_enum)]
+    layout: Option<Layout>,
+    /// Round-trip time to add, for groups that set none
+    #[arg(long, default_value = "0ms")]
+    pub(crate) latency: Span,
     /// Random delay to add
-    #[arg(long, default_value = "0ms", value_parser = span)]
-    jitter: Duration,
+    #[arg(long, default_value = "0ms")]
+    pub(crate) jitter: Span,
     /// Packets to drop, each way
-    #[arg(long, default_value = "0%", value_parser = percent)]
-    loss: f64,
+    #[arg(long, default_value = "0%")]
+    pub(crate) loss: Percent,
     /// A condition on the report, such as 'tick.p99_ms<5'
     #[arg(long = "threshold", value_name = "RULE")]
     pub(crate) thresholds: Vec<Threshold>,
     /// Write the report to this file as JSON
     #[arg(long, value_name = "FILE")]
     pub(crate) json: Option<PathBuf>,
-    /// The server's RCON port, for setting bots up and checking their stats
+    /// Write it to this file as a page with charts
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+    /// The server's RCON port, for kits and checks
     #[arg(long, value_name = "ADDR", value_parser = address, requires_all = ["server", "rcon_password_file"])]
     pub(crate) rcon: Option<SocketAddr>,
     /// The file that holds the RCON password
@@ -56,22 +94,74 @@ pub(crate) struct Options {
     /// The server's /metrics, for tick time, CPU and memory
     #[arg(long, value_name = "URL", requires = "server")]
     pub(crate) metrics: Option<String>,
+    /// Names the bots bot-TAG-1 and so on; the same tag plays the same characters again [default: random]
+    #[arg(long, value_parser = tag)]
+    tag: Option<String>,
     /// A setting for the server that the test starts, as in game.tick_rate=60
     #[arg(long = "set", value_name = "KEY=VALUE", conflicts_with = "server")]
     pub(crate) sets: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Layout {
-    /// Wherever they spawn
-    Spread,
-    /// All in one place
-    Crowd,
+/// One run, with every default filled in.
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub(crate) options: Options,
+    pub(crate) scenario: Scenario,
+    pub(crate) players: u32,
+    pub(crate) duration: Duration,
+    pub(crate) ramp: Duration,
+    pub(crate) layout: Layout,
+    pub(crate) tag: String,
 }
 
-impl Options {
-    pub(crate) fn conditions(&self) -> Conditions {
-        Conditions { round_trip: self.latency, jitter: self.jitter, loss: self.loss, ..Conditions::default() }
+impl Plan {
+    pub(crate) fn new(options: Options) -> Result<Self> {
+        let scenario = Scenario::load(&options.scenario)?;
+        let span = |flag: Option<Span>, file, default_s| {
+            flag.or(file).map_or(Duration::from_secs(default_s), |span| span.0)
+        };
+        let plan = Self {
+            players: options.players.or(scenario.players.map(u32::from)).unwrap_or(60),
+            duration: span(options.duration, scenario.duration, 60),
+            ramp: span(options.ramp, scenario.ramp, 5),
+            layout: options.layout.or(scenario.layout).unwrap_or(Layout::Spread),
+            tag: options.tag.clone().unwrap_or_else(|| format!("{:06x}", rand::random::<u32>() >> 8)),
+            options,
+            scenario,
+        };
+        ensure!((1..=MAX_PLAYERS).contains(&plan.players), "a test needs 1 to {MAX_PLAYERS} players");
+        ensure!(!plan.duration.is_zero(), "a test needs a duration above 0");
+        ensure!(
+            plan.options.layout != Some(Layout::Crowd) || plan.has_rcon(),
+            "--layout crowd needs --rcon, to gather the bots"
+        );
+        for file in [&plan.options.json, &plan.options.html].into_iter().flatten() {
+            let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+            ensure!(
+                folder.is_none_or(|folder| folder.is_dir()) && !file.is_dir(),
+                "cannot write a report to {}",
+                file.display()
+            );
+        }
+        Ok(plan)
+    }
+
+    pub(crate) fn has_rcon(&self) -> bool {
+        self.options.server.is_none() || self.options.rcon.is_some()
+    }
+
+    pub(crate) fn link_of(&self, group: &Group) -> Conditions {
+        Conditions {
+            round_trip: group.latency.unwrap_or(self.options.latency).0,
+            jitter: group.jitter.unwrap_or(self.options.jitter).0,
+            loss: group.loss.unwrap_or(self.options.loss).0,
+            ..Conditions::default()
+        }
+    }
+
+    /// The time between the points of the report's charts, of which there are a few hundred at most.
+    pub(crate) fn sample_every(&self) -> Duration {
+        ((self.ramp + self.duration) / 400).max(Duration::from_secs(1))
     }
 }
 
@@ -80,21 +170,7 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or("it has no address".into())
 }
 
-fn span(text: &str) -> Result<Duration, String> {
-    const LONGEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
-    // humantime panics on a sum of exactly 2^64 seconds, which takes more characters than this to write.
-    let span = (text.len() <= 20)
-        .then(|| humantime::parse_duration(text).ok())
-        .flatten()
-        .filter(|span| *span <= LONGEST);
-    span.ok_or("a time with its unit, such as 200ms, 60s or 5m, up to 30 days".into())
-}
-
-fn percent(text: &str) -> Result<f64, String> {
-    let number =
-        if text == "0" { Some(0.0) } else { text.strip_suffix('%').and_then(|n| n.trim().parse().ok()) };
-    number
-        .filter(|n| (0.0..=100.0).contains(n))
-        .map(|n: f64| n / 100.0)
-        .ok_or("a percentage, such as 2%".into())
+fn tag(text: &str) -> Result<String, &'static str> {
+    let is_plain = (1..=16).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric());
+    is_plain.then(|| text.to_ascii_lowercase()).ok_or("expected 1 to 16 letters and digits")
 }

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitCode, Stdio};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::options::Options;
+use crate::options::Plan;
 
 const SERVE: &str = "--serve-for-loadtest";
 
@@ -34,15 +34,12 @@ pub(crate) struct OwnServer {
 
 impl OwnServer {
     /// Starts one on free loopback ports, and waits until it is ready.
-    pub(crate) fn start(options: &Options) -> Result<Self> {
+    pub(crate) fn start(plan: &Plan) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("lambeer-loadtest-").tempdir()?;
         let ports = ["game", "query", "rcon", "http"].map(|port| format!("{port}.bind=127.0.0.1:0"));
-        let ours = [
-            format!("game.max_players={}", options.players),
-            "log.level=warn".into(),
-            "rcon.password=".into(),
-        ];
-        let sets = ours.iter().chain(&options.sets).chain(&ports).flat_map(|set| ["--set", set]);
+        let ours =
+            [format!("game.max_players={}", plan.players), "log.level=warn".into(), "rcon.password=".into()];
+        let sets = ours.iter().chain(&plan.options.sets).chain(&ports).flat_map(|set| ["--set", set]);
         let mut command = Command::new(std::env::current_exe()?);
         command
             .arg(SERVE)

@@ -7,18 +7,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use lambeer_rcon::Client;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::checks::Truth;
+use crate::checks::{LoggedShot, Truth};
+use crate::report::tidy;
 use crate::scrape::Scrape;
 use crate::target::Target;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(50);
-const SCRAPE_EVERY: Duration = Duration::from_secs(1);
+
+const RESIDENT: &str = "process_resident_memory_bytes";
 
 enum Order {
-    /// Runs commands on a player, whose stats are sampled from then on.
-    Prepare(u32, Vec<String>),
+    /// Runs commands on a player, who is looked at from then on; and so is their combat log, if they fight.
+    Prepare(u32, Vec<String>, bool),
     StartMeasuring,
     StopMeasuring,
 }
@@ -63,46 +66,97 @@ impl Schedule {
     }
 }
 
+/// What the server said of one player.
+pub(crate) enum Finding {
+    Stats(Truth),
+    Shots(u32, Vec<LoggedShot>),
+}
+
+impl Finding {
+    pub(crate) fn about(&self) -> u32 {
+        match self {
+            Self::Stats(Truth { id, .. }) | Self::Shots(id, _) => *id,
+        }
+    }
+}
+
+/// The server's figures between two scrapes.
+#[derive(Clone, Serialize)]
+pub(crate) struct ServerSample {
+    pub(crate) at_s: f64,
+    pub(crate) tick_p50_ms: Option<f64>,
+    pub(crate) tick_max_ms: Option<f64>,
+    pub(crate) rss_mb: Option<f64>,
+    pub(crate) parts_ms: BTreeMap<String, f64>,
+}
+
 /// What the server said of itself.
 #[derive(Default)]
 pub(crate) struct Observed {
+    pub(crate) version: Option<String>,
+    /// At the two ends of the measured part of the run.
     pub(crate) first: Option<Scrape>,
     pub(crate) last: Option<Scrape>,
+    pub(crate) timeline: Vec<ServerSample>,
     pub(crate) peak_rss_bytes: Option<f64>,
     pub(crate) item_imbalance: Option<u64>,
+    /// `combatstats`, before and after the run.
+    combat: [Value; 2],
     /// The first few things that went wrong.
     pub(crate) troubles: Vec<String>,
 }
 
+impl Observed {
+    /// How much one of the server's combat counts rose during the run.
+    pub(crate) fn combat(&self, name: &str) -> Option<u64> {
+        self.combat[1][name].as_u64()?.checked_sub(self.combat[0][name].as_u64()?)
+    }
+}
+
 pub(crate) struct Probe {
+    pub(crate) started: Instant,
+    /// Known exactly when there is RCON.
     pub(crate) schedule: Option<Schedule>,
-    pub(crate) truths: Receiver<Truth>,
+    pub(crate) findings: Receiver<Finding>,
     orders: Sender<Order>,
     thread: JoinHandle<Observed>,
 }
 
 impl Probe {
-    pub(crate) fn start(target: &Target) -> Result<Self> {
+    pub(crate) fn start(target: &Target, scrape_every: Duration) -> Result<Self> {
         let connect = |(address, password): &(_, String)| Client::connect(*address, password);
         let mut rcon = target.rcon.as_ref().map(connect).transpose()?;
         let schedule = rcon.as_mut().map(Schedule::ask).transpose()?;
-        target.metrics.as_deref().map(Scrape::fetch).transpose()?;
-        let ((orders, inbox), (outbox, truths)) = (mpsc::channel(), mpsc::channel());
-        let metrics = target.metrics.clone();
-        let worker = Worker {
+        let previous = target.metrics.as_deref().map(Scrape::fetch).transpose()?;
+        let ((orders, inbox), (outbox, findings), started) =
+            (mpsc::channel(), mpsc::channel(), Instant::now());
+        let mut worker = Worker {
             rcon,
-            metrics,
+            metrics: target.metrics.clone(),
             outbox,
+            started,
+            previous,
             players: BTreeMap::new(),
-            turn: 0,
+            fighters: BTreeMap::new(),
+            turns: [0; 2],
             observed: Observed::default(),
         };
-        Ok(Self { schedule, truths, orders, thread: std::thread::spawn(move || worker.run(&inbox)) })
+        worker.observed.version = worker.json("status")["version"].as_str().map(str::to_owned);
+        worker.observed.combat[0] = worker.json("combatstats");
+        Ok(Self {
+            started,
+            schedule,
+            findings,
+            orders,
+            thread: std::thread::spawn(move || worker.run(&inbox, scrape_every)),
+        })
     }
 
     /// Runs each of `commands` with the player's id after it.
-    pub(crate) fn prepare(&self, id: u32, commands: Vec<String>) {
-        self.orders.send(Order::Prepare(id, commands)).ok();
+    pub(crate) fn prepare(&self, id: u32, commands: Vec<String>, fights: bool) {
+        if !commands.is_empty() {
+            self.orders.send(Order::Prepare(id, commands, fights)).ok();
+        }
     }
 
     pub(crate) fn start_measuring(&self) {
@@ -122,76 +176,113 @@ impl Probe {
 struct Worker {
     rcon: Option<Client>,
     metrics: Option<String>,
-    outbox: Sender<Truth>,
+    outbox: Sender<Finding>,
+    started: Instant,
+    previous: Option<Scrape>,
     /// For each player, a frame no older than the last command on them, once one is known. A command
     /// lands between frames, so until the next one the server's stats are newer than any snapshot's.
     players: BTreeMap<u32, Option<u32>>,
-    turn: u32,
+    fighters: BTreeMap<u32, ()>,
+    /// Who was last looked at, in each of those.
+    turns: [u32; 2],
     observed: Observed,
 }
 
 impl Worker {
-    fn run(mut self, orders: &Receiver<Order>) -> Observed {
-        let (mut sampled, mut scraped) = (Instant::now(), Instant::now());
+    fn run(mut self, orders: &Receiver<Order>, scrape_every: Duration) -> Observed {
+        let (mut sampled, mut scraped, mut samples) = (Instant::now(), Instant::now(), 0_u64);
         loop {
             match orders.recv_timeout(SAMPLE_EVERY.saturating_sub(sampled.elapsed())) {
-                Ok(Order::Prepare(id, commands)) => self.prepare(id, &commands),
+                Ok(Order::Prepare(id, commands, fights)) => self.prepare(id, &commands, fights),
                 Ok(Order::StartMeasuring) => self.observed.first = self.scrape(),
                 Ok(Order::StopMeasuring) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if sampled.elapsed() >= SAMPLE_EVERY {
-                sampled = Instant::now();
-                self.sample();
+                (sampled, samples) = (Instant::now(), samples + 1);
+                let finding =
+                    if samples.is_multiple_of(4) { self.sample_shots() } else { self.sample_stats() };
+                finding.map(|finding| self.outbox.send(finding));
             }
-            if scraped.elapsed() >= SCRAPE_EVERY {
+            if scraped.elapsed() >= scrape_every {
                 scraped = Instant::now();
-                self.scrape();
+                self.extend_timeline();
             }
         }
         self.observed.last = self.scrape();
-        let audit = self
-            .command("audit items --json")
-            .and_then(|reply| serde_json::from_str::<serde_json::Value>(&reply).ok());
-        self.observed.item_imbalance = audit.and_then(|audit| audit["imbalance"].as_u64());
+        self.observed.item_imbalance = self.json("audit items")["imbalance"].as_u64();
+        self.observed.combat[1] = self.json("combatstats");
         self.observed
     }
 
-    fn prepare(&mut self, id: u32, commands: &[String]) {
+    fn prepare(&mut self, id: u32, commands: &[String], fights: bool) {
+        // A bot may have died, left or filled its bags since it asked.
+        let is_fault = |reply: &String| {
+            reply.starts_with("error:")
+                && !["dead", "offline", "cannot take"].iter().any(|cause| reply.contains(cause))
+        };
         for command in commands {
-            if let Some(reply) =
-                self.command(&format!("{command} #{id}")).filter(|reply| reply.starts_with("error:"))
-            {
-                self.trouble(format!("`{command}` failed with {reply}"));
+            if let Some(reply) = self.command(&format!("{command} #{id}")).filter(is_fault) {
+                self.trouble(format!("a kit was refused with {}", reply.lines().next().unwrap_or_default()));
             }
         }
         self.players.insert(id, None);
+        self.fighters.extend(fights.then_some((id, ())));
     }
 
-    fn sample(&mut self) -> Option<()> {
-        self.turn = *self.players.range(self.turn + 1..).chain(&self.players).next()?.0;
-        let reply = self.command(&format!("stats #{} --json", self.turn))?;
-        let truth: Truth = serde_json::from_str(&reply).ok()?;
-        let touched_at = *self.players.get_mut(&self.turn)?.get_or_insert(truth.frame);
-        (truth.frame > touched_at).then(|| self.outbox.send(truth).ok())?
+    fn sample_stats(&mut self) -> Option<Finding> {
+        let id = next_turn(&self.players, &mut self.turns[0])?;
+        let truth: Truth = serde_json::from_value(self.json(&format!("stats #{id}"))).ok()?;
+        let touched_at = self.players.get_mut(&id)?;
+        if touched_at.is_none() {
+            // The same player again next, or a short run would compare nobody.
+            self.turns[0] = id.saturating_sub(1);
+        }
+        (truth.frame > *touched_at.get_or_insert(truth.frame)).then_some(Finding::Stats(truth))
+    }
+
+    fn sample_shots(&mut self) -> Option<Finding> {
+        let id = next_turn(&self.fighters, &mut self.turns[1])?;
+        let log = self.json(&format!("combatlog #{id}"));
+        let shots = log["entries"].as_array()?.iter().filter_map(|entry| LoggedShot::deserialize(entry).ok());
+        Some(Finding::Shots(id, shots.collect()))
+    }
+
+    /// Null if there is no RCON, or the command failed.
+    fn json(&mut self, line: &str) -> Value {
+        self.command(&format!("{line} --json"))
+            .and_then(|reply| serde_json::from_str(&reply).ok())
+            .unwrap_or_default()
     }
 
     fn command(&mut self, line: &str) -> Option<String> {
         let reply = self.rcon.as_mut()?.command(line);
-        reply
-            .map_err(|error| {
-                self.rcon = None;
-                self.trouble(format!("RCON was lost: {error}"));
-            })
-            .ok()
+        let lost = |error| {
+            self.rcon = None;
+            self.trouble(format!("RCON was lost: {error}"));
+        };
+        reply.map_err(lost).ok()
     }
 
     fn scrape(&mut self) -> Option<Scrape> {
         let scrape =
             Scrape::fetch(self.metrics.as_ref()?).map_err(|error| self.trouble(format!("{error:#}"))).ok()?;
-        let rss = scrape.value("process_resident_memory_bytes");
-        self.observed.peak_rss_bytes = rss.into_iter().chain(self.observed.peak_rss_bytes).reduce(f64::max);
+        self.observed.peak_rss_bytes =
+            scrape.value(RESIDENT).into_iter().chain(self.observed.peak_rss_bytes).reduce(f64::max);
         Some(scrape)
+    }
+
+    fn extend_timeline(&mut self) -> Option<()> {
+        let now = self.scrape()?;
+        let before = self.previous.replace(now.clone())?;
+        self.observed.timeline.push(ServerSample {
+            at_s: tidy((now.at - self.started).as_secs_f64())?,
+            tick_p50_ms: now.tick_ms(&before, 0.5).and_then(tidy),
+            tick_max_ms: now.tick_ms(&before, 1.0).and_then(tidy),
+            rss_mb: now.value(RESIDENT).and_then(|bytes| tidy(bytes / 1e6)),
+            parts_ms: now.parts_ms(&before),
+        });
+        Some(())
     }
 
     fn trouble(&mut self, trouble: String) {
@@ -201,4 +292,10 @@ impl Worker {
             troubles.push(trouble);
         }
     }
+}
+
+/// Goes round the players.
+fn next_turn<T>(players: &BTreeMap<u32, T>, turn: &mut u32) -> Option<u32> {
+    *turn = *players.range(turn.saturating_add(1)..).chain(players).next()?.0;
+    Some(*turn)
 }

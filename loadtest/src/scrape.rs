@@ -1,12 +1,16 @@
 //! Reading the server's `/metrics`.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use crate::report::tidy;
+
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The metrics at one moment.
+#[derive(Clone)]
 pub(crate) struct Scrape {
     pub(crate) at: Instant,
     text: String,
@@ -28,9 +32,25 @@ impl Scrape {
         Some(self.value(name)? - earlier.value(name)?)
     }
 
+    /// How many ticks have run since `earlier`, if any have.
+    pub(crate) fn ticks_since(&self, earlier: &Scrape) -> Option<f64> {
+        self.rise(earlier, "lambeer_tick_seconds_count").filter(|ticks| *ticks > 0.0)
+    }
+
+    /// The mean time of each part of the ticks since `earlier`.
+    pub(crate) fn parts_ms(&self, earlier: &Scrape) -> BTreeMap<String, f64> {
+        let part = |line: &str| {
+            let (series, _) = line.split_once(' ')?;
+            let name = series.strip_prefix("lambeer_tick_part_seconds{part=\"")?.strip_suffix("\"}")?;
+            let seconds = self.value(series)? - earlier.value(series).unwrap_or(0.0);
+            Some((name.to_owned(), tidy(seconds * 1000.0 / self.ticks_since(earlier)?)?))
+        };
+        self.text.lines().filter_map(part).collect()
+    }
+
     /// The top of the bucket that holds this quantile of the ticks since `earlier`: never less than the truth.
     pub(crate) fn tick_ms(&self, earlier: &Scrape, quantile: f64) -> Option<f64> {
-        let ticks = self.rise(earlier, "lambeer_tick_seconds_count").filter(|ticks| *ticks > 0.0)?;
+        let ticks = self.ticks_since(earlier)?;
         let mut buckets = self.tick_buckets().zip(earlier.tick_buckets());
         let ((top_s, _), _) = buckets.find(|((_, now), (_, before))| now - before >= ticks * quantile)?;
         Some(top_s * 1000.0).filter(|ms| ms.is_finite())

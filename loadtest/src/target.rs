@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Deserialize;
 
-use crate::options::{Layout, Options};
+use crate::options::Plan;
 use crate::own_server::OwnServer;
 
 pub(crate) struct Target {
@@ -25,18 +25,15 @@ struct RunFile {
 }
 
 impl Target {
-    pub(crate) fn new(options: &Options) -> Result<Self> {
-        let Some(game) = options.server else { return Self::own(options) };
-        ensure!(
-            options.layout != Layout::Crowd || options.rcon.is_some(),
-            "--layout crowd needs --rcon, to gather the bots"
-        );
+    pub(crate) fn new(plan: &Plan) -> Result<Self> {
+        let options = &plan.options;
+        let Some(game) = options.server else { return Self::own(plan) };
         let password = options.rcon_password_file.as_deref().map(password).transpose()?;
         Ok(Self { game, rcon: options.rcon.zip(password), metrics: options.metrics.clone(), _own: None })
     }
 
-    fn own(options: &Options) -> Result<Self> {
-        let server = OwnServer::start(options)?;
+    fn own(plan: &Plan) -> Result<Self> {
+        let server = OwnServer::start(plan)?;
         let run: RunFile = serde_json::from_slice(&std::fs::read(server.folder.path().join("run.json"))?)?;
         let password = password(&server.folder.path().join("rcon.password"))?;
         let metrics = Some(format!("http://{}/metrics", run.http));

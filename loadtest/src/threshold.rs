@@ -20,7 +20,8 @@ const OPERATORS: [(&str, &[Ordering]); 6] = {
     ]
 };
 
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) struct Threshold {
     path: String,
     operator: (&'static str, &'static [Ordering]),
@@ -28,9 +29,13 @@ pub(crate) struct Threshold {
 }
 
 impl Threshold {
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
     /// Says how `figures` fail it, if they do. A figure that was not measured fails.
     pub(crate) fn failure(&self, figures: &Value) -> Option<String> {
-        match figures.pointer(&format!("/{}", self.path.replace('.', "/"))).and_then(Value::as_f64) {
+        match Figures::find(figures, &self.path) {
             Some(value) if self.operator.1.contains(&value.total_cmp(&self.limit)) => None,
             Some(value) => Some(format!("{self}, but it is {value}")),
             None => Some(format!("{self}, but it was not measured")),
@@ -51,6 +56,14 @@ impl FromStr for Threshold {
             return Err(format!("the report has no figure `{path}`{advice}"));
         }
         Ok(Self { path, operator, limit: limit.ok_or("the limit must be a plain number")? + 0.0 })
+    }
+}
+
+impl TryFrom<String> for Threshold {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 

@@ -95,6 +95,7 @@ impl Engine {
             self.host.game.players(),
             self.host.driver.traffic(),
         );
+        self.telemetry.record_parts(self.host.game.time_spent());
     }
 
     /// Repeats `work` at least once, until it returns false or the slice is over. Returns whether it did any.

@@ -54,7 +54,8 @@ pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) ->
     blueprint.host = Some(admin::commands(status.clone()));
 
     let _lock = data.lock()?;
-    let (game, saver) = store::open(blueprint, data)?;
+    let (mut game, saver) = store::open(blueprint, data)?;
+    game.time_with(Instant::now);
     let kept_identity =
         || Ok(Identity::load_or_create(&data.file("server.pem")).context("the server's certificate")?);
     let identity = supplied_identity(settings).unwrap_or_else(kept_identity)?;

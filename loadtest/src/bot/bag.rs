@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use lambeer_client::messages::{Destination, ItemChanges, ItemView, Location, MoveItem, UseItem};
+use lambeer_client::messages::{Craft, Destination, ItemChanges, ItemView, Location, MoveItem, UseItem};
 use lambeer_client::{Session, Stat};
-use rand::{Rng, RngExt};
 
-use super::Tally;
+use super::{Mind, Tally};
+use crate::scenario::Behaviour;
 
 /// Long enough for the result of the last action to have come back.
 const PAUSE: Duration = Duration::from_millis(600);
@@ -28,7 +28,7 @@ const FOODS: [&str; 10] = [
 ];
 
 pub(super) struct Bag {
-    /// It loots up to this weight, and then throws something away. One bot in five is a hoarder.
+    /// It loots up to this weight, and then throws something away.
     greed_kg: f64,
     next_at: Option<Instant>,
     looting_until: Option<Instant>,
@@ -36,22 +36,22 @@ pub(super) struct Bag {
 }
 
 impl Bag {
-    pub(super) fn new(seed: u64) -> Self {
+    pub(super) fn new(behaviour: Behaviour) -> Self {
         Self {
-            greed_kg: if seed.is_multiple_of(5) { 45.0 } else { 18.0 },
+            greed_kg: if behaviour == Behaviour::Haul { 45.0 } else { 18.0 },
             next_at: None,
             looting_until: None,
             grams: 0,
         }
     }
 
-    /// The commands that equip a new life. A bot that comes back to an old one has things already.
-    pub(super) fn kit(&self, rng: &mut impl Rng) -> Vec<String> {
-        let mut kit =
-            vec!["Give Backpack", "Give Shirt", "Give CookedMeat 2", "Give Water 2", "Give Bandage 2"];
-        kit.extend((self.greed_kg > 35.0).then_some("Give Stone 33"));
-        kit.extend(rng.random_bool(0.2).then_some("Survival Bleed"));
-        kit.into_iter().filter(|_| self.grams == 0).map(str::to_owned).collect()
+    /// Makes a bandage, if there is cloth for one. Returns whether it began to.
+    pub(super) fn craft(&self, mind: &mut Mind) -> bool {
+        let inventory = mind.session.mirror().inventory();
+        let count = |kind| inventory.all_of(kind).map(|stack| stack.count).sum::<u32>();
+        count("Cloth") >= 2
+            && count("Bandage") < 4
+            && mind.session.act(&Craft { recipe: "bandage".into() }).is_ok()
     }
 
     pub(super) fn wants_more(&self, session: &Session) -> bool {
@@ -68,7 +68,8 @@ impl Bag {
     }
 
     /// Does the most pressing thing that an item is good for, if there is one.
-    pub(super) fn tend(&mut self, session: &mut Session, now: Instant, tally: &mut Tally) {
+    pub(super) fn tend(&mut self, mind: &mut Mind) {
+        let (session, now, tally) = (&mut *mind.session, mind.now, &mut mind.shared.tally);
         self.looting_until.take_if(|until| now >= *until);
         if self.next_at.is_some_and(|at| now < at) {
             return;

@@ -1,228 +1,203 @@
 //! One bot. It knows only what its own client has decoded, and acts only as a player can.
 
 mod bag;
+mod cheat;
+mod errands;
+mod fight;
+mod kit;
 mod legs;
 mod route;
+mod shared;
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use bag::Bag;
-use lambeer_client::messages::{Asleep, Interact, Respawn};
-use lambeer_client::{Entity, EntityId, Gait, Session, Stance, Stat, Update, Vec3};
-use legs::{Legs, Progress};
-use rand::seq::IndexedRandom;
+use cheat::Cheater;
+use errands::Errands;
+use fight::Fighter;
+use lambeer_client::messages::Respawn;
+use lambeer_client::{Input, Session, Update, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+pub(crate) use shared::{Shared, Tally};
 
-use crate::checks::{Checks, Findings};
-use crate::options::Layout;
-use crate::probe::Probe;
+use crate::checks::Checks;
+use crate::probe::Finding;
+use crate::scenario::{Behaviour, Group};
 
-/// A bot looks for a bed when Sleep or Energy is under the first, and gets up when both are over the second.
-const TIRED: f64 = 35.0;
-const RESTED: f64 = 45.0;
+/// How long a bot lies dead, as a player looks at the screen before pressing the button.
+const RESPAWN_WAIT: Duration = Duration::from_secs(3);
 
-/// What all the bots have done.
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub(crate) joined: u32,
-    pub(crate) sleeps: u64,
-    pub(crate) pickups: u64,
-    pub(crate) uses: u64,
-    pub(crate) overloads: u64,
-    pub(crate) refused: u64,
-    pub(crate) findings: Findings,
-}
-
-/// What the bots have in common.
-pub(crate) struct Shared<'a> {
-    pub(crate) probe: &'a Probe,
-    pub(crate) tally: Tally,
-    /// Only one route is planned in a wake, to keep the generator on time.
-    pub(crate) may_plan: bool,
-    layout: Layout,
-    /// Where a crowd gathers: where its first bot spawned.
-    gathering: Option<Vec3>,
-}
-
-impl<'a> Shared<'a> {
-    pub(crate) fn new(probe: &'a Probe, layout: Layout) -> Self {
-        Self { probe, tally: Tally::default(), may_plan: true, layout, gathering: None }
-    }
-}
-
-enum Task {
-    /// Stands until then, and picks another task.
-    Wait(Option<Instant>),
-    Roam(Legs),
-    /// Walks to a thing, and uses it.
-    Visit(Legs, u64),
-}
+/// How often a bot that has run out of something asks for more.
+const RESUPPLY_EVERY: Duration = Duration::from_secs(10);
 
 pub(crate) struct Bot {
+    pub(crate) number: usize,
+    pub(crate) group: Group,
+    /// Its player's id, from its first join on.
     pub(crate) id: Option<u32>,
-    pub(crate) checks: Checks,
+    pub(crate) has_played: bool,
+    /// Datagrams that no honest client would send.
+    pub(crate) forged: Vec<Vec<u8>>,
     rng: Pcg64Mcg,
+    checks: Checks,
     last_frame: Option<u32>,
-    /// The middle of where it roams; unknown at the start of each life.
-    home: Option<Vec3>,
-    task: Task,
+    /// When it next leaves or joins, if it does that of its own accord.
+    turn_at: Option<Instant>,
+    respawn_at: Option<Instant>,
+    life: Option<Life>,
+    cheater: Option<Cheater>,
+}
+
+/// What a bot forgets when it dies.
+struct Life {
+    home: Vec3,
+    resupply_at: Instant,
     bag: Bag,
-    /// The last few things that it tried to visit, so that it does not try one for ever.
-    tried: VecDeque<u64>,
+    errands: Errands,
+    fighter: Option<Fighter>,
+}
+
+/// What the parts of a bot think with.
+struct Mind<'a, 'b> {
+    session: &'a mut Session,
+    now: Instant,
+    here: Vec3,
+    home: Vec3,
+    behaviour: Behaviour,
+    rng: &'a mut Pcg64Mcg,
+    shared: &'a mut Shared<'b>,
+}
+
+impl Mind<'_, '_> {
+    /// A moment a random number of milliseconds from now.
+    fn in_ms(&mut self, range: std::ops::Range<u64>) -> Instant {
+        self.now + Duration::from_millis(self.rng.random_range(range))
+    }
 }
 
 impl Bot {
-    pub(crate) fn new(seed: u64) -> Self {
-        let rng = Pcg64Mcg::seed_from_u64(seed);
+    pub(crate) fn new(number: usize, group: Group, seed: u64) -> Self {
         Self {
+            number,
+            group,
             id: None,
+            has_played: false,
+            forged: Vec::new(),
+            rng: Pcg64Mcg::seed_from_u64(seed.rotate_left(32) ^ number as u64),
             checks: Checks::default(),
-            rng,
             last_frame: None,
-            home: None,
-            task: Task::Wait(None),
-            bag: Bag::new(seed),
-            tried: VecDeque::new(),
+            turn_at: None,
+            respawn_at: None,
+            life: None,
+            cheater: group.cheat.map(Cheater::new),
         }
     }
 
+    pub(crate) fn wants_to_join(&self, now: Instant) -> bool {
+        self.turn_at.is_none_or(|at| now >= at)
+    }
+
+    pub(crate) fn wants_to_leave(&self, now: Instant) -> bool {
+        self.last_frame.is_some() && self.turn_at.is_some_and(|at| now >= at)
+    }
+
+    pub(crate) fn on_leaving(&mut self, now: Instant) {
+        (self.checks, self.last_frame) = (Checks::default(), None);
+        self.turn_at = self.turn_at.map(|_| now + Duration::from_millis(self.rng.random_range(500..3000)));
+    }
+
     /// Takes in a snapshot and what came with it. Returns the frame of the one before.
-    pub(crate) fn on_snapshot(&mut self, session: &mut Session, shared: &mut Shared) -> Option<u32> {
-        self.checks.snapshot(session.mirror(), &mut shared.tally.findings);
+    pub(crate) fn on_snapshot(
+        &mut self,
+        session: &mut Session,
+        now: Instant,
+        shared: &mut Shared,
+    ) -> Option<u32> {
+        let tally = &mut shared.tally;
+        self.checks.snapshot(session.mirror(), &mut tally.findings);
         while let Some(update) = session.next_update() {
-            Checks::update(&update, &mut shared.tally.findings);
+            Checks::update(&update, &mut tally.findings);
+            tally.note(&update, session);
+            if let Some(cheater) = &mut self.cheater {
+                cheater.on_update(&update, session, tally);
+            }
             match update {
                 Update::Joined { id } => {
-                    self.id = Some(id);
-                    shared.tally.joined += 1;
+                    tally.joined += u32::from(self.id.replace(id).is_none());
+                    let stay = Duration::from_millis(self.rng.random_range(5_000..20_000));
+                    self.turn_at = (self.group.behaviour == Behaviour::Reconnect).then(|| now + stay);
                 }
-                Update::Died => drop(session.act(&Respawn {})),
-                Update::Respawned => (self.home, self.task) = (None, Task::Wait(None)),
-                Update::Effect(effect) if effect.active && effect.id == "sleeping" => {
-                    shared.tally.sleeps += 1
+                Update::Died => (self.life, self.respawn_at) = (None, Some(now + RESPAWN_WAIT)),
+                Update::Items(changes) => {
+                    self.life.iter_mut().for_each(|life| life.bag.note(&changes, tally))
                 }
-                Update::Effect(effect) if effect.active && effect.id == "overloaded" => {
-                    shared.tally.overloads += 1
-                }
-                Update::Items(changes) => self.bag.note(&changes, &mut shared.tally),
-                Update::Refused(_) => shared.tally.refused += 1,
                 _ => {}
             }
+        }
+        if let Some(cheater) = &mut self.cheater {
+            cheater.on_snapshot(session, tally);
         }
         self.last_frame.replace(session.mirror().frame())
     }
 
+    /// Takes in what the server told an admin about this bot.
+    pub(crate) fn on_finding(&mut self, finding: Finding, tally: &mut Tally) {
+        match finding {
+            Finding::Stats(truth) => self.checks.truth(truth, &mut tally.findings),
+            Finding::Shots(_, shots) => self.checks.shots(&shots, &mut tally.findings),
+        }
+    }
+
     /// Sets the input for the next command.
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant, shared: &mut Shared) {
-        let mirror = session.mirror();
-        let (Some(id), Some(motion), true) =
-            (self.id, session.motion(), session.is_ready() && mirror.is_alive())
-        else {
-            return;
-        };
-        let (here, rest) = (motion.position, restedness(session));
-        if mirror.has_effect("sleeping") && rest < RESTED {
-            return;
-        }
-        let home = match self.home {
-            Some(home) => home,
-            None => self.settle(id, here, shared),
-        };
-        self.bag.tend(session, now, &mut shared.tally);
-        match &mut self.task {
-            Task::Wait(Some(until)) if now < *until => {}
-            Task::Wait(_) => {
-                let bed = if rest < TIRED { self.free_bed(session) } else { None };
-                let goal = bed.or_else(|| self.loot(session));
-                let visit = goal.and_then(|(thing, place)| self.visit(session, here, thing, place, shared));
-                self.task = visit.unwrap_or_else(|| self.roam(home, rest, shared.layout));
+        let (Some(id), Some(motion), true) = (self.id, session.motion(), session.is_ready()) else { return };
+        let (here, behaviour) = (motion.position, self.group.behaviour);
+        self.has_played = true;
+        if !session.mirror().is_alive() {
+            session.set_input(Input::default());
+            if self.respawn_at.take_if(|at| now >= *at).is_some() {
+                session.act(&Respawn {}).ok();
             }
-            Task::Roam(legs) => {
-                if legs.steer(session, here, now) != Progress::Going {
-                    self.task = Task::Wait(Some(now + Duration::from_millis(self.rng.random_range(0..800))));
-                }
+            return;
+        }
+        let life = self.life.get_or_insert_with(|| {
+            let home = shared.home_for(self.number, behaviour, here);
+            let mut commands = kit::for_new_life(&self.group, session, &mut self.rng);
+            if home != here {
+                let start = session
+                    .geometry()
+                    .and_then(|geometry| route::spot_near(geometry, home, &mut self.rng))
+                    .unwrap_or(home);
+                commands.push(format!("Teleport {} {} {}", start.x, start.y, start.z));
             }
-            Task::Visit(legs, thing) => match legs.steer(session, here, now) {
-                Progress::Going => {}
-                Progress::Arrived => {
-                    session.act(&Interact { thing: *thing }).ok();
-                    self.bag.expect_loot(now);
-                    self.task = Task::Wait(Some(now + Duration::from_secs(1)));
-                }
-                Progress::Stuck => self.task = self.roam(home, rest, shared.layout),
-            },
+            shared.probe.prepare(id, commands, behaviour.fights());
+            let fighter = behaviour.fights().then(|| Fighter::new(now));
+            Life {
+                home,
+                resupply_at: now + RESUPPLY_EVERY,
+                bag: Bag::new(behaviour),
+                errands: Errands::default(),
+                fighter,
+            }
+        });
+        if now >= life.resupply_at {
+            life.resupply_at = now + RESUPPLY_EVERY;
+            shared.probe.prepare(id, kit::resupply(behaviour, session, &mut self.rng), behaviour.fights());
+        }
+        let mind = &mut Mind { session, now, here, home: life.home, behaviour, rng: &mut self.rng, shared };
+        if !Errands::must_keep_still(mind) {
+            life.bag.tend(mind);
+            let is_fighting = life
+                .fighter
+                .as_mut()
+                .is_some_and(|fighter| fighter.fight(mind, &mut self.checks, self.group.cheat));
+            if !is_fighting && behaviour != Behaviour::Idle {
+                life.errands.run(mind, &mut life.bag);
+            }
+        }
+        if let Some(cheater) = &mut self.cheater {
+            cheater.cheat(mind, &mut self.forged);
         }
     }
-
-    /// Begins a life. Each bot gets stats of its own, so that a neighbour's could not pass the checks.
-    fn settle(&mut self, id: u32, here: Vec3, shared: &mut Shared) -> Vec3 {
-        let mut commands: Vec<_> = [("hunger", 30), ("thirst", 30), ("immunity", 40), ("sleep", 15)]
-            .map(|(stat, least)| format!("SetStat {stat} {}", self.rng.random_range(least..=100)))
-            .into();
-        commands.extend(self.bag.kit(&mut self.rng));
-        let home = if shared.layout == Layout::Crowd { *shared.gathering.get_or_insert(here) } else { here };
-        if home != here {
-            commands.push(format!("Teleport {} {} {}", home.x, home.y, home.z));
-        }
-        shared.probe.prepare(id, commands);
-        *self.home.insert(home)
-    }
-
-    fn free_bed(&self, session: &Session) -> Option<(u64, Vec3)> {
-        let mirror = session.mirror();
-        let taken = mirror.entities().filter_map(|entity| mirror.public(entity)).map(|Asleep { bed }| bed);
-        let ruled_out: Vec<_> = taken.chain(self.tried.iter().copied()).map(EntityId::Thing).collect();
-        session.nearest_thing(|kind, entity| kind == "bed" && !ruled_out.contains(&entity.id()))
-    }
-
-    fn loot(&mut self, session: &Session) -> Option<(u64, Vec3)> {
-        let is_new = |entity: &Entity| !self.tried.iter().any(|thing| entity.id() == EntityId::Thing(*thing));
-        let is_wanted = |kind: &str, entity: &Entity| {
-            matches!(kind, "loot" | "item" | "crate" | "corpse") && is_new(entity)
-        };
-        (self.bag.wants_more(session) && self.rng.random_bool(0.7))
-            .then(|| session.nearest_thing(is_wanted))?
-    }
-
-    fn visit(
-        &mut self,
-        session: &Session,
-        here: Vec3,
-        thing: u64,
-        place: Vec3,
-        shared: &mut Shared,
-    ) -> Option<Task> {
-        const REMEMBERED: usize = 16;
-        if !std::mem::take(&mut shared.may_plan) {
-            return Some(Task::Wait(None));
-        }
-        self.tried.truncate(REMEMBERED - 1);
-        self.tried.push_front(thing);
-        let waypoints = route::find(session.geometry()?, here, place, 1.2)?;
-        Some(Task::Visit(Legs::new(waypoints, Gait::Jog, Stance::Standing), thing))
-    }
-
-    fn roam(&mut self, home: Vec3, rest: f64, layout: Layout) -> Task {
-        const STYLES: [(Gait, Stance, u32); 4] = [
-            (Gait::Walk, Stance::Standing, 4),
-            (Gait::Jog, Stance::Standing, 4),
-            (Gait::Sprint, Stance::Standing, 1),
-            (Gait::Walk, Stance::Crouched, 1),
-        ];
-        let range_m = if layout == Layout::Crowd { 20.0 } else { 40.0 };
-        let [x, z] = [(); 2].map(|()| self.rng.random_range(-range_m..range_m));
-        let (gait, stance, _) =
-            *STYLES.choose_weighted(&mut self.rng, |style| style.2).expect("there are styles");
-        let gait = if rest < TIRED { Gait::Walk } else { gait };
-        Task::Roam(Legs::new(vec![home + Vec3::new(x, 0.0, z)], gait, stance))
-    }
-}
-
-fn restedness(session: &Session) -> f64 {
-    [Stat::Sleep, Stat::Energy]
-        .into_iter()
-        .filter_map(|stat| session.mirror().stat(stat))
-        .fold(Stat::MAX, f64::min)
 }

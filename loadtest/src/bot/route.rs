@@ -2,6 +2,7 @@
 
 use lambeer_client::{Geometry, Stance, Vec3};
 use pathfinding::directed::astar::astar;
+use rand::{Rng, RngExt};
 
 /// Fine enough for a doorway, and too fine to step through a wall.
 const CELL_M: f32 = 0.5;
@@ -46,4 +47,20 @@ pub(super) fn find(geometry: &Geometry, from: Vec3, to: Vec3, within_m: f32) -> 
     };
     let (nodes, _) = astar(&start, neighbours, estimate, arrived)?;
     Some(nodes.into_iter().rev().map(point).collect())
+}
+
+/// The nearest wide, thin solid, which is a roof.
+pub(super) fn nearest_roof(geometry: &Geometry, from: Vec3) -> Option<Vec3> {
+    let roofs =
+        geometry.solids().iter().filter(|solid| solid.half.x.min(solid.half.z) > 2.0 && solid.half.y < 0.5);
+    roofs.map(|roof| roof.center).min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
+}
+
+/// A place to stand on the ground near `center`.
+pub(super) fn spot_near(geometry: &Geometry, center: Vec3, rng: &mut impl Rng) -> Option<Vec3> {
+    let spots = std::iter::repeat_with(|| {
+        let [x, z] = [center.x, center.z].map(|at| at + rng.random_range(-12.0..12.0));
+        Vec3::new(x, geometry.height_at(x, z), z)
+    });
+    spots.take(8).find(|spot| geometry.contains(*spot) && geometry.fits(*spot, Stance::Standing))
 }

@@ -40,10 +40,7 @@ fn findings(deltas: &[(u32, u8)], truth_first: bool) -> Findings {
 
 #[test]
 fn a_sound_stream_passes() {
-    assert_eq!(
-        findings(&[(US, 50)], false),
-        Findings { foreign_stats: 0, comparisons: 1, stat_mismatches: 0 }
-    );
+    assert_eq!(findings(&[(US, 50)], false), Findings { comparisons: 1, ..Findings::default() });
 }
 
 #[test]
@@ -57,4 +54,21 @@ fn a_wrong_or_missing_value_is_caught_whichever_word_comes_first() {
         assert_eq!(findings(&[(US, 51)], truth_first).stat_mismatches, 1);
         assert_eq!(findings(&[], truth_first).stat_mismatches, 1);
     }
+}
+
+#[test]
+fn a_shot_that_the_server_saw_otherwise_and_an_unclamped_back_dated_one_are_caught() {
+    let (mut checks, mut findings) = (Checks::default(), Findings::default());
+    checks.on_target(256, 8);
+    checks.on_target(512, 8);
+    checks.back_dated(768);
+    let logged = json!([
+        { "view_frame": 1.0, "sighted": 8, "clamped": false },
+        { "view_frame": 2.0, "sighted": null, "clamped": false },
+        { "view_frame": 3.0, "sighted": 8, "clamped": false },
+    ]);
+    let logged: Vec<_> = serde_json::from_value(logged).unwrap();
+    checks.shots(&logged, &mut findings);
+    checks.shots(&logged, &mut findings);
+    assert_eq!((findings.shots_compared, findings.shots_agreed, findings.cheat_gains), (2, 1, 1));
 }

@@ -18,5 +18,5 @@ fn bots_that_are_turned_away_fail_the_run() {
     let output = run("--players 3 --set game.max_players=2 --ramp 0s --duration 500ms");
     let report = String::from_utf8_lossy(&output.stdout);
     assert_eq!(output.status.code(), Some(99), "{report}");
-    assert!(report.contains("failed: players.joined==3, but it is 2") && report.contains("full"), "{report}");
+    assert!(report.contains("missed: players.joined==3, but it is 2") && report.contains("full"), "{report}");
 }

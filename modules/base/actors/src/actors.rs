@@ -87,6 +87,22 @@ impl Actors {
         self.by_name.get(&fold_name(name)).copied()
     }
 
+    /// How many players are stored.
+    pub fn characters(&self) -> usize {
+        self.by_identity.len()
+    }
+
+    /// Frees a player's key and names, and blanks their body. The row stays, so that the id is never reused.
+    #[doc(hidden)]
+    pub fn forget(&mut self, id: ActorId) {
+        let actor = std::mem::replace(&mut self[id], Actor::new(id, None, Vec3::ZERO));
+        actor.identity.map(|identity| self.by_identity.remove(&identity));
+        for name in &actor.names {
+            self.by_name.remove(&fold_name(name));
+        }
+        self.unsaved.insert(id);
+    }
+
     /// How many names a player owns.
     pub fn names_owned(&self, id: ActorId) -> usize {
         self[id].names.len()

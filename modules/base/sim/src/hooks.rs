@@ -30,12 +30,12 @@ pub(crate) struct ThingKind {
 pub(crate) struct Hooks {
     /// Each module's name, and whether it is enabled.
     pub(crate) modules: Vec<(&'static str, bool)>,
-    pub(crate) steps: Vec<(Phase, Step)>,
+    pub(crate) steps: Vec<(Phase, &'static str, Step)>,
     pub(crate) modifiers: Vec<Modify>,
     pub(crate) conditions: Vec<(EffectId, Ask<bool>)>,
     pub(crate) listeners: Table<TypeId, Vec<Listen>>,
     pub(crate) reviewers: Table<TypeId, Vec<Review>>,
-    pub(crate) actions: Table<u16, Act>,
+    pub(crate) actions: Table<u16, (&'static str, Act)>,
     pub(crate) owner_state: Vec<Describe<Actor>>,
     pub(crate) actor_state: Vec<Describe<Actor>>,
     pub(crate) thing_state: Vec<Describe<Thing>>,

@@ -15,6 +15,7 @@ mod game;
 pub mod harness;
 mod hooks;
 mod kernel;
+mod profile;
 mod replication;
 pub mod rules;
 pub mod save;

@@ -178,7 +178,7 @@ impl<M: 'static> Setup<'_, M> {
     /// Runs `step` on every tick of world time.
     pub fn each_tick(&mut self, phase: Phase, step: impl Fn(&M, &mut World) + 'static) {
         let module = self.later();
-        self.hooks.steps.push((phase, Box::new(move |world| step(module.get(), world))));
+        self.hooks.steps.push((phase, self.name, Box::new(move |world| step(module.get(), world))));
     }
 
     /// Asks `modify` for its modifiers whenever a body's rates and limits are needed.
@@ -229,7 +229,12 @@ impl<M: 'static> Setup<'_, M> {
         let (module, kind) = (self.later(), self.hooks.kinds.add(A::NAME));
         let earlier = self.hooks.actions.insert(
             kind,
-            Box::new(move |world, actor, archive| Ok(act(module.get(), world, actor, A::decode(archive)?))),
+            (
+                self.name,
+                Box::new(move |world, actor, archive| {
+                    Ok(act(module.get(), world, actor, A::decode(archive)?))
+                }),
+            ),
         );
         assert!(earlier.is_none(), "two modules take the action {}", A::NAME);
     }
@@ -291,7 +296,11 @@ impl<M: 'static> Setup<'_, M> {
         self.declare(Declared::new(command, usage, move |world, words| {
             let values = params.take(words, world)?;
             words.finish()?;
-            run(module.get(), world, values)
+            let outcome = run(module.get(), world, values);
+            if command.changes() {
+                world.settle();
+            }
+            outcome
         }));
     }
 
@@ -307,7 +316,11 @@ impl<M: 'static> Setup<'_, M> {
         self.declare(Declared::new(command, usage, move |world, words| {
             let values = params.take(words, world)?;
             commands::for_players(world, words, |world, actor| {
-                run(module.get(), world, actor, values.clone())
+                let outcome = run(module.get(), world, actor, values.clone());
+                if command.changes() {
+                    world.settle_one(actor);
+                }
+                outcome
             })
         }));
     }

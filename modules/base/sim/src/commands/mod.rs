@@ -51,6 +51,10 @@ impl Command {
         Self { kind: Kind::Cheat, ..Self::query(name, help) }
     }
 
+    pub(crate) fn changes(&self) -> bool {
+        self.kind != Kind::Query
+    }
+
     /// The same, with other names too.
     pub fn or(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
@@ -161,7 +165,7 @@ fn try_run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Re
     let (mut words, format) = Words::parse(line)?;
     let hooks = world.hooks.clone();
     let declared = find(&hooks.commands, &mut words)?;
-    let is_query = declared.command.kind == Kind::Query;
+    let is_query = !declared.command.changes();
     if declared.command.kind == Kind::Cheat && !cheats {
         return Err("cheats are off: rcon.cheats is false".into());
     }
@@ -169,9 +173,7 @@ fn try_run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Re
         return Err("a command that changes something has no pages; it was not run".into());
     }
     let outcome = (declared.run)(world, &mut words);
-    if !is_query {
-        world.settle();
-    }
+
     let reply = outcome.map_err(|error| match words.is_finished() {
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),

@@ -22,8 +22,10 @@ const MAX_ACTIONS_PER_FRAME: usize = 4;
 impl Game {
     /// Runs one frame. The host calls it at the tick rate, whatever world time is doing.
     pub fn frame(&mut self, out: &mut dyn Outlet) {
+        self.world.profile.start();
         self.world.clock.next_frame();
         self.apply_commands(out);
+        self.world.profile.lap("kernel");
         self.apply_actions(out);
         if self.world.clock.is_running() {
             self.world.tick();
@@ -31,7 +33,10 @@ impl Game {
             self.world.settle();
         }
         self.deliver_mail(out);
+        self.world.profile.lap("kernel");
         self.replicate(out);
+        self.world.profile.lap("replication");
+        self.world.profile.stop();
     }
 
     /// Runs up to `ticks` of a pending advance. The host calls it between frames, as time allows.
@@ -108,12 +113,13 @@ impl Game {
 
 fn act(world: &mut World, actor: ActorId, action: &Action) -> Result<(), Malformed> {
     let hooks = world.hooks.clone();
-    let Some(handle) = hooks.actions.get(&action.kind) else { return Ok(()) };
+    let Some((module, handle)) = hooks.actions.get(&action.kind) else { return Ok(()) };
     let during = world.actors[actor].activity().cloned();
     if let Err(refusal) = handle(world, actor, &action.archive)? {
         world.refuse(actor, refusal);
     }
     world.emit(Acted { actor, during });
     world.deliver_events();
+    world.profile.lap(module);
     Ok(())
 }

@@ -75,7 +75,7 @@ impl Game {
         if self.online.len() >= max_players && !known.is_some_and(|actor| self.online.contains_key(&actor)) {
             return Err((CloseCode::Full, format!("the server is full ({max_players} players)")));
         }
-        if known.is_none() && actors.all().len() >= self.blueprint.max_characters {
+        if known.is_none() && actors.characters() >= self.blueprint.max_characters {
             return Err((CloseCode::Full, "this world has no room for another character".to_owned()));
         }
         Ok(())

@@ -8,7 +8,7 @@ mod names;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lambeer_wire::framing::StreamReader;
 use lambeer_wire::messages::{Hello, MapRequest};
@@ -109,6 +109,17 @@ impl Game {
     /// The world.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// Has frames timed, part by part, with this clock.
+    pub fn time_with(&mut self, clock: fn() -> Instant) {
+        self.world.profile.clock = Some(clock);
+    }
+
+    /// The time that frames have spent so far in each module, the kernel and replication. A module's
+    /// modifiers and listeners count toward whoever asked for or caused them.
+    pub fn time_spent(&self) -> &[(&'static str, Duration)] {
+        &self.world.profile.spent
     }
 
     /// How many players are online.

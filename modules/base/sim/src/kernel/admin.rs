@@ -1,10 +1,11 @@
 //! The commands that look at a game and moderate it.
 
+use lambeer_actors::fold_name;
 use serde_json::{Value, json};
 
 use super::Kernel;
-use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, rounded};
-use crate::{Actor, ActorId, Gait, Modifiers, Setup, Stat, World};
+use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, Word, rounded};
+use crate::{Actor, ActorId, Gait, Holder, Modifiers, Setup, Stat, World};
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(
@@ -16,6 +17,9 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(Command::query("modules", "Lists the game's modules."), (), modules);
     setup.player_command(Command::query("stats", "Shows a player's stats, effects and place."), (), stats);
     setup.player_command(Command::query("why", "Shows each rate and limit, by layer and cause."), (), why);
+    let help =
+        "Deletes an offline player's character and items, for good. A * at the end of NAME matches the rest.";
+    setup.command(Command::change("forget", help), Word("NAME"), forget);
     setup.command(Command::change("say", "Shows a line to every player."), Rest("TEXT"), say);
     setup.command(Command::change("kick", "Disconnects a player."), (Player, Optional(Rest("reason"))), kick);
 }
@@ -149,6 +153,35 @@ fn kick(_: &Kernel, world: &mut World, (players, reason): (Vec<ActorId>, Option<
         Reply::new(format!("{name} ({id}) was {reason}"), json!({ "id": id.0, "name": name }))
     };
     Ok(Reply::list("kicked", players.into_iter().map(kick)))
+}
+
+fn forget(_: &Kernel, world: &mut World, pattern: String) -> Outcome {
+    let pattern = fold_name(&pattern);
+    let prefix = pattern.strip_suffix('*');
+    if prefix.is_some_and(|prefix| prefix.chars().count() < 3) {
+        return Err(
+            "give three characters at least before the *; `lambeer-server wipe` is for everybody".into()
+        );
+    }
+    let matches = |name: String| prefix.map_or(name == pattern, |prefix| name.starts_with(prefix));
+    let matched =
+        world.actors.all().filter(|actor| actor.identity().is_some() && matches(fold_name(actor.name())));
+    let (present, away): (Vec<_>, Vec<_>) =
+        matched.map(Actor::id).partition(|id| world.actors.is_present(*id));
+    if away.is_empty() {
+        return Err(format!("no offline player matches; {} that are still in the world do", present.len()));
+    }
+    for id in &away {
+        let carried = world.items.outermost(Holder::Actor(*id));
+        let emptied = world.transact("forget", |items| {
+            carried.iter().try_for_each(|id| items.destroy(*id, items[*id].count()))
+        });
+        emptied.map_err(|refusal| refusal.to_string())?;
+        world.actors.forget(*id);
+    }
+    let text =
+        format!("forgot {} players, and left {} that are still in the world", away.len(), present.len());
+    Ok(Reply::new(text, json!({ "forgotten": away.len(), "present": present.len() })))
 }
 
 pub(super) fn position(actor: &Actor) -> [f64; 3] {

@@ -27,6 +27,7 @@ impl Board {
             slots: 0..FIRST_THING_SLOT,
             range_m: view_distance_m,
             max_in_view: 128,
+            refresh_frames: 8,
             weight: 1.0,
             keeps_history: true,
         };
@@ -34,6 +35,7 @@ impl Board {
             slots: FIRST_THING_SLOT..u16::MAX,
             range_m: THING_RANGE_M.min(view_distance_m),
             max_in_view: 256,
+            refresh_frames: 32,
             weight: 0.3,
             keeps_history: false,
         };

@@ -22,6 +22,8 @@ pub(super) struct Policy {
     pub(super) range_m: f32,
     /// How many a client sees at once: the nearest.
     pub(super) max_in_view: usize,
+    /// What is in range is worked out afresh once in this many frames.
+    pub(super) refresh_frames: u32,
     /// How fast one gains priority while it waits.
     pub(super) weight: f32,
     /// Whether past states are kept, so that records can be differences.
@@ -35,7 +37,7 @@ pub(super) struct Published {
     pub(super) position: Vec3,
     pub(super) state: State,
     pub(super) extension: Vec<u8>,
-    pub(super) changed_at: u32,
+
     pub(super) extension_changed_at: u32,
     history: Option<Box<[State; HISTORY]>>,
     cell: usize,
@@ -51,8 +53,10 @@ impl Published {
 
 pub(super) struct Shelf {
     pub(super) policy: Policy,
-    /// Where entities appeared or jumped to in this frame.
-    pub(super) arrivals: Vec<Vec3>,
+    /// The slots of the entities that appeared or jumped in this frame.
+    pub(super) arrivals: Vec<u16>,
+    /// By slot, the frame of its last change. It stands apart so that checking on many idle things is cheap.
+    changed_at: Vec<u32>,
     entries: Vec<Option<Published>>,
     /// Lowest first, since low slots are shorter on the wire.
     free: BinaryHeap<Reverse<u16>>,
@@ -68,6 +72,7 @@ impl Shelf {
         Self {
             policy,
             arrivals: Vec::new(),
+            changed_at: Vec::new(),
             entries: Vec::new(),
             free: BinaryHeap::new(),
             by_id: Table::default(),
@@ -83,6 +88,11 @@ impl Shelf {
 
     pub(super) fn find(&self, id: EntityId) -> Option<&Published> {
         self.get(*self.by_id.get(&id)?)
+    }
+
+    /// Whether anything has happened in a slot after `frame`.
+    pub(super) fn has_changed(&self, slot: u16, frame: u32) -> bool {
+        self.changed_at[usize::from(slot - self.policy.slots.start)] > frame
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = EntityId> {
@@ -110,14 +120,14 @@ impl Shelf {
             self.cells[cell].push(slot);
         }
         if entry.position.distance_squared(position) > JUMP_M * JUMP_M {
-            self.arrivals.push(position);
+            self.arrivals.push(slot);
         }
         if entry.extension != extension {
             extension.clone_into(&mut entry.extension);
             entry.extension_changed_at = frame;
         }
         if entry.state != state || entry.extension_changed_at == frame {
-            entry.changed_at = frame;
+            self.changed_at[usize::from(slot - self.policy.slots.start)] = frame;
         }
         if let Some(history) = &mut entry.history {
             history[frame as usize % HISTORY] = state;
@@ -131,6 +141,7 @@ impl Shelf {
         {
             self.cells[entry.cell].retain(|other| *other != slot);
             self.free.push(Reverse(slot));
+            self.changed_at[usize::from(slot - self.policy.slots.start)] = u32::MAX;
         }
     }
 
@@ -138,6 +149,7 @@ impl Shelf {
         let slot = self.free.pop().map(|Reverse(slot)| slot).or_else(|| {
             let slot = self.policy.slots.clone().nth(self.entries.len())?;
             self.entries.push(None);
+            self.changed_at.push(frame);
             Some(slot)
         })?;
         self.entries[usize::from(slot - self.policy.slots.start)] = Some(Published {
@@ -146,14 +158,13 @@ impl Shelf {
             position,
             state: State::default(),
             extension: Vec::new(),
-            changed_at: frame,
             extension_changed_at: frame,
             history: self.policy.keeps_history.then(|| Box::new([State::default(); HISTORY])),
             cell,
         });
         self.by_id.insert(id, slot);
         self.cells[cell].push(slot);
-        self.arrivals.push(position);
+        self.arrivals.push(slot);
         Some(slot)
     }
 

@@ -10,9 +10,6 @@ use super::Board;
 use super::shelf::{Published, Shelf};
 use crate::{ActorId, EntityId, Vec3};
 
-/// What is in range is worked out once in this many frames, and when something arrives.
-const REFRESH_FRAMES: u32 = 8;
-
 /// An entity stays in view until it is this much further than the range at which it entered.
 const HYSTERESIS: f32 = 1.1;
 
@@ -88,7 +85,7 @@ impl View {
         out: &mut Entities,
     ) {
         let warped = self.warps.replace(eye.warps) != Some(eye.warps);
-        let is_turn = eye.frame.wrapping_add(eye.actor.0).is_multiple_of(REFRESH_FRAMES);
+
         out.usual_age = (eye.frame - eye.acks.newest()).min(u8::MAX.into()) as u8;
         out.records.clear();
         scratch.records.clear();
@@ -100,9 +97,10 @@ impl View {
                 tracked.note_acks(eye.frame, acked_bits);
                 tracked.born.is_some() || tracked.acked == 0
             });
-            let is_near = |at: &Vec3| at.distance(eye.position) <= shelf.policy.range_m;
-            if warped || is_turn || shelf.arrivals.iter().any(is_near) {
+            if warped || eye.frame.wrapping_add(eye.actor.0).is_multiple_of(shelf.policy.refresh_frames) {
                 refresh(tracked, shelf, eye, &mut scratch.near);
+            } else {
+                greet_arrivals(tracked, shelf, eye);
             }
             for (index, tracked) in tracked.iter_mut().enumerate() {
                 let start = scratch.records.len();
@@ -129,7 +127,7 @@ impl View {
 /// Starts tracking what has come into range, and marks as leaving what has gone out of it.
 fn refresh(list: &mut Vec<Tracked>, shelf: &Shelf, eye: &Eye, near: &mut Vec<(u16, u32, f32)>) {
     let (enter_m, exit_m) = (shelf.policy.range_m, shelf.policy.range_m * HYSTERESIS);
-    let find = |list: &[Tracked], slot: u16| list.binary_search_by_key(&slot, |tracked| tracked.slot);
+
     near.clear();
     for (slot, entity) in shelf.around(eye.position, exit_m) {
         let distance = entity.position.distance_squared(eye.position);
@@ -149,21 +147,37 @@ fn refresh(list: &mut Vec<Tracked>, shelf: &Shelf, eye: &Eye, near: &mut Vec<(u1
             *tracked = Tracked::new(tracked.slot, None);
         }
     }
-    for (slot, born, _) in near.drain(..) {
-        match find(list, slot) {
-            Ok(index) if list[index].born == Some(born) => {}
-            Ok(index) => list[index] = Tracked::new(slot, Some(born)),
-            Err(index) => list.insert(index, Tracked::new(slot, Some(born))),
+    near.drain(..).for_each(|(slot, born, _)| track(list, slot, born));
+}
+
+/// Starts tracking what has just appeared in range, without waiting for the next refresh.
+fn greet_arrivals(list: &mut Vec<Tracked>, shelf: &Shelf, eye: &Eye) {
+    for (slot, entity) in shelf.arrivals.iter().filter_map(|slot| Some((*slot, shelf.get(*slot)?))) {
+        let is_near = entity.position.distance(eye.position) <= shelf.policy.range_m;
+        if is_near && entity.id != EntityId::Actor(eye.actor.0) && list.len() < shelf.policy.max_in_view * 2 {
+            track(list, slot, entity.born);
         }
     }
 }
 
+fn track(list: &mut Vec<Tracked>, slot: u16, born: u32) {
+    match find(list, slot) {
+        Ok(index) if list[index].born == Some(born) => {}
+        Ok(index) => list[index] = Tracked::new(slot, Some(born)),
+        Err(index) => list.insert(index, Tracked::new(slot, Some(born))),
+    }
+}
+
+fn find(list: &[Tracked], slot: u16) -> Result<usize, usize> {
+    list.binary_search_by_key(&slot, |tracked| tracked.slot)
+}
+
 /// Appends the record that the client needs, if it needs one, and raises its priority.
 fn write_record(tracked: &mut Tracked, shelf: &Shelf, eye: &Eye, usual_age: u8, out: &mut Vec<u8>) -> bool {
-    let entity = shelf.get(tracked.slot).filter(|entity| Some(entity.born) == tracked.born);
-    if entity.is_some_and(|entity| entity.changed_at <= tracked.acked) {
+    if tracked.born.is_some() && !shelf.has_changed(tracked.slot, tracked.acked) {
         return false;
     }
+    let entity = shelf.get(tracked.slot).filter(|entity| Some(entity.born) == tracked.born);
     let distance_m = entity.map_or(0.0, |entity| entity.position.distance(eye.position));
     // Range is checked here too, so that nobody learns where a teleport led.
     match entity.filter(|_| distance_m <= shelf.policy.range_m * HYSTERESIS) {

@@ -21,6 +21,7 @@ use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
 use crate::hooks::Hooks;
+use crate::profile::Profile;
 use crate::replication::Board;
 use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Things, Vec3};
 
@@ -61,6 +62,7 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) mail: Vec<Mail>,
+    pub(crate) profile: Profile,
     /// What clients have been shown, lately. None only while it is being brought up to date.
     pub(crate) board: Option<Box<Board>>,
     view_distance_m: f32,
@@ -94,6 +96,7 @@ impl World {
                 .collect(),
             hooks: Rc::new(hooks),
             mail: Vec::new(),
+            profile: Profile::default(),
             board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
             view_distance_m: blueprint.view_distance_m,
             map: blueprint.map.clone(),

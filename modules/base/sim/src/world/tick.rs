@@ -48,9 +48,10 @@ impl World {
 
     fn run(&mut self, phase: Phase) {
         let hooks = self.hooks.clone();
-        for (_, step) in hooks.steps.iter().filter(|(when, _)| *when == phase) {
+        for (_, module, step) in hooks.steps.iter().filter(|(when, ..)| *when == phase) {
             step(self);
             self.deliver_events();
+            self.profile.lap(module);
         }
     }
 

@@ -1,0 +1,217 @@
+//! Fighting. A bot aims only at its own interpolated view of others, as a player's screen would show them.
+
+use std::time::{Duration, Instant};
+
+use lambeer_client::messages::{
+    Armoury, Attack, Destination, Hand, Handle, Handling, ItemView, MoveItem, Strike, WeaponState,
+    WeaponText, Work,
+};
+use lambeer_client::{Aim, BodyPart, Gait, Input, Sighting, Stance, Vec3};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::Mind;
+use super::kit::{BLADES, GUNS, PROPS};
+use crate::checks::Checks;
+use crate::scenario::{Behaviour, Cheat};
+
+/// How far away a bot picks a fight, and how far from home it lets one take it.
+const NOTICE_M: f32 = 60.0;
+
+/// How far a bot's aim wanders from the middle of its target.
+const WOBBLE_M: f32 = 0.3;
+
+/// How far back a cheater dates its shots.
+const BACK_DATING: Duration = Duration::from_millis(290);
+
+pub(super) struct Fighter {
+    target: Option<u32>,
+    /// What each hand holds, if it is a weapon.
+    weapons: [Option<WeaponText>; 2],
+    /// Held until the next rethink: a direction to strafe in, a way of aiming, and an error of aim.
+    style: (i8, Aim, Stance, Vec3),
+    rethink_at: Instant,
+    attack_at: Instant,
+    release_at: Instant,
+}
+
+impl Fighter {
+    pub(super) fn new(now: Instant) -> Self {
+        let start = now + Duration::from_secs(1);
+        Self {
+            target: None,
+            weapons: [None, None],
+            style: Default::default(),
+            rethink_at: start,
+            attack_at: start,
+            release_at: now,
+        }
+    }
+
+    /// Returns whether there is anybody to fight.
+    pub(super) fn fight(&mut self, mind: &mut Mind, checks: &mut Checks, cheat: Option<Cheat>) -> bool {
+        mind.session.hold_trigger(Hand::Right, mind.now < self.release_at);
+        if mind.now >= self.rethink_at {
+            self.rethink(mind);
+        }
+        let Some((_, body)) =
+            self.target.and_then(|target| mind.session.bodies(mind.now).find(|(id, _)| *id == target))
+        else {
+            return false;
+        };
+        let hand = if self.weapons[Hand::Left as usize].is_some() && mind.rng.random() {
+            Hand::Left
+        } else {
+            Hand::Right
+        };
+        let weapon = self.weapons[hand as usize].clone().unwrap_or(WeaponText {
+            range_m: 1.2,
+            interval_s: 0.6,
+            ..WeaponText::default()
+        });
+        let ((strafe, aim, stance, wobble), distance_m) = (self.style, body.position.distance(mind.here));
+        let close_m = if weapon.is_firearm { (weapon.range_m / 4.0).min(25.0) } else { 0.9 };
+        mind.session.set_input(match distance_m > close_m {
+            true => Input { forward: 127, gait: Gait::Jog, ..looking(mind) },
+            false if weapon.is_firearm => Input { right: strafe, aim, stance, ..looking(mind) },
+            false => Input { aim, ..looking(mind) },
+        });
+        mind.session.look_at(body.center(BodyPart::Torso) + wobble);
+        if mind.now >= self.attack_at {
+            if weapon.is_firearm {
+                self.shoot(mind, checks, hand, &weapon, cheat);
+            } else {
+                self.strike(mind, hand, &weapon, distance_m);
+            }
+        }
+        true
+    }
+
+    fn rethink(&mut self, mind: &mut Mind) {
+        self.rethink_at = mind.in_ms(600..1400);
+        let [x, y, z] = [(); 3].map(|()| mind.rng.random_range(-WOBBLE_M..WOBBLE_M));
+        let stance = if mind.rng.random_bool(0.15) { Stance::Crouched } else { Stance::Standing };
+        let pick = |mind: &mut Mind| mind.rng.random_range(0..3);
+        self.style = ([-127, 0, 127][pick(mind)], Aim::ALL[pick(mind)], stance, Vec3::new(x, y, z));
+        mind.session.set_left_shoulder(mind.rng.random_bool(0.2));
+
+        let (session, eye) = (&*mind.session, mind.here + Vec3::Y * 1.5);
+        let mut near: Vec<_> = session
+            .bodies(mind.now)
+            .filter(|(_, body)| body.position.distance(mind.home) < NOTICE_M)
+            .collect();
+        near.sort_by(|(_, a), (_, b)| {
+            a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye))
+        });
+        let is_seen = |point| session.geometry().is_some_and(|geometry| geometry.in_sight(eye, point));
+        let target =
+            near.iter().take(4).find(|(_, body)| is_seen(body.center(BodyPart::Torso))).map(|(id, _)| *id);
+        if std::mem::replace(&mut self.target, target).is_some() && target.is_none() {
+            mind.session.set_input(looking(mind));
+        }
+        self.arm(mind);
+    }
+
+    /// Draws the best weapons that it carries, and reloads an empty gun.
+    fn arm(&mut self, mind: &mut Mind) {
+        let (mirror, guns) = (mind.session.mirror(), GUNS.map(|(gun, _)| gun));
+        let (inventory, armoury) = (mirror.inventory(), mirror.state::<Armoury>().unwrap_or_default());
+        let liking = if mind.behaviour == Behaviour::Melee {
+            [&PROPS[..], &BLADES, &[]]
+        } else {
+            [&guns[..], &BLADES, &PROPS]
+        };
+        let is_sound =
+            |item: &&_| mirror.item_state::<WeaponState>(item).is_some_and(|state| state.condition > 0);
+        let best: Vec<_> =
+            liking.into_iter().flatten().flat_map(|kind| inventory.all_of(kind)).filter(is_sound).collect();
+        let is_light = |item: &&ItemView| inventory.kind(item.kind).is_some_and(|kind| !kind.two_handed);
+        let right = best.first().copied();
+        let left = best
+            .into_iter()
+            .skip(1)
+            .find(is_light)
+            .filter(|_| mind.behaviour == Behaviour::DualWield && right.as_ref().is_some_and(is_light));
+        let held = Hand::BOTH.map(|hand| inventory.slot(hand.slot()));
+        self.weapons = held.map(|item| {
+            armoury.weapons.iter().find(|weapon| Some(weapon.kind) == item.map(|item| item.kind)).cloned()
+        });
+
+        let is_idle = mirror.state::<Handling>().is_none_or(|handling| handling.item == 0);
+        let is_empty = |gun: u64| inventory.inside(gun, "chamber").next().is_none();
+        let unarmed = Hand::BOTH.into_iter().zip([left, right]).rev().find_map(|(hand, item)| {
+            item.filter(|item| held[hand as usize].is_none_or(|held| held.id != item.id))
+                .map(|item| (hand, item.id))
+        });
+        let spent = held.iter().zip(&self.weapons).find_map(|(item, weapon)| {
+            item.map(|gun| gun.id).filter(|gun| {
+                is_idle && weapon.as_ref().is_some_and(|weapon| weapon.is_firearm) && is_empty(*gun)
+            })
+        });
+        match (unarmed, spent) {
+            (Some((hand, item)), _) => {
+                mind.session.act(&MoveItem { item, count: 1, to: Destination::Slot(hand.slot()) }).ok()
+            }
+            (None, Some(item)) => mind.session.act(&Handle { item, work: Work::Reload }).ok(),
+            (None, None) => None,
+        };
+    }
+
+    /// Each press waits for recoil to settle, so the bot knows just where its shot is pointed.
+    fn shoot(
+        &mut self,
+        mind: &mut Mind,
+        checks: &mut Checks,
+        hand: Hand,
+        gun: &WeaponText,
+        cheat: Option<Cheat>,
+    ) {
+        let (session, mirror) = (&*mind.session, mind.session.mirror());
+        let is_loaded = mirror
+            .inventory()
+            .slot(hand.slot())
+            .is_some_and(|gun| mirror.inventory().inside(gun.id, "chamber").next().is_some());
+        if !is_loaded
+            || mirror.has_effect("exhausted")
+            || mirror.state::<Handling>().is_some_and(|handling| handling.item != 0)
+        {
+            return;
+        }
+        let back_dating = if cheat == Some(Cheat::BackDated) { BACK_DATING } else { Duration::ZERO };
+        let tick_rate = mirror.welcome().map_or(0.0, |welcome| welcome.tick_rate.into());
+        let view =
+            ((session.view_frame(mind.now) - back_dating.as_secs_f64() * tick_rate) * 256.0).round() as u64;
+        match (session.sighted(mind.now, gun.range_m), cheat) {
+            (_, Some(Cheat::BackDated)) => checks.back_dated(view),
+            (Some(Sighting::Body(target, _)), None) => checks.on_target(view, target),
+            _ => {}
+        }
+        let Input { yaw, pitch, .. } = session.input();
+        mind.session.act(&Attack { hand, strike: Strike::Primary, yaw, pitch, view }).ok();
+        self.release_at = if mind.rng.random_bool(0.5) { mind.in_ms(100..350) } else { mind.now };
+        self.attack_at = self.release_at.max(mind.in_ms(0..400))
+            + Duration::from_secs_f32(gun.interval_s.max(gun.settle_s) + 0.2);
+    }
+
+    fn strike(&mut self, mind: &mut Mind, hand: Hand, weapon: &WeaponText, distance_m: f32) {
+        const STRIKES: [(Strike, u32); 4] =
+            [(Strike::Primary, 10), (Strike::Heavy, 3), (Strike::Kick, 1), (Strike::Shove, 1)];
+        let strike = match STRIKES.choose_weighted(mind.rng, |(_, weight)| *weight) {
+            _ if mind.session.mirror().has_effect("exhausted") => return,
+            _ if weapon.is_throwable && (2.0..4.0).contains(&distance_m) && mind.rng.random_bool(0.05) => {
+                Strike::Throw
+            }
+            Ok((strike, _)) if distance_m < weapon.range_m + 0.3 => *strike,
+            _ => return,
+        };
+        mind.session.attack(mind.now, hand, strike).ok();
+        let length_s = weapon.interval_s.max(1.1) * if strike == Strike::Heavy { 1.8 } else { 1.0 };
+        self.attack_at = mind.in_ms(100..400) + Duration::from_secs_f32(length_s);
+    }
+}
+
+/// Input that holds nothing, and keeps the view.
+fn looking(mind: &Mind) -> Input {
+    let Input { yaw, pitch, .. } = mind.session.input();
+    Input { yaw, pitch, ..Input::default() }
+}

@@ -1,0 +1,85 @@
+//! The cheats that set a bot up, when there is RCON. Without it bots make do with what they find.
+
+use lambeer_client::{Session, Stat};
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use crate::scenario::{Behaviour, Cheat, Group};
+
+/// Each gun, and its rounds.
+pub(super) const GUNS: [(&str, &str); 5] = [
+    ("Rifle", "RifleRound"),
+    ("Shotgun", "Shell"),
+    ("LongRifle", "LongRound"),
+    ("Pistol", "PistolRound"),
+    ("HeavyPistol", "HeavyPistolRound"),
+];
+pub(super) const PROPS: [&str; 3] = ["Chair", "Microwave", "Bottle"];
+pub(super) const BLADES: [&str; 6] =
+    ["FireAxe", "Sledgehammer", "Crowbar", "Knife", "Hammer", "WoodenMallet"];
+
+/// Each bot gets stats of its own, so that a neighbour's could not pass the checks.
+pub(super) fn for_new_life(group: &Group, session: &Session, rng: &mut impl Rng) -> Vec<String> {
+    let sleep = if group.behaviour == Behaviour::Sleep { 20..35 } else { 60..100 };
+    let stats = [
+        ("hunger", 40..100),
+        ("thirst", 40..100),
+        ("immunity", 40..100),
+        ("energy", 70..100),
+        ("sleep", sleep),
+    ];
+    let mut commands: Vec<_> =
+        stats.map(|(stat, range)| format!("SetStat {stat} {}", rng.random_range(range))).into();
+    // A character from an earlier run still has its things.
+    if session.mirror().inventory().carried().next().is_none() {
+        let everyday = ["Backpack", "Shirt", "CookedMeat 2", "Water 2", "Bandage 2", "Splint"];
+        commands.extend(everyday.iter().chain(&tools(group, rng)).map(|item| format!("Give {item}")));
+    }
+    commands
+}
+
+fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
+    let loadouts: &[&[&str]] = match (group.behaviour, group.cheat) {
+        (_, Some(Cheat::IllegalPair)) => &[&["Rifle", "Pistol", "RifleRound 60"]],
+        (_, Some(Cheat::FireRate | Cheat::BackDated)) => &[&["Pistol", "PistolMagazine", "PistolRound 60"]],
+        (Behaviour::Fight, _) => &[
+            &["Rifle", "RifleMagazine", "RifleRound 30", "Helmet"],
+            &["Pistol", "PistolMagazine", "PistolRound 30", "PlateCarrier"],
+            &["Shotgun", "Shell 18", "Helmet"],
+            &["LongRifle", "LongRound 15"],
+        ],
+        (Behaviour::DualWield, _) => {
+            &[&["Pistol", "HeavyPistol", "PistolMagazine", "HeavyPistolMagazine"], &["Knife", "Hammer"]]
+        }
+        (Behaviour::Melee, _) => &[
+            &["FireAxe"],
+            &["Crowbar"],
+            &["Sledgehammer"],
+            &["Chair"],
+            &["Microwave"],
+            &["Bottle 2", "Knife"],
+        ],
+        (Behaviour::Haul, _) => &[&["Stone 33"]],
+        (Behaviour::Loot, _) => &[&["Cloth 4"]],
+        _ => &[&[]],
+    };
+    loadouts.choose(rng).map_or(Vec::new(), |loadout| loadout.to_vec())
+}
+
+/// What keeps a bot going for hours, when the map has not.
+pub(super) fn resupply(behaviour: Behaviour, session: &Session, rng: &mut impl Rng) -> Vec<String> {
+    let (mirror, inventory) = (session.mirror(), session.mirror().inventory());
+    let has = |kind: &str| inventory.all_of(kind).any(|item| !inventory.is_loaded(item));
+    let is_low = |stat| mirror.stat(stat).is_some_and(|value| value < 35.0);
+    let mut items: Vec<_> = GUNS
+        .iter()
+        .filter(|(gun, rounds)| has(gun) && !has(rounds) && behaviour.fights())
+        .map(|(_, rounds)| format!("{rounds} 20"))
+        .collect();
+    items.extend(is_low(Stat::Thirst).then(|| "Water 2".to_owned()));
+    items.extend(is_low(Stat::Hunger).then(|| "CookedMeat 2".to_owned()));
+    if behaviour == Behaviour::Melee && !BLADES.iter().chain(&PROPS).any(|kind| has(kind)) {
+        items.extend(PROPS.choose(rng).map(|prop| (*prop).to_owned()));
+    }
+    items.into_iter().map(|item| format!("Give {item}")).collect()
+}

@@ -1,0 +1,103 @@
+//! What the bots have in common.
+
+use std::collections::BTreeMap;
+
+use lambeer_client::messages::{Deed, Outcome};
+use lambeer_client::{Session, Update, Vec3};
+
+use crate::checks::Findings;
+use crate::probe::Probe;
+use crate::scenario::{Behaviour, Layout};
+
+/// When bots are spread out, the fighters among each this many meet, or they might never find each other.
+const SKIRMISH: usize = 20;
+
+/// How many places of death the report's map shows.
+const MAX_GRAVES: usize = 2000;
+
+/// What all the bots have done, by their own accounts.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) joined: u32,
+    pub(crate) joins: u64,
+    pub(crate) shots: u64,
+    pub(crate) melee: u64,
+    pub(crate) throws: u64,
+    pub(crate) sleeps: u64,
+    pub(crate) pickups: u64,
+    pub(crate) uses: u64,
+    pub(crate) overloads: u64,
+    pub(crate) crafts: u64,
+    pub(crate) deaths: u64,
+    pub(crate) refusals: BTreeMap<String, u64>,
+    pub(crate) graves: Vec<Vec3>,
+    pub(crate) findings: Findings,
+}
+
+impl Tally {
+    pub(super) fn note(&mut self, update: &Update, session: &Session) {
+        const MAX_REASONS: usize = 64;
+        let is_own =
+            |deed: &Deed| session.mirror().welcome().is_some_and(|welcome| welcome.actor == deed.actor);
+        match update {
+            Update::Joined { .. } => self.joins += 1,
+            Update::Died => {
+                self.deaths += 1;
+                self.graves.extend(
+                    session.motion().map(|motion| motion.position).filter(|_| self.graves.len() < MAX_GRAVES),
+                );
+            }
+            Update::Refused(reason) if self.refusals.len() < MAX_REASONS => {
+                *self.refusals.entry(reason.clone()).or_default() += 1
+            }
+            Update::Effect(effect) if effect.active => match effect.id.as_str() {
+                "sleeping" => self.sleeps += 1,
+                "overloaded" => self.overloads += 1,
+                "crafting" => self.crafts += 1,
+                _ => {}
+            },
+            Update::Event(event) => match event.read().filter(is_own).map(|deed| deed.outcome) {
+                Some(Outcome::Shot) => self.shots += 1,
+                Some(Outcome::Swing) => self.melee += 1,
+                Some(Outcome::Throw) => self.throws += 1,
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}
+
+pub(crate) struct Shared<'a> {
+    pub(crate) probe: &'a Probe,
+    pub(crate) tally: Tally,
+    /// Only one route is planned in a wake, to keep the generator on time.
+    pub(crate) may_plan: bool,
+    layout: Layout,
+    /// Each gathering is where the first of its bots spawned.
+    gatherings: BTreeMap<usize, Vec3>,
+}
+
+impl<'a> Shared<'a> {
+    pub(crate) fn new(probe: &'a Probe, layout: Layout) -> Self {
+        Self { probe, tally: Tally::default(), may_plan: true, layout, gatherings: BTreeMap::new() }
+    }
+
+    /// The middle of where a bot that spawned `here` should play.
+    pub(super) fn home_for(&mut self, number: usize, behaviour: Behaviour, here: Vec3) -> Vec3 {
+        match self.layout {
+            _ if self.probe.schedule.is_none() => here,
+            Layout::Crowd => *self.gatherings.entry(0).or_insert(here),
+            Layout::Spread if behaviour.fights() => *self.gatherings.entry(number / SKIRMISH).or_insert(here),
+            Layout::Spread => here,
+        }
+    }
+
+    /// How far from home a bot roams.
+    pub(super) fn range_m(&self, behaviour: Behaviour) -> f32 {
+        if self.layout == Layout::Crowd || behaviour.fights() { 20.0 } else { 60.0 }
+    }
+
+    pub(super) fn is_crowd(&self) -> bool {
+        self.layout == Layout::Crowd
+    }
+}

@@ -1,0 +1,66 @@
+//! `lambeer-loadtest capacity`: the most players that meet the thresholds.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::options::Plan;
+use crate::report::{Report, Verdict};
+use crate::say;
+
+/// What a server must meet when the user names nothing.
+const DEFAULT_THRESHOLDS: [&str; 2] = ["tick.p99_ms<20", "net.delivered>=0.9"];
+
+/// Each try is shorter than an ordinary run, since there are several.
+const DEFAULT_DURATION: Duration = Duration::from_secs(15);
+
+/// The search ends when the answer is known to within this share.
+const PRECISION: f64 = 0.05;
+
+/// Doubles the players until a run fails, and then halves the gap.
+pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
+    if plan.options.thresholds.is_empty() {
+        plan.options.thresholds =
+            DEFAULT_THRESHOLDS.iter().map(|text| text.parse().expect("these name real figures")).collect();
+    }
+    plan.duration = plan.options.duration.map_or(DEFAULT_DURATION, |span| span.0);
+    plan.players = plan.players.min(most);
+    say(&format!(
+        "Looking for the most players that meet {}",
+        plan.options.thresholds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    ));
+
+    let (mut best, mut limit): (Option<(u32, Report)>, Option<(u32, Report)>) = (None, None);
+    loop {
+        let report = crate::run(&plan)?;
+        say(&format!("{:>5} players: {}", plan.players, report.in_brief()));
+        if report.was_cut_short() {
+            return report.deliver(&plan);
+        }
+        let bound = if report.verdict == Verdict::Passed { &mut best } else { &mut limit };
+        *bound = Some((plan.players, report));
+        let passed = best.as_ref().map_or(0, |(players, _)| *players);
+        plan.players = match limit {
+            None if passed < most => (passed * 2).min(most),
+            Some((failed, _)) if f64::from(failed - passed) > (f64::from(passed) * PRECISION).max(1.0) => {
+                passed.midpoint(failed)
+            }
+            _ => break,
+        };
+    }
+    let Some((players, report)) = best else {
+        say(&"Capacity: not even one player meets the thresholds.");
+        return limit.map_or(Ok(Verdict::Failed), |(_, report)| report.deliver(&plan));
+    };
+    let verdict = report.deliver(&plan)?;
+    say(&match limit {
+        None => format!("Capacity: at least {players} players, the most that was tried."),
+        Some((_, report)) if report.verdict == Verdict::Inconclusive => {
+            format!(
+                "Capacity: at least {players} players. Beyond that the generator, and not the server, gave out."
+            )
+        }
+        Some((failed, _)) => format!("Capacity: {players} players; {failed} do not meet the thresholds."),
+    });
+    Ok(verdict)
+}

@@ -1,0 +1,107 @@
+//! Every figure of a run. What could not be measured is `null`, never 0.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::probe::Observed;
+use crate::scrape::Scrape;
+use crate::swarm::Played;
+
+/// The figures, by group.
+#[derive(Serialize)]
+pub(crate) struct Figures(pub(super) Value);
+
+impl Figures {
+    pub(super) fn new(requested: u32, played: &Played, observed: &Observed) -> Self {
+        let (tally, findings) = (&played.tally, played.tally.findings);
+        let bots = played.measured.as_ref().map(|meter| meter.sample(meter.length)).unwrap_or_default();
+        let scrapes = observed.last.as_ref().zip(observed.first.as_ref());
+        let server = |figure: &dyn Fn(&Scrape, &Scrape) -> Option<f64>| {
+            scrapes.and_then(|(l, f)| figure(l, f)).and_then(tidy)
+        };
+        let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "lambeer_process_cpu_seconds");
+        let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
+        Self(json!({
+            "players": { "requested": requested, "joined": tally.joined, "dropped": played.dropped, "joins": tally.joins },
+            "tick": {
+                "p50_ms": server(&|last, first| last.tick_ms(first, 0.5)),
+                "p99_ms": server(&|last, first| last.tick_ms(first, 0.99)),
+                "max_ms": server(&|last, first| last.tick_ms(first, 1.0)),
+                "late": server(&|last, first| last.rise(first, "lambeer_late_ticks_total")).map(|late| late as u64),
+            },
+            "server": {
+                "cpu_percent": server(&|last, first| Some(cpu_s(last, first)? / (last.at - first.at).as_secs_f64() * 100.0)),
+                "rss_mb": observed.peak_rss_bytes.and_then(|bytes| tidy(bytes / 1e6)),
+                "us_per_player_tick": server(&|last, first| Some(cpu_s(last, first)? * 1e6 / last.ticks_since(first)? / bots.players?)),
+            },
+            "net": {
+                "down_bytes_per_player_s": bots.down_bytes_per_player_s,
+                "up_bytes_per_player_s": bots.up_bytes_per_player_s,
+                "snapshot_age_p99_ms": bots.snapshot_age_p99_ms,
+                "delivered": bots.delivered,
+                "corrections": played.corrections,
+            },
+            "actions": {
+                "shots": tally.shots,
+                "hits": observed.combat("hits"),
+                "melee": tally.melee,
+                "throws": tally.throws,
+                "kills": kills.into_iter().sum::<Option<u64>>(),
+                "gun_kills": kills[0],
+                "melee_kills": kills[1],
+                "prop_kills": kills[2],
+                "deaths": tally.deaths,
+                "pickups": tally.pickups,
+                "uses": tally.uses,
+                "crafts": tally.crafts,
+                "overloads": tally.overloads,
+                "sleeps": tally.sleeps,
+                "refused": tally.refusals.values().sum::<u64>(),
+            },
+            "hits": {
+                "agreement": tidy(findings.shots_agreed as f64 / findings.shots_compared as f64),
+                "compared": findings.shots_compared,
+            },
+            "checks": {
+                "foreign_stats": findings.foreign_stats,
+                "stat_mismatches": (findings.comparisons > 0).then_some(findings.stat_mismatches),
+                "stat_comparisons": findings.comparisons,
+                "item_imbalance": observed.item_imbalance,
+                "cheat_attempts": findings.cheat_attempts,
+                "cheat_gains": findings.cheat_gains,
+            },
+            "generator": { "cpu_percent": bots.cpu_percent, "late_percent": bots.late_percent },
+        }))
+    }
+
+    /// The name of every figure, as thresholds give it.
+    pub(crate) fn paths() -> Vec<String> {
+        let empty = Self::new(0, &Played::default(), &Observed::default());
+        empty
+            .groups()
+            .flat_map(|(group, figures)| figures.map(move |(name, _)| format!("{group}.{name}")))
+            .collect()
+    }
+
+    /// One figure of a report.
+    pub(crate) fn find(report: &Value, path: &str) -> Option<f64> {
+        report.pointer(&format!("/{}", path.replace('.', "/")))?.as_f64()
+    }
+
+    /// Each group, with its figures as text.
+    pub(super) fn groups(&self) -> impl Iterator<Item = (&String, impl Iterator<Item = (&String, String)>)> {
+        let shown = |value: &Value| value.as_f64().map_or("-".to_owned(), |value| value.to_string());
+        entries(&self.0).map(move |(group, figures)| {
+            (group, entries(figures).map(move |(name, value)| (name, shown(value))))
+        })
+    }
+}
+
+pub(super) fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+/// A number to three places, if it is one.
+pub(crate) fn tidy(number: f64) -> Option<f64> {
+    number.is_finite().then(|| (number * 1000.0).round() / 1000.0)
+}

@@ -1,0 +1,182 @@
+//! What the bots do: a scenario file, built in or the user's own.
+
+use std::num::{NonZeroU16, NonZeroU32};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::threshold::Threshold;
+use crate::units::{Percent, Span};
+
+const BUILT_IN: [(&str, &str); 6] = [
+    ("mixed", include_str!("../scenarios/mixed.toml")),
+    ("firefight", include_str!("../scenarios/firefight.toml")),
+    ("join-storm", include_str!("../scenarios/join-storm.toml")),
+    ("churn", include_str!("../scenarios/churn.toml")),
+    ("soak", include_str!("../scenarios/soak.toml")),
+    ("cheaters", include_str!("../scenarios/cheaters.toml")),
+];
+
+/// Each group may have a link, and so a socket, of its own.
+const MAX_GROUPS: usize = 64;
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scenario {
+    pub(crate) players: Option<NonZeroU32>,
+    pub(crate) duration: Option<Span>,
+    pub(crate) ramp: Option<Span>,
+    pub(crate) layout: Option<Layout>,
+    #[serde(default)]
+    pub(crate) thresholds: Vec<Threshold>,
+    pub(crate) groups: Vec<Group>,
+    #[serde(default)]
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Layout {
+    /// Wherever they spawn, with fighters in small skirmishes
+    Spread,
+    /// All in one place
+    Crowd,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Group {
+    pub(crate) behaviour: Behaviour,
+    share: Option<NonZeroU16>,
+    pub(crate) cheat: Option<Cheat>,
+    pub(crate) latency: Option<Span>,
+    pub(crate) jitter: Option<Span>,
+    pub(crate) loss: Option<Percent>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Behaviour {
+    Roam,
+    Loot,
+    Fight,
+    Melee,
+    DualWield,
+    Haul,
+    Sleep,
+    Reconnect,
+    Idle,
+}
+
+impl Behaviour {
+    pub(crate) fn fights(self) -> bool {
+        matches!(self, Self::Fight | Self::Melee | Self::DualWield)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Cheat {
+    Speed,
+    FireRate,
+    BackDated,
+    IllegalPair,
+}
+
+/// Goes in a straight line from the share online before it to its own.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stage {
+    online: Percent,
+    over: Span,
+}
+
+impl Scenario {
+    /// Reads a built-in scenario by name, or a file.
+    pub(crate) fn load(name: &str) -> Result<Self> {
+        let text = match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
+            Some((_, text)) => (*text).to_owned(),
+            None if Path::new(name).exists() => lambeer_settings::read_text(Path::new(name))?,
+            None => {
+                bail!("`{name}` is neither a file nor one of {}", BUILT_IN.map(|(name, _)| name).join(", "))
+            }
+        };
+        let scenario: Self = toml::from_str(&text).with_context(|| format!("scenario {name}"))?;
+        ensure!(
+            (1..=MAX_GROUPS).contains(&scenario.groups.len()),
+            "scenario {name}: it needs 1 to {MAX_GROUPS} groups"
+        );
+        let takes_time = scenario.stages.is_empty() || !scenario.cycle().is_zero();
+        ensure!(takes_time, "scenario {name}: its stages repeat, so one at least must take time");
+        let can_cheat = |group: &Group| {
+            group.cheat.is_none_or(|cheat| cheat == Cheat::Speed || group.behaviour == Behaviour::Fight)
+        };
+        ensure!(
+            scenario.groups.iter().all(can_cheat),
+            "scenario {name}: every cheat but `speed` needs the behaviour `fight`"
+        );
+        Ok(scenario)
+    }
+
+    /// Each bot's group. However few of them are taken from the front, the mix is as near the shares as it can be.
+    pub(crate) fn casting(&self) -> impl Iterator<Item = usize> + use<'_> {
+        let mut cast = vec![0_u32; self.groups.len()];
+        std::iter::from_fn(move || {
+            let need = |group: &usize| {
+                f64::from(self.groups[*group].share.map_or(1, NonZeroU16::get))
+                    / f64::from(2 * cast[*group] + 1)
+            };
+            let group = (0..cast.len()).rev().max_by(|a, b| need(a).total_cmp(&need(b)))?;
+            cast[group] += 1;
+            Some(group)
+        })
+    }
+
+    /// The share of the bots that should be online, so long after the ramp. The stages repeat.
+    pub(crate) fn online(&self, elapsed: Duration) -> f64 {
+        let Some(rest) = elapsed.as_nanos().checked_rem(self.cycle().as_nanos()) else { return 1.0 };
+        let mut rest = Duration::from_nanos(rest as u64);
+        let mut from =
+            self.stages.last().filter(|_| elapsed >= self.cycle()).map_or(1.0, |last| last.online.0);
+        for Stage { online: Percent(to), over: Span(over) } in &self.stages {
+            if rest < *over {
+                return from + (to - from) * rest.div_duration_f64(*over);
+            }
+            (rest, from) = (rest - *over, *to);
+        }
+        from
+    }
+
+    fn cycle(&self) -> Duration {
+        self.stages.iter().map(|stage| stage.over.0).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_scenario_loads() {
+        for (name, _) in BUILT_IN {
+            assert!(Scenario::load(name).is_ok(), "{name}");
+        }
+    }
+
+    #[test]
+    fn bots_are_cast_in_proportion() {
+        let mut counts = [0; 3];
+        Scenario::load("firefight").unwrap().casting().take(60).for_each(|group| counts[group] += 1);
+        assert_eq!(counts, [24, 12, 24]);
+    }
+
+    #[test]
+    fn stages_ramp_down_and_up_and_repeat() {
+        let churn = Scenario::load("churn").unwrap();
+        let online = [0.0, 7.5, 15.0, 22.5, 30.0, 45.0].map(|s| churn.online(Duration::from_secs_f64(s)));
+        assert_eq!(online, [1.0, 0.75, 0.5, 0.75, 1.0, 0.5]);
+    }
+}

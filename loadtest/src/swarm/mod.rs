@@ -1,0 +1,127 @@
+//! The bots' thread: every connection on a few sockets, woken on a timer.
+
+mod measure;
+mod progress;
+mod roster;
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+pub(crate) use measure::{Meter, Played, Sample};
+use progress::Progress;
+use roster::Roster;
+
+use crate::bot::Shared;
+use crate::options::Plan;
+use crate::probe::Probe;
+
+const WAKE_EVERY: Duration = Duration::from_millis(4);
+
+/// How long after the ramp to wait for joins before measuring without them.
+const JOIN_GRACE: Duration = Duration::from_secs(12);
+
+/// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
+const SILENCE: Duration = Duration::from_secs(3);
+
+struct Swarm<'a> {
+    plan: &'a Plan,
+    roster: Roster<'a>,
+    shared: Shared<'a>,
+    played: Played,
+    progress: Progress,
+}
+
+pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<Played> {
+    let mut swarm = Swarm {
+        plan,
+        roster: Roster::new(plan, server)?,
+        shared: Shared::new(probe, plan.layout),
+        played: Played::default(),
+        progress: Progress::new(plan.ramp + plan.duration),
+    };
+    let cut_short = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        tokio::select! {
+            played = swarm.play() => played,
+            _ = tokio::signal::ctrl_c() => Ok(Some("interrupted by Ctrl-C".to_owned())),
+        }
+    })?;
+    let Swarm { mut roster, shared, mut played, .. } = swarm;
+    probe.stop_measuring();
+    roster.dismiss(&mut played);
+    (played.tally, played.cut_short) = (shared.tally, cut_short);
+    if played.tally.joined == 0 {
+        let cause = played.endings.keys().next().or(played.cut_short.as_ref());
+        bail!("no bot could join {server}: {}", cause.map_or("the run was too short", String::as_str));
+    }
+    Ok(played)
+}
+
+impl Swarm<'_> {
+    /// Returns why the run ended early, if it did.
+    async fn play(&mut self) -> Result<Option<String>> {
+        let (plan, started) = (self.plan, Instant::now());
+        let slowest = plan
+            .scenario
+            .groups
+            .iter()
+            .map(|group| plan.link_of(group))
+            .map(|link| link.round_trip + link.jitter)
+            .max();
+        let (mut last_wake, mut heard_at, mut measuring_since) = (started, started, None);
+        let mut meter = Meter::default();
+        let mut timer = tokio::time::interval(WAKE_EVERY);
+        timer.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        loop {
+            timer.tick().await;
+            let now = Instant::now();
+            let share = match measuring_since {
+                Some(since) => plan.scenario.online(now - since),
+                None => (now - started).div_duration_f64(plan.ramp).min(1.0),
+            };
+            self.roster.adjust(now, (share * f64::from(plan.players)).ceil() as usize)?;
+            let wake = self.roster.wake(
+                now,
+                now - std::mem::replace(&mut last_wake, now),
+                &mut self.shared,
+                &mut self.played,
+            );
+            meter.add(&wake);
+            if let Some(measured) = &mut self.played.measured {
+                measured.add(&wake);
+            }
+            if meter.length >= plan.sample_every() {
+                let sample = std::mem::take(&mut meter).sample(self.shared.probe.started.elapsed());
+                self.progress.show(now - started, &sample, self.played.dropped, &self.shared.tally);
+                self.played.timeline.push(sample);
+                self.roster.note_places(&mut self.played);
+            }
+
+            if wake.received_bytes > 0 || self.roster.is_empty() {
+                heard_at = now;
+            }
+            if now - heard_at > SILENCE + slowest.unwrap_or_default() {
+                let cause = if self.shared.tally.joined == 0 {
+                    "nothing answers there"
+                } else {
+                    "the server stopped answering"
+                };
+                return Ok(Some(cause.to_owned()));
+            }
+            if self.roster.is_spent() {
+                return Ok(Some("every bot's connection was ended".to_owned()));
+            }
+            match measuring_since {
+                Some(since) if now - since >= plan.duration => return Ok(None),
+                None if now - started >= plan.ramp
+                    && (self.roster.is_settled() || now - started >= plan.ramp + JOIN_GRACE) =>
+                {
+                    self.shared.probe.start_measuring();
+                    self.played.ramp = self.shared.probe.started.elapsed();
+                    (measuring_since, self.played.measured) = (Some(now), Some(Meter::default()));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Who is connected, who is waiting to be, and the links that they use.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use cpu_time::ProcessTime;
+use lambeer_client::fleet::{Fleet, Member};
+use lambeer_client::{Cause, Identity, MapCache};
+use lambeer_transport::{Conditions, Driver, Impaired, Options, Traffic, UdpLink};
+
+use super::measure::{Played, Wake};
+use crate::bot::{Bot, Shared};
+use crate::options::Plan;
+
+/// How many handshakes begin in one wake, so that a storm of joins does not stall the other bots.
+const JOINS_PER_WAKE: usize = 16;
+
+pub(super) struct Roster<'a> {
+    plan: &'a Plan,
+    server: SocketAddr,
+    /// One for each quality of link.
+    fleets: Vec<(Conditions, Fleet<Impaired<UdpLink>, Bot>)>,
+    /// Not connected, by number. A bot whose connection the server ended does not come back.
+    waiting: Vec<Bot>,
+    corrections: u64,
+    traffic: Traffic,
+    cpu: ProcessTime,
+}
+
+impl<'a> Roster<'a> {
+    pub(super) fn new(plan: &'a Plan, server: SocketAddr) -> Result<Self> {
+        let any = match (server.ip().is_loopback(), server.is_ipv4()) {
+            (true, _) => server.ip(),
+            (false, true) => Ipv4Addr::UNSPECIFIED.into(),
+            (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let (mut fleets, maps) = (Vec::new(), MapCache::default());
+        for conditions in plan.scenario.groups.iter().map(|group| plan.link_of(group)) {
+            if fleets.iter().all(|(other, _)| *other != conditions) {
+                let link = Impaired::new(
+                    UdpLink::bind((any, 0).into())?,
+                    conditions,
+                    plan.options.seed ^ fleets.len() as u64,
+                );
+                fleets.push((conditions, Fleet::new(Driver::client(link, Options::default()), maps.clone())));
+            }
+        }
+        let cast = plan.scenario.casting().take(plan.players as usize).enumerate();
+        let waiting = cast
+            .map(|(number, group)| Bot::new(number, plan.scenario.groups[group], plan.options.seed))
+            .collect();
+        Ok(Self {
+            plan,
+            server,
+            fleets,
+            waiting,
+            corrections: 0,
+            traffic: Traffic::default(),
+            cpu: ProcessTime::now(),
+        })
+    }
+
+    /// Connects the bots with numbers under `wanted`, and disconnects the others.
+    pub(super) fn adjust(&mut self, now: Instant, wanted: usize) -> Result<()> {
+        for (_, fleet) in &mut self.fleets {
+            let leaving = fleet
+                .members
+                .iter()
+                .filter(|(_, member)| member.state.number >= wanted || member.state.wants_to_leave(now));
+            for peer in leaving.map(|(peer, _)| *peer).collect::<Vec<_>>() {
+                let Member { session, state: mut bot } = fleet.leave(now, peer).expect("it was just seen");
+                self.corrections += session.corrections();
+                bot.on_leaving(now);
+                self.waiting.insert(self.waiting.partition_point(|other| other.number < bot.number), bot);
+            }
+        }
+        for bot in self
+            .waiting
+            .extract_if(.., |bot| bot.number < wanted && bot.wants_to_join(now))
+            .take(JOINS_PER_WAKE)
+        {
+            let name = format!("bot-{}-{}", self.plan.tag, bot.number + 1);
+            let mut key = DefaultHasher::new();
+            name.hash(&mut key);
+            let conditions = self.plan.link_of(&bot.group);
+            let (_, fleet) =
+                self.fleets.iter_mut().find(|(link, _)| *link == conditions).expect("every group has a link");
+            fleet.join(now, self.server, &name, &Identity::from_seed(key.finish()), bot)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what has arrived, lets the bots think, and sends.
+    pub(super) fn wake(
+        &mut self,
+        now: Instant,
+        gap: Duration,
+        shared: &mut Shared,
+        played: &mut Played,
+    ) -> Wake {
+        let mut wake = Wake { gap, ..Wake::default() };
+        for finding in shared.probe.findings.try_iter() {
+            let mut bots = self.fleets.iter_mut().flat_map(|(_, fleet)| fleet.members.values_mut());
+            if let Some(member) = bots.find(|member| member.state.id == Some(finding.about())) {
+                member.state.on_finding(finding, &mut shared.tally);
+            }
+        }
+        shared.may_plan = true;
+        let before = std::mem::take(&mut self.traffic);
+        for (_, fleet) in &mut self.fleets {
+            fleet.receive(now, |Member { session, state: bot }, frame| {
+                wake.snapshots_sent +=
+                    bot.on_snapshot(session, now, shared).map_or(1, |earlier| u64::from(frame - earlier));
+                wake.snapshots_received += 1;
+                wake.ages.extend(shared.probe.schedule.map(|schedule| schedule.age(frame, now)));
+            });
+            for (peer, member) in &mut fleet.members {
+                member
+                    .state
+                    .forged
+                    .drain(..)
+                    .for_each(|datagram| fleet.driver.send_datagram(*peer, &datagram));
+            }
+            fleet.send(now, |Member { session, state: bot }| bot.think(session, now, shared));
+            for (member, cause) in fleet.ended.drain(..) {
+                played.dropped += u32::from(member.state.id.is_some());
+                self.corrections += member.session.corrections();
+                let cause = if let Cause::Closed { reason, .. } = cause { reason } else { cause.to_string() };
+                *played.endings.entry(cause).or_default() += 1;
+            }
+            wake.online +=
+                fleet.members.values().filter(|member| member.session.mirror().welcome().is_some()).count();
+            self.traffic.sent_bytes += fleet.driver.traffic().sent_bytes;
+            self.traffic.received_bytes += fleet.driver.traffic().received_bytes;
+        }
+        wake.sent_bytes = self.traffic.sent_bytes - before.sent_bytes;
+        wake.received_bytes = self.traffic.received_bytes - before.received_bytes;
+        let cpu = std::mem::replace(&mut self.cpu, ProcessTime::now());
+        wake.cpu = self.cpu.duration_since(cpu);
+        wake
+    }
+
+    fn members(&self) -> impl Iterator<Item = &Member<Bot>> {
+        self.fleets.iter().flat_map(|(_, fleet)| fleet.members.values())
+    }
+
+    /// Whether no bot is connected or connecting.
+    pub(super) fn is_empty(&self) -> bool {
+        self.members().next().is_none()
+    }
+
+    /// Whether none ever will be again.
+    pub(super) fn is_spent(&self) -> bool {
+        self.is_empty() && self.waiting.is_empty()
+    }
+
+    /// Whether every bot has had its first turn at joining.
+    pub(super) fn is_settled(&self) -> bool {
+        self.waiting.iter().chain(self.members().map(|member| &member.state)).all(|bot| bot.has_played)
+    }
+
+    pub(super) fn note_places(&self, played: &mut Played) {
+        played.geometry = played
+            .geometry
+            .take()
+            .or_else(|| self.members().find_map(|member| member.session.geometry().cloned()));
+        let places = self.members().filter_map(|member| Some(member.session.motion()?.position));
+        played.visited.extend(places.map(|place| [place.x, place.z].map(|at| (at / 2.0).round() as i32)));
+    }
+
+    /// Everybody leaves.
+    pub(super) fn dismiss(&mut self, played: &mut Played) {
+        self.note_places(played);
+        // Goodbyes skip the simulated delay, since nobody stays to send them later.
+        self.fleets
+            .iter_mut()
+            .for_each(|(_, fleet)| fleet.driver.link_mut().set_conditions(Conditions::default()));
+        self.adjust(Instant::now(), 0).expect("only joining can fail");
+        self.fleets.iter_mut().for_each(|(_, fleet)| fleet.driver.flush(Instant::now()));
+        played.corrections = self.corrections;
+    }
+}
