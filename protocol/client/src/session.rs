@@ -124,12 +124,13 @@ impl Session {
         let pacer = self.pacer.as_mut()?;
         let due = Some(pacer.due(now)).filter(|due| *due > self.sent_frame)?;
         let physics = self.known.physics();
+        let view_frame = pacer.view_frame(now).min(self.known.mirror.frame().into());
         for frame in (self.sent_frame + 1).max(due.saturating_sub(MAX_CATCH_UP_FRAMES))..=due {
             // The server has filled any missed frames with the last input, so they are predicted so.
             if frame == due && pacer.is_synchronised() {
                 self.sent_input = Input { jump: false, ..self.input };
             }
-            let view_lag = ((f64::from(frame) - pacer.view_frame(now)) * 256.0) as u16;
+            let view_lag = ((f64::from(frame) - view_frame) * 256.0) as u16;
             let command = Command::new(&self.sent_input);
             self.uplink
                 .command(frame, Command { view_lag, buttons: command.buttons | self.buttons, ..command });
@@ -210,9 +211,9 @@ impl Session {
         self.prediction.corrections()
     }
 
-    /// The fractional frame at which others are drawn.
+    /// The fractional frame at which others are drawn. It waits at the newest snapshot, as they do.
     pub fn view_frame(&self, now: Instant) -> f64 {
-        self.pacer.as_ref().map_or(0.0, |pacer| pacer.view_frame(now))
+        self.pacer.as_ref().map_or(0.0, |pacer| pacer.view_frame(now).min(self.mirror().frame().into()))
     }
 
     /// Everything in range, and where to draw it.

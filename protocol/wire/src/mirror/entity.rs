@@ -55,6 +55,16 @@ impl Entity {
         self.states.back().expect("an entity has a state")
     }
 
+    /// One at rest that had no record in the snapshot of `frame` was still there, so a move is drawn
+    /// from then on, as the server rewinds it. One on the move was only left out for lack of room.
+    fn hold_until(&mut self, frame: u32) {
+        let Some(&(at, state)) = self.states.back() else { return };
+        let pose = state.placement().pose;
+        if at < frame && pose.gait().is_none() && !pose.is_airborne() && !pose.is_vaulting() {
+            self.states.push_back((frame, state));
+        }
+    }
+
     /// The server's baseline only moves forward, so what is before it is needed only for drawing.
     fn forget_before(&mut self, baseline: u32, frame: u32) {
         let needed = baseline.min(frame.saturating_sub(INTERPOLATION_FRAMES));
@@ -69,11 +79,12 @@ impl Entity {
 pub(super) struct Slots(pub(super) std::collections::BTreeMap<u16, Entity>);
 
 impl Slots {
-    pub(super) fn apply(&mut self, frame: u32, message: &Entities) -> Result<(), Malformed> {
+    /// Applies the records of `frame`. The snapshot read before it was that of `previous`.
+    pub(super) fn apply(&mut self, previous: u32, frame: u32, message: &Entities) -> Result<(), Malformed> {
         let mut records = message.records.as_slice();
         while !records.is_empty() {
             match entities::read(&mut records)? {
-                (slot, Some(change)) => self.change(frame, message.usual_age, slot, &change)?,
+                (slot, Some(change)) => self.change(previous, frame, message.usual_age, slot, &change)?,
                 (slot, None) => drop(self.0.remove(&slot)),
             }
         }
@@ -82,6 +93,7 @@ impl Slots {
 
     fn change(
         &mut self,
+        previous: u32,
         frame: u32,
         usual_age: u8,
         slot: u16,
@@ -109,6 +121,7 @@ impl Slots {
         if entity.states.back().is_some_and(|(at, _)| *at == frame) {
             return Err(Malformed("two records for one entity"));
         }
+        entity.hold_until(previous);
         entity.states.push_back((frame, change.apply(&from)));
         if let Some(extension) = change.extension {
             extension.clone_into(&mut entity.extension);

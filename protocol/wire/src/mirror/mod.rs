@@ -136,7 +136,7 @@ impl Mirror {
                 (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,
                 (Events::KIND, archive) => self.hear(snapshot.frame, &Events::decode(archive)?)?,
                 (Entities::KIND, archive) => {
-                    self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?
+                    self.entities.apply(self.acks.newest(), snapshot.frame, &Entities::decode(archive)?)?
                 }
                 _ => {}
             }
