@@ -34,8 +34,8 @@ impl Combat {
         self.believe(world, actor, controls.input, claimed)
     }
 
-    /// A view may be no older than the player's measured delay explains, nor than the cap. Claiming a
-    /// newer one gains nothing, since a client cannot know where anyone was then.
+    /// A view may be no older than the player's measured delay explains, nor than the cap. Any newer
+    /// one is believed, so a modified client can pick its moment within that window.
     fn believe(&self, world: &World, actor: ActorId, look: Input, claimed: f64) -> View {
         let (clock, rewind) = (world.clock(), &self.tuning.rewind);
         let frames = |ms: f64| ms / 1000.0 / clock.dt_s();

@@ -4,5 +4,6 @@ mod air;
 mod breath;
 mod geometry;
 mod ground;
+mod hitboxes;
 mod invariants;
 mod rig;

@@ -1,0 +1,62 @@
+//! Swings are rewound too.
+
+use lambeer_client::messages::Strike;
+use lambeer_client::{Gait, Input};
+
+use super::{Duel, exact, without_rewind};
+use crate::network::{ahead, path};
+use crate::rules::Arrange;
+
+const STRIKES: [Strike; 4] = [Strike::Primary, Strike::Heavy, Strike::Shove, Strike::Kick];
+
+fn duel(rules: lambeer_sim::Blueprint, round_trip_ms: u64) -> Duel {
+    let harmless = ["melee.Knife", "unarmed.shove", "unarmed.kick"]
+        .map(|row| format!("rules.combat.{row}.damage = 0.01"));
+    Duel::new(rules.rule(&harmless.join("\n")), path(round_trip_ms, 0.0), "Knife")
+}
+
+fn lands(duel: &mut Duel, strike: Strike) -> bool {
+    let (swings, hits) = (duel.count("swings"), duel.count("hits"));
+    duel.command("SetStat Stamina 100 Alice");
+    duel.press(strike);
+    duel.run(1.5);
+    assert_eq!(duel.count("swings"), swings + 1);
+    duel.count("hits") > hits
+}
+
+/// The furthest that Alice can see Bob, as he walks away, and still land what she then presses.
+fn last_chance_m(duel: &mut Duel, strike: Strike) -> f32 {
+    let (mut near_m, mut far_m) = (0.0, 2.0);
+    for _ in 0..6 {
+        let gap_m = (near_m + far_m) / 2.0;
+        duel.start_bob(0.0, 1.5, ahead(Gait::Walk, 0.0));
+        while -duel.seen().position.z < gap_m {
+            duel.step();
+        }
+        *if lands(duel, strike) { &mut near_m } else { &mut far_m } = gap_m;
+    }
+    near_m
+}
+
+#[test]
+fn each_attack_reaches_a_leaving_target_as_far_at_any_ping() {
+    let mut duels = [duel(exact(), 0), duel(exact(), 150), duel(without_rewind(exact()), 150)];
+    for strike in STRIKES {
+        let [near, far, unwound] = duels.each_mut().map(|duel| last_chance_m(duel, strike));
+        // He covers 5.5 cm in a tick, and the search ends within 3 cm.
+        assert!(near > 0.5 && (near - far).abs() < 0.1, "{strike:?}: {near} m at 0 ms, {far} m at 150 ms");
+        assert!(unwound < near - 0.25, "{strike:?}: {unwound} m without rewind");
+    }
+}
+
+#[test]
+fn no_attack_goes_through_a_wall() {
+    for has_wall in [false, true] {
+        let rules = if has_wall { exact().solid([-3.0, 0.0, -0.6], [3.0, 3.0, -0.45]) } else { exact() };
+        let mut duel = duel(rules, 150);
+        for strike in STRIKES {
+            duel.start_bob(0.0, -1.05, Input::default());
+            assert_eq!(lands(&mut duel, strike), !has_wall, "{strike:?}");
+        }
+    }
+}
