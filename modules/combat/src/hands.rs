@@ -1,5 +1,7 @@
 //! What the two hands hold, and what that lets them do.
 
+use std::ops::RangeInclusive;
+
 use lambeer_sim::events::Joined;
 use lambeer_sim::messages::{Armoury, Hand, WeaponText};
 use lambeer_sim::rules::RuleError;
@@ -68,6 +70,12 @@ impl Combat {
             }
             _ => Ok(pressed),
         }
+    }
+
+    /// The hands that an item in `hand` takes up.
+    pub(crate) fn grip(&self, world: &World, item: ItemId, hand: Hand) -> RangeInclusive<usize> {
+        let is_two_handed = world.items.kind_of(item).is_some_and(|kind| kind.two_handed);
+        if is_two_handed { 0..=1 } else { hand as usize..=hand as usize }
     }
 
     fn armoury(&self, world: &World) -> Armoury {

@@ -108,13 +108,17 @@ impl Combat {
         self.append(world, Entry { wound, ..entry });
     }
 
-    /// Counts a refusal, and logs it unless it repeats the last within a second: one player's flood
+    /// Counts a refusal, and logs it once a second for each reason: one player's flood
     /// must not push everyone else out of the log.
     pub(crate) fn refused(&self, world: &mut World, attacker: ActorId, reason: Reason) -> Refusal {
         self.count(world, attacker, |tally| tally.refused += 1);
         let (at, second) = (world.clock().now(), world.clock().frame() / world.clock().tick_rate());
-        if self.fighter_mut(world, attacker).last_refusal.replace((reason, second)) != Some((reason, second))
-        {
+        let (logged_in, logged) = &mut self.fighter_mut(world, attacker).logged;
+        if std::mem::replace(logged_in, second) != second {
+            logged.clear();
+        }
+        if !logged.contains(&reason) {
+            logged.push(reason);
             let reason = Some(reason);
             self.append(
                 world,

@@ -27,6 +27,7 @@ pub(crate) struct Swing {
     windup_s: f64,
     length_s: f64,
     elapsed_s: f64,
+    is_spoiled: bool,
     struck: Vec<ActorId>,
 }
 
@@ -61,6 +62,7 @@ impl Combat {
             windup_s,
             length_s: windup_s + *shape.sweep_s + recovery_s,
             elapsed_s: 0.0,
+            is_spoiled: false,
             struck: Vec::new(),
         });
         let kind = rows[0].0.map(|item| world.items[item].kind());
@@ -114,12 +116,12 @@ impl Combat {
             || body.effects.has(self.staggered)
             || body.activity().is_some()
         {
-            swing.damage = 0.0;
+            swing.is_spoiled = true;
         }
         let progress =
             |at_s: f64| ((at_s - swing.windup_s) / shape.sweep_s.max(f64::EPSILON)).clamp(0.0, 1.0) as f32;
         let (from, to) = (progress(before_s), progress(swing.elapsed_s));
-        if to > from && swing.damage > 0.0 {
+        if to > from && !swing.is_spoiled {
             self.sweep(world, actor, &mut swing, from, to);
         }
         self.fighter_mut(world, actor).swing = Some(swing).filter(|swing| swing.elapsed_s < swing.length_s);

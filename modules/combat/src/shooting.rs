@@ -71,8 +71,10 @@ impl Combat {
         view: &View,
     ) -> Result<(), Reason> {
         let (now, kind) = (world.clock().now(), world.items[gun].kind());
-        let ready_at =
-            self.fighter(world, actor).ready_at[hand as usize].max(self.weapon(world, gun).ready_at);
+        let grip = self.grip(world, gun, hand);
+        let ready_at = self.fighter(world, actor).ready_at[grip.clone()]
+            .iter()
+            .fold(self.weapon(world, gun).ready_at, |latest, at| latest.max(*at));
         if now < ready_at {
             return Err("too_fast");
         }
@@ -106,11 +108,12 @@ impl Combat {
         let (recoil_scale, heard_scale) = (fitted(|it| it.recoil.f32()), fitted(|it| it.heard.f32()));
         let spread_degrees = self.spread_degrees(world, actor, firearm) * fitted(|it| it.spread.f32());
         let fighter = self.fighter_mut(world, actor);
-        let (burst, settle_s) = (&mut fighter.bursts[hand as usize], firearm.settle_s.f32());
+        let (mut burst, settle_s) = (fighter.bursts[hand as usize], firearm.settle_s.f32());
         let recoil =
             burst.recoil(&firearm.recoil, settle_s, now.as_secs_f64()).map(|degrees| degrees * recoil_scale);
         burst.fire(settle_s, now.as_secs_f64());
-        fighter.ready_at[hand as usize] = ready_at;
+        fighter.bursts[grip.clone()].fill(burst);
+        fighter.ready_at[grip].fill(ready_at);
 
         world.announce_deed(actor, Outcome::Shot, Some(kind), self.tuning.heard_m.shot.f32() * heard_scale);
         let crosshair = rewind::crosshair(world, actor, view).deflected(recoil);

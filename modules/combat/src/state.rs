@@ -27,7 +27,8 @@ pub(crate) struct Fighter {
     /// When the last guard that could parry was raised.
     pub(crate) parry_from: Option<Duration>,
     pub(crate) tally: Tally,
-    pub(crate) last_refusal: Option<(&'static str, u32)>,
+    /// A second, and the reasons for refusal that were logged in it.
+    pub(crate) logged: (u32, Vec<&'static str>),
 }
 
 /// Shots in the air, and the log.

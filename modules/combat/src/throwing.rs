@@ -42,7 +42,7 @@ impl Combat {
         let Held::Melee(item, row) = self.held(world, actor, hand) else { return Err("not_throwable") };
         let (kind, now) = (world.items[item].kind(), world.clock().now());
         let throw = self.tuning.throwing.props.get(&kind).ok_or("not_throwable")?;
-        if now < self.fighter(world, actor).ready_at[hand as usize] {
+        if self.fighter(world, actor).ready_at.iter().any(|at| now < *at) {
             return Err("too_fast");
         }
         self.check_sound(world, item)?;
@@ -55,8 +55,9 @@ impl Combat {
         let velocity = line.direction * throw.m_per_s.f32();
         let flight = Flight { thrower: Some(actor), velocity, lag_frames: view.lag_frames, flown_m: 0.0 };
         *world.things.edit(thing).expect("it was just made").data.get_mut(self.flight) = flight;
-        self.fighter_mut(world, actor).ready_at[hand as usize] =
-            now + row.windup_s.duration() + row.recovery_s.duration();
+        // Both hands, or a prop thrown at arm's length could be caught up and thrown again with the other.
+        self.fighter_mut(world, actor).ready_at =
+            [now + row.windup_s.duration() + row.recovery_s.duration(); 2];
         self.show(world, actor, Outcome::Throw, Some(kind));
         self.log_attack(world, Entry::new(world, "throw", actor, Some(kind), view));
         Ok(())

@@ -124,11 +124,12 @@ impl Tuning {
             require(format!("throwing.props.{id}"), self.melee.contains_key(id), "must be in `melee` too")?;
         }
         for (id, Firearm { spread, modes, recoil, .. }) in &self.firearms {
-            let key = |field: &str| format!("firearms.{id}.{field}");
-            let holds = &setup.item(&key(""), *id)?.holds;
+            let row = format!("firearms.{id}");
+            let key = |field: &str| format!("{row}.{field}");
+            let holds = &setup.item(&row, *id)?.holds;
             let has = |name: &str| holds.get(&name.into()).is_some_and(|space| space.takes.is_some());
             let problem = "its item needs a `chamber`, and either a `magazine` or `rounds`";
-            require(key(""), has(CHAMBER) && has(MAGAZINE) != has(ROUNDS), problem)?;
+            require(row.clone(), has(CHAMBER) && has(MAGAZINE) != has(ROUNDS), problem)?;
             require(key("modes"), !modes.is_empty(), "must name one at least")?;
             require(
                 key("spread"),

@@ -1,6 +1,6 @@
 //! Picking up, dropping, equipping, moving, splitting and merging.
 
-use lambeer_sim::messages::{Destination, MoveItem};
+use lambeer_sim::messages::{Destination, MoveItem, Outcome};
 use lambeer_sim::{ActorId, Holder, ItemId, Place, Refusal, Slot, ThingId, World};
 
 use crate::{CRATE, Inventory};
@@ -34,8 +34,10 @@ impl Inventory {
             // Or any weight could be dragged along at a sprint, by dropping it again and again.
             Destination::Ground if !is_carried => return Err("not_carried".into()),
             Destination::Ground => {
-                let feet = world.actors[actor].position();
-                return world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground)).map(drop);
+                let (feet, kind) = (world.actors[actor].position(), world.items[id].kind());
+                world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground))?;
+                world.announce_deed(actor, Outcome::Drop, Some(kind), self.tuning.drop_heard_m.f32());
+                return Ok(());
             }
         };
         world.transact(cause, |items| items.put(id, count, place)).map(drop)

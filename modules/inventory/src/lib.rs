@@ -46,6 +46,11 @@ impl Module for Inventory {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::INVENTORY)?;
         tuning.check(setup)?;
         setup.effects(&tuning.effects)?;
+        for (id, rule) in &tuning.uses {
+            let Some(effect) = &rule.cooldown else { continue };
+            setup.check_effect(&format!("uses.{id}.cooldown"), effect)?;
+            setup.effect(effect)?;
+        }
         for kind in [World::DROPPED, LOOT, PROP] {
             setup.heap_kind(kind, tuning.reach_m.f32());
         }

@@ -13,6 +13,7 @@ use crate::Inventory;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tuning {
     pub(crate) reach_m: Bounded<0, 20>,
+    pub(crate) drop_heard_m: Bounded<0, 5000>,
     pub(crate) crate_stacks: u8,
     pub(crate) side_effects: bool,
     pub(crate) load: Load,
@@ -44,6 +45,7 @@ pub(crate) struct Use {
     pub(crate) gives: Gives,
     pub(crate) cures: Vec<String>,
     pub(crate) immunity_cost: Points,
+    pub(crate) cooldown: Option<String>,
     pub(crate) keeps_s: Option<Bounded<1, 31_536_000>>,
 }
 

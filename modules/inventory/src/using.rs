@@ -21,9 +21,16 @@ impl Inventory {
         let id = self.portion_of(world, id.ok_or("not_carried")?)?;
         let item = &world.items[id];
         let rule = self.tuning.uses.get(&item.kind()).ok_or("not_usable")?;
+        let cooldown = rule.cooldown.as_deref().and_then(|effect| world.find_effect(effect));
+        if cooldown.is_some_and(|effect| world.actors[actor].effects.has(effect)) {
+            return Err("too_soon".into());
+        }
         let is_spoiled = self.freshness(item) == Some(0.0);
         world.transact("use", |items| items.destroy(id, 1))?;
         self.apply(world, actor, rule, is_spoiled);
+        if let Some(effect) = cooldown {
+            world.apply_effect(actor, effect);
+        }
         Ok(())
     }
 

@@ -24,7 +24,7 @@ use serde_json::Value;
 use crate::rules::{Arrange, Play, approved};
 
 /// The outcome of an action that was not refused.
-const DONE: &str = "";
+pub(crate) const DONE: &str = "";
 
 /// The approved game, with Alice carrying so many of each kind.
 fn carrying(items: &[(&str, u32)]) -> Play {
@@ -36,7 +36,7 @@ fn carrying(items: &[(&str, u32)]) -> Play {
 }
 
 /// Adds a site 1 m ahead of Alice.
-fn with_site(rules: Blueprint, kind: &str, tag: &str) -> Blueprint {
+pub(crate) fn with_site(rules: Blueprint, kind: &str, tag: &str) -> Blueprint {
     let site = Site { kind: kind.into(), position: Vec3::NEG_Z, yaw_degrees: 0.0, tag: tag.into() };
     rules.map(|map| map.sites.push(site))
 }
@@ -44,21 +44,21 @@ fn with_site(rules: Blueprint, kind: &str, tag: &str) -> Blueprint {
 impl Play {
     /// Gives Alice items, and returns the id of her newest stack of them.
     #[track_caller]
-    fn give(&mut self, kind: &str, count: u32) -> u64 {
+    pub(crate) fn give(&mut self, kind: &str, count: u32) -> u64 {
         self.command(&format!("Give {kind} {count} Alice"));
         self.id(kind)
     }
 
     #[track_caller]
-    fn id(&self, kind: &str) -> u64 {
+    pub(crate) fn id(&self, kind: &str) -> u64 {
         self.inventory().all_of(kind).last().expect("Alice carries one").id
     }
 
-    fn inventory(&self) -> &Inventory {
+    pub(crate) fn inventory(&self) -> &Inventory {
         self.client(self.alice).inventory()
     }
 
-    fn count(&self, kind: &str) -> u32 {
+    pub(crate) fn count(&self, kind: &str) -> u32 {
         self.count_of(self.alice, kind)
     }
 
@@ -68,36 +68,36 @@ impl Play {
 
     /// One key of an item's row in `inventory`.
     #[track_caller]
-    fn row(&mut self, item: u64, key: &str) -> Value {
+    pub(crate) fn row(&mut self, item: u64, key: &str) -> Value {
         let rows = self.json("inventory Alice")["items"].take();
         rows.as_array().unwrap().iter().find(|row| row["id"] == item).expect("Alice carries it")[key].clone()
     }
 
     /// Acts, and returns why it was refused, or [`DONE`].
-    fn outcome_for(&mut self, client: Client, action: &impl Message) -> String {
+    pub(crate) fn outcome_for(&mut self, client: Client, action: &impl Message) -> String {
         self.act(client, action);
         self.refusals(client).join(", ")
     }
 
-    fn outcome(&mut self, action: &impl Message) -> String {
+    pub(crate) fn outcome(&mut self, action: &impl Message) -> String {
         self.outcome_for(self.alice, action)
     }
 
-    fn shift(&mut self, item: u64, count: u32, to: Destination) -> String {
+    pub(crate) fn shift(&mut self, item: u64, count: u32, to: Destination) -> String {
         self.outcome(&MoveItem { item, count, to })
     }
 
     #[track_caller]
-    fn consume(&mut self, kind: &str) -> String {
+    pub(crate) fn consume(&mut self, kind: &str) -> String {
         self.outcome(&UseItem { item: self.id(kind) })
     }
 
-    fn interact(&mut self, thing: u64) -> String {
+    pub(crate) fn interact(&mut self, thing: u64) -> String {
         self.outcome(&Interact { thing })
     }
 
     #[track_caller]
-    fn spawn(&mut self, kind: &str) -> u64 {
+    pub(crate) fn spawn(&mut self, kind: &str) -> u64 {
         self.json(&format!("Spawn {kind} Alice"))["thing"].as_u64().unwrap()
     }
 
@@ -112,16 +112,16 @@ impl Play {
         states.collect()
     }
 
-    fn things(&mut self, kind: &str) -> Vec<u64> {
+    pub(crate) fn things(&mut self, kind: &str) -> Vec<u64> {
         self.seen::<ThingKind>().into_iter().filter(|(_, it)| it.kind == kind).map(|(id, _)| id).collect()
     }
 
-    fn lying(&mut self) -> Vec<Lying> {
+    pub(crate) fn lying(&mut self) -> Vec<Lying> {
         self.seen().into_iter().map(|(_, lying)| lying).collect()
     }
 
     /// The `M` that a client sees on Alice.
-    fn on_alice<M: Message>(&mut self, viewer: Client) -> Option<M> {
+    pub(crate) fn on_alice<M: Message>(&mut self, viewer: Client) -> Option<M> {
         self.run(0.5);
         let (viewer, alice) = (self.client(viewer), EntityId::Actor(self.actor(self.alice).0));
         viewer.public(viewer.entity(alice)?)
@@ -129,21 +129,21 @@ impl Play {
 
     /// How many items there are in the world, by an audit that must balance.
     #[track_caller]
-    fn present(&mut self) -> u64 {
+    pub(crate) fn present(&mut self) -> u64 {
         let audit = self.json("audit items");
         assert_eq!(audit["balanced"], true, "{audit}");
         audit["present"].as_u64().unwrap()
     }
 
     /// Opens the last checkpoint, paused, and has Alice join it.
-    fn crash(&mut self, rules: Blueprint) {
+    pub(crate) fn crash(&mut self, rules: Blueprint) {
         self.game.seat(self.alice).mute = true;
         self.reopen(rules.hz(20).map(|map| map.spawns = vec![Vec3::ZERO]));
         self.command("Pause");
         self.alice = self.join("Alice");
     }
 
-    fn restart(&mut self, rules: Blueprint) {
+    pub(crate) fn restart(&mut self, rules: Blueprint) {
         self.save();
         self.crash(rules);
     }

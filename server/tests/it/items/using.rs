@@ -44,6 +44,21 @@ fn a_medkit_does_not_undo_a_fatal_hit_of_the_same_frame() {
 }
 
 #[test]
+fn a_second_medkit_must_wait_even_through_a_relog_but_a_bandage_need_not() {
+    let mut play = carrying(&[("Medkit", 2), ("Bandage", 2)]);
+    play.set(Health, 10.0);
+    play.game.queue(play.alice, &UseItem { item: play.id("Medkit") });
+    assert_eq!(play.consume("Medkit"), "too_soon");
+    assert_eq!([play.consume("Bandage"), play.consume("Bandage")], [DONE; 2]);
+    play.advance(9.0);
+    play.relog(60.0);
+    assert_eq!(play.consume("Medkit"), "too_soon");
+    assert_eq!((play.has("treated"), play.get(Health), play.count("Medkit")), (true, 50.0, 1));
+    play.advance(1.1);
+    assert_eq!((play.consume("Medkit"), play.get(Health)), (DONE.into(), 90.0));
+}
+
+#[test]
 fn each_food_gives_25_cooked_and_10_raw() {
     let mut play = carrying(&[]);
     for food in ["Potato", "Corn", "Tomato", "Cabbage", "Meat"] {

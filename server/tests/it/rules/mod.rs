@@ -22,7 +22,7 @@ use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Gait, Map, Stat, Vec3};
 use serde_json::Value;
 
-const TICK_RATES: [u32; 4] = [20, 30, 60, 128];
+pub(crate) const TICK_RATES: [u32; 4] = [20, 30, 60, 128];
 
 /// The game as it ships, on the flat map.
 pub(crate) fn standard() -> Blueprint {
