@@ -30,7 +30,7 @@ pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
         plan.options.thresholds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
     ));
 
-    let (mut best, mut limit): (Option<(u32, Report)>, Option<(u32, Report)>) = (None, None);
+    let [mut best, mut limit]: [Option<(u32, Report)>; 2] = [None, None];
     loop {
         let report = crate::run(&plan)?;
         say(&format!("{:>5} players: {}", plan.players, report.in_brief()));

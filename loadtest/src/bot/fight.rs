@@ -196,8 +196,13 @@ impl Fighter {
     fn strike(&mut self, mind: &mut Mind, hand: Hand, weapon: &WeaponText, distance_m: f32) {
         const STRIKES: [(Strike, u32); 4] =
             [(Strike::Primary, 10), (Strike::Heavy, 3), (Strike::Kick, 1), (Strike::Shove, 1)];
+        let is_armed_otherwise = self.weapons.iter().flatten().any(|held| held.is_firearm);
         let strike = match STRIKES.choose_weighted(mind.rng, |(_, weight)| *weight) {
-            _ if mind.session.mirror().has_effect("exhausted") => return,
+            _ if is_armed_otherwise
+                || ["exhausted", "staggered"].iter().any(|id| mind.session.mirror().has_effect(id)) =>
+            {
+                return;
+            }
             _ if weapon.is_throwable && (2.0..4.0).contains(&distance_m) && mind.rng.random_bool(0.05) => {
                 Strike::Throw
             }

@@ -1,7 +1,7 @@
 //! Shots that take time, and drop.
 
-use lambeer_sim::motion::{Sight, Sighting};
-use lambeer_sim::{Vec3, World};
+use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
+use lambeer_sim::{ActorId, Vec3, World};
 
 use crate::shooting::Shot;
 use crate::{Combat, rewind};
@@ -35,7 +35,13 @@ impl Combat {
         let gravity = firearm.flight.as_ref().map_or(0.0, |flight| flight.gravity_m_per_s2.f32());
         let (line, step_m) = arc(bullet.position, &mut bullet.velocity, gravity, world.clock().dt_s() as f32);
         let left_m = firearm.range_m.f32() - bullet.flown_m;
-        let targets = rewind::targets(world, shot.shooter, shot.view.lag_frames);
+        // It covers many metres in a tick, so each body is met at the moment when it passes them.
+        let passing = |(id, body): (ActorId, Hitboxes)| {
+            let share = ((body.position - line.origin).dot(line.direction) / step_m).clamp(0.0, 1.0);
+            rewind::target(world, id, shot.view.lag_frames - f64::from(share))
+        };
+        let targets =
+            rewind::targets(world, shot.shooter, shot.view.lag_frames).into_iter().filter_map(passing);
         match line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0) {
             Sighting::Body(victim, contact) => {
                 self.show_impact(world, line.at(contact.distance_m), true);

@@ -48,9 +48,19 @@ impl Combat {
     }
 }
 
+/// A body as it was so many frames ago.
+pub(crate) fn target(world: &World, id: ActorId, lag_frames: f64) -> Option<(ActorId, Hitboxes)> {
+    Some((id, world.body_at(id, f64::from(world.clock().frame()) - lag_frames)?))
+}
+
 /// Everyone but the attacker, as they were so many frames ago.
 pub(crate) fn targets(world: &World, attacker: ActorId, lag_frames: f64) -> Vec<(ActorId, Hitboxes)> {
-    world.bodies_at(f64::from(world.clock().frame()) - lag_frames).filter(|(id, _)| *id != attacker).collect()
+    world
+        .actors
+        .present()
+        .filter(|id| *id != attacker)
+        .filter_map(|id| target(world, id, lag_frames))
+        .collect()
 }
 
 /// The line under an attacker's crosshair.

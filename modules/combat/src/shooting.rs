@@ -23,6 +23,9 @@ const MAX_IMPACTS: usize = 2;
 /// A wall this near the end of a shot's path is the surface that was aimed at, and not cover.
 const SURFACE_M: f32 = 0.02;
 
+/// A projectile's path from the body joins the crosshair's line within this distance.
+const CONVERGENCE_M: f32 = 15.0;
+
 impl Firearm {
     pub(crate) fn interval(&self) -> Duration {
         Duration::from_secs_f64(60.0 / *self.rounds_per_minute)
@@ -75,7 +78,10 @@ impl Combat {
         let ready_at = self.fighter(world, actor).ready_at[grip.clone()]
             .iter()
             .fold(self.weapon(world, gun).ready_at, |latest, at| latest.max(*at));
-        if now < ready_at {
+        // Presses are rounded to ticks, so one may be early or late by part of one. The next is timed
+        // from when this one was due, which keeps the rate the same at any tick rate.
+        let tick = Duration::from_secs_f64(world.clock().dt_s()) - Duration::from_micros(1);
+        if now + tick <= ready_at {
             return Err("too_fast");
         }
         self.check_sound(world, gun)?;
@@ -91,8 +97,6 @@ impl Combat {
         });
         let cycled = cycled.map_err(|_| "empty")?;
 
-        // The part of a tick by which a shot was late is made up, so the rate is the same at any tick rate.
-        let tick = Duration::from_secs_f64(world.clock().dt_s());
         let ready_at = if now < ready_at + tick { ready_at } else { now } + firearm.interval();
         self.edit_weapon(world, gun, |weapon| {
             (weapon.ready_at, weapon.bolt_locked) = (ready_at, !cycled && !firearm.manual)
@@ -166,24 +170,24 @@ impl Combat {
         let mut blows: Vec<Blow> = Vec::new();
         for pellet in 0..firearm.pellets.map_or(1, |count| count.get().into()) {
             let line = crosshair.deflected(self.bloom(world, spread_degrees));
-            if let Some(flight) = &firearm.flight {
-                let line = rewind::line_from_body(world, shot.shooter, &shot.view, line, range_m);
-                let bullet = Bullet {
-                    shot,
-                    position: line.origin,
-                    velocity: line.direction * flight.m_per_s.f32(),
-                    flown_m: 0.0,
-                };
-                world.data.get_mut(self.field).bullets.push(bullet);
-                continue;
-            }
             // The crosshair says what is hit, and the line from the body says whether cover is in the way.
             let sighting = trace(line);
-            let end = line.at(sighting.distance_m().unwrap_or(range_m));
+            let most_m = if firearm.flight.is_some() { CONVERGENCE_M } else { range_m };
+            let end = line.at(sighting.distance_m().unwrap_or(range_m).min(most_m));
             let (direction, distance_m) = (end - eye).normalize_and_length();
             let cover_m = Some(distance_m - SURFACE_M)
                 .filter(|m| *m > 0.0)
                 .and_then(|m| map.geometry.cast_ray(eye, direction, m));
+            if let (Some(flight), None) = (&firearm.flight, cover_m) {
+                let velocity = line.direction * flight.m_per_s.f32();
+                world.data.get_mut(self.field).bullets.push(Bullet {
+                    shot,
+                    position: line.origin,
+                    velocity,
+                    flown_m: 0.0,
+                });
+                continue;
+            }
             let impact = match (cover_m, sighting) {
                 (Some(cover_m), _) => Some((eye + direction * cover_m, false)),
                 (None, Sighting::Body(victim, contact)) => {

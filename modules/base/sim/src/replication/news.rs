@@ -8,7 +8,7 @@ use lambeer_wire::{Codec, events};
 use super::view::Eye;
 use crate::Vec3;
 
-/// The most of one snapshot that events take; the newest go first.
+/// The most of one snapshot that events take; those that carry furthest go first, and then the newest.
 const MAX_BYTES: usize = 300;
 
 /// The most that are kept; the oldest go first. Only an advance of time comes near it.
@@ -48,13 +48,15 @@ impl News {
     pub(super) fn write(&self, eye: &Eye, out: &mut Events) {
         out.records.clear();
         let unacknowledged = self.events.iter().rev().take_while(|event| event.frame > eye.acks.newest());
-        for event in unacknowledged
-            .filter(|event| event.position.distance_squared(eye.position) <= event.range_m.powi(2))
-        {
-            if out.records.len() + event.record.len() > MAX_BYTES {
-                break;
+        let is_near = |event: &&Event| event.position.distance_squared(eye.position) <= event.range_m.powi(2);
+        let mut near: Vec<_> = unacknowledged.filter(is_near).collect();
+        if near.iter().map(|event| event.record.len()).sum::<usize>() > MAX_BYTES {
+            near.sort_by(|a, b| b.range_m.total_cmp(&a.range_m));
+        }
+        for event in near {
+            if out.records.len() + event.record.len() <= MAX_BYTES {
+                out.records.extend_from_slice(&event.record);
             }
-            out.records.extend_from_slice(&event.record);
         }
     }
 }
