@@ -99,8 +99,8 @@ class Server:
             *arguments,
         )
         next(line for line in self.program.lines() if line.startswith("Server ready"))
-        self._run: Json = json.loads((self._folder / "run.json").read_text())
-        host, port = self._run["rcon"].rsplit(":", 1)
+        self.run: Json = json.loads((self._folder / "run.json").read_text())
+        host, port = self.run["rcon"].rsplit(":", 1)
         password = (self._folder / "rcon.password").read_text().strip()
         self._rcon = cleanup.enter_context(Rcon(host, int(port), passwd=password, timeout=PATIENCE_S))
 
@@ -135,8 +135,8 @@ class Server:
     def connect(self, name: str) -> Player:
         """Starts a client whose identity is kept in the server's folder."""
         arguments = [
-            f"--server={self._run['game']}",
-            f"--fingerprint={self._run['fingerprint']}",
+            f"--server={self.run['game']}",
+            f"--fingerprint={self.run['fingerprint']}",
             f"--identity={self._folder / f'{name}.identity'}",
             f"--name={name}",
         ]

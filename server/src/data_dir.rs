@@ -16,7 +16,7 @@ const PASSWORD_FILE: &str = "rcon.password";
 pub(crate) struct RunFile {
     pub(crate) pid: u32,
     pub(crate) game: SocketAddr,
-    pub(crate) query: Option<SocketAddr>,
+    pub(crate) query: SocketAddr,
     pub(crate) rcon: SocketAddr,
     pub(crate) http: SocketAddr,
     pub(crate) fingerprint: String,

@@ -73,6 +73,7 @@ impl Engine {
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
+        self.status.bulletin.withdraw();
         self.host.stop(Instant::now());
         let saved = self.saver.finish(&mut self.host.game);
         self.errands.into_iter().for_each(|errand| errand.finish(&self.backups));
@@ -96,6 +97,7 @@ impl Engine {
             self.host.driver.traffic(),
         );
         self.telemetry.record_parts(self.host.game.time_spent());
+        self.status.bulletin.post(self.host.game.world(), finished);
     }
 
     /// Repeats `work` at least once, until it returns false or the slice is over. Returns whether it did any.

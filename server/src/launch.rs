@@ -10,7 +10,7 @@ use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
-use crate::admin::{self, Listeners, Status};
+use crate::admin::{self, Listeners, Responder, Status};
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
@@ -63,11 +63,14 @@ pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) ->
     let link = UdpLink::bind(settings.game.bind);
     let link = link.with_context(|| format!("game.bind: cannot listen on {}", settings.game.bind))?;
     let (telemetry, exporter) = Telemetry::new();
-    let (listeners, orders) = Listeners::start(settings, password, exporter)?;
+    let bulletin = status.bulletin.clone();
+    let responder =
+        Responder::new(settings, &game.world().map().name, link.local_addr().port(), bulletin.clone());
+    let (listeners, orders) = Listeners::start(settings, password, exporter, bulletin, responder)?;
     let run = RunFile {
         pid: std::process::id(),
         game: link.local_addr(),
-        query: None,
+        query: listeners.query,
         rcon: listeners.rcon,
         http: listeners.http,
         fingerprint: identity.fingerprint().to_string(),

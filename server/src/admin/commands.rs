@@ -10,6 +10,7 @@ use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
 use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
+use super::Bulletin;
 use crate::data_dir::DataDir;
 use crate::store::Backups;
 
@@ -28,6 +29,7 @@ pub(crate) struct Status {
     /// When the newest frame was due.
     pub(crate) frame_due: Cell<Instant>,
     pub(crate) stopping: Cell<bool>,
+    pub(crate) bulletin: Bulletin,
     pub(crate) wanted: Cell<Option<Wanted>>,
     pub(crate) is_backing_up: Cell<bool>,
     pub(crate) save_error: RefCell<Option<String>>,
@@ -42,6 +44,7 @@ impl Status {
             started,
             frame_due: Cell::new(started),
             stopping: Cell::new(false),
+            bulletin: Bulletin::default(),
             data: data.clone(),
             wanted: Cell::new(None),
             is_backing_up: Cell::new(false),

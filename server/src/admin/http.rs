@@ -1,9 +1,10 @@
 //! The HTTP port.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
+use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use axum::serve::Listener;
@@ -13,6 +14,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
+use super::Bulletin;
 use crate::telemetry::Exporter;
 
 const UPKEEP_EVERY: Duration = Duration::from_secs(5);
@@ -23,15 +25,25 @@ const MAX_CONNECTIONS: usize = 64;
 /// The most that is buffered of a request's head.
 const MAX_BUFFER_BYTES: usize = 16 * 1024;
 
-pub(super) async fn serve(listener: TcpListener, exporter: Exporter) {
+pub(super) async fn serve(listener: TcpListener, exporter: Exporter, bulletin: Bulletin) {
     let scraped = exporter.clone();
     let metrics =
         get(async move || ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], scraped.render()));
-    tokio::spawn(accept(listener, Router::new().route("/metrics", metrics)));
+    let watched = bulletin.clone();
+    let health = get(async move || verdict(!watched.has_stalled(Instant::now()), "the tick has stalled\n"));
+    let ready = get(async move || {
+        verdict(bulletin.is_up() && !bulletin.has_stalled(Instant::now()), "the world is not running\n")
+    });
+    let routes = Router::new().route("/metrics", metrics).route("/healthz", health).route("/readyz", ready);
+    tokio::spawn(accept(listener, routes));
     loop {
         tokio::time::sleep(UPKEEP_EVERY).await;
         exporter.upkeep();
     }
+}
+
+fn verdict(is_well: bool, otherwise: &'static str) -> (StatusCode, &'static str) {
+    if is_well { (StatusCode::OK, "ok\n") } else { (StatusCode::SERVICE_UNAVAILABLE, otherwise) }
 }
 
 /// `axum::serve`, with bounds.

@@ -1,4 +1,4 @@
-//! The thread that waits on TCP ports and signals, so that the world's thread never has to.
+//! The thread that waits on admin ports and signals, so that the world's thread never has to.
 
 use std::net::SocketAddr;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
@@ -7,10 +7,11 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result};
 use lambeer_rcon::Request;
 use lambeer_settings::Settings;
-use tokio::net::TcpListener;
+use quinn_udp::UdpSocketState;
+use tokio::net::{TcpListener, UdpSocket};
 use tokio::sync::oneshot;
 
-use super::http;
+use super::{Bulletin, Responder, http};
 use crate::telemetry::Exporter;
 
 /// How many commands wait for the world's thread. More are refused.
@@ -19,6 +20,7 @@ const MAX_ORDERS: usize = 256;
 pub(crate) struct Listeners {
     pub(crate) rcon: SocketAddr,
     pub(crate) http: SocketAddr,
+    pub(crate) query: SocketAddr,
     stop: oneshot::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -28,6 +30,8 @@ impl Listeners {
         settings: &Settings,
         password: String,
         exporter: Exporter,
+        bulletin: Bulletin,
+        responder: Responder,
     ) -> Result<(Self, Receiver<Request>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let bind = |key: &str, address: SocketAddr| {
@@ -37,19 +41,25 @@ impl Listeners {
         };
         let (rcon_port, http_port) =
             (bind("rcon.bind", settings.rcon.bind)?, bind("http.bind", settings.http.bind)?);
-        let (rcon, http) = (rcon_port.local_addr()?, http_port.local_addr()?);
+        let query_port = runtime.block_on(UdpSocket::bind(settings.query.bind));
+        let query_port =
+            query_port.with_context(|| format!("query.bind: cannot listen on {}", settings.query.bind))?;
+        let query_state = UdpSocketState::new((&query_port).into())?;
+        let (rcon, http, query) =
+            (rcon_port.local_addr()?, http_port.local_addr()?, query_port.local_addr()?);
         let (orders, for_the_world) = mpsc::sync_channel(MAX_ORDERS);
         let (requests, from_rcon) = tokio::sync::mpsc::channel(1);
         let (stop, stopped) = oneshot::channel();
 
         let signalled = runtime.block_on(async { stop_signal() }).context("cannot watch for signals")?;
         runtime.spawn(forward(from_rcon, signalled, orders));
-        runtime.spawn(http::serve(http_port, exporter));
+        runtime.spawn(http::serve(http_port, exporter, bulletin));
+        runtime.spawn(responder.serve(query_port, query_state));
         let rcon_server =
             lambeer_rcon::serve_until(rcon_port, password, requests, async { drop(stopped.await) });
         let thread =
             std::thread::Builder::new().name("admin".into()).spawn(move || runtime.block_on(rcon_server))?;
-        Ok((Self { rcon, http, stop, thread }, for_the_world))
+        Ok((Self { rcon, http, query, stop, thread }, for_the_world))
     }
 
     /// Gives admins a moment to read their last replies, and closes the ports.
