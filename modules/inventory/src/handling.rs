@@ -35,7 +35,8 @@ impl Inventory {
             Destination::Ground if !is_carried => return Err("not_carried".into()),
             Destination::Ground => {
                 let (feet, kind) = (world.actors[actor].position(), world.items[id].kind());
-                world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground))?;
+                let pile = world.on_ground(feet, "drop", |items, ground| items.put(id, count, ground))?;
+                self.note_drop(world, actor, pile);
                 world.announce_deed(actor, Outcome::Drop, Some(kind), self.tuning.drop_heard_m.f32());
                 return Ok(());
             }

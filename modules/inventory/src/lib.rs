@@ -34,6 +34,7 @@ pub struct Inventory {
     tuning: Tuning,
     age: Key<spoilage::Age>,
     restock: Key<loot::Restock>,
+    drops: Key<loot::Drops>,
     last_hit: Key<death::LastHit>,
     style: Key<appearance::Style>,
     dice: Dice,
@@ -66,7 +67,7 @@ impl Module for Inventory {
         death::declare(setup);
         appearance::declare(setup);
         let (age, restock, last_hit, style) = (setup.data(), setup.data(), setup.data(), setup.data());
-        Ok(Self { tuning, age, restock, last_hit, style, dice: setup.dice("loot") })
+        Ok(Self { tuning, age, restock, last_hit, style, drops: setup.data(), dice: setup.dice("loot") })
     }
 }
 

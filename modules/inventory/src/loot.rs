@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::{Data, Place, Thing, ThingId, World};
+use lambeer_sim::{ActorId, Data, Place, Thing, ThingId, World};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,14 @@ impl Default for Restock {
 
 impl Data for Restock {
     const NAME: &'static str = "inventory.restock";
+}
+
+/// What a player has dropped, oldest first. Some of it may be gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Drops(Vec<ThingId>);
+
+impl Data for Drops {
+    const NAME: &'static str = "inventory.drops";
 }
 
 impl Inventory {
@@ -62,6 +70,17 @@ impl Inventory {
             let count = rng.random_range(1..=most.get());
             let made = world.transact("loot", |items| items.create(*kind, count.into(), Place::Thing(spot)));
             made.expect("the tables were checked against the catalogue");
+        }
+    }
+
+    /// A player who drops too much loses their own oldest, and so cannot push out everyone else's.
+    pub(crate) fn note_drop(&self, world: &mut World, actor: ActorId, pile: ThingId) {
+        let Drops(drops) = world.actors[actor].data.get_mut(self.drops);
+        drops.retain(|earlier| world.things.get(*earlier).is_some());
+        drops.push(pile);
+        let excess = drops.len().saturating_sub(self.tuning.litter.per_player.get().into());
+        for oldest in drops.drain(..excess).collect::<Vec<_>>() {
+            world.remove_thing(oldest, "litter");
         }
     }
 

@@ -12,6 +12,9 @@ use crate::{CORPSE, CRATE, Inventory};
 /// Food ages in steps of this, so that it is not saved and sent again on every tick.
 const STEP: Duration = Duration::from_secs(60);
 
+/// Food of ages further apart than this keeps to separate stacks, so that picking up old food spoils no fresh.
+const ALIKE: Duration = Duration::from_secs(600);
+
 /// The holders take turns within a step, so that no tick ages them all.
 const TURNS: u64 = 60;
 
@@ -23,7 +26,10 @@ pub(crate) struct Age {
 
 impl Data for Age {
     const NAME: &'static str = "inventory.age";
-    const STACKS_WHEN_DIFFERENT: bool = true;
+
+    fn stacks_with(&self, other: &Self) -> bool {
+        self.seconds.abs_diff(other.seconds) <= ALIKE.as_secs()
+    }
 
     /// A stack is as old as its oldest part, so fresh food cannot redeem spoiled.
     fn merge(&mut self, other: &Self, _: f64) {

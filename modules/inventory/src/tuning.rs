@@ -93,6 +93,7 @@ pub(crate) struct Litter {
     pub(crate) corpse_s: Seconds,
     pub(crate) empty_corpse_s: Seconds,
     pub(crate) most: u16,
+    pub(crate) per_player: NonZeroU16,
 }
 
 #[derive(Deserialize)]

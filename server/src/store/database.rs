@@ -71,6 +71,12 @@ impl Database {
         Ok(self.0.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
 
+    /// No row of the table has a higher id than this.
+    pub(super) fn highest_id(&self, table: Table) -> u64 {
+        let query = format!("SELECT coalesce(max(id), 0) FROM {}", table.name());
+        self.0.query_row(&query, [], |row| row.get(0)).map_or(u64::MAX, i64::cast_unsigned)
+    }
+
     /// Writes all of `records`, or none.
     pub(super) fn write<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
         let transaction = self.0.transaction()?;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use lambeer_sim::Game;
-use lambeer_sim::save::Record;
+use lambeer_sim::save::{Record, Table};
 
 use super::Database;
 
@@ -45,6 +45,12 @@ impl Saver {
             for checkpoint in inbox {
                 unwritten.extend(checkpoint.into_iter().map(|record| ((record.table, record.id), record)));
                 let outcome = database.write(unwritten.values()).map(|()| unwritten.clear());
+                if outcome.is_err() {
+                    // Rows that came and went unwritten need no deleting, which bounds what is kept.
+                    let highest: BTreeMap<_, _> =
+                        Table::ALL.iter().map(|table| (*table, database.highest_id(*table))).collect();
+                    unwritten.retain(|(table, id), record| record.json.is_some() || *id <= highest[table]);
+                }
                 outbox.send(outcome.map_err(|error| error.to_string())).ok();
             }
         })?;

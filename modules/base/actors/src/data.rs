@@ -20,8 +20,10 @@ pub trait Data: Any + Clone + Debug + Default + PartialEq + Serialize + Deserial
     /// Raise this when older saves no longer deserialise, and write [`Data::migrate`].
     const VERSION: u32 = 1;
 
-    /// Whether two items that differ in this data may still be one stack.
-    const STACKS_WHEN_DIFFERENT: bool = false;
+    /// Whether two items with this data may be one stack.
+    fn stacks_with(&self, other: &Self) -> bool {
+        self == other
+    }
 
     /// Turns what `version` saved into what `version + 1` saves.
     fn migrate(version: u32, _saved: Value) -> Result<Value, String> {
@@ -71,7 +73,7 @@ impl<T: Data> Erased for T {
     }
 
     fn stacks_with(&self, other: &Attachments) -> bool {
-        T::STACKS_WHEN_DIFFERENT || *self == *other.get(Key::<T>(PhantomData))
+        Data::stacks_with(self, &other.get(Key(PhantomData)))
     }
 
     fn fresh(&self) -> Box<dyn Erased> {

@@ -65,3 +65,14 @@ fn past_the_most_litter_the_oldest_goes_early() {
     left.sort_unstable();
     assert_eq!((&left[..], play.present()), (&heaps[2..], 2));
 }
+
+#[test]
+fn a_player_who_drops_too_much_loses_their_own_and_nobody_elses() {
+    let mut play = approved().rule("[rules.inventory]\nlitter.per_player = 2").play();
+    let (other, stones) = (play.spawn("Knife"), play.give("Stone", 5));
+    for _ in 0..5 {
+        assert_eq!(play.shift(stones, 1, Ground), DONE);
+    }
+    assert_eq!(play.present(), 3);
+    assert!(play.things("item").contains(&other));
+}

@@ -160,3 +160,11 @@ fn neither_dropping_nor_splitting_nor_fresh_food_saves_it() {
     play.give("CookedMeat", 1);
     assert_eq!((freshness(&play), play.count("CookedMeat")), (0, 2));
 }
+
+#[test]
+fn old_food_keeps_apart_from_fresh() {
+    let mut play = carrying(&[("RawMeat", 1)]);
+    play.advance(1200.0);
+    play.give("RawMeat", 1);
+    assert_eq!(play.inventory().all_of("RawMeat").count(), 2);
+}
