@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::options::Plan;
 use crate::report::{Report, Verdict};
@@ -17,13 +17,23 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(15);
 /// The search ends when the answer is known to within this share.
 const PRECISION: f64 = 0.05;
 
-/// Doubles the players until a run fails, and then halves the gap.
-pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
+/// Fills in the search's defaults.
+pub(crate) fn prepare(mut plan: Plan) -> Result<Plan> {
     if plan.options.thresholds.is_empty() {
         plan.options.thresholds =
             DEFAULT_THRESHOLDS.iter().map(|text| text.parse().expect("these name real figures")).collect();
     }
     plan.duration = plan.options.duration.map_or(DEFAULT_DURATION, |span| span.0);
+    let is_blind = plan.options.server.is_some() && plan.options.metrics.is_none();
+    let needs_metrics = |path: &str| path.starts_with("tick.") || path.starts_with("server.");
+    if let Some(threshold) = plan.asked().find(|threshold| is_blind && needs_metrics(threshold.path())) {
+        bail!("{threshold} cannot be measured without --metrics; give that, or other thresholds");
+    }
+    Ok(plan)
+}
+
+/// Doubles the players until a run fails, and then halves the gap.
+pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
     plan.players = plan.players.min(most);
     say(&format!(
         "Looking for the most players that meet {}",
@@ -49,8 +59,14 @@ pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
         };
     }
     let Some((players, report)) = best else {
-        say(&"Capacity: not even one player meets the thresholds.");
-        return limit.map_or(Ok(Verdict::Failed), |(_, report)| report.deliver(&plan));
+        let verdict = limit.map_or(Ok(Verdict::Failed), |(_, report)| report.deliver(&plan))?;
+        say(&match verdict {
+            Verdict::Inconclusive => {
+                "Capacity: unknown. The generator could not keep up with even one player."
+            }
+            _ => "Capacity: not even one player meets the thresholds.",
+        });
+        return Ok(verdict);
     };
     let verdict = report.deliver(&plan)?;
     say(&match limit {

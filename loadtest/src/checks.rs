@@ -6,6 +6,8 @@ use lambeer_client::{Mirror, Stat, Update};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::scenario::Cheat;
+
 /// How far a client's stat may be from the server's.
 const TOLERANCE: f64 = 0.5;
 
@@ -44,8 +46,8 @@ pub struct Findings {
     pub shots_compared: u64,
     /// Those whose line met the same body on the server.
     pub shots_agreed: u64,
-    /// What modified clients tried.
-    pub cheat_attempts: u64,
+    /// What modified clients tried, for each kind of cheat, where a gain would have been seen.
+    pub cheat_attempts: [u64; 4],
     /// What they got away with.
     pub cheat_gains: u64,
 }
@@ -84,7 +86,7 @@ impl Checks {
                 findings.shots_compared += 1;
                 findings.shots_agreed += u64::from(shot.sighted == *target);
             } else {
-                findings.cheat_attempts += 1;
+                findings.cheat_attempts[Cheat::BackDated as usize] += 1;
                 findings.cheat_gains += u64::from(!shot.clamped);
             }
             false

@@ -39,7 +39,7 @@ pub(crate) fn run(a: &Path, b: &Path) -> Result<String> {
         let change =
             a.zip(b).filter(|(a, _)| *a != 0.0).map(|(a, b)| format!("{:+.1}%", (b / a - 1.0) * 100.0));
         if a == b {
-            unchanged += 1;
+            unchanged += u32::from(a.is_some());
         } else {
             lines.push(format!(
                 "{path:<30}{:>12}{:>12}{:>10}",

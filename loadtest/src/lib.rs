@@ -41,7 +41,9 @@ pub fn main() -> ExitCode {
         Some(Task::Compare { a, b }) => {
             compare::run(&a, &b).map(|table| say(&table)).map(|()| Ok(Verdict::Passed))
         }
-        Some(Task::Capacity { most, options }) => Plan::new(*options).map(|plan| capacity::run(plan, most)),
+        Some(Task::Capacity { most, options }) => {
+            Plan::new(*options).and_then(capacity::prepare).map(|plan| capacity::run(plan, most))
+        }
         None => Plan::new(options).map(|plan| run(&plan)?.deliver(&plan)),
     };
     let (error, code) = match verdict {

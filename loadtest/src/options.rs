@@ -146,6 +146,11 @@ impl Plan {
         Ok(plan)
     }
 
+    /// The thresholds of the scenario and of the user.
+    pub(crate) fn asked(&self) -> impl Iterator<Item = &Threshold> {
+        self.scenario.thresholds.iter().chain(&self.options.thresholds)
+    }
+
     pub(crate) fn has_rcon(&self) -> bool {
         self.options.server.is_none() || self.options.rcon.is_some()
     }

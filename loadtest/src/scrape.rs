@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::report::tidy;
 
@@ -20,7 +20,9 @@ impl Scrape {
     pub(crate) fn fetch(url: &str) -> Result<Self> {
         let request = ureq::get(url).config().proxy(None).timeout_global(Some(TIMEOUT)).build();
         let text = request.call().and_then(|mut reply| reply.body_mut().read_to_string());
-        Ok(Self { at: Instant::now(), text: text.with_context(|| format!("cannot read {url}"))? })
+        let text = text.with_context(|| format!("cannot read {url}"))?;
+        ensure!(text.contains("lambeer_"), "{url} is not the /metrics of a Lambeer server");
+        Ok(Self { at: Instant::now(), text })
     }
 
     pub(crate) fn value(&self, name: &str) -> Option<f64> {

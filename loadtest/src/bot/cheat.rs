@@ -61,14 +61,16 @@ impl Cheater {
             (Cheat::FireRate, Some(pistol))
                 if is_held("Pistol") && inventory.inside(pistol, "chamber").next().is_some() =>
             {
-                session.attack(mind.now, Hand::Right, Strike::Primary).is_ok()
+                session.attack(mind.now, Hand::Right, Strike::Primary).ok();
+                // It counts once there are enough shots to time.
+                false
             }
             (Cheat::IllegalPair, Some(item)) if is_held("Rifle") && frame.is_multiple_of(10) => {
                 session.act(&MoveItem { item, count: 1, to: Destination::Slot(Hand::Left.slot()) }).is_ok()
             }
             _ => false,
         };
-        mind.shared.tally.findings.cheat_attempts += u64::from(tried);
+        mind.shared.tally.findings.cheat_attempts[self.cheat as usize] += u64::from(tried);
     }
 
     pub(super) fn on_update(&mut self, update: &Update, session: &Session, tally: &mut Tally) {
@@ -88,6 +90,7 @@ impl Cheater {
             && self.shot_frames.len() > TIMED_SHOTS
             && let Some(first) = self.shot_frames.pop_front()
         {
+            tally.findings.cheat_attempts[Cheat::FireRate as usize] += 1;
             let honest_frames = gun.interval_s * TIMED_SHOTS as f32 * f32::from(welcome.tick_rate);
             tally.findings.cheat_gains +=
                 u64::from(((mirror.frame() - first + LIFETIME_FRAMES) as f32) < honest_frames);

@@ -128,7 +128,7 @@ impl Bot {
                     let stay = Duration::from_millis(self.rng.random_range(5_000..20_000));
                     self.turn_at = (self.group.behaviour == Behaviour::Reconnect).then(|| now + stay);
                 }
-                Update::Died => (self.life, self.respawn_at) = (None, Some(now + RESPAWN_WAIT)),
+                Update::Died => (self.life, self.respawn_at) = (None, None),
                 Update::Items(changes) => {
                     self.life.iter_mut().for_each(|life| life.bag.note(&changes, tally))
                 }
@@ -156,7 +156,10 @@ impl Bot {
         self.has_played = true;
         if !session.mirror().is_alive() {
             session.set_input(Input::default());
-            if self.respawn_at.take_if(|at| now >= *at).is_some() {
+            // It may have died while away, and it asks again if a request is lost with its connection.
+            self.life = None;
+            if now >= *self.respawn_at.get_or_insert(now + RESPAWN_WAIT) {
+                self.respawn_at = None;
                 session.act(&Respawn {}).ok();
             }
             return;

@@ -47,8 +47,9 @@ impl Tally {
                     session.motion().map(|motion| motion.position).filter(|_| self.graves.len() < MAX_GRAVES),
                 );
             }
-            Update::Refused(reason) if self.refusals.len() < MAX_REASONS => {
-                *self.refusals.entry(reason.clone()).or_default() += 1
+            Update::Refused(reason) => {
+                let has_room = self.refusals.len() < MAX_REASONS || self.refusals.contains_key(reason);
+                *self.refusals.entry(if has_room { reason } else { "other" }.to_owned()).or_default() += 1
             }
             Update::Effect(effect) if effect.active => match effect.id.as_str() {
                 "sleeping" => self.sleeps += 1,

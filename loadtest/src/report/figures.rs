@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::probe::Observed;
+use crate::scenario::Cheat;
 use crate::scrape::Scrape;
 use crate::swarm::Played;
 
@@ -21,6 +22,8 @@ impl Figures {
         };
         let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "lambeer_process_cpu_seconds");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
+        let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
+        let all_attempts: u64 = findings.cheat_attempts.iter().sum();
         Self(json!({
             "players": { "requested": requested, "joined": tally.joined, "dropped": played.dropped, "joins": tally.joins },
             "tick": {
@@ -67,8 +70,14 @@ impl Figures {
                 "stat_mismatches": (findings.comparisons > 0).then_some(findings.stat_mismatches),
                 "stat_comparisons": findings.comparisons,
                 "item_imbalance": observed.item_imbalance,
-                "cheat_attempts": findings.cheat_attempts,
-                "cheat_gains": findings.cheat_gains,
+                "cheat_attempts": all_attempts,
+                "cheat_gains": (all_attempts + findings.cheat_gains > 0).then_some(findings.cheat_gains),
+            },
+            "attempts": {
+                "speed": attempts(Cheat::Speed),
+                "fire_rate": attempts(Cheat::FireRate),
+                "back_dated": attempts(Cheat::BackDated),
+                "illegal_pair": attempts(Cheat::IllegalPair),
             },
             "generator": { "cpu_percent": bots.cpu_percent, "late_percent": bots.late_percent },
         }))

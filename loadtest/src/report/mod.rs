@@ -74,12 +74,14 @@ impl Report {
         let late_percent =
             Figures::find(&figures.0, "generator.late_percent").filter(|late| *late > OVERLOADED_PERCENT);
         let is_timed = |threshold: &Threshold| TIMED.iter().any(|group| threshold.path().starts_with(group));
+        // A late generator sends less than it should, so a timing that is met proves as little as one missed.
+        let is_spoilt = late_percent.is_some() && plan.asked().any(is_timed);
         let verdict = match &failed[..] {
             _ if played.cut_short.is_some() => Verdict::Inconclusive,
-            [] => Verdict::Passed,
-            failed if late_percent.is_some() && failed.iter().all(|(threshold, _)| is_timed(threshold)) => {
+            failed if is_spoilt && failed.iter().all(|(threshold, _)| is_timed(threshold)) => {
                 Verdict::Inconclusive
             }
+            [] => Verdict::Passed,
             _ => Verdict::Failed,
         };
         let mut notes: Vec<_> =
@@ -117,10 +119,11 @@ impl Report {
     /// The verdict and its first reason, on one line.
     pub(crate) fn in_brief(&self) -> String {
         let tick = Figures::find(&self.figures.0, "tick.p99_ms").map(|ms| format!("tick p99 {ms} ms"));
+        let excuse = self.notes.first().filter(|_| self.verdict == Verdict::Inconclusive);
         format!(
             "{}  {}",
             self.verdict.word(),
-            self.failures.first().or(tick.as_ref()).map_or("", String::as_str)
+            excuse.or(self.failures.first()).or(tick.as_ref()).map_or("", String::as_str)
         )
     }
 
@@ -149,7 +152,7 @@ fn thresholds(plan: &Plan) -> Vec<Threshold> {
         always.extend(["checks.stat_mismatches==0", "checks.item_imbalance==0"]);
     }
     let always = always.into_iter().map(|text| text.parse().expect("these name real figures"));
-    always.chain(plan.scenario.thresholds.iter().chain(&plan.options.thresholds).cloned()).collect()
+    always.chain(plan.asked().cloned()).collect()
 }
 
 fn blind_spots(plan: &Plan) -> impl Iterator<Item = String> {

@@ -1,22 +1,105 @@
-//! The program's exit codes.
+//! The program's exit codes and messages. Nothing here is judged on timing.
 
-use std::process::{Command, Output};
+use std::fs;
+use std::net::UdpSocket;
+use std::path::Path;
+use std::process::Command;
 
-fn run(arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_lambeer-loadtest")).args(arguments.split(' ')).output().unwrap()
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+/// Runs the program in `folder`, which must end with this code and say all of these.
+#[track_caller]
+fn expect_in(folder: &Path, arguments: &str, code: i32, phrases: &[&str]) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lambeer-loadtest"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{arguments}: {said}");
+    for phrase in phrases {
+        assert!(said.contains(phrase), "{arguments}: no `{phrase}` in {said}");
+    }
+}
+
+#[track_caller]
+fn expect(arguments: &str, code: i32, phrases: &[&str]) {
+    expect_in(tempdir().unwrap().path(), arguments, code, phrases);
 }
 
 #[test]
-fn a_misspelt_threshold_is_refused_before_the_run() {
-    let output = run("--threshold tick.p99ms<5");
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("did you mean `tick.p99_ms`"));
+fn bad_usage_is_refused_before_the_run() {
+    for (arguments, phrase) in [
+        ("--threshold tick.p99ms<5", "did you mean `tick.p99_ms`"),
+        ("--threshold tick.p99_ms<5ms", "a plain number"),
+        ("--players 0", "1 to 4000 players"),
+        ("--duration 0s", "above 0"),
+        ("--duration 60", "with its unit"),
+        ("--loss 0.02", "a percentage"),
+        ("--scenario mixd", "neither a file nor one of mixed"),
+        ("--json missing/report.json", "cannot write a report"),
+        ("--server 127.0.0.1:0 --layout crowd", "needs --rcon"),
+        ("capacity --server 127.0.0.1:0", "cannot be measured without --metrics"),
+    ] {
+        expect(arguments, 2, &[phrase]);
+    }
+}
+
+#[test]
+fn a_bad_scenario_file_is_refused_with_its_fault() {
+    let folder = tempdir().unwrap();
+    for (text, phrase) in [
+        ("groups = []", "1 to 64 groups"),
+        ("groups = [{ behaviour = 'dance' }]", "unknown variant `dance`"),
+        ("groups = [{ behaviour = 'roam', shares = 2 }]", "unknown field `shares`"),
+        ("groups = [{ behaviour = 'roam', cheat = 'fire-rate' }]", "needs the behaviour `fight`"),
+        ("groups = [{ behaviour = 'roam' }]\nstages = [{ online = '5%', over = '0s' }]", "must take time"),
+        ("groups = [{ behaviour = 'roam' }]\nthresholds = ['tick.lat<1']", "no figure `tick.lat`"),
+    ] {
+        fs::write(folder.path().join("own.toml"), text).unwrap();
+        expect_in(folder.path(), "--scenario own.toml", 2, &["own.toml", phrase]);
+    }
 }
 
 #[test]
 fn bots_that_are_turned_away_fail_the_run() {
-    let output = run("--players 3 --set game.max_players=2 --ramp 0s --duration 500ms");
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(output.status.code(), Some(99), "{report}");
-    assert!(report.contains("missed: players.joined==3, but it is 2") && report.contains("full"), "{report}");
+    let arguments = "--players 3 --set game.max_players=2 --ramp 0s --duration 500ms";
+    expect(arguments, 99, &["missed: players.joined==3, but it is 2", "full"]);
+}
+
+#[test]
+fn a_figure_with_no_samples_is_null_and_fails_its_threshold() {
+    let folder = tempdir().unwrap();
+    let scenario = "players = 1\nramp = '0s'\nduration = '300ms'\ngroups = [{ behaviour = 'idle' }]";
+    fs::write(folder.path().join("own.toml"), scenario).unwrap();
+    let arguments = "--scenario own.toml --threshold checks.cheat_gains==0 --json out.json";
+    expect_in(folder.path(), arguments, 99, &["checks.cheat_gains==0, but it was not measured"]);
+    let report: Value = serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    assert_eq!(report["passed"], false);
+    assert_eq!(report["hits"], json!({ "agreement": null, "compared": 0 }));
+}
+
+#[test]
+fn a_kind_of_cheat_that_was_never_tried_fails_the_cheaters_scenario() {
+    let arguments = "--scenario cheaters --players 1 --ramp 0s --duration 300ms";
+    expect(arguments, 99, &["attempts.fire_rate>0, but it is 0"]);
+}
+
+#[test]
+fn a_port_that_never_answers_ends_the_run() {
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let arguments = format!("--server {} --players 1 --ramp 0s", silent.local_addr().unwrap());
+    expect(&arguments, 1, &["no bot could join"]);
+}
+
+#[test]
+fn compare_shows_changes_and_counts_only_what_was_measured() {
+    let folder = tempdir().unwrap();
+    for (file, p99_ms, seed) in [("a.json", 2.0, 1), ("b.json", 3.0, 2)] {
+        let report =
+            json!({ "passed": true, "tick": { "p99_ms": p99_ms, "late": 0 }, "run": { "seed": seed } });
+        fs::write(folder.path().join(file), report.to_string()).unwrap();
+    }
+    let phrases = ["+50.0%", "\n1 figures are the same", "differ in seed: 1 -> 2"];
+    expect_in(folder.path(), "compare a.json b.json", 0, &phrases);
+    fs::write(folder.path().join("b.json"), "{}").unwrap();
+    expect_in(folder.path(), "compare a.json b.json", 2, &["b.json is not a report"]);
 }

@@ -1,183 +1,28 @@
-//! The admin's side of a test, on a thread of its own: RCON and `/metrics`. Either may be absent.
+//! The probe's thread, which does all the waiting on RCON and `/metrics`.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lambeer_rcon::Client;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
+use super::{Finding, Observed, Order, ServerSample};
 use crate::checks::{LoggedShot, Truth};
 use crate::report::tidy;
 use crate::scrape::Scrape;
-use crate::target::Target;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(50);
 
 const RESIDENT: &str = "process_resident_memory_bytes";
 
-enum Order {
-    /// Runs commands on a player, who is looked at from then on; and so is their combat log, if they fight.
-    Prepare(u32, Vec<String>, bool),
-    StartMeasuring,
-    StopMeasuring,
-}
-
-/// When the server's frames are due, by this machine's clock.
-#[derive(Clone, Copy)]
-pub(crate) struct Schedule {
-    frame: u32,
-    due: Instant,
-    tick_rate: u32,
-}
-
-impl Schedule {
-    /// How long before `now` a frame was due. It errs high, by at most one RCON round trip.
-    pub(crate) fn age(&self, frame: u32, now: Instant) -> Duration {
-        let since = Duration::from_secs(frame.saturating_sub(self.frame).into()) / self.tick_rate;
-        now.saturating_duration_since(self.due + since)
-    }
-
-    fn ask(rcon: &mut Client) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Status {
-            frame: u32,
-            frame_age_ms: f64,
-            tick_rate: std::num::NonZeroU32,
-        }
-        let mut tries = Vec::new();
-        while tries.len() < 10 {
-            let asked = Instant::now();
-            let status: Status =
-                serde_json::from_str(&rcon.command("status --json")?).context("the reply to `status`")?;
-            let due = asked - Duration::try_from_secs_f64(status.frame_age_ms / 1000.0)?;
-            // No frame has been due before the first.
-            if status.frame > 0 {
-                tries.push((
-                    asked.elapsed(),
-                    Self { frame: status.frame, due, tick_rate: status.tick_rate.get() },
-                ));
-            }
-        }
-        Ok(tries.into_iter().min_by_key(|(round_trip, _)| *round_trip).expect("there were tries").1)
-    }
-}
-
-/// What the server said of one player.
-pub(crate) enum Finding {
-    Stats(Truth),
-    Shots(u32, Vec<LoggedShot>),
-}
-
-impl Finding {
-    pub(crate) fn about(&self) -> u32 {
-        match self {
-            Self::Stats(Truth { id, .. }) | Self::Shots(id, _) => *id,
-        }
-    }
-}
-
-/// The server's figures between two scrapes.
-#[derive(Clone, Serialize)]
-pub(crate) struct ServerSample {
-    pub(crate) at_s: f64,
-    pub(crate) tick_p50_ms: Option<f64>,
-    pub(crate) tick_max_ms: Option<f64>,
-    pub(crate) rss_mb: Option<f64>,
-    pub(crate) parts_ms: BTreeMap<String, f64>,
-}
-
-/// What the server said of itself.
-#[derive(Default)]
-pub(crate) struct Observed {
-    pub(crate) version: Option<String>,
-    /// At the two ends of the measured part of the run.
-    pub(crate) first: Option<Scrape>,
-    pub(crate) last: Option<Scrape>,
-    pub(crate) timeline: Vec<ServerSample>,
-    pub(crate) peak_rss_bytes: Option<f64>,
-    pub(crate) item_imbalance: Option<u64>,
-    /// `combatstats`, before and after the run.
-    combat: [Value; 2],
-    /// The first few things that went wrong.
-    pub(crate) troubles: Vec<String>,
-}
-
-impl Observed {
-    /// How much one of the server's combat counts rose during the run.
-    pub(crate) fn combat(&self, name: &str) -> Option<u64> {
-        self.combat[1][name].as_u64()?.checked_sub(self.combat[0][name].as_u64()?)
-    }
-}
-
-pub(crate) struct Probe {
-    pub(crate) started: Instant,
-    /// Known exactly when there is RCON.
-    pub(crate) schedule: Option<Schedule>,
-    pub(crate) findings: Receiver<Finding>,
-    orders: Sender<Order>,
-    thread: JoinHandle<Observed>,
-}
-
-impl Probe {
-    pub(crate) fn start(target: &Target, scrape_every: Duration) -> Result<Self> {
-        let connect = |(address, password): &(_, String)| Client::connect(*address, password);
-        let mut rcon = target.rcon.as_ref().map(connect).transpose()?;
-        let schedule = rcon.as_mut().map(Schedule::ask).transpose()?;
-        let previous = target.metrics.as_deref().map(Scrape::fetch).transpose()?;
-        let ((orders, inbox), (outbox, findings), started) =
-            (mpsc::channel(), mpsc::channel(), Instant::now());
-        let mut worker = Worker {
-            rcon,
-            metrics: target.metrics.clone(),
-            outbox,
-            started,
-            previous,
-            players: BTreeMap::new(),
-            fighters: BTreeMap::new(),
-            turns: [0; 2],
-            observed: Observed::default(),
-        };
-        worker.observed.version = worker.json("status")["version"].as_str().map(str::to_owned);
-        worker.observed.combat[0] = worker.json("combatstats");
-        Ok(Self {
-            started,
-            schedule,
-            findings,
-            orders,
-            thread: std::thread::spawn(move || worker.run(&inbox, scrape_every)),
-        })
-    }
-
-    /// Runs each of `commands` with the player's id after it.
-    pub(crate) fn prepare(&self, id: u32, commands: Vec<String>, fights: bool) {
-        if !commands.is_empty() {
-            self.orders.send(Order::Prepare(id, commands, fights)).ok();
-        }
-    }
-
-    pub(crate) fn start_measuring(&self) {
-        self.orders.send(Order::StartMeasuring).ok();
-    }
-
-    pub(crate) fn stop_measuring(&self) {
-        self.orders.send(Order::StopMeasuring).ok();
-    }
-
-    pub(crate) fn finish(self) -> Observed {
-        drop(self.orders);
-        self.thread.join().expect("the probe does not panic")
-    }
-}
-
-struct Worker {
+pub(super) struct Worker {
     rcon: Option<Client>,
     metrics: Option<String>,
     outbox: Sender<Finding>,
-    started: Instant,
+    pub(super) started: Instant,
     previous: Option<Scrape>,
     /// For each player, a frame no older than the last command on them, once one is known. A command
     /// lands between frames, so until the next one the server's stats are newer than any snapshot's.
@@ -189,7 +34,28 @@ struct Worker {
 }
 
 impl Worker {
-    fn run(mut self, orders: &Receiver<Order>, scrape_every: Duration) -> Observed {
+    pub(super) fn new(
+        rcon: Option<Client>,
+        metrics: Option<String>,
+        outbox: Sender<Finding>,
+    ) -> Result<Self> {
+        let mut worker = Self {
+            rcon,
+            previous: metrics.as_deref().map(Scrape::fetch).transpose()?,
+            metrics,
+            outbox,
+            started: Instant::now(),
+            players: BTreeMap::new(),
+            fighters: BTreeMap::new(),
+            turns: [0; 2],
+            observed: Observed::default(),
+        };
+        worker.observed.version = worker.json("status")["version"].as_str().map(str::to_owned);
+        worker.observed.combat[0] = worker.json("combatstats");
+        Ok(worker)
+    }
+
+    pub(super) fn run(mut self, orders: &Receiver<Order>, scrape_every: Duration) -> Observed {
         let (mut sampled, mut scraped, mut samples) = (Instant::now(), Instant::now(), 0_u64);
         loop {
             match orders.recv_timeout(SAMPLE_EVERY.saturating_sub(sampled.elapsed())) {
