@@ -2,6 +2,7 @@
 
 mod actions;
 mod commands;
+mod forget;
 mod hostile;
 mod layering;
 mod paging;

@@ -1,0 +1,37 @@
+"""Short load tests, judged on correctness only: a slow machine gets more time, never a laxer check."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from lambeer import BINARIES, Json
+
+
+def play(folder: Path, wanted: list[str], *arguments: str) -> None:
+    """Runs longer and longer tests until every `wanted` figure is above 0. No run may find a fault."""
+    file = folder / "report.json"
+    thresholds = [f"--threshold={figure}>0" for figure in wanted]
+    for seconds in (10, 30, 90):
+        file.unlink(missing_ok=True)
+        command = [str(BINARIES / "lambeer-loadtest"), f"--duration={seconds}s", f"--json={file}"]
+        run = subprocess.run([*command, *thresholds, *arguments], timeout=seconds + 120)
+        assert file.exists(), f"it exited with {run.returncode}, and wrote no report"
+        report: Json = json.loads(file.read_text())
+        for check in ("foreign_stats", "stat_mismatches", "item_imbalance", "cheat_gains"):
+            assert not report["checks"][check], check
+        if run.returncode == 0:
+            return
+        # A stalled machine may cut a run short, but it gives the server no cause to drop a player.
+        assert report["verdict"] == "inconclusive" or report["players"]["dropped"] == 0, report["notes"]
+    raise AssertionError(report["failures"] + report["notes"])
+
+
+def test_sixty_players_play_the_whole_game(tmp_path: Path) -> None:
+    wanted = [f"actions.{action}" for action in ("shots", "hits", "melee", "kills", "pickups", "sleeps")]
+    play(tmp_path, wanted, "--scenario=mixed", "--players=60", "--ramp=2s")
+
+
+def test_every_kind_of_cheat_is_tried_and_gains_nothing(tmp_path: Path) -> None:
+    # With less rewind than a cheater claims, no delay that a slow machine adds can excuse a back-dated shot.
+    arguments = ["--scenario=cheaters", "--players=20", "--ramp=1s", "--set=rules.combat.rewind.max_ms=200"]
+    play(tmp_path, ["checks.cheat_attempts"], *arguments)
