@@ -13,10 +13,11 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle, Prometheu
 
 const PART: &str = "lambeer_tick_part_seconds";
 
-/// Twenty buckets a decade from 50 µs to 1 s, so that a percentile read from them is within 12%.
+/// Buckets from 50 µs to 1 s. A percentile read from them is within 6% up to 10 ms, and 26% beyond.
 fn tick_buckets_s() -> Vec<f64> {
-    (-86..=0)
-        .map(|step| format!("{:.2e}", 10_f64.powf(f64::from(step) / 20.0)).parse().expect("a number"))
+    (-172..-80)
+        .chain((-80..=0).step_by(4))
+        .map(|step| format!("{:.2e}", 10_f64.powf(f64::from(step) / 40.0)).parse().expect("a number"))
         .collect()
 }
 

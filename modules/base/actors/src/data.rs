@@ -1,6 +1,6 @@
 //! A module's own typed, saved data, attached to an actor, a thing, an item or the world.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -115,6 +115,8 @@ fn load<T: Data>(version: u32, saved: &RawValue) -> Result<T, String> {
 #[derive(Debug, Default)]
 pub struct Attachments {
     live: Vec<Box<dyn Erased>>,
+    /// The type of each of those, side by side, so that finding one touches no other.
+    types: Vec<TypeId>,
     /// Data of modules that are not running, as it was saved.
     dormant: BTreeMap<String, (u32, Box<RawValue>)>,
 }
@@ -122,17 +124,24 @@ pub struct Attachments {
 impl Attachments {
     /// Reads `T`.
     pub fn get<T: Data>(&self, _: Key<T>) -> Cow<'_, T> {
-        let found = self.live.iter().find_map(|data| (&**data as &dyn Any).downcast_ref());
+        let found = self.position::<T>().and_then(|index| (&*self.live[index] as &dyn Any).downcast_ref());
         found.map_or_else(|| Cow::Owned(T::default()), Cow::Borrowed)
     }
 
     /// Reads or changes `T`.
     pub fn get_mut<T: Data>(&mut self, _: Key<T>) -> &mut T {
-        let index = self.live.iter().position(|data| (&**data as &dyn Any).is::<T>()).unwrap_or_else(|| {
-            self.live.push(Box::new(T::default()));
-            self.live.len() - 1
-        });
+        let index = self.position::<T>().unwrap_or_else(|| self.push(Box::new(T::default())));
         (&mut *self.live[index] as &mut dyn Any).downcast_mut().expect("found by its type")
+    }
+
+    fn position<T: Data>(&self) -> Option<usize> {
+        self.types.iter().position(|kind| *kind == TypeId::of::<T>())
+    }
+
+    fn push(&mut self, data: Box<dyn Erased>) -> usize {
+        self.types.push((&*data as &dyn Any).type_id());
+        self.live.push(data);
+        self.live.len() - 1
     }
 
     /// Whether nothing was ever set.
@@ -156,7 +165,7 @@ impl Attachments {
     pub fn merge(&mut self, other: &Self, share: f64) {
         for theirs in &other.live {
             if self.live.iter().all(|ours| ours.name() != theirs.name()) {
-                self.live.push(theirs.fresh());
+                self.push(theirs.fresh());
             }
         }
         self.live.iter_mut().for_each(|data| data.merge(other, share));
@@ -166,10 +175,10 @@ impl Attachments {
     #[doc(hidden)]
     pub fn wake(&mut self, schema: &Schema) -> Result<(), String> {
         for (name, (version, saved)) in
-            self.dormant.extract_if(.., |name, _| schema.0.contains_key(name.as_str()))
+            self.dormant.extract_if(.., |name, _| schema.0.contains_key(name.as_str())).collect::<Vec<_>>()
         {
             let data = schema.0[name.as_str()](version, &saved);
-            self.live.push(data.map_err(|cause| format!("cannot read `{name}`: {cause}"))?);
+            self.push(data.map_err(|cause| format!("cannot read `{name}`: {cause}"))?);
         }
         Ok(())
     }
@@ -177,7 +186,11 @@ impl Attachments {
 
 impl Clone for Attachments {
     fn clone(&self) -> Self {
-        Self { live: self.live.iter().map(|data| (**data).boxed()).collect(), dormant: self.dormant.clone() }
+        Self {
+            live: self.live.iter().map(|data| (**data).boxed()).collect(),
+            types: self.types.clone(),
+            dormant: self.dormant.clone(),
+        }
     }
 }
 
@@ -192,6 +205,6 @@ impl Serialize for Attachments {
 
 impl<'de> Deserialize<'de> for Attachments {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { live: Vec::new(), dormant: BTreeMap::deserialize(deserializer)? })
+        Ok(Self { live: Vec::new(), types: Vec::new(), dormant: BTreeMap::deserialize(deserializer)? })
     }
 }
