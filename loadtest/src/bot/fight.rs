@@ -196,7 +196,9 @@ impl Fighter {
     fn strike(&mut self, mind: &mut Mind, hand: Hand, weapon: &WeaponText, distance_m: f32) {
         const STRIKES: [(Strike, u32); 4] =
             [(Strike::Primary, 10), (Strike::Heavy, 3), (Strike::Kick, 1), (Strike::Shove, 1)];
-        let is_armed_otherwise = self.weapons.iter().flatten().any(|held| held.is_firearm);
+        // What it holds may have changed since it last looked.
+        let held = mind.session.mirror().inventory().slot(hand.slot()).map(|item| item.kind);
+        let is_armed_otherwise = held != self.weapons[hand as usize].as_ref().map(|weapon| weapon.kind);
         let strike = match STRIKES.choose_weighted(mind.rng, |(_, weight)| *weight) {
             _ if is_armed_otherwise
                 || ["exhausted", "staggered"].iter().any(|id| mind.session.mirror().has_effect(id)) =>

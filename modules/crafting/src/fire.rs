@@ -42,16 +42,14 @@ pub(crate) fn declare(setup: &mut Setup<Crafting>) -> Result<(), RuleError> {
 impl Crafting {
     /// Whether a body can reach something to cook on. A stove needs no fuel.
     pub(crate) fn has_heat(&self, world: &World, actor: ActorId) -> bool {
-        let mut near = world.things.near(world.actors[actor].position(), self.tuning.reach_m.f32());
-        near.any(|thing| {
-            (thing.kind() == STOVE || self.is_burning(world, thing))
-                && world.reach_to_use(actor, thing.id()).is_ok()
-        })
+        let near = |kind| world.things.near(kind, world.actors[actor].position(), self.tuning.reach_m.f32());
+        let mut hot = near(STOVE).chain(near(CAMPFIRE).filter(|fire| self.is_burning(world, fire)));
+        hot.any(|thing| world.reach_to_use(actor, thing.id()).is_ok())
     }
 
     fn is_by_a_fire(&self, world: &World, actor: &Actor) -> bool {
         let warms_m = self.tuning.fire.warms_m.f32();
-        let mut near = world.things.near(actor.position(), warms_m);
+        let mut near = world.things.near(CAMPFIRE, actor.position(), warms_m);
         near.any(|thing| {
             self.is_burning(world, thing) && world.reach(actor.id(), thing.id(), warms_m).is_ok()
         })

@@ -31,9 +31,11 @@ impl Crafting {
             .get(&world.items[id].kind())
             .filter(|kind| world.has_thing_kind(kind))
             .ok_or("not_placeable")?;
-        let is_built = |kind: &str| rule.things.values().any(|built| built == kind);
-        let is_clear =
-            |spot: &_| !world.things.near(*spot, rule.apart_m.f32()).any(|thing| is_built(thing.kind()));
+        let is_clear = |spot: &_| {
+            rule.things
+                .values()
+                .all(|built| world.things.near(built, *spot, rule.apart_m.f32()).next().is_none())
+        };
         let spot = world.ahead(actor, rule.ahead_m.f32()).filter(is_clear).ok_or("blocked")?;
 
         world.transact("place", |items| items.destroy(id, 1))?;

@@ -38,8 +38,8 @@ impl Inventory {
         if picks.iter().any(|(pick, count)| *pick >= count.get()) {
             return Err("no_such_style".into());
         }
-        let is_barber = |thing: &Thing| thing.kind() == BARBER && world.reach_to_use(id, thing.id()).is_ok();
-        let at_barber = world.things.near(actor.position(), self.tuning.reach_m.f32()).any(is_barber);
+        let is_barber = |thing: &Thing| world.reach_to_use(id, thing.id()).is_ok();
+        let at_barber = world.things.near(BARBER, actor.position(), self.tuning.reach_m.f32()).any(is_barber);
         if !actor.data.get(self.style).may_choose && !at_barber {
             return Err("needs_barber".into());
         }

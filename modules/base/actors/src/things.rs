@@ -63,12 +63,19 @@ impl Thing {
     }
 }
 
+/// The things of one kind. Each kind is found apart, so that a heap of corpses slows no search for a fire.
+#[derive(Debug, Default)]
+struct OfKind {
+    ids: BTreeSet<ThingId>,
+    by_cell: Table<[i32; 2], Vec<ThingId>>,
+}
+
 /// Every thing. The table notes which were touched, so that idle ones cost nothing.
 #[derive(Debug, Default)]
 pub struct Things {
     rows: Table<ThingId, Thing>,
-    by_kind: Table<String, BTreeSet<ThingId>>,
-    by_cell: Table<[i32; 2], Vec<ThingId>>,
+    by_kind: Table<String, OfKind>,
+
     last_id: u64,
     unsaved: BTreeSet<ThingId>,
     unpublished: BTreeSet<ThingId>,
@@ -115,14 +122,15 @@ impl Things {
 
     /// Their ids alone, which is quicker.
     pub fn ids_of_kind(&self, kind: &str) -> impl Iterator<Item = ThingId> + use<'_> {
-        self.by_kind.get(kind).into_iter().flatten().copied()
+        self.by_kind.get(kind).into_iter().flat_map(|kind| &kind.ids).copied()
     }
 
-    /// The things within `radius_m` of a point.
-    pub fn near(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = &Thing> {
+    /// The things of one kind within `radius_m` of a point.
+    pub fn near(&self, kind: &str, center: Vec3, radius_m: f32) -> impl Iterator<Item = &Thing> + use<'_> {
+        let kind = self.by_kind.get(kind);
         let ([left, back], [right, front]) = (cell(center - radius_m), cell(center + radius_m));
         let cells =
-            (left..=right).flat_map(move |x| (back..=front).filter_map(move |z| self.by_cell.get(&[x, z])));
+            (left..=right).flat_map(move |x| (back..=front).filter_map(move |z| kind?.by_cell.get(&[x, z])));
         cells
             .flatten()
             .map(|id| &self.rows[id])
@@ -144,8 +152,9 @@ impl Things {
 
     fn take(&mut self, id: ThingId) -> Option<Thing> {
         let thing = self.rows.swap_remove(&id)?;
-        self.by_kind[&thing.kind].remove(&id);
-        self.by_cell[&cell(thing.position)].retain(|other| *other != id);
+        let kind = &mut self.by_kind[&thing.kind];
+        kind.ids.remove(&id);
+        kind.by_cell[&cell(thing.position)].retain(|other| *other != id);
         self.touch(id);
         Some(thing)
     }
@@ -154,8 +163,9 @@ impl Things {
     #[doc(hidden)]
     pub fn insert(&mut self, thing: Thing) {
         self.reserve_ids(thing.id.0);
-        self.by_kind.entry(thing.kind.clone()).or_default().insert(thing.id);
-        self.by_cell.entry(cell(thing.position)).or_default().push(thing.id);
+        let kind = self.by_kind.entry(thing.kind.clone()).or_default();
+        kind.ids.insert(thing.id);
+        kind.by_cell.entry(cell(thing.position)).or_default().push(thing.id);
         self.unpublished.insert(thing.id);
         self.rows.insert(thing.id, thing);
     }

@@ -34,8 +34,8 @@ impl Board {
         let things = Policy {
             slots: FIRST_THING_SLOT..u16::MAX,
             range_m: THING_RANGE_M.min(view_distance_m),
-            max_in_view: 256,
-            refresh_frames: 32,
+            max_in_view: 128,
+            refresh_frames: 256,
             weight: 0.3,
             keeps_history: false,
         };

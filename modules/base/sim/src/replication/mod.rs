@@ -66,13 +66,7 @@ impl Viewer {
         self.owner.write_datagram(world, actor, acks, datagram);
         self.owner.write_reliable(world, actor, state, reliable);
 
-        let eye = view::Eye {
-            actor: actor.id(),
-            position: actor.position(),
-            warps: actor.warps(),
-            frame: header.frame,
-            acks,
-        };
+        let eye = view::Eye { actor: actor.id(), position: actor.position(), frame: header.frame, acks };
         board.news.write(&eye, events);
         if !events.records.is_empty() {
             events.write(datagram);

@@ -22,7 +22,7 @@ pub(super) struct Policy {
     pub(super) range_m: f32,
     /// How many a client sees at once: the nearest.
     pub(super) max_in_view: usize,
-    /// What is in range is worked out afresh once in this many frames.
+    /// What is in range is worked out afresh once in this many frames, and when the viewer has moved a tenth of the range.
     pub(super) refresh_frames: u32,
     /// How fast one gains priority while it waits.
     pub(super) weight: f32,

@@ -7,7 +7,7 @@ use lambeer_wire::entities::{self, Baseline, State};
 use lambeer_wire::messages::Entities;
 
 use super::Board;
-use super::shelf::{Published, Shelf};
+use super::shelf::{Policy, Published, Shelf};
 use crate::{ActorId, EntityId, Vec3};
 
 /// An entity stays in view until it is this much further than the range at which it entered.
@@ -20,7 +20,7 @@ const HALF_PRIORITY_M: f32 = 15.0;
 pub(super) struct Eye<'a> {
     pub(super) actor: ActorId,
     pub(super) position: Vec3,
-    pub(super) warps: u32,
+
     pub(super) frame: u32,
     pub(super) acks: &'a Acks,
 }
@@ -71,7 +71,8 @@ pub(super) struct Scratch {
 pub(super) struct View {
     /// Actors, then things; each sorted by slot.
     lists: [Vec<Tracked>; 2],
-    warps: Option<u32>,
+    /// Where the viewer was when each list was last refreshed.
+    refreshed_at: [Option<Vec3>; 2],
 }
 
 impl View {
@@ -84,8 +85,6 @@ impl View {
         scratch: &mut Scratch,
         out: &mut Entities,
     ) {
-        let warped = self.warps.replace(eye.warps) != Some(eye.warps);
-
         out.usual_age = (eye.frame - eye.acks.newest()).min(u8::MAX.into()) as u8;
         out.records.clear();
         scratch.records.clear();
@@ -97,7 +96,16 @@ impl View {
                 tracked.note_acks(eye.frame, acked_bits);
                 tracked.born.is_some() || tracked.acked == 0
             });
-            if warped || eye.frame.wrapping_add(eye.actor.0).is_multiple_of(shelf.policy.refresh_frames) {
+            let Policy { range_m, refresh_frames, max_in_view, .. } = shelf.policy;
+            let has_moved = self.refreshed_at[list]
+                .is_none_or(|at| at.distance(eye.position) > range_m * (HYSTERESIS - 1.0));
+            let is_turn = eye.frame.wrapping_add(eye.actor.0).is_multiple_of(refresh_frames);
+            // Arrivals are let in without a look at the rest, until the list is well over its limit.
+            let in_view = || tracked.iter().filter(|tracked| tracked.born.is_some()).count();
+            let is_swollen =
+                !shelf.arrivals.is_empty() && in_view() + shelf.arrivals.len() > max_in_view * 3 / 2;
+            if has_moved || is_turn || is_swollen {
+                self.refreshed_at[list] = Some(eye.position);
                 refresh(tracked, shelf, eye, &mut scratch.near);
             } else {
                 greet_arrivals(tracked, shelf, eye);
@@ -154,7 +162,7 @@ fn refresh(list: &mut Vec<Tracked>, shelf: &Shelf, eye: &Eye, near: &mut Vec<(u1
 fn greet_arrivals(list: &mut Vec<Tracked>, shelf: &Shelf, eye: &Eye) {
     for (slot, entity) in shelf.arrivals.iter().filter_map(|slot| Some((*slot, shelf.get(*slot)?))) {
         let is_near = entity.position.distance(eye.position) <= shelf.policy.range_m;
-        if is_near && entity.id != EntityId::Actor(eye.actor.0) && list.len() < shelf.policy.max_in_view * 2 {
+        if is_near && entity.id != EntityId::Actor(eye.actor.0) {
             track(list, slot, entity.born);
         }
     }
