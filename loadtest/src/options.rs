@@ -94,6 +94,9 @@ pub(crate) struct Options {
     /// The server's /metrics, for tick time, CPU and memory
     #[arg(long, value_name = "URL", requires = "server")]
     pub(crate) metrics: Option<String>,
+    /// The server's join password, if it has one
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub(crate) password: String,
     /// Names the bots bot-TAG-1 and so on; the same tag plays the same characters again [default: random]
     #[arg(long, value_parser = tag)]
     tag: Option<String>,

@@ -9,6 +9,7 @@ use lambeer_sim::{Game, Plugin};
 
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
+use crate::logging::Log;
 use crate::{admin, launch, store};
 
 /// Hosts a world of Lambeer.
@@ -59,14 +60,23 @@ pub(crate) fn run(
     let Arguments { config, data_dir, preset, sets, task } = Arguments::parse_from(arguments);
     let text = |text: OsString| text.to_string_lossy().into_owned();
     let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
-    let settings =
-        Settings::load(&Sources { file: config, preset, environment, sets }).map_err(Failure::settings)?;
+    let sources = Sources { file: config, preset, environment, sets };
+    let mut settings = Settings::load(&sources).map_err(Failure::settings)?;
     let data = DataDir::new(data_dir);
     match task {
-        None => launch::host(&settings, &data, modules),
+        None => {
+            let (_log, console) = (Log::start(settings.log.level), admin::Console::start());
+            while launch::host(&settings, &data, modules.clone(), console.clone())? {
+                settings = Settings::load(&sources).map_err(Failure::settings)?;
+            }
+            Ok(())
+        }
         Some(Task::Check) => {
             Game::new(launch::blueprint(&settings, modules)?).map_err(Failure::settings)?;
             launch::supplied_identity(&settings).transpose()?;
+            admin::Accounts::load(&data, settings.rcon.password.clone().unwrap_or_default())
+                .map_err(Failure::settings)?;
+            admin::Access::load(&data)?;
             println!("The settings, rules and map are valid.");
             Ok(())
         }

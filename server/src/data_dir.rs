@@ -93,12 +93,14 @@ impl DataDir {
 }
 
 /// Writes a file that only its owner can read, and that nobody can see half written.
-fn write_private(path: &Path, text: &str) -> Result<()> {
+pub(crate) fn write_private(path: &Path, text: &str) -> Result<()> {
     let write = || -> Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(path)?;
+        // The rename is on the disk only once the folder is. Not every system can sync one.
+        path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use lambeer_rcon::Request;
 use lambeer_transport::UdpLink;
 
-use crate::admin::{Status, Wanted};
+use crate::admin::{Accounts, Status, Wanted};
 use crate::errands::{Errand, Work};
 use crate::host::Host;
 use crate::store::{Backups, Saver};
@@ -53,10 +53,9 @@ impl Engine {
     }
 
     /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
-    /// Returns how the last save went.
-    pub(crate) fn run(mut self) -> anyhow::Result<()> {
-        // The frame counter lasts over a year at the highest tick rate, and must not wrap.
-        while !self.status.stopping.get() && self.host.game.world().clock().frame() < u32::MAX - 1024 {
+    /// Returns whether to start again, unless the last save failed.
+    pub(crate) fn run(mut self) -> anyhow::Result<bool> {
+        while !self.status.stopping.get() && !self.must_restart() {
             if self.drain_at.take_if(|at| Instant::now() >= *at).is_some() {
                 self.host.driver.receive(Instant::now());
             }
@@ -69,16 +68,26 @@ impl Engine {
                 self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(Instant::now());
             match self.orders.recv_timeout(if busy && wait > GUARD { Duration::ZERO } else { wait }) {
                 Ok(request) => self.command(request),
-                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Disconnected) => self.status.stopping.set(true),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
         self.status.bulletin.withdraw();
-        self.host.stop(Instant::now());
+        let restarts = !self.status.stopping.get();
+        self.host.stop(
+            Instant::now(),
+            if restarts { "the server is restarting" } else { "the server is stopping" },
+        );
         let saved = self.saver.finish(&mut self.host.game);
         self.errands.into_iter().for_each(|errand| errand.finish(&self.backups));
         self.backups.finish();
-        saved
+        saved.map(|()| restarts)
+    }
+
+    /// The frame counter lasts over a year at the highest tick rate, and must not wrap.
+    fn must_restart(&self) -> bool {
+        self.status.restart.is_over(Instant::now())
+            || self.host.game.world().clock().frame() >= u32::MAX - 1024
     }
 
     fn frame(&mut self) {
@@ -137,19 +146,34 @@ impl Engine {
         let Self { host, saver, backups, errands, status, .. } = self;
         saver.run(&mut host.game, Instant::now());
         backups.run(Instant::now());
+        if let Some(warning) = status.restart.take_warning(Instant::now()) {
+            host.command(Instant::now(), &format!("say {warning}"));
+        }
         errands.retain_mut(|errand| errand.run(&host.game, saver, backups));
         status.is_backing_up.set(errands.iter().any(Errand::is_backup));
         status.save_error.replace(saver.error().cloned());
     }
 
-    fn command(&mut self, Request { line, reply, .. }: Request) {
-        let answer = self.host.command(Instant::now(), &line);
-        if answer.may_have_changed {
+    fn command(&mut self, Request { line, from, account: index, reply }: Request) {
+        let Status { accounts, audit, .. } = &*self.status;
+        if accounts.leaks(index, &line) {
+            return drop(
+                reply.send("error: that line holds your password, so it was neither run nor recorded".into()),
+            );
+        }
+        let account = accounts.get(index);
+        self.status.account.replace(account.name.clone());
+        let answer = self.host.command_as(Instant::now(), account.role, &line);
+        if answer.is_change {
+            let from =
+                if index == Accounts::CONSOLE { "standard input".to_owned() } else { from.ip().to_string() };
+            audit.record(&account.name, &from, &line, &answer.text);
             self.saver.touch();
         }
         let work = match self.status.wanted.take() {
             Some(Wanted::Save) => Work::Save(self.saver.request()),
             Some(Wanted::Backup(to)) => Work::Backup(self.saver.request(), to),
+            Some(Wanted::Write(thread)) => Work::Write(Some(thread)),
             None => Work::Advance(self.host.game.world().clock().advancing_to()),
         };
         match answer.meanwhile {

@@ -20,6 +20,7 @@ pub(crate) enum Work {
     /// A save, and then a copy of it to this file.
     Backup(Ticket, PathBuf),
     Copy(Option<JoinHandle<anyhow::Result<()>>>),
+    Write(Option<JoinHandle<anyhow::Result<()>>>),
 }
 
 pub(crate) struct Errand {
@@ -54,14 +55,14 @@ impl Errand {
             None => return true,
         };
         self.reply.take().map(|reply| reply.send(text));
-        outcome.is_none() && self.is_backup()
+        outcome.is_none() && !matches!(self.work, Work::Advance(_) | Work::Save(_))
     }
 
-    /// Completes a backup, after the last save of a server that is stopping. It logs how it went.
+    /// Completes a backup or a file, after the last save of a server that is stopping. It logs how it went.
     pub(crate) fn finish(self, backups: &Backups) {
         let copying = match self.work {
             Work::Backup(_, to) => Some(backups.begin(to)),
-            Work::Copy(thread) => thread,
+            Work::Copy(thread) | Work::Write(thread) => thread,
             Work::Advance(_) | Work::Save(_) => None,
         };
         copying.map(JoinHandle::join);
@@ -85,9 +86,9 @@ impl Errand {
                 self.work = Work::Copy(Some(backups.begin(std::mem::take(to))));
                 None
             }
-            Work::Copy(thread) => {
+            Work::Copy(thread) | Work::Write(thread) => {
                 let copied = thread.take_if(|thread| thread.is_finished())?.join();
-                Some(copied.map_or(Err("the backup failed".into()), |copied| {
+                Some(copied.map_or(Err("the file was not written".into()), |copied| {
                     copied.map_err(|error| format!("{error:#}"))
                 }))
             }

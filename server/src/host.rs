@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use lambeer_sim::commands::Role;
 use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId};
 use lambeer_transport::{Driver, Event, Link, PeerId};
 
@@ -81,9 +82,14 @@ impl<L: Link> Host<L> {
         }
     }
 
-    /// Runs an admin's command.
+    /// Runs an owner's command.
     pub fn command(&mut self, now: Instant, line: &str) -> Answer {
         self.game.command(line, &mut Sender(&mut self.driver, now))
+    }
+
+    /// Runs the command of an admin with this role.
+    pub fn command_as(&mut self, now: Instant, role: Role, line: &str) -> Answer {
+        self.game.command_as(role, line, &mut Sender(&mut self.driver, now))
     }
 
     /// Runs up to `ticks` of a pending advance.
@@ -91,9 +97,9 @@ impl<L: Link> Host<L> {
         self.game.advance(ticks, &mut Sender(&mut self.driver, now));
     }
 
-    /// Tells every client that the server is stopping.
-    pub fn stop(&mut self, now: Instant) {
-        self.game.stop("the server is stopping", &mut Sender(&mut self.driver, now));
+    /// Disconnects every client.
+    pub fn stop(&mut self, now: Instant, reason: &str) {
+        self.game.stop(reason, &mut Sender(&mut self.driver, now));
         self.driver.flush(now);
     }
 }

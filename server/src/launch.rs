@@ -10,12 +10,12 @@ use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
-use crate::admin::{self, Listeners, Responder, Status};
+use crate::admin::{self, Access, Accounts, Console, Listeners, Responder, Status};
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::host::Host;
-use crate::logging::Log;
+
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
 
@@ -46,27 +46,33 @@ pub(crate) fn supplied_identity(settings: &Settings) -> Option<Result<Identity, 
     Some(Identity::load(certificate, key).context("game.certificate and game.key").map_err(Failure::settings))
 }
 
-/// Hosts the world until it is told to stop.
-pub(crate) fn host(settings: &Settings, data: &DataDir, modules: Vec<Plugin>) -> Result<(), Failure> {
-    let _log = Log::start(settings.log.level);
-    let status = Rc::new(Status::new(settings, data));
+/// Hosts the world until it is told to stop. Returns whether it was told to start again.
+pub(crate) fn host(
+    settings: &Settings,
+    data: &DataDir,
+    modules: Vec<Plugin>,
+    console: Console,
+) -> Result<bool, Failure> {
     let mut blueprint = blueprint(settings, modules)?;
+    let _lock = data.lock()?;
+    let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok)?;
+    let accounts = Accounts::load(data, password).map_err(Failure::settings)?;
+    let status = Rc::new(Status::new(settings, data, accounts, Access::load(data)?));
     blueprint.host = Some(admin::commands(status.clone()));
 
-    let _lock = data.lock()?;
     let (mut game, saver) = store::open(blueprint, data)?;
     game.time_with(Instant::now);
     let kept_identity =
         || Ok(Identity::load_or_create(&data.file("server.pem")).context("the server's certificate")?);
     let identity = supplied_identity(settings).unwrap_or_else(kept_identity)?;
-    let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok)?;
     let link = UdpLink::bind(settings.game.bind);
     let link = link.with_context(|| format!("game.bind: cannot listen on {}", settings.game.bind))?;
     let (telemetry, exporter) = Telemetry::new();
     let bulletin = status.bulletin.clone();
     let responder =
         Responder::new(settings, &game.world().map().name, link.local_addr().port(), bulletin.clone());
-    let (listeners, orders) = Listeners::start(settings, password, exporter, bulletin, responder)?;
+    let (listeners, orders) =
+        Listeners::start(settings, status.accounts.passwords(), console, exporter, bulletin, responder)?;
     let run = RunFile {
         pid: std::process::id(),
         game: link.local_addr(),

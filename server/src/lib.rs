@@ -75,5 +75,6 @@ pub fn built_in_modules() -> Vec<Plugin> {
         Plugin::of::<lambeer_inventory::Inventory>(),
         Plugin::of::<lambeer_crafting::Crafting>(),
         Plugin::of::<lambeer_combat::Combat>(),
+        Plugin::of::<lambeer_chat::Chat>(),
     ]
 }

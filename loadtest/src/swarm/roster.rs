@@ -87,7 +87,13 @@ impl<'a> Roster<'a> {
             let conditions = self.plan.link_of(&bot.group);
             let (_, fleet) =
                 self.fleets.iter_mut().find(|(link, _)| *link == conditions).expect("every group has a link");
-            fleet.join(now, self.server, &name, &Identity::from_seed(key.finish()), bot)?;
+            let peer = fleet.join(now, self.server, &name, &Identity::from_seed(key.finish()), bot)?;
+            fleet
+                .members
+                .get_mut(&peer)
+                .expect("it has just joined")
+                .session
+                .set_password(&self.plan.options.password);
         }
         Ok(())
     }

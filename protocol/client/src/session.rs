@@ -29,6 +29,8 @@ pub struct Session {
     pub(crate) buttons: u16,
     sent_input: Input,
     sent_frame: u32,
+    /// Until it is sent.
+    hello: Option<Hello>,
     stream_out: Vec<u8>,
     datagram_out: Vec<u8>,
 }
@@ -56,8 +58,6 @@ impl Known {
 impl Session {
     /// A session that will join as `name`.
     pub fn new(name: &str, maps: MapCache) -> Self {
-        let mut stream_out = Vec::new();
-        Hello { name: name.to_owned() }.write(&mut stream_out);
         Self {
             known: Known { mirror: Mirror::default(), map: MapLoader::new(maps), tuning: None },
             uplink: Uplink::default(),
@@ -67,8 +67,16 @@ impl Session {
             buttons: 0,
             sent_input: Input::default(),
             sent_frame: 0,
-            stream_out,
+            hello: Some(Hello { name: name.to_owned(), ..Hello::default() }),
+            stream_out: Vec::new(),
             datagram_out: Vec::new(),
+        }
+    }
+
+    /// Gives the server's join password. Call it before anything is sent.
+    pub fn set_password(&mut self, password: &str) {
+        if let Some(hello) = &mut self.hello {
+            password.clone_into(&mut hello.password);
         }
     }
 
@@ -111,6 +119,9 @@ impl Session {
 
     /// Takes what is waiting to be written to the reliable stream.
     pub fn take_stream_output(&mut self) -> Vec<u8> {
+        if let Some(hello) = self.hello.take() {
+            hello.write(&mut self.stream_out);
+        }
         std::mem::take(&mut self.stream_out)
     }
 

@@ -24,16 +24,23 @@ pub struct Request {
     pub line: String,
     /// Who sent it.
     pub from: SocketAddr,
+    /// The index of the password that they logged in with.
+    pub account: usize,
     /// Takes the output, which is cut off after [`MAX_BODY_BYTES`].
     pub reply: oneshot::Sender<String>,
 }
 
 /// Runs the command in `body` and returns the body of its one reply.
-pub(crate) async fn run(body: Vec<u8>, from: SocketAddr, requests: &mpsc::Sender<Request>) -> String {
+pub(crate) async fn run(
+    body: Vec<u8>,
+    from: SocketAddr,
+    account: usize,
+    requests: &mpsc::Sender<Request>,
+) -> String {
     match String::from_utf8(body) {
         Ok(line) if line.trim().is_empty() => String::new(),
         Ok(line) if !line.contains('\0') => {
-            ask(line, from, requests).await.map_or_else(String::from, to_body)
+            ask(line, from, account, requests).await.map_or_else(String::from, to_body)
         }
         _ => NOT_TEXT.into(),
     }
@@ -42,11 +49,12 @@ pub(crate) async fn run(body: Vec<u8>, from: SocketAddr, requests: &mpsc::Sender
 async fn ask(
     line: String,
     from: SocketAddr,
+    account: usize,
     requests: &mpsc::Sender<Request>,
 ) -> Result<String, &'static str> {
     let deadline = Instant::now() + REPLY_TIMEOUT;
     let (reply, output) = oneshot::channel();
-    let queued = timeout_at(deadline, requests.send(Request { line, from, reply })).await;
+    let queued = timeout_at(deadline, requests.send(Request { line, from, account, reply })).await;
     queued.map_err(|_| NOT_QUEUED)?.map_err(|_| STOPPING)?;
     timeout_at(deadline, output).await.map_err(|_| NOT_FINISHED)?.map_err(|_| STOPPING)
 }

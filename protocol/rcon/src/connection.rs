@@ -26,6 +26,8 @@ const END_MARKER: [u8; 4] = [0, 1, 0, 0];
 pub(crate) struct Connection<S> {
     pub(crate) stream: S,
     pub(crate) from: SocketAddr,
+    /// Set by logging in.
+    pub(crate) account: usize,
     pub(crate) decoder: Decoder,
     pub(crate) seat: Seat,
     pub(crate) logins: Arc<Logins>,
@@ -49,7 +51,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
         match packet.kind {
             kind::LOGIN => self.log_in(packet).await,
             kind::COMMAND => {
-                let output = command::run(packet.body, self.from, &self.requests).await;
+                let output = command::run(packet.body, self.from, self.account, &self.requests).await;
                 self.send(packet.id, kind::REPLY, output.as_bytes()).await
             }
             kind::REPLY => {
@@ -62,10 +64,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
 
     async fn log_in(&mut self, packet: Packet) -> io::Result<()> {
         let offered = (packet.kind == kind::LOGIN).then_some(&packet.body[..]);
-        if !self.logins.attempt(self.from.ip(), offered) {
+        let Some(account) = self.logins.attempt(self.from.ip(), offered) else {
             self.refuse().await?;
             return Err(io::ErrorKind::PermissionDenied.into());
-        }
+        };
+        self.account = account;
         self.seat.heard_admin();
         // Valve's servers send an empty reply first, which many clients mistake for the verdict.
         self.send(packet.id, kind::LOGIN_REPLY, &[]).await

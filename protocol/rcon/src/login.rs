@@ -29,25 +29,28 @@ impl Failures {
 }
 
 pub(crate) struct Logins {
-    password: String,
+    passwords: Vec<String>,
     failures: DashMap<IpAddr, Failures>,
 }
 
 impl Logins {
-    pub(crate) fn new(password: String) -> Self {
-        Self { password, failures: DashMap::new() }
+    pub(crate) fn new(passwords: Vec<String>) -> Self {
+        Self { passwords, failures: DashMap::new() }
     }
 
     /// Whether `address` may come in. `offered` is `None` if it sent something other than a login.
     ///
     /// Success clears nothing, or a script that logs in often would give its neighbours endless guesses.
-    pub(crate) fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> bool {
+    pub(crate) fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> Option<usize> {
         let network = network_of(address);
         if self.is_throttled(network) {
-            return false;
+            return None;
         }
-        let accepted = offered.is_some_and(|offered| self.is_password(offered));
-        if !accepted {
+        // Every password is compared, so the time taken does not say which one matched.
+        let accepted = offered.and_then(|offered| {
+            (0..self.passwords.len()).filter(|account| self.is_password(*account, offered)).min()
+        });
+        if accepted.is_none() {
             match self.count_failure(network) {
                 MAX_FAILURES => {
                     tracing::warn!(%address, "too many failed RCON logins; refusing it for a while")
@@ -60,8 +63,8 @@ impl Logins {
     }
 
     /// The time taken follows the length of what was offered, and not how much of it is right.
-    fn is_password(&self, offered: &[u8]) -> bool {
-        let password = self.password.as_bytes();
+    fn is_password(&self, account: usize, offered: &[u8]) -> bool {
+        let password = self.passwords[account].as_bytes();
         let pairs = offered.iter().zip(password.iter().cycle());
         let same = pairs.fold(offered.len().ct_eq(&password.len()), |same, (a, b)| same & a.ct_eq(b));
         bool::from(same) && !password.is_empty()

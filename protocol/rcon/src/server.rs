@@ -25,18 +25,18 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(250);
 /// Serves RCON, sending each command to `requests`. Dropping the future closes every connection at once.
 ///
 /// An empty password lets nobody in.
-pub async fn serve(listener: TcpListener, password: String, requests: mpsc::Sender<Request>) {
-    serve_until(listener, password, requests, std::future::pending()).await;
+pub async fn serve(listener: TcpListener, passwords: Vec<String>, requests: mpsc::Sender<Request>) {
+    serve_until(listener, passwords, requests, std::future::pending()).await;
 }
 
 /// Like [`serve`], but stops gently (see [`Server::stop`]) and returns once `stop` resolves.
 pub async fn serve_until(
     listener: TcpListener,
-    password: String,
+    passwords: Vec<String>,
     requests: mpsc::Sender<Request>,
     stop: impl Future<Output = ()>,
 ) {
-    let mut server = Server::new(password, requests);
+    let mut server = Server::new(passwords, requests);
     let mut stop = pin!(stop);
     loop {
         tokio::select! {
@@ -76,9 +76,9 @@ pub struct Server {
 
 impl Server {
     /// A server with no connections yet.
-    pub fn new(password: String, requests: mpsc::Sender<Request>) -> Self {
+    pub fn new(passwords: Vec<String>, requests: mpsc::Sender<Request>) -> Self {
         Self {
-            logins: Arc::new(Logins::new(password)),
+            logins: Arc::new(Logins::new(passwords)),
             requests,
             seats: Seats::default(),
             tasks: JoinSet::new(),
@@ -92,7 +92,8 @@ impl Server {
 
         let (seat, eviction) = self.seats.take(from.ip());
         let (logins, requests) = (self.logins.clone(), self.requests.clone());
-        let mut connection = Connection { stream, from, decoder: Decoder::new(), seat, logins, requests };
+        let mut connection =
+            Connection { stream, from, account: 0, decoder: Decoder::new(), seat, logins, requests };
         self.tasks.spawn(async move {
             tokio::select! {
                 biased;

@@ -15,6 +15,14 @@ settings! {
         name: String = Text,
         /// Players online at once.
         max_players: u32 = Whole(1..=4000),
+        /// What a player must give to join.
+        password: Option<String> = Optional(Password),
+        /// Whether only the players on the allow list may join.
+        allow_list_only: bool = Flag,
+        /// How many of the places are kept for them.
+        reserved_slots: u32 = Whole(0..=4000),
+        /// Players online from one address; 0 for any number.
+        max_per_address: u32 = Whole(0..=4000),
         /// Ticks a second.
         tick_rate: u32 = Whole(20..=128),
         /// Players stored, online or not.

@@ -3,14 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::thread::JoinHandle;
 use std::time::Instant;
 
 use lambeer_settings::Settings;
-use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
+use lambeer_sim::commands::{Command, Outcome, Reply, Role, rounded};
+use lambeer_sim::events::Join;
 use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
-use super::Bulletin;
+use super::audit::Audit;
+use super::door::Door;
+use super::restart::{Countdown, When};
+use super::{Access, Accounts, Bulletin, moderation};
 use crate::data_dir::DataDir;
 use crate::store::Backups;
 
@@ -18,6 +23,8 @@ use crate::store::Backups;
 pub(crate) enum Wanted {
     Save,
     Backup(PathBuf),
+    /// A file that is being written.
+    Write(JoinHandle<anyhow::Result<()>>),
 }
 
 /// What those commands share with the engine.
@@ -30,13 +37,20 @@ pub(crate) struct Status {
     pub(crate) frame_due: Cell<Instant>,
     pub(crate) stopping: Cell<bool>,
     pub(crate) bulletin: Bulletin,
+    pub(crate) accounts: Accounts,
+    /// The name of the account whose command is running.
+    pub(crate) account: RefCell<String>,
+    pub(crate) audit: Audit,
+    pub(crate) restart: Countdown,
+    pub(super) access: RefCell<Access>,
+    door: Door,
     pub(crate) wanted: Cell<Option<Wanted>>,
     pub(crate) is_backing_up: Cell<bool>,
     pub(crate) save_error: RefCell<Option<String>>,
 }
 
 impl Status {
-    pub(crate) fn new(settings: &Settings, data: &DataDir) -> Self {
+    pub(crate) fn new(settings: &Settings, data: &DataDir, accounts: Accounts, access: Access) -> Self {
         let started = Instant::now();
         Self {
             name: settings.game.name.clone(),
@@ -45,6 +59,12 @@ impl Status {
             frame_due: Cell::new(started),
             stopping: Cell::new(false),
             bulletin: Bulletin::default(),
+            accounts,
+            account: RefCell::default(),
+            audit: Audit::new(data.file("audit.log")),
+            restart: Countdown::default(),
+            access: RefCell::new(access),
+            door: Door::new(settings),
             data: data.clone(),
             wanted: Cell::new(None),
             is_backing_up: Cell::new(false),
@@ -59,7 +79,8 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
             show(status, world)
         });
         setup.command(
-            Command::change("save", "Saves the world now, and says whether that worked."),
+            Command::change("save", "Saves the world now, and says whether that worked.")
+                .needs(Role::Moderator),
             (),
             |status, _, ()| save(status),
         );
@@ -72,6 +93,18 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
         setup.command(stop, (), |status, _, ()| {
             Ok(Reply::changed("stopping", status.stopping.replace(true), true))
         });
+        let restart = Command::change(
+            "restart",
+            "Saves, reads the settings again and restarts: at once, or after a countdown.",
+        );
+        setup.command(restart, When, |status, world, delay| status.restart.set(world, delay));
+        let audit =
+            Command::query("audit log", "Shows who has run what, newest first.").needs(Role::Moderator);
+        setup.command(audit, (), |status, _, ()| Ok(status.audit.show()));
+        setup.review(|status, world, join: &mut Join| {
+            status.door.review(&status.access.borrow().lists, world, join)
+        });
+        moderation::declare(setup);
         Ok(status.clone())
     })
 }

@@ -11,7 +11,7 @@ use quinn_udp::UdpSocketState;
 use tokio::net::{TcpListener, UdpSocket};
 use tokio::sync::oneshot;
 
-use super::{Bulletin, Responder, http};
+use super::{Bulletin, Console, Responder, http};
 use crate::telemetry::Exporter;
 
 /// How many commands wait for the world's thread. More are refused.
@@ -28,7 +28,8 @@ pub(crate) struct Listeners {
 impl Listeners {
     pub(crate) fn start(
         settings: &Settings,
-        password: String,
+        passwords: Vec<String>,
+        console: Console,
         exporter: Exporter,
         bulletin: Bulletin,
         responder: Responder,
@@ -52,11 +53,11 @@ impl Listeners {
         let (stop, stopped) = oneshot::channel();
 
         let signalled = runtime.block_on(async { stop_signal() }).context("cannot watch for signals")?;
-        runtime.spawn(forward(from_rcon, signalled, orders));
+        runtime.spawn(forward(from_rcon, console, signalled, orders));
         runtime.spawn(http::serve(http_port, exporter, bulletin));
         runtime.spawn(responder.serve(query_port, query_state));
         let rcon_server =
-            lambeer_rcon::serve_until(rcon_port, password, requests, async { drop(stopped.await) });
+            lambeer_rcon::serve_until(rcon_port, passwords, requests, async { drop(stopped.await) });
         let thread =
             std::thread::Builder::new().name("admin".into()).spawn(move || runtime.block_on(rcon_server))?;
         Ok((Self { rcon, http, query, stop, thread }, for_the_world))
@@ -72,11 +73,14 @@ impl Listeners {
 /// Passes commands on until a signal comes. The world's thread stops when `orders` is dropped.
 async fn forward(
     mut requests: tokio::sync::mpsc::Receiver<Request>,
+    console: Console,
     signalled: impl Future<Output = ()>,
     orders: SyncSender<Request>,
 ) {
     let commands = async {
-        while let Some(request) = requests.recv().await {
+        while let Some(request) =
+            tokio::select! { request = requests.recv() => request, typed = console.next() => Some(typed) }
+        {
             if let Err(TrySendError::Full(request)) = orders.try_send(request) {
                 request.reply.send("error: the server is busy; the command was not run".into()).ok();
             }

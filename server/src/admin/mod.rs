@@ -1,13 +1,23 @@
 //! What admins and their tools talk to.
 
+mod access;
+mod accounts;
+mod audit;
 mod bulletin;
 mod commands;
+mod console;
+mod door;
 mod http;
 mod listeners;
+mod moderation;
 mod query;
 pub(crate) mod remote;
+mod restart;
 
+pub(crate) use access::Access;
+pub(crate) use accounts::Accounts;
 pub(crate) use bulletin::Bulletin;
 pub(crate) use commands::{Status, Wanted, commands};
+pub(crate) use console::Console;
 pub(crate) use listeners::Listeners;
 pub(crate) use query::Responder;

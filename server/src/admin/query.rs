@@ -31,6 +31,7 @@ pub(crate) struct Responder {
     map: String,
     max_players: u32,
     game_port: u16,
+    has_password: bool,
     rules: Vec<(&'static str, String)>,
     bulletin: Bulletin,
     key: RandomState,
@@ -48,7 +49,18 @@ impl Responder {
         ];
         let (name, map, key, started) =
             (game.name.clone(), map.to_owned(), RandomState::new(), Instant::now());
-        Self { name, map, max_players: game.max_players, game_port, rules, bulletin, key, started, splits: 0 }
+        Self {
+            name,
+            map,
+            max_players: game.max_players,
+            has_password: game.password.is_some(),
+            game_port,
+            rules,
+            bulletin,
+            key,
+            started,
+            splits: 0,
+        }
     }
 
     pub(super) async fn serve(mut self, socket: UdpSocket, state: UdpSocketState) {
@@ -117,7 +129,7 @@ impl Responder {
         };
         out.extend([b'I', PROTOCOL]);
         [self.name.as_str(), &self.map, "lambeer", "Lambeer"].into_iter().for_each(|text| string(text, out));
-        let (app_id, bots, password, vac) = (0_u16, 0, 0, 0);
+        let (app_id, bots, password, vac) = (0_u16, 0, self.has_password.into(), 0);
         out.extend(app_id.to_le_bytes());
         out.extend([
             count(self.bulletin.online()),

@@ -87,6 +87,15 @@ impl Actors {
         self.by_name.get(&fold_name(name)).copied()
     }
 
+    /// Frees a name for any key to take. Returns who owned it.
+    #[doc(hidden)]
+    pub fn release_name(&mut self, name: &str) -> Option<ActorId> {
+        let folded = fold_name(name);
+        let owner = self.by_name.remove(&folded)?;
+        self.edit(owner)?.names.retain(|owned| fold_name(owned) != folded);
+        Some(owner)
+    }
+
     /// How many players are stored.
     pub fn characters(&self) -> usize {
         self.by_identity.len()

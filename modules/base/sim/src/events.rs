@@ -10,13 +10,15 @@ use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Identity, ThingId};
 
 /// Attempt: a client asks to join. A refusal is shown to it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Join {
     /// Its key.
     pub identity: Identity,
     /// The name that it asks for, already found to be well formed and free.
     pub name: String,
+    /// The join password that it gave; empty for none.
+    pub password: String,
     /// Where it connects from.
     pub address: IpAddr,
 }

@@ -181,7 +181,7 @@ impl Harness {
     pub fn connect(&mut self, key: &str, name: &str) -> Client {
         let client = self.connect_silently(key);
         let mut hello = Vec::new();
-        Hello { name: name.to_owned() }.write(&mut hello);
+        Hello { name: name.to_owned(), ..Hello::default() }.write(&mut hello);
         self.send_stream(client, &hello);
         client
     }

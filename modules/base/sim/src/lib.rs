@@ -28,7 +28,7 @@ pub use commands::Answer;
 pub use game::{Game, Outlet, SessionId};
 pub use lambeer_actors::{
     ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects,
-    Factor, Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things,
+    Factor, Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things, fold_name,
 };
 pub use lambeer_items::{Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction};
 pub use lambeer_maps::{Map, Site, Zone};

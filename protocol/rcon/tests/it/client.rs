@@ -24,7 +24,7 @@ fn scripted(bytes: &'static [u8]) -> SocketAddr {
 async fn the_client_talks_to_the_server_until_it_is_dropped() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    let server = tokio::spawn(serve(listener, PASSWORD.into(), echo_game()));
+    let server = tokio::spawn(serve(listener, vec![PASSWORD.into()], echo_game()));
     let session = tokio::task::spawn_blocking(move || {
         assert!(matches!(Client::connect(address, "wrong"), Err(Error::WrongPassword)));
         let mut client = Client::connect(address, PASSWORD).unwrap();

@@ -29,13 +29,13 @@ pub(crate) fn echo_game() -> mpsc::Sender<Request> {
 }
 
 pub(crate) fn echo_server() -> Server {
-    Server::new(PASSWORD.into(), echo_game())
+    Server::new(vec![PASSWORD.into()], echo_game())
 }
 
 /// A server whose game is played by the test, with room for one waiting command.
 pub(crate) fn manual_server() -> (Server, mpsc::Receiver<Request>) {
     let (requests, inbox) = mpsc::channel(1);
-    (Server::new(PASSWORD.into(), requests), inbox)
+    (Server::new(vec![PASSWORD.into()], requests), inbox)
 }
 
 pub(crate) struct Peer(pub(crate) DuplexStream);

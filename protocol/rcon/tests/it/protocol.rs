@@ -33,7 +33,7 @@ async fn anything_but_the_password_is_refused_and_runs_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn an_empty_password_lets_nobody_in() {
-    assert!(Peer::try_login(&mut Server::new(String::new(), echo_game()), HOME, "").await.is_none());
+    assert!(Peer::try_login(&mut Server::new(vec![String::new()], echo_game()), HOME, "").await.is_none());
 }
 
 #[tokio::test(start_paused = true)]

@@ -17,6 +17,12 @@ super::wire! {
         pub wetness: u8,
     }
 
+    /// Says a line to every player.
+    struct Say as "chat.say/1" {
+        /// What to say.
+        pub text: String,
+    }
+
     /// Public state of a player who is asleep.
     #[derive(Copy)]
     struct Asleep as "sleep.asleep/1" {

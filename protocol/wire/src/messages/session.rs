@@ -7,6 +7,8 @@ super::wire! {
     struct Hello = 0 {
         /// The name to play under.
         pub name: String,
+        /// The server's join password; empty for none.
+        pub password: String,
     }
 
     /// The answer to an accepted [`Hello`]. A refused one is closed with a code and a reason.

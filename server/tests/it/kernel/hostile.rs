@@ -45,7 +45,7 @@ fn a_malformed_datagram_drops_only_its_sender() {
 #[test]
 fn a_malformed_stream_drops_only_its_sender() {
     let drops = |bytes: &[u8]| assert_drops_only_its_sender(Harness::send_stream, bytes);
-    drops(&framed(&Hello { name: "Again".into() }));
+    drops(&framed(&Hello { name: "Again".into(), ..Hello::default() }));
     drops(&[31, 0xff, 0xff, 0xff, 0x7f]);
     drops(&[0xff; 20]);
 }
@@ -85,7 +85,7 @@ fn hostile_bytes() -> impl Strategy<Value = Vec<u8>> {
     );
     let message = prop_oneof![
         noise(40),
-        ".{0,40}".prop_map(|name| framed(&Hello { name })),
+        ".{0,40}".prop_map(|name| framed(&Hello { name, ..Hello::default() })),
         (number(), any::<u32>(), number(), prop::collection::vec(command, 0..3)).prop_map(
             |(ack_frame, ack_bits, frame, commands)| framed(&Commands {
                 ack_frame,

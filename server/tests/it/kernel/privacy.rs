@@ -42,7 +42,7 @@ fn overheard(secrets: &[&str]) -> Tap {
         [("Bob", &[][..]), ("Alice", secrets), ("Dave", &["Kill Alice", "kick Alice"]), ("Carol", &[])];
     for (id, (name, lines)) in (0..).zip(scenes) {
         let mut hello = Vec::new();
-        Hello { name: name.into() }.write(&mut hello);
+        Hello { name: name.into(), ..Hello::default() }.write(&mut hello);
         game.connect(SessionId(id), Identity([id as u8; 32]), [127, 0, 0, 1].into());
         game.read_stream(SessionId(id), &hello, &mut tap);
         for frame in 0..30 {

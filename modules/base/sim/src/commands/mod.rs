@@ -6,18 +6,38 @@ mod reply;
 mod words;
 
 pub use params::{Choice, Count, Number, Optional, Params, Rest, Span, Word};
-pub use players::Player;
 pub(crate) use players::for_players;
+pub use players::{KnownPlayer, Player};
 pub use reply::{Reply, rounded};
 pub use words::Words;
 
 use crate::World;
+pub use crate::game::is_printable;
 use crate::rules::suggest;
 
 /// What a command came to. An error is shown after `error: `, and must have changed nothing.
 pub type Outcome = Result<Reply, String>;
 
 const CHEAT_PREFIX: &str = "Lambeer.";
+
+/// What an admin may do. Each role may do all that those before it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// Looks, and changes nothing.
+    Viewer,
+    /// Keeps order among the players.
+    Moderator,
+    /// Anything, cheats included.
+    Owner,
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        ["viewer", "moderator", "owner"][self as usize]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -33,26 +53,32 @@ pub struct Command {
     aliases: &'static [&'static str],
     help: &'static str,
     kind: Kind,
+    role: Role,
 }
 
 impl Command {
     /// One that changes nothing. A long reply comes in pages.
     pub fn query(name: &'static str, help: &'static str) -> Self {
-        Self { name, aliases: &[], help, kind: Kind::Query }
+        Self { name, aliases: &[], help, kind: Kind::Query, role: Role::Viewer }
     }
 
     /// One that changes something. It never pages, since asking for a page would run it again.
     pub fn change(name: &'static str, help: &'static str) -> Self {
-        Self { kind: Kind::Change, ..Self::query(name, help) }
+        Self { kind: Kind::Change, role: Role::Owner, ..Self::query(name, help) }
     }
 
     /// A change that hosts can turn off. It also answers to `Lambeer.` and its name.
     pub fn cheat(name: &'static str, help: &'static str) -> Self {
-        Self { kind: Kind::Cheat, ..Self::query(name, help) }
+        Self { kind: Kind::Cheat, ..Self::change(name, help) }
     }
 
     pub(crate) fn changes(&self) -> bool {
         self.kind != Kind::Query
+    }
+
+    /// The same, for this role and those above it. Without this a query is for all, and the rest for owners.
+    pub fn needs(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
     /// The same, with other names too.
@@ -148,37 +174,42 @@ pub struct Answer {
     pub text: String,
     /// Set when the command began something slow: `text` is for when that is done, and this for before.
     pub meanwhile: Option<String>,
-    /// False for a query, and for a failure.
-    pub may_have_changed: bool,
+    /// Whether it named a command that changes something, even if that then failed or was refused.
+    pub is_change: bool,
 }
 
 /// Runs a line.
-pub(crate) fn run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Answer {
-    try_run(world, line, cheats, page_bytes).unwrap_or_else(|error| {
+pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_bytes: usize) -> Answer {
+    let mut is_change = false;
+    let mut run = || {
+        let (mut words, format) = Words::parse(line)?;
+        let hooks = world.hooks.clone();
+        let declared = find(&hooks.commands, &mut words)?;
+        is_change = declared.command.changes();
+        if role < declared.command.role {
+            return Err(format!(
+                "that needs the role {}, and yours is {}",
+                declared.command.role.name(),
+                role.name()
+            ));
+        }
+        if declared.command.kind == Kind::Cheat && !cheats {
+            return Err("cheats are off: rcon.cheats is false".into());
+        }
+        if is_change && format.page.is_some() {
+            return Err("a command that changes something has no pages; it was not run".into());
+        }
+        let reply = (declared.run)(world, &mut words).map_err(|error| match words.is_finished() {
+            true => error,
+            false => format!("{error}\nusage: {}", declared.usage()),
+        })?;
+        let render = |reply: &Reply| reply.render(&format, !is_change, page_bytes);
+        Ok((render(&reply)?, reply.meanwhile.as_deref().map(render).transpose()?))
+    };
+    let (text, meanwhile) = run().unwrap_or_else(|error| {
         let mut text = format!("error: {error}");
         text.truncate(text.floor_char_boundary(page_bytes));
-        Answer { text, meanwhile: None, may_have_changed: false }
-    })
-}
-
-fn try_run(world: &mut World, line: &str, cheats: bool, page_bytes: usize) -> Result<Answer, String> {
-    let (mut words, format) = Words::parse(line)?;
-    let hooks = world.hooks.clone();
-    let declared = find(&hooks.commands, &mut words)?;
-    let is_query = !declared.command.changes();
-    if declared.command.kind == Kind::Cheat && !cheats {
-        return Err("cheats are off: rcon.cheats is false".into());
-    }
-    if !is_query && format.page.is_some() {
-        return Err("a command that changes something has no pages; it was not run".into());
-    }
-    let outcome = (declared.run)(world, &mut words);
-
-    let reply = outcome.map_err(|error| match words.is_finished() {
-        true => error,
-        false => format!("{error}\nusage: {}", declared.usage()),
-    })?;
-    let render = |reply: &Reply| reply.render(&format, is_query, page_bytes);
-    let meanwhile = reply.meanwhile.as_deref().map(render).transpose()?;
-    Ok(Answer { text: render(&reply)?, meanwhile, may_have_changed: !is_query })
+        (text, None)
+    });
+    Answer { text, meanwhile, is_change }
 }

@@ -19,17 +19,45 @@ impl Params for Player {
     }
 
     fn take(&self, words: &mut Words, world: &World) -> Result<Vec<ActorId>, String> {
-        let word = words.take("PLAYER")?;
-        // `kick Bob Smith` must not kick Bob for the reason "Smith" if there is a Bob Smith, even one who has left.
-        let mut longer = word.clone();
-        for next in words.remaining().take(16) {
-            longer = format!("{longer} {next}");
-            if let Some(other) = world.actors.by_name(&longer) {
-                let both = list(world, world.actors.by_name(&word).into_iter().chain([other]));
-                return Err(format!("that could mean {both}; use the #id, or quote the whole name"));
-            }
-        }
+        let word = take_name(words, world)?;
         if is_everyone(&word) { everyone(world) } else { Ok(vec![one(world, &word)?]) }
+    }
+}
+
+/// One player who must be named, and may be offline.
+pub struct KnownPlayer;
+
+impl Params for KnownPlayer {
+    type Value = ActorId;
+
+    fn usage(&self) -> String {
+        "PLAYER".into()
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<ActorId, String> {
+        let word = take_name(words, world)?;
+        known(world, &word).ok_or_else(|| format!("no player has ever been called `{word}` in this world"))
+    }
+}
+
+fn take_name(words: &mut Words, world: &World) -> Result<String, String> {
+    let word = words.take("PLAYER")?;
+    // `kick Bob Smith` must not kick Bob for the reason "Smith" if there is a Bob Smith, even one who has left.
+    let mut longer = word.clone();
+    for next in words.remaining().take(16) {
+        longer = format!("{longer} {next}");
+        if let Some(other) = world.actors.by_name(&longer) {
+            let both = list(world, world.actors.by_name(&word).into_iter().chain([other]));
+            return Err(format!("that could mean {both}; use the #id, or quote the whole name"));
+        }
+    }
+    Ok(word)
+}
+
+fn known(world: &World, word: &str) -> Option<ActorId> {
+    match word.strip_prefix('#') {
+        Some(id) => id.parse().ok().map(ActorId).filter(|id| world.actors.get(*id).is_some()),
+        None => world.actors.by_name(word),
     }
 }
 
@@ -42,12 +70,10 @@ pub(crate) fn for_players(
     let word = words.take("player").ok();
     words.finish()?;
     let run = |world: &mut World, actor: ActorId| {
-        let (outcome, name) = (command(world, actor), world.actors[actor].name());
-        let who = format!("{name} ({actor})");
-        match outcome {
-            Ok(reply) => Ok(reply.about(&who, json!({ "id": actor.0, "name": name }))),
-            Err(error) => Err(format!("{who}: {error}")),
-        }
+        let (outcome, actor) = (command(world, actor), &world.actors[actor]);
+        outcome
+            .map(|reply| reply.about_player(actor))
+            .map_err(|error| format!("{} ({}): {error}", actor.name(), actor.id()))
     };
     match word {
         Some(word) if is_everyone(&word) => {
@@ -85,11 +111,7 @@ fn everyone(world: &World) -> Result<Vec<ActorId>, String> {
 }
 
 fn one(world: &World, word: &str) -> Result<ActorId, String> {
-    let known = match word.strip_prefix('#') {
-        Some(id) => id.parse().ok().map(ActorId).filter(|id| world.actors.get(*id).is_some()),
-        None => world.actors.by_name(word),
-    };
-    match known {
+    match known(world, word) {
         Some(actor) if world.actors.is_present(actor) => Ok(actor),
         Some(actor) => Err(format!("{} is offline", list(world, [actor]))),
         None => Err(format!("no player is called `{word}`; online: {}", list(world, world.actors.active()))),

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde_json::{Map, Value, json};
 
 use super::words::Format;
+use crate::Actor;
 
 /// Room kept on each page for saying how to get the next.
 const FOOTER_BYTES: usize = 64;
@@ -65,6 +66,14 @@ impl Reply {
         let mut reply = Self::new(text, json);
         reply.json.extend(self.json);
         reply
+    }
+
+    /// The same, saying which player it is about.
+    pub fn about_player(self, actor: &Actor) -> Self {
+        self.about(
+            &format!("{} ({})", actor.name(), actor.id()),
+            json!({ "id": actor.id(), "name": actor.name() }),
+        )
     }
 
     /// For something slow: the host holds this reply until that is done, and gives `meanwhile` if it

@@ -17,8 +17,12 @@ const MAX_NAMES: usize = 8;
 impl Game {
     pub(super) fn greet(&mut self, id: SessionId, hello: &Hello, out: &mut dyn Outlet) {
         let session = &self.sessions[&id];
-        let mut join =
-            Join { identity: session.identity, name: hello.name.clone(), address: session.address };
+        let mut join = Join {
+            identity: session.identity,
+            name: hello.name.clone(),
+            password: hello.password.clone(),
+            address: session.address,
+        };
         let known = self.world.actors.by_identity(join.identity);
         if let Err((code, reason)) = self.vet(&mut join, known) {
             tracing::debug!(address = %join.address, reason, "refused a join");
@@ -36,6 +40,7 @@ impl Game {
         });
         world.actors.rename(actor, &hello.name);
         world.actors.set_presence(actor, Presence::Active);
+        world.addresses.insert(actor, session.address);
         world.lingering.retain(|(body, _)| *body != actor);
         session.player = Some(Box::new(Player {
             actor,
@@ -115,6 +120,7 @@ impl Game {
         world.end_activity(actor, "left");
         world.actors[actor].release_controls();
         world.actors[actor].open(None);
+        world.addresses.swap_remove(&actor);
         world.emit(Left { actor });
         world.settle_one(actor);
         let mut leave = Leave { actor, linger: Duration::ZERO };

@@ -13,9 +13,11 @@ use std::time::{Duration, Instant};
 use lambeer_wire::framing::StreamReader;
 use lambeer_wire::messages::{Hello, MapRequest};
 use lambeer_wire::{Codec, Core, Malformed};
+pub use names::is_printable;
 pub(crate) use names::looks_like_a_number;
 use sha2::{Digest, Sha256};
 
+use crate::commands::Role;
 use crate::replication::{Scratch, Viewer};
 use crate::save::{self, Origin, Record};
 use crate::world::Mail;
@@ -178,10 +180,15 @@ impl Game {
         Ok(())
     }
 
-    /// Runs an admin's command line.
+    /// Runs an owner's command line.
     pub fn command(&mut self, line: &str, out: &mut dyn Outlet) -> Answer {
+        self.command_as(Role::Owner, line, out)
+    }
+
+    /// Runs a command line, if `role` is enough for it.
+    pub fn command_as(&mut self, role: Role, line: &str, out: &mut dyn Outlet) -> Answer {
         let Blueprint { cheats, page_bytes, .. } = self.blueprint;
-        let answer = commands::run(&mut self.world, line, cheats, page_bytes);
+        let answer = commands::run(&mut self.world, role, line, cheats, page_bytes);
         self.deliver_mail(out);
         answer
     }

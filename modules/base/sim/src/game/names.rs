@@ -26,6 +26,12 @@ pub(super) fn check(name: &str) -> Result<(), &'static str> {
     }
 }
 
+/// Whether a player's text is one line that shows as what it is, and cannot reorder the text around it.
+pub fn is_printable(text: &str) -> bool {
+    let reorders = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !text.chars().any(|c| c.is_control() || reorders(c))
+}
+
 /// Controls, the characters that Unicode says are ignorable (which include the direction
 /// overrides), blanks other than the space, and what would break quoting or RCON.
 fn is_forbidden(c: char) -> bool {

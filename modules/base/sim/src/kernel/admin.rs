@@ -4,7 +4,7 @@ use lambeer_actors::fold_name;
 use serde_json::{Value, json};
 
 use super::Kernel;
-use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, Word, rounded};
+use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, Role, Word, rounded};
 use crate::{Actor, ActorId, Gait, Holder, Modifiers, Setup, Stat, World};
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
@@ -17,11 +17,22 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(Command::query("modules", "Lists the game's modules."), (), modules);
     setup.player_command(Command::query("stats", "Shows a player's stats, effects and place."), (), stats);
     setup.player_command(Command::query("why", "Shows each rate and limit, by layer and cause."), (), why);
+    let release_name =
+        Command::change("name release", "Frees a name for any key to take.").needs(Role::Moderator);
+    setup.command(release_name, Word("NAME"), release);
     let help =
         "Deletes an offline player's character and items, for good. A * at the end of NAME matches the rest.";
     setup.command(Command::change("forget", help), Word("NAME"), forget);
-    setup.command(Command::change("say", "Shows a line to every player."), Rest("TEXT"), say);
-    setup.command(Command::change("kick", "Disconnects a player."), (Player, Optional(Rest("reason"))), kick);
+    setup.command(
+        Command::change("say", "Shows a line to every player.").needs(Role::Moderator),
+        Rest("TEXT"),
+        say,
+    );
+    setup.command(
+        Command::change("kick", "Disconnects a player.").needs(Role::Moderator),
+        (Player, Optional(Rest("reason"))),
+        kick,
+    );
 }
 
 fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
@@ -153,6 +164,16 @@ fn kick(_: &Kernel, world: &mut World, (players, reason): (Vec<ActorId>, Option<
         Reply::new(format!("{name} ({id}) was {reason}"), json!({ "id": id.0, "name": name }))
     };
     Ok(Reply::list("kicked", players.into_iter().map(kick)))
+}
+
+fn release(_: &Kernel, world: &mut World, name: String) -> Outcome {
+    let is_in_use =
+        |id: ActorId| world.actors.is_present(id) && fold_name(world.actors[id].name()) == fold_name(&name);
+    if world.actors.by_name(&name).is_some_and(is_in_use) {
+        return Err(format!("`{name}` is in use; kick that player first"));
+    }
+    let owner = world.actors.release_name(&name).ok_or_else(|| format!("nobody owns the name `{name}`"))?;
+    Ok(Reply::new(format!("`{name}` no longer belongs to {owner}"), json!({ "name": name, "id": owner })))
 }
 
 fn forget(_: &Kernel, world: &mut World, pattern: String) -> Outcome {

@@ -10,10 +10,12 @@ use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
+use std::net::IpAddr;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use lambeer_actors::Table;
 use lambeer_wire::messages::{Chat, Deed, Outcome, Refused};
 use lambeer_wire::{Core, framing};
 use rand::SeedableRng;
@@ -62,6 +64,7 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) mail: Vec<Mail>,
+    pub(crate) addresses: Table<ActorId, IpAddr>,
     pub(crate) profile: Profile,
     /// What clients have been shown, lately. None only while it is being brought up to date.
     pub(crate) board: Option<Box<Board>>,
@@ -96,6 +99,7 @@ impl World {
                 .collect(),
             hooks: Rc::new(hooks),
             mail: Vec::new(),
+            addresses: Table::default(),
             profile: Profile::default(),
             board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
             view_distance_m: blueprint.view_distance_m,
@@ -177,6 +181,18 @@ impl World {
     /// Shows a line from the server to every player.
     pub fn say(&mut self, text: &str) {
         self.post(None, &Chat { from: String::new(), text: text.to_owned() });
+    }
+
+    /// Shows a player's line to every player.
+    pub fn chat(&mut self, from: ActorId, text: &str) {
+        let from = self.actors[from].name().to_owned();
+        tracing::info!(from, text, "chat");
+        self.post(None, &Chat { from, text: text.to_owned() });
+    }
+
+    /// Where a player who is online connected from.
+    pub fn address_of(&self, actor: ActorId) -> Option<IpAddr> {
+        self.addresses.get(&actor).copied()
     }
 
     /// Disconnects a player, who is told why.

@@ -41,6 +41,9 @@ struct Arguments {
     /// Refuse a server with another fingerprint [default: trust each server's first]
     #[arg(long, value_name = "HEX")]
     fingerprint: Option<Fingerprint>,
+    /// The server's join password, if it has one
+    #[arg(long)]
+    password: Option<String>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -67,6 +70,7 @@ async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
     let identity = Identity::load_or_create(&identity)?;
     let pin = arguments.fingerprint.or_else(|| trust::remembered(address));
     let mut connection = Connection::open(address, name, &identity, pin).await?;
+    connection.session_mut().set_password(arguments.password.as_deref().unwrap_or_default());
     if let Some(Err(error)) = connection.server_fingerprint().map(|seen| trust::remember(address, seen)) {
         eprintln!("warning: the server's fingerprint was not remembered: {error:#}");
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use lambeer_client::messages::{Interact, Lying, Profile, Respawn, ThingKind};
+use lambeer_client::messages::{Interact, Lying, Profile, Respawn, Say, ThingKind};
 use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
 use serde_json::json;
 
@@ -16,7 +16,7 @@ Lines:
   look YAW PITCH               degrees; yaw 0 faces -Z and turns left
   stance [stand|crouch|prone]  alone, the next stance
   aim hip|shoulder|ads
-  jump, respawn
+  jump, respawn, say TEXT
   interact [KIND]              use the nearest thing, or the nearest of a kind
   use ITEM, drop ITEM [COUNT]  an ITEM is a kind, such as Bandage, or an id
   equip ITEM [left|right|SLOT], stow ITEM
@@ -43,7 +43,12 @@ pub(crate) enum Next {
 }
 
 pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Result<Next> {
-    let line = line.trim_start_matches('\u{feff}').to_lowercase();
+    let line = line.trim_start_matches('\u{feff}').trim();
+    if let Some((_, text)) = line.split_once(' ').filter(|(verb, _)| verb.eq_ignore_ascii_case("say")) {
+        session.act(&Say { text: text.to_owned() })?;
+        return Ok(Next::Line);
+    }
+    let line = line.to_lowercase();
     let mut input = session.input();
     match line.split_whitespace().collect::<Vec<_>>()[..] {
         [] => {}

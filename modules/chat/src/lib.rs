@@ -1,0 +1,94 @@
+//! Chat: a line from one player to all, with a rate limit and muting.
+//!
+//! This crate is internal to Lambeer: its API may change in any release.
+
+use std::num::NonZeroU8;
+use std::time::Duration;
+
+use lambeer_sim::commands::{Command, Optional, Outcome, Player, Reply, Role, Span, is_printable};
+use lambeer_sim::messages::Say;
+use lambeer_sim::rules::{Bounded, RuleError};
+use lambeer_sim::{ActorId, Data, Key, Module, Refusal, Setup, World};
+use serde::{Deserialize, Serialize};
+
+const LONGEST_MUTE: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+
+/// The type of `chat.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tuning {
+    most_characters: NonZeroU8,
+    burst: NonZeroU8,
+    every_s: Bounded<0, 3600>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Voice {
+    /// In world time.
+    muted_until: Duration,
+    /// The frame by which the lines said so far are paid for. Frames, so that a pause silences nobody.
+    #[serde(skip)]
+    paid_at: u64,
+}
+
+impl Data for Voice {
+    const NAME: &'static str = "chat.voice";
+}
+
+/// The `chat` module.
+pub struct Chat {
+    tuning: Tuning,
+    voice: Key<Voice>,
+}
+
+impl Module for Chat {
+    const NAME: &'static str = "chat";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        setup.action_alive_or_dead(Self::say);
+        let mute = Command::change("mute", "Keeps a player out of chat, for a time or until unmuted.");
+        setup.command(
+            mute.needs(Role::Moderator),
+            (Player, Optional(Span(LONGEST_MUTE))),
+            |chat, world, (players, span)| {
+                chat.mute(world, &players, span.map_or(Duration::MAX, |span| world.clock().now() + span))
+            },
+        );
+        let unmute = Command::change("unmute", "Lets a player chat again.").needs(Role::Moderator);
+        setup.command(unmute, Player, |chat, world, players| chat.mute(world, &players, Duration::ZERO));
+        Ok(Self { tuning: setup.rules(lambeer_configs::rules::CHAT)?, voice: setup.data() })
+    }
+}
+
+impl Chat {
+    fn say(&self, world: &mut World, actor: ActorId, Say { text }: Say) -> Result<(), Refusal> {
+        let (text, clock) = (text.trim(), world.clock().clone());
+        if !(1..=self.tuning.most_characters.get().into()).contains(&text.chars().count())
+            || !is_printable(text)
+        {
+            return Err("bad_text".into());
+        }
+        let (voice, cost) =
+            (world.actors[actor].data.get_mut(self.voice), clock.ticks_in(self.tuning.every_s.duration()));
+        if clock.now() < voice.muted_until {
+            return Err("muted".into());
+        }
+        let paid_at = voice.paid_at.max(clock.frame().into()) + cost;
+        if paid_at > u64::from(clock.frame()) + cost * u64::from(self.tuning.burst.get()) {
+            return Err("too_fast".into());
+        }
+        voice.paid_at = paid_at;
+        world.chat(actor, text);
+        Ok(())
+    }
+
+    fn mute(&self, world: &mut World, players: &[ActorId], until: Duration) -> Outcome {
+        let now = world.clock().now();
+        let mute = |id: &ActorId| {
+            let actor = &mut world.actors[*id];
+            let before = std::mem::replace(&mut actor.data.get_mut(self.voice).muted_until, until);
+            Reply::changed("muted", now < before, now < until).about_player(actor)
+        };
+        Ok(Reply::list("players", players.iter().map(mute)))
+    }
+}

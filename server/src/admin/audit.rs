@@ -1,0 +1,88 @@
+//! The record of who ran what. Queries are left out.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use lambeer_sim::commands::Reply;
+use serde_json::{Value, json};
+
+/// At this size the file becomes `audit.log.1`, in place of the one before.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// How many entries `audit log` shows.
+const MAX_RECENT: usize = 200;
+
+/// How many entries wait for the disk. More are left out of the file, with a warning.
+const MAX_WAITING: usize = 4096;
+
+/// Longer commands and replies are cut here.
+const MAX_TEXT_BYTES: usize = 200;
+
+pub(crate) struct Audit {
+    recent: RefCell<VecDeque<Value>>,
+    writer: Option<(SyncSender<String>, JoinHandle<()>)>,
+}
+
+impl Audit {
+    pub(crate) fn new(path: PathBuf) -> Self {
+        let (sender, lines) = mpsc::sync_channel::<String>(MAX_WAITING);
+        let thread = std::thread::spawn(move || {
+            for line in lines {
+                append(&path, &line)
+                    .unwrap_or_else(|error| tracing::warn!("cannot write {}: {error}", path.display()));
+            }
+        });
+        Self { recent: RefCell::default(), writer: Some((sender, thread)) }
+    }
+
+    /// Each entry is one line of JSON, so no command can forge another.
+    pub(crate) fn record(&self, account: &str, from: &str, command: &str, reply: &str) {
+        let cut = |text: &str| text[..text.floor_char_boundary(MAX_TEXT_BYTES)].to_owned();
+        let entry = json!({
+            "at": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            "account": account,
+            "from": from,
+            "command": cut(command.trim()),
+            "reply": cut(reply.lines().next().unwrap_or_default()),
+        });
+        if self.writer.as_ref().is_some_and(|(sender, _)| sender.try_send(format!("{entry}\n")).is_err()) {
+            tracing::warn!("the audit log has fallen behind, and lost {entry}");
+        }
+        let mut recent = self.recent.borrow_mut();
+        recent.truncate(MAX_RECENT - 1);
+        recent.push_front(entry);
+    }
+
+    pub(super) fn show(&self) -> Reply {
+        let line = |entry: &Value| {
+            let text = |key: &str| entry[key].as_str().unwrap_or_default();
+            Reply::new(
+                format!("{}  {}  {} -> {}", text("at"), text("account"), entry["command"], entry["reply"]),
+                entry.clone(),
+            )
+        };
+        Reply::list("entries", self.recent.borrow().iter().map(line))
+    }
+}
+
+impl Drop for Audit {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.writer.take() {
+            drop(sender);
+            thread.join().ok();
+        }
+    }
+}
+
+fn append(path: &Path, line: &str) -> io::Result<()> {
+    if path.metadata().is_ok_and(|file| file.len() >= MAX_FILE_BYTES) {
+        fs::rename(path, path.with_extension("log.1"))?;
+    }
+    File::options().create(true).append(true).open(path)?.write_all(line.as_bytes())
+}
