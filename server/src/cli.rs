@@ -74,8 +74,8 @@ pub(crate) fn run(
         Some(Task::Check) => {
             Game::new(launch::blueprint(&settings, modules)?).map_err(Failure::settings)?;
             launch::supplied_identity(&settings).transpose()?;
-            admin::Accounts::load(&data, settings.rcon.password.clone().unwrap_or_default())
-                .map_err(Failure::settings)?;
+            let password = settings.rcon.password.clone().or_else(|| data.password().ok());
+            admin::Accounts::load(&data, password.unwrap_or_default()).map_err(Failure::settings)?;
             admin::Access::load(&data)?;
             println!("The settings, rules and map are valid.");
             Ok(())

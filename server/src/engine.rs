@@ -158,7 +158,7 @@ impl Engine {
         let Status { accounts, audit, .. } = &*self.status;
         if accounts.leaks(index, &line) {
             return drop(
-                reply.send("error: that line holds your password, so it was neither run nor recorded".into()),
+                reply.send("error: that line holds a password, so it was neither run nor recorded".into()),
             );
         }
         let account = accounts.get(index);

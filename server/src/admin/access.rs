@@ -130,6 +130,7 @@ impl Access {
             let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
             if *written < number {
                 write_private(&path, &serde_json::to_string_pretty(&lists)?)
+                    .inspect_err(|error| tracing::error!("{error:#}"))
                     .context("it holds only until the server stops")?;
                 *written = number;
             }

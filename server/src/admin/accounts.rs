@@ -74,9 +74,12 @@ impl Accounts {
     }
 
     /// Whether an admin has typed their own password into a line, from where it would reach a reply or
-    /// the audit log. Others' are not looked for, or a line could be used to guess them.
+    /// the audit log. Others' are not looked for, or a line could be used to guess them; except
+    /// for the console, whose user can read the files.
     pub(crate) fn leaks(&self, index: usize, line: &str) -> bool {
-        let password = &self.get(index).password;
-        password.len() >= MIN_PASSWORD_BYTES && line.contains(password)
+        let known = if index == Self::CONSOLE { &self.0[..] } else { &self.0[index..=index] };
+        known
+            .iter()
+            .any(|Account { password, .. }| password.len() >= MIN_PASSWORD_BYTES && line.contains(password))
     }
 }

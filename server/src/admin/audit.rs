@@ -21,7 +21,7 @@ const MAX_RECENT: usize = 200;
 /// How many entries wait for the disk. More are left out of the file, with a warning.
 const MAX_WAITING: usize = 4096;
 
-/// Longer commands and replies are cut here.
+/// Replies are cut here. So are commands in `audit log`, but not in the file, or padding could hide one.
 const MAX_TEXT_BYTES: usize = 200;
 
 pub(crate) struct Audit {
@@ -44,16 +44,17 @@ impl Audit {
     /// Each entry is one line of JSON, so no command can forge another.
     pub(crate) fn record(&self, account: &str, from: &str, command: &str, reply: &str) {
         let cut = |text: &str| text[..text.floor_char_boundary(MAX_TEXT_BYTES)].to_owned();
-        let entry = json!({
+        let mut entry = json!({
             "at": humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             "account": account,
             "from": from,
-            "command": cut(command.trim()),
+            "command": command.trim(),
             "reply": cut(reply.lines().next().unwrap_or_default()),
         });
         if self.writer.as_ref().is_some_and(|(sender, _)| sender.try_send(format!("{entry}\n")).is_err()) {
             tracing::warn!("the audit log has fallen behind, and lost {entry}");
         }
+        entry["command"] = cut(command.trim()).into();
         let mut recent = self.recent.borrow_mut();
         recent.truncate(MAX_RECENT - 1);
         recent.push_front(entry);
@@ -84,5 +85,8 @@ fn append(path: &Path, line: &str) -> io::Result<()> {
     if path.metadata().is_ok_and(|file| file.len() >= MAX_FILE_BYTES) {
         fs::rename(path, path.with_extension("log.1"))?;
     }
-    File::options().create(true).append(true).open(path)?.write_all(line.as_bytes())
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path)?.write_all(line.as_bytes())
 }

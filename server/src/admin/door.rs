@@ -2,7 +2,7 @@
 
 use lambeer_settings::Settings;
 use lambeer_sim::events::Join;
-use lambeer_sim::{Refusal, World};
+use lambeer_sim::{ActorId, Refusal, World};
 use subtle::ConstantTimeEq;
 
 use super::access::{Banned, Lists};
@@ -50,13 +50,15 @@ impl Door {
         let own = world.actors.by_identity(join.identity);
         let others = || world.actors.active().filter(move |id| Some(*id) != own);
         let is_online = own.is_some_and(|id| world.actors.is_active(id));
-        let neighbours = others()
-            .filter(|id| world.address_of(*id).map(Banned::address) == Some(Banned::address(join.address)));
+        let is_here =
+            |id: &ActorId| world.address_of(*id).map(Banned::address) == Some(Banned::address(join.address));
+        let is_crowded =
+            |most| !own.as_ref().is_some_and(is_here) && others().filter(is_here).count() >= most;
         if self.allow_list_only {
             Err("this server is only for the players on its allow list".into())
         } else if !is_online && self.public_places.is_some_and(|places| others().count() >= places) {
             Err("the server is full; its last places are reserved".into())
-        } else if self.max_per_address.is_some_and(|most| neighbours.count() >= most) {
+        } else if self.max_per_address.is_some_and(is_crowded) {
             Err("too many players are online from your address".into())
         } else {
             Ok(())

@@ -1,6 +1,7 @@
 //! The thread that waits on admin ports and signals, so that the world's thread never has to.
 
 use std::net::SocketAddr;
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 
@@ -9,7 +10,7 @@ use lambeer_rcon::Request;
 use lambeer_settings::Settings;
 use quinn_udp::UdpSocketState;
 use tokio::net::{TcpListener, UdpSocket};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use super::{Bulletin, Console, Responder, http};
 use crate::telemetry::Exporter;
@@ -52,7 +53,7 @@ impl Listeners {
         let (requests, from_rcon) = tokio::sync::mpsc::channel(1);
         let (stop, stopped) = oneshot::channel();
 
-        let signalled = runtime.block_on(async { stop_signal() }).context("cannot watch for signals")?;
+        let signalled = signalled().context("cannot watch for signals")?;
         runtime.spawn(forward(from_rcon, console, signalled, orders));
         runtime.spawn(http::serve(http_port, exporter, bulletin));
         runtime.spawn(responder.serve(query_port, query_state));
@@ -90,6 +91,26 @@ async fn forward(
         () = commands => {}
         () = signalled => tracing::info!("stopping on a signal"),
     }
+}
+
+/// Resolves once the process has had a signal to stop. One thread watches for good, so that a signal
+/// in the middle of a restart is not lost.
+fn signalled() -> std::io::Result<impl Future<Output = ()> + use<>> {
+    static WATCH: OnceLock<watch::Receiver<()>> = OnceLock::new();
+    let mut watch = match WATCH.get() {
+        Some(watch) => watch.clone(),
+        None => {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+            let (signal, (until_then, watch)) =
+                (runtime.block_on(async { stop_signal() })?, watch::channel(()));
+            std::thread::Builder::new().name("signals".into()).spawn(move || {
+                runtime.block_on(signal);
+                drop(until_then);
+            })?;
+            WATCH.get_or_init(|| watch).clone()
+        }
+    };
+    Ok(async move { watch.changed().await.unwrap_or_default() })
 }
 
 /// The handlers are in place when this returns, so no signal after "Server ready" is missed.

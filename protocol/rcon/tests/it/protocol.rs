@@ -32,6 +32,18 @@ async fn anything_but_the_password_is_refused_and_runs_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn each_password_gives_its_own_account() {
+    let (requests, mut inbox) = tokio::sync::mpsc::channel(1);
+    let mut server = Server::new(["", "first", "first and more"].map(String::from).into(), requests);
+    for (account, password) in [(2, "first and more"), (1, "first")] {
+        let mut peer = Peer::try_login(&mut server, HOME, password).await.unwrap();
+        peer.send(packet(2, 2, "status")).await;
+        assert_eq!(inbox.recv().await.unwrap().account, account);
+    }
+    assert!(Peer::try_login(&mut server, HOME, "").await.is_none());
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_empty_password_lets_nobody_in() {
     assert!(Peer::try_login(&mut Server::new(vec![String::new()], echo_game()), HOME, "").await.is_none());
 }

@@ -7,7 +7,7 @@ mod ports;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -19,7 +19,7 @@ use tempfile::TempDir;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The program on the flat map and free loopback ports, with standard input closed.
-fn program(dir: &Path, arguments: &[&str]) -> Command {
+pub(crate) fn program(dir: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lambeer-server"));
     command.arg("--data-dir").arg(dir).args(["--set", "world.map=flat", "--set", "log.level=error"]);
     for port in ["game", "query", "rcon", "http"] {
@@ -85,10 +85,30 @@ impl Server {
     }
 
     pub(crate) fn start_in(dir: Arc<TempDir>, arguments: &[&str]) -> Self {
-        let process = Process::spawn(&mut program(dir.path(), arguments));
-        while !process.lines.recv_timeout(PATIENCE).expect("it should start").starts_with("Server ready") {}
-        let run = serde_json::from_slice(&std::fs::read(dir.path().join("run.json")).unwrap()).unwrap();
-        Self { process, dir, run }
+        Self::spawn(&mut program(dir.path(), arguments), dir)
+    }
+
+    /// Runs a [`program`] whose data directory is `dir`.
+    pub(crate) fn spawn(program: &mut Command, dir: Arc<TempDir>) -> Self {
+        let mut server = Self { process: Process::spawn(program), dir, run: Value::Null };
+        server.await_ready();
+        server
+    }
+
+    /// Waits for it to start, or to start again.
+    pub(crate) fn await_ready(&mut self) {
+        while !self.next_line().starts_with("Server ready") {}
+        self.run = serde_json::from_slice(&std::fs::read(self.dir.path().join("run.json")).unwrap()).unwrap();
+    }
+
+    /// The next line that it prints.
+    pub(crate) fn next_line(&self) -> String {
+        self.process.lines.recv_timeout(PATIENCE).expect("it should print a line")
+    }
+
+    /// Its standard input, if that is a pipe.
+    pub(crate) fn take_input(&mut self) -> ChildStdin {
+        self.process.child.stdin.take().unwrap()
     }
 
     pub(crate) fn address(&self, port: &str) -> SocketAddr {

@@ -1,0 +1,103 @@
+//! Accounts, bans, who gets in, chat and restarts.
+
+mod accounts;
+mod audit;
+mod bans;
+mod chat;
+mod console;
+mod door;
+mod modules;
+mod names;
+mod restart;
+
+use std::sync::Arc;
+
+use lambeer_client::{Cause, Connection, Identity, Update};
+use lambeer_sim::harness::Harness;
+use lambeer_sim::{Blueprint, Map};
+use tempfile::TempDir;
+
+use crate::process::{PATIENCE, Server};
+
+const VIEWER: &str = "viewer-secret";
+const MODERATOR: &str = "moderator-secret";
+
+/// A data directory with the accounts `eyes` and `night-shift`.
+fn staffed() -> Arc<TempDir> {
+    let dir = TempDir::new().unwrap();
+    let accounts = format!(
+        "[eyes]\nrole = 'viewer'\npassword = '{VIEWER}'\n[night-shift]\nrole = 'moderator'\npassword = '{MODERATOR}'\n"
+    );
+    std::fs::write(dir.path().join("accounts.toml"), accounts).unwrap();
+    Arc::new(dir)
+}
+
+fn run_as(server: &Server, password: &str, line: &str) -> String {
+    lambeer_rcon::Client::connect(server.address("rcon"), password).unwrap().command(line).unwrap()
+}
+
+/// Runs an owner's command that must succeed.
+#[track_caller]
+fn order(server: &Server, line: &str) {
+    let reply = server.command(line);
+    assert!(!reply.starts_with("error:"), "{line}: {reply}");
+}
+
+/// Stops the server, so that its files are complete, and reads one.
+fn stop_and_read(server: &mut Server, file: &str) -> String {
+    order(server, "stop");
+    assert_eq!(server.exit_code(), Some(0));
+    std::fs::read_to_string(server.dir.path().join(file)).unwrap()
+}
+
+fn standard() -> Blueprint {
+    Blueprint::new(Map::flat(), lambeer_server::built_in_modules())
+}
+
+fn game() -> Harness {
+    Harness::new(standard())
+}
+
+/// A name, a key and a join password.
+struct Player {
+    name: &'static str,
+    key: Identity,
+    password: &'static str,
+}
+
+impl Player {
+    fn new(name: &'static str) -> Self {
+        Self { name, key: Identity::generate(), password: "" }
+    }
+
+    async fn try_join(&self, server: &Server) -> Result<Connection, String> {
+        let mut game = Connection::open(server.address("game"), self.name, &self.key, None).await.unwrap();
+        game.session_mut().set_password(self.password);
+        hear(&mut game, |update| matches!(update, Update::Joined { .. })).await.map(|()| game)
+    }
+
+    async fn join(&self, server: &Server) -> Connection {
+        self.try_join(server).await.unwrap_or_else(|reason| panic!("{}: {reason}", self.name))
+    }
+
+    async fn is_refused(&self, server: &Server, why: &str) {
+        let reason = self.try_join(server).await.map(drop).expect_err(self.name);
+        assert!(reason.contains(why), "{}: {reason}", self.name);
+    }
+}
+
+/// Runs the connection until it hears `wanted`, or the server closes it with a reason.
+async fn hear(game: &mut Connection, wanted: impl Fn(&Update) -> bool) -> Result<(), String> {
+    let listen = async {
+        while !wanted(&game.next().await?) {}
+        Ok(())
+    };
+    tokio::time::timeout(PATIENCE, listen).await.unwrap().map_err(|cause| match cause {
+        Cause::Closed { reason, .. } => reason,
+        other => panic!("{other}"),
+    })
+}
+
+async fn last_words(mut game: Connection) -> String {
+    hear(&mut game, |_| false).await.unwrap_err()
+}

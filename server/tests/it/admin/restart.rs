@@ -1,0 +1,52 @@
+//! `restart`.
+
+use std::fs;
+
+use lambeer_client::Update;
+use serde_json::json;
+
+use super::{Player, hear, last_words, order, staffed};
+use crate::process::Server;
+
+#[tokio::test]
+async fn it_keeps_the_process_and_the_world_and_reads_the_settings_again() {
+    let (dir, bob) = (staffed(), Player::new("Bob"));
+    let config = dir.path().join("server.toml");
+    fs::write(&config, "game.name = 'Before'").unwrap();
+    let mut server = Server::start_in(dir, &["--config", config.to_str().unwrap()]);
+    let (pid, game) = (server.run["pid"].clone(), bob.join(&server).await);
+    order(&server, "Give Crowbar Bob");
+    fs::write(&config, "game.name = 'After'").unwrap();
+    order(&server, "restart");
+    assert_eq!(last_words(game).await, "the server is restarting");
+    server.await_ready();
+    assert_eq!((&server.run["pid"], &server.json("status")["name"]), (&pid, &json!("After")));
+    let _game = bob.join(&server).await;
+    assert!(server.command("inventory Bob").contains("Crowbar"));
+
+    fs::write(&config, "game.nmae = 'Mistake'").unwrap();
+    order(&server, "restart 50ms");
+    assert_eq!(server.exit_code(), Some(2));
+}
+
+#[tokio::test]
+async fn players_hear_of_a_countdown_and_of_its_cancelling() {
+    let server = Server::start(&[]);
+    let mut game = Player::new("Bob").join(&server).await;
+    for (line, text) in
+        [("restart 10m", "The server restarts in 10m."), ("restart cancel", "The restart is cancelled.")]
+    {
+        order(&server, line);
+        hear(&mut game, |update| matches!(update, Update::Chat(chat) if chat.text == text)).await.unwrap();
+    }
+    assert_eq!(server.command("restart cancel"), "error: no restart is planned");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_in_the_middle_of_it_stops_the_server() {
+    let mut server = Server::start(&[]);
+    order(&server, "restart");
+    server.signal("TERM");
+    assert_eq!(server.exit_code(), Some(0));
+}
