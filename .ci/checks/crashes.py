@@ -60,8 +60,10 @@ def empty_corpse(server: Server, name: str, player: Player, corpse: Json) -> Non
     player.send("interact corpse")
     while player.next_event("items")["looting"] != corpse["thing"]:
         pass
-    player.send("take all")
-    look(player)
+    # Actions apply in order, so once this one is refused the taking is done, and the looter may be moved.
+    player.send("take all\nrespawn")
+    while player.next_event("refused")["reason"] != "alive":
+        pass
 
 
 def recount(server: Server, players: dict[str, Player]) -> Census:

@@ -23,7 +23,7 @@ const OVERLOADED_PERCENT: f64 = 5.0;
 /// The figures that a late generator spoils.
 const TIMED: [&str; 5] = ["tick.", "net.", "hits.", "server.", "generator."];
 
-const LINE_WIDTH: usize = 100;
+const LINE_WIDTH: usize = 80;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

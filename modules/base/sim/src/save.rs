@@ -144,7 +144,7 @@ pub(crate) fn load(
     let header: Header = record.read()?;
     if header.origin.map_hash != fresh.map_hash {
         return Err(format!(
-            "it was made on the map `{}`, and its ground is not that of `{}` with this world.seed",
+            "it was made on the map `{}`, and the ground of `{}` is not the same: set world.map and world.seed back to open it",
             header.origin.map, fresh.map
         ));
     }

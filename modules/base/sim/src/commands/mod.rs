@@ -149,7 +149,13 @@ pub(crate) fn unknown(commands: &[Declared], typed: &str) -> String {
     let forms: Vec<_> =
         commands.iter().filter(|command| command.is_form_of(typed)).map(Declared::usage).collect();
     if forms.is_empty() {
-        let advice = suggest(strip_cheat_prefix(typed), commands.iter().map(Declared::name));
+        // A wild guess could steer an admin toward a command that does harm.
+        let bare = strip_cheat_prefix(typed).to_lowercase();
+        let is_close = |name: &&str| strsim::jaro_winkler(&bare, &name.to_lowercase()) > 0.8;
+        let advice = match suggest(&bare, commands.iter().map(Declared::name).filter(is_close)) {
+            none if none.is_empty() => ", or its module is disabled;".to_owned(),
+            advice => advice,
+        };
         format!("unknown command `{typed}`{advice} `help` lists them all")
     } else {
         format!("`{typed}` has these forms:\n{}", forms.join("\n"))

@@ -190,7 +190,10 @@ fn forget(_: &Kernel, world: &mut World, pattern: String) -> Outcome {
     let (present, away): (Vec<_>, Vec<_>) =
         matched.map(Actor::id).partition(|id| world.actors.is_present(*id));
     if away.is_empty() {
-        return Err(format!("no offline player matches; {} that are still in the world do", present.len()));
+        return Err(format!(
+            "no offline player matches ({} in the world do, and are left alone)",
+            present.len()
+        ));
     }
     for id in &away {
         let carried = world.items.outermost(Holder::Actor(*id));

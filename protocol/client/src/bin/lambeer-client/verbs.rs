@@ -31,7 +31,7 @@ Lines:
   hold|release [left|right]    the trigger; aiming a melee weapon or fists blocks
   reload|charge|bolt|check|mode|remove [left|right]
   insert|attach|detach ITEM [left|right]
-  load ITEM ROUNDS, unload ITEM, repair ITEM WITH
+  load MAGAZINE AMMO-ITEM, unload ITEM, repair ITEM WITH
   where, nearby                show the predicted position; what is in range
   wait SECONDS, quit";
 
