@@ -57,7 +57,7 @@ fn it_opens_whole() {
     assert_eq!(carried(Holder::Thing(dropped)), ["2 Stone"]);
     let stones = world.items.held_by(Holder::Thing(dropped))[0];
     assert_eq!(world.items.ledger().trace(stones).last().unwrap().cause.to_string(), "drop");
-    assert!(world.things.near(alice.position(), 2.0).any(|thing| thing.kind() == "campfire"));
+    assert!(world.things.near("campfire", alice.position(), 2.0).next().is_some());
 
     assert_eq!(alice.stat(Stat::Hunger), 61.0);
     assert!(["bleeding", "fracture"].iter().all(|id| bob.effects.has(world.find_effect(id).unwrap())));
