@@ -5,9 +5,6 @@ use lambeer_wire::messages::Slot;
 
 use crate::{ItemId, Items, Kind, Place, Reason};
 
-/// The largest stack that a quick slot takes.
-const QUICK_SIZE: u32 = 2;
-
 impl Items {
     /// Whether an item may be where it now is. Only items that a transaction moved are asked, so a
     /// place that a change of rules left overfull can still be emptied.
@@ -51,7 +48,7 @@ impl Items {
             Slot::LeftHand | Slot::RightHand => true,
             Slot::Back1 | Slot::Back2 => kind.slung,
             _ if slot.is_worn() => kind.worn == Some(slot) && self[id].count == 1,
-            _ => kind.size <= QUICK_SIZE && !kind.bulky && kind.bag().is_none(),
+            _ => kind.size <= self.kinds.quick_size && !kind.bulky && kind.bag().is_none(),
         };
         let other_hand = slot.other_hand().and_then(|hand| self.at(Place::Slot(actor, hand)).first());
         if !suits {

@@ -132,6 +132,8 @@ pub struct Kinds {
     rows: Table<Name, Kind>,
     /// The room in every body's pockets.
     pub pocket_room: u32,
+    /// The largest size that a quick slot takes.
+    pub quick_size: u32,
 }
 
 impl Kinds {

@@ -14,6 +14,7 @@ use crate::{Actor, Kind, Module, Name, Place, Setup, Thing, World};
 #[serde(deny_unknown_fields)]
 struct Tuning {
     pocket_room: u8,
+    quick_size: u8,
     items: BTreeMap<Name, Kind>,
 }
 
@@ -25,6 +26,7 @@ impl Module for Catalogue {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::CATALOGUE)?;
         setup.catalogue_mut().pocket_room = tuning.pocket_room.into();
+        setup.catalogue_mut().quick_size = tuning.quick_size.into();
         setup.items(&tuning.items)?;
         setup.public_state(Self::outfit);
         setup.thing_state(Self::lying);
