@@ -43,7 +43,7 @@ impl Scrape {
     pub(crate) fn parts_ms(&self, earlier: &Scrape) -> BTreeMap<String, f64> {
         let part = |line: &str| {
             let (series, _) = line.split_once(' ')?;
-            let name = series.strip_prefix("lambeer_tick_part_seconds{part=\"")?.strip_suffix("\"}")?;
+            let name = series.strip_prefix("lambeer_tick_part_seconds_total{part=\"")?.strip_suffix("\"}")?;
             let seconds = self.value(series)? - earlier.value(series).unwrap_or(0.0);
             Some((name.to_owned(), tidy(seconds * 1000.0 / self.ticks_since(earlier)?)?))
         };

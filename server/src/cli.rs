@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use lambeer_settings::{Settings, Sources};
+use lambeer_settings::Sources;
 use lambeer_sim::{Game, Plugin};
 
+use crate::configure::{self, Configuration};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::logging::Log;
@@ -34,6 +35,19 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Writes commented settings and the rule files, to edit; it overwrites nothing
+    Init {
+        /// Where to write them
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Prints each setting and rule as it stands, with where it was set
+    Settings {
+        /// Only those whose keys hold this text
+        filter: Option<String>,
+    },
+    /// Exits with 0 if the server in the data directory is running and its tick has not stalled
+    Health,
     /// Validates the settings, rules and map, and starts nothing
     Check,
     /// Copies the world to the backups folder; the server may be running
@@ -47,7 +61,7 @@ enum Task {
     Wipe,
     /// Sends a command to the server that is running in the data directory
     Rcon {
-        /// The command; with none, one is read from each line of standard input
+        /// The command; with none, there is a prompt
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         command: Vec<String>,
     },
@@ -61,15 +75,27 @@ pub(crate) fn run(
     let text = |text: OsString| text.to_string_lossy().into_owned();
     let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
     let sources = Sources { file: config, preset, environment, sets };
-    let mut settings = Settings::load(&sources).map_err(Failure::settings)?;
     let data = DataDir::new(data_dir);
+    // These must work whatever state the settings are in.
+    match task {
+        Some(Task::Init { dir }) => return Ok(configure::init(&dir, modules)?),
+        Some(Task::Health) => return Ok(admin::remote::check_health(&data)?),
+        _ => {}
+    }
+    let mut configuration = Configuration::load(&sources)?;
+    let settings = configuration.settings.clone();
     match task {
         None => {
-            let (_log, console) = (Log::start(settings.log.level), admin::Console::start());
-            while launch::host(&settings, &data, modules.clone(), console.clone())? {
-                settings = Settings::load(&sources).map_err(Failure::settings)?;
+            let (_log, console) = (Log::start(&settings.log), admin::Console::start());
+            let agones = admin::Agones::from_environment().map_err(Failure::settings)?;
+            while launch::host(configuration, &data, modules.clone(), console.clone(), agones.as_ref())? {
+                configuration = Configuration::load(&sources)?;
             }
             Ok(())
+        }
+        Some(Task::Init { .. } | Task::Health) => unreachable!("they have returned"),
+        Some(Task::Settings { filter }) => {
+            configuration.show(&launch::blueprint(&settings, modules)?, &filter.unwrap_or_default())
         }
         Some(Task::Check) => {
             Game::new(launch::blueprint(&settings, modules)?).map_err(Failure::settings)?;

@@ -99,13 +99,10 @@ impl Engine {
         let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
         self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
         let late = finished > self.host.next_frame_at();
-        self.telemetry.record_frame(
-            finished - started,
-            late,
-            self.host.game.players(),
-            self.host.driver.traffic(),
-        );
-        self.telemetry.record_parts(self.host.game.time_spent());
+        self.telemetry.record_frame(finished - started, late, &self.host.game, self.host.driver.traffic());
+        let mut perf = self.status.perf.borrow_mut();
+        perf.record(started, finished - started, late, &self.host.game);
+        self.telemetry.record_parts(perf.totals());
         self.status.bulletin.post(self.host.game.world(), finished);
     }
 
@@ -143,8 +140,8 @@ impl Engine {
     }
 
     fn keep_house(&mut self) {
-        let Self { host, saver, backups, errands, status, .. } = self;
-        saver.run(&mut host.game, Instant::now());
+        let Self { host, saver, backups, errands, status, telemetry, .. } = self;
+        saver.run(&mut host.game, Instant::now(), telemetry);
         backups.run(Instant::now());
         if let Some(warning) = status.restart.take_warning(Instant::now()) {
             host.command(Instant::now(), &format!("say {warning}"));
@@ -162,19 +159,24 @@ impl Engine {
             );
         }
         let account = accounts.get(index);
-        self.status.account.replace(account.name.clone());
-        let answer = self.host.command_as(Instant::now(), account.role, &line);
+        self.status.account.set(index);
+        let mut answer = self.host.command_as(Instant::now(), account.role, &line);
+        let wanted = self.status.wanted.take();
+        if let Some(Wanted::Reload) = wanted {
+            answer
+                .conclude(self.status.configuration.reload(|rules| self.host.reload(Instant::now(), rules)));
+        }
         if answer.is_change {
             let from =
                 if index == Accounts::CONSOLE { "standard input".to_owned() } else { from.ip().to_string() };
             audit.record(&account.name, &from, &line, &answer.text);
             self.saver.touch();
         }
-        let work = match self.status.wanted.take() {
+        let work = match wanted {
             Some(Wanted::Save) => Work::Save(self.saver.request()),
             Some(Wanted::Backup(to)) => Work::Backup(self.saver.request(), to),
             Some(Wanted::Write(thread)) => Work::Write(Some(thread)),
-            None => Work::Advance(self.host.game.world().clock().advancing_to()),
+            Some(Wanted::Reload) | None => Work::Advance(self.host.game.world().clock().advancing_to()),
         };
         match answer.meanwhile {
             Some(meanwhile) => self.errands.push(Errand::new(work, reply, answer.text, meanwhile)),

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lambeer_sim::commands::Role;
-use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId};
+use lambeer_sim::rules::{RuleChange, RuleLayer};
+use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId, SetupError};
 use lambeer_transport::{Driver, Event, Link, PeerId};
 
 /// A server that is further behind than this gives up the lost time instead of racing through it.
@@ -90,6 +91,11 @@ impl<L: Link> Host<L> {
     /// Runs the command of an admin with this role.
     pub fn command_as(&mut self, now: Instant, role: Role, line: &str) -> Answer {
         self.game.command_as(role, line, &mut Sender(&mut self.driver, now))
+    }
+
+    /// Replaces the overrides of the rules.
+    pub fn reload(&mut self, now: Instant, rules: Vec<RuleLayer>) -> Result<Vec<RuleChange>, SetupError> {
+        self.game.reload(rules, &mut Sender(&mut self.driver, now))
     }
 
     /// Runs up to `ticks` of a pending advance.

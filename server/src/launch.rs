@@ -6,16 +6,16 @@ use std::time::Instant;
 
 use anyhow::Context;
 use lambeer_settings::Settings;
-use lambeer_sim::rules::RuleLayer;
+
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
-use crate::admin::{self, Access, Accounts, Console, Listeners, Responder, Status};
+use crate::admin::{self, Access, Accounts, Agones, Console, Listeners, Responder, Status};
+use crate::configure::{self, Configuration};
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::host::Host;
-
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
 
@@ -29,7 +29,7 @@ pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blu
         .map_err(Failure::settings)?;
     let mut blueprint = Blueprint::new(map, modules);
     blueprint.disabled.clone_from(&settings.modules.disabled);
-    blueprint.rules = settings.rules.iter().map(|layer| RuleLayer::new(&layer.origin, &layer.text)).collect();
+    blueprint.rules = configure::rule_layers(settings);
     blueprint.tick_rate = settings.game.tick_rate;
     blueprint.max_players = settings.game.max_players as usize;
     blueprint.max_characters = settings.game.max_characters as usize;
@@ -48,16 +48,18 @@ pub(crate) fn supplied_identity(settings: &Settings) -> Option<Result<Identity, 
 
 /// Hosts the world until it is told to stop. Returns whether it was told to start again.
 pub(crate) fn host(
-    settings: &Settings,
+    configuration: Configuration,
     data: &DataDir,
     modules: Vec<Plugin>,
     console: Console,
+    agones: Option<&Agones>,
 ) -> Result<bool, Failure> {
+    let settings = &configuration.settings.clone();
     let mut blueprint = blueprint(settings, modules)?;
     let _lock = data.lock()?;
     let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok)?;
     let accounts = Accounts::load(data, password).map_err(Failure::settings)?;
-    let status = Rc::new(Status::new(settings, data, accounts, Access::load(data)?));
+    let status = Rc::new(Status::new(configuration, data, accounts, Access::load(data)?));
     blueprint.host = Some(admin::commands(status.clone()));
 
     let (mut game, saver) = store::open(blueprint, data)?;
@@ -69,6 +71,7 @@ pub(crate) fn host(
     let link = link.with_context(|| format!("game.bind: cannot listen on {}", settings.game.bind))?;
     let (telemetry, exporter) = Telemetry::new();
     let bulletin = status.bulletin.clone();
+    agones.inspect(|agones| agones.watch(bulletin.clone()));
     let responder =
         Responder::new(settings, &game.world().map().name, link.local_addr().port(), bulletin.clone());
     let (listeners, orders) =

@@ -14,6 +14,7 @@
 
 mod admin;
 mod cli;
+mod configure;
 mod data_dir;
 mod engine;
 mod errands;
@@ -22,6 +23,7 @@ mod failure;
 pub mod host;
 mod launch;
 mod logging;
+mod perf;
 mod store;
 mod telemetry;
 

@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 
+use lambeer_settings::LogFormat;
+
 /// How many lines wait to be written. More are dropped.
 const MAX_LINES: usize = 4096;
 
@@ -34,7 +36,7 @@ impl Write for Queue {
 pub(crate) struct Log(Queue);
 
 impl Log {
-    pub(crate) fn start(level: tracing::Level) -> Self {
+    pub(crate) fn start(settings: &lambeer_settings::Log) -> Self {
         let (sender, notes) = mpsc::sync_channel(MAX_LINES);
         std::thread::spawn(move || {
             for note in notes {
@@ -45,8 +47,12 @@ impl Log {
             }
         });
         let (queue, log) = (Queue(sender.clone()), Self(Queue(sender)));
-        let logs = tracing_subscriber::fmt().with_max_level(level).with_writer(move || queue.clone());
-        logs.with_ansi(io::stderr().is_terminal()).with_target(false).try_init().ok();
+        let logs =
+            tracing_subscriber::fmt().with_max_level(settings.level).with_writer(move || queue.clone());
+        match settings.format {
+            LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).with_target(false).try_init().ok(),
+            LogFormat::Json => logs.json().flatten_event(true).with_target(false).try_init().ok(),
+        };
         log
     }
 }

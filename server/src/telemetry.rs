@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use lambeer_sim::Game;
 use lambeer_transport::Traffic;
 use metrics::{
     Counter, Gauge, Histogram, counter, describe_counter, describe_gauge, describe_histogram, gauge,
     histogram,
 };
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle, PrometheusRecorder};
+use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle, PrometheusRecorder};
 
-const PART: &str = "lambeer_tick_part_seconds";
+const PART: &str = "lambeer_tick_part_seconds_total";
+const CPU: &str = "process_cpu_seconds_total";
+
+const SAVE_BUCKETS_S: [f64; 10] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
 
 /// Buckets from 50 µs to 1 s. A percentile read from them is within 6% up to 10 ms, and 26% beyond.
 fn tick_buckets_s() -> Vec<f64> {
@@ -28,9 +32,15 @@ pub(crate) struct Telemetry {
     players: Gauge,
     sent_bytes: Counter,
     received_bytes: Counter,
-    recorder: PrometheusRecorder,
+    snapshots: Counter,
+    snapshots_lost: Counter,
+    refused_actions: Counter,
+    refused_joins: Counter,
+    save: Histogram,
+    /// Those that failed, and those that worked.
+    saves: [Counter; 2],
+    recorder: Arc<PrometheusRecorder>,
     parts: BTreeMap<&'static str, Gauge>,
-    in_ticks: Duration,
 }
 
 /// Renders the metrics, on the HTTP thread.
@@ -51,46 +61,73 @@ impl Telemetry {
     pub(crate) fn new() -> (Self, Exporter) {
         let recorder = PrometheusBuilder::new()
             .set_buckets(&tick_buckets_s())
+            .and_then(|builder| {
+                builder.set_buckets_for_metric(Matcher::Full("lambeer_save_seconds".into()), &SAVE_BUCKETS_S)
+            })
             .expect("there are buckets")
             .build_recorder();
-        let guard = metrics::set_default_local_recorder(&recorder);
+        let recorder = Arc::new(recorder);
+        let _guard = metrics::set_default_local_recorder(&*recorder);
         describe_histogram!("lambeer_tick_seconds", "Time from decoding input to sending the last snapshot.");
         describe_gauge!(
             PART,
             "Total time that ticks have spent in each module, the kernel, replication and the network."
         );
-        let tick = histogram!("lambeer_tick_seconds");
-        let late_ticks =
-            described_counter("lambeer_late_ticks_total", "Ticks that ended after the next was due.");
-        let players = described_gauge("lambeer_players", "Players online.");
-        let sent_bytes = described_counter("lambeer_sent_bytes_total", "UDP payload sent to clients.");
-        let received_bytes =
-            described_counter("lambeer_received_bytes_total", "UDP payload received from clients.");
-        let cpu =
-            described_gauge("lambeer_process_cpu_seconds", "CPU time of the process, kernel time included.");
+        describe_histogram!("lambeer_save_seconds", "Time taken to write a checkpoint.");
+        describe_counter!("lambeer_saves_total", "Checkpoints written, or not.");
+        describe_counter!("lambeer_refusals_total", "Players' actions and joins that were refused.");
+        let cpu = described_gauge(CPU, "CPU time of the process, kernel time included.");
         let memory = described_gauge("process_resident_memory_bytes", "Resident memory.");
-        drop(guard);
-        let exporter = Exporter(Arc::new((recorder.handle(), cpu, memory)));
-        let (parts, in_ticks) = Default::default();
-        (Self { tick, late_ticks, players, sent_bytes, received_bytes, recorder, parts, in_ticks }, exporter)
+        let telemetry = Self {
+            tick: histogram!("lambeer_tick_seconds"),
+            late_ticks: described_counter(
+                "lambeer_late_ticks_total",
+                "Ticks that ended after the next was due.",
+            ),
+            players: described_gauge("lambeer_players", "Players online."),
+            sent_bytes: described_counter("lambeer_sent_bytes_total", "UDP payload sent to clients."),
+            received_bytes: described_counter(
+                "lambeer_received_bytes_total",
+                "UDP payload received from clients.",
+            ),
+            snapshots: described_counter("lambeer_snapshots_total", "Snapshots sent."),
+            snapshots_lost: described_counter(
+                "lambeer_snapshots_lost_total",
+                "Snapshots that never reached their client, or came too late.",
+            ),
+            refused_actions: counter!("lambeer_refusals_total", "kind" => "action"),
+            refused_joins: counter!("lambeer_refusals_total", "kind" => "join"),
+            save: histogram!("lambeer_save_seconds"),
+            saves: ["failed", "ok"].map(|outcome| counter!("lambeer_saves_total", "outcome" => outcome)),
+            parts: BTreeMap::new(),
+            recorder: recorder.clone(),
+        };
+        (telemetry, Exporter(Arc::new((recorder.handle(), cpu, memory))))
     }
 
-    /// Whatever of a tick the game does not account for was spent on the network.
-    pub(crate) fn record_parts(&mut self, in_game: &[(&'static str, Duration)]) {
-        let network = self.in_ticks.saturating_sub(in_game.iter().map(|(_, spent)| spent).sum());
-        for &(part, spent) in in_game.iter().chain([&("network", network)]) {
-            let register = || metrics::with_local_recorder(&self.recorder, || gauge!(PART, "part" => part));
+    pub(crate) fn record_parts(&mut self, totals: &[(&'static str, Duration)]) {
+        for &(part, spent) in totals {
+            let register = || metrics::with_local_recorder(&*self.recorder, || gauge!(PART, "part" => part));
             self.parts.entry(part).or_insert_with(register).set(spent);
         }
     }
 
-    pub(crate) fn record_frame(&mut self, took: Duration, late: bool, players: usize, traffic: Traffic) {
+    pub(crate) fn record_frame(&self, took: Duration, late: bool, game: &Game, traffic: Traffic) {
+        let tally = game.tally();
         self.tick.record(took);
-        self.in_ticks += took;
         self.late_ticks.increment(late.into());
-        self.players.set(players as f64);
+        self.players.set(game.players() as f64);
         self.sent_bytes.absolute(traffic.sent_bytes);
         self.received_bytes.absolute(traffic.received_bytes);
+        self.snapshots.absolute(tally.snapshots);
+        self.snapshots_lost.absolute(tally.snapshots_lost);
+        self.refused_actions.absolute(tally.refused_actions);
+        self.refused_joins.absolute(tally.refused_joins);
+    }
+
+    pub(crate) fn record_save(&self, took: Duration, worked: bool) {
+        self.save.record(took);
+        self.saves[usize::from(worked)].increment(1);
     }
 }
 
@@ -103,7 +140,8 @@ impl Exporter {
         if let Some(usage) = memory_stats::memory_stats() {
             memory.set(usage.physical_mem as f64);
         }
-        handle.render()
+        // The library's counters are whole numbers, so totals of seconds are kept as gauges.
+        handle.render().replace("_seconds_total gauge\n", "_seconds_total counter\n")
     }
 
     /// Folds recorded ticks into their buckets. Without it they pile up until somebody scrapes.

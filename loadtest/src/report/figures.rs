@@ -20,7 +20,7 @@ impl Figures {
         let server = |figure: &dyn Fn(&Scrape, &Scrape) -> Option<f64>| {
             scrapes.and_then(|(l, f)| figure(l, f)).and_then(tidy)
         };
-        let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "lambeer_process_cpu_seconds");
+        let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "process_cpu_seconds_total");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
         let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
         let all_attempts: u64 = findings.cheat_attempts.iter().sum();

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use lambeer_sim::events::Joined;
 use lambeer_sim::messages::{Armoury, Hand, WeaponText};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{ActorId, ItemId, Setup, World};
@@ -29,11 +28,7 @@ pub(crate) fn declare(setup: &mut Setup<Combat>) -> Result<(), RuleError> {
             out.forbid_aim("hands_full");
         }
     });
-    setup.sends::<Armoury>();
-    setup.on(|combat, world, joined: &Joined| {
-        let armoury = combat.armoury(world);
-        world.send(joined.actor, &armoury);
-    });
+    setup.rule_state(Combat::armoury);
     Ok(())
 }
 

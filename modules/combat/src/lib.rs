@@ -22,7 +22,7 @@ mod throwing;
 mod tuning;
 mod wear;
 
-use lambeer_sim::events::{Died, Left};
+use lambeer_sim::events::{Died, Left, Reloaded};
 use lambeer_sim::messages::Impact;
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{ActorId, Dice, EffectId, Key, Module, Phase, Setup, World};
@@ -54,6 +54,7 @@ impl Module for Combat {
         setup.each_tick(Phase::Attack, Self::tick);
         setup.on(|combat, world, died: &Died| combat.stand_down(world, died.actor));
         setup.on(|combat, world, left: &Left| combat.stand_down(world, left.actor));
+        setup.on(Self::call_off);
         hands::declare(setup)?;
         handling::declare(setup);
         wear::declare(setup);
@@ -81,6 +82,16 @@ impl Combat {
         }
         self.fly_bullets(world);
         self.fly_props(world);
+    }
+
+    /// Whatever is under way may be by a weapon that the new rules lack.
+    fn call_off(&self, world: &mut World, _: &Reloaded) {
+        world
+            .data
+            .get_mut(self.field)
+            .bullets
+            .retain(|bullet| self.tuning.firearms.contains_key(&bullet.shot.gun));
+        world.actors.present().for_each(|actor| self.stand_down(world, actor));
     }
 
     fn stand_down(&self, world: &mut World, actor: ActorId) {

@@ -1,6 +1,5 @@
 //! Making things. Inputs become outputs in one transaction at the end, so stopping early costs nothing.
 
-use lambeer_sim::events::Joined;
 use lambeer_sim::messages::{Craft, RecipeText, Recipes};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{Activity, ActorId, Data, Factor, Phase, Refusal, Setup, Transaction, World};
@@ -26,8 +25,7 @@ pub(crate) fn declare(setup: &mut Setup<Crafting>) -> Result<(), RuleError> {
     setup.effect_while("crafting", |_, _, actor| actor.activity_id() == ACTIVITY)?;
     setup.action(Crafting::begin);
     setup.each_tick(Phase::Act, Crafting::work);
-    setup.sends::<Recipes>();
-    setup.on(Crafting::teach);
+    setup.rule_state(Crafting::recipes);
     Ok(())
 }
 
@@ -69,7 +67,7 @@ impl Crafting {
         if recipe.heat && !self.has_heat(world, actor) { Err("needs_heat".into()) } else { Ok(()) }
     }
 
-    fn teach(&self, world: &mut World, joined: &Joined) {
+    fn recipes(&self, world: &World) -> Recipes {
         let kinds = world.items.kinds();
         let texts = self.tuning.recipes.iter().map(|(id, recipe)| {
             let [inputs, outputs] = [&recipe.inputs, &recipe.outputs].map(|side| {
@@ -83,8 +81,7 @@ impl Crafting {
                 needs_heat: recipe.heat,
             }
         });
-        let recipes = Recipes { recipes: texts.collect() };
-        world.send(joined.actor, &recipes);
+        Recipes { recipes: texts.collect() }
     }
 }
 

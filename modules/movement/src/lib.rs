@@ -25,7 +25,7 @@ impl Module for Movement {
         setup.each_tick(Phase::Move, |movement, world| {
             world.actors.present().for_each(|id| movement.step(world, id))
         });
-        setup.owner_state(|movement, _, _| MotionRules::from(&movement.tuning.body));
+        setup.rule_state(|movement, _| MotionRules::from(&movement.tuning.body));
         Ok(Self { tuning })
     }
 }

@@ -113,10 +113,11 @@ macro_rules! kind {
 kind!(Flag -> bool, Flag, "true or false", flag);
 kind!(Text -> String, Text, "one line of text, 1 to {MAX_TEXT_BYTES} bytes", short_text);
 kind!(Password -> String, Secret, "one line of text, up to {MAX_TEXT_BYTES} bytes, quoted in a file", short_text);
-kind!(File -> PathBuf, Path, "a file's path (in 'single quotes' if it has backslashes)", owned);
+kind!(File -> PathBuf, Path, "a path (in 'single quotes' if it has backslashes)", owned);
 kind!(Map -> String, Map, "a built-in map's name or a folder's path", owned);
 kind!(Names -> Vec<String>, List, "a list of names, such as [\"survival\"] or []", names);
 kind!(Level -> tracing::Level, Text, "\"error\", \"warn\", \"info\", \"debug\" or \"trace\"", level);
+kind!(Format -> LogFormat, Text, "\"text\" or \"json\"", log_format);
 kind!(Address -> SocketAddr, Text, "IP:PORT, such as \"0.0.0.0:7777\" or \"localhost:7777\"", address);
 
 fn flag(given: &ValueKind) -> Option<bool> {
@@ -138,6 +139,23 @@ fn names(given: &ValueKind) -> Option<Vec<String>> {
 
 fn level(given: &ValueKind) -> Option<tracing::Level> {
     text(given)?.trim().parse().ok()
+}
+
+/// How the log is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogFormat {
+    /// For people.
+    Text,
+    /// One object a line.
+    Json,
+}
+
+fn log_format(given: &ValueKind) -> Option<LogFormat> {
+    match text(given)?.trim().to_lowercase().as_str() {
+        "text" => Some(LogFormat::Text),
+        "json" => Some(LogFormat::Json),
+        _ => None,
+    }
 }
 
 /// Looks up no names, so that the same settings always mean the same interface.

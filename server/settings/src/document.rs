@@ -31,7 +31,8 @@ impl Document<'_> {
             let section: &str = name.get_ref();
             match (content.get_ref(), SECTIONS.contains(&section)) {
                 (DeValue::Table(_), true) if section == rules::SECTION => {
-                    layer.rules = Some(RuleLayer { origin: self.name.into(), text: self.text.into() });
+                    layer.rules =
+                        Some(RuleLayer { origin: self.name.into(), text: self.text.into(), module: None });
                 }
                 (DeValue::Table(fields), true) => self.read_section(section, fields, &mut layer)?,
                 (DeValue::Table(_), false) => return Err(self.error_at(name, unknown_section(section))),

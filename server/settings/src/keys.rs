@@ -3,7 +3,9 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use crate::allowed::{Address, File, Flag, Level, Map, Names, Number, Optional, Password, Text, Whole};
+use crate::allowed::{
+    Address, File, Flag, Format, Level, LogFormat, Map, Names, Number, Optional, Password, Text, Whole,
+};
 use crate::schema::settings;
 
 settings! {
@@ -65,6 +67,8 @@ settings! {
         map: String = Map,
         /// The number that the world is generated from.
         seed: u64 = Whole(0..=u64::MAX),
+        /// A folder of rule files, each named for its module.
+        rules: Option<PathBuf> = Optional(File),
     }
 
     /// Scheduled copies of the world.
@@ -85,5 +89,7 @@ settings! {
     log: Log {
         /// The least severe level that is written.
         level: tracing::Level = Level,
+        /// How its lines are written.
+        format: LogFormat = Format,
     }
 }

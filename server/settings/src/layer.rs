@@ -36,6 +36,37 @@ impl std::fmt::Debug for Layer {
     }
 }
 
+/// One setting as it stands. It has no `Debug`, because it may be a password.
+#[derive(Clone)]
+pub struct Setting {
+    /// `section.field`
+    pub key: &'static str,
+    /// The file and line, variable or flag that set it.
+    pub origin: String,
+    shape: Shape,
+    value: ValueKind,
+}
+
+impl Setting {
+    /// The value as a file would give it, unless it is secret or not set.
+    pub fn shown(&self) -> String {
+        match &self.value {
+            ValueKind::Nil => "(not set)".into(),
+            _ if self.shape == Shape::Secret => "(hidden)".into(),
+            ValueKind::String(text) => format!("{text:?}"),
+            ValueKind::Array(items) => {
+                format!("{:?}", items.iter().map(Value::to_string).collect::<Vec<_>>())
+            }
+            other => other.to_string(),
+        }
+    }
+
+    /// Whether the two have other values, wherever those came from.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.value.to_string() != other.value.to_string()
+    }
+}
+
 /// The winning value of each key.
 pub(crate) struct Merged(Config);
 
@@ -54,6 +85,16 @@ impl Merged {
                 format!("`{key}` is {found}; it must be {}", allowed.describe()),
             )
         })
+    }
+
+    pub(crate) fn settings(&self) -> Vec<Setting> {
+        let setting = |Key { name: key, shape }| match self.get(key) {
+            Some(given) => {
+                Setting { key, shape, value: given.kind.clone(), origin: self.origin(key).to_owned() }
+            }
+            None => Setting { key, shape, value: ValueKind::Nil, origin: "built-in settings".into() },
+        };
+        crate::keys::all().into_iter().map(setting).collect()
     }
 
     pub(crate) fn origin(&self, key: &str) -> &str {

@@ -7,7 +7,7 @@ use lambeer_configs::{PRESETS, SERVER};
 use crate::document::Document;
 use crate::error::{nearest, quoted};
 use crate::layer::{Layer, Merged};
-use crate::{Settings, SettingsError, keys, overrides, read_text};
+use crate::{Setting, Settings, SettingsError, keys, overrides, read_text, rules};
 
 /// What overrides the built-in defaults. It has no `Debug`, because it may hold the password.
 #[derive(Clone, Default)]
@@ -25,6 +25,11 @@ pub struct Sources {
 impl Settings {
     /// Merges the sources and checks the result, stopping at the first mistake.
     pub fn load(sources: &Sources) -> Result<Self, SettingsError> {
+        Self::load_explained(sources).map(|(settings, _)| settings)
+    }
+
+    /// The same, with each value and where it came from.
+    pub fn load_explained(sources: &Sources) -> Result<(Self, Vec<Setting>), SettingsError> {
         let mut layers =
             std::iter::once(Document { name: "built-in settings", text: SERVER, folder: None }.layer())
                 .chain(sources.preset.as_deref().map(preset))
@@ -35,9 +40,12 @@ impl Settings {
 
         let rules = layers.iter_mut().filter_map(|layer| layer.rules.take()).collect();
         let merged = Merged::new(layers)?;
-        let settings = keys::read(&merged, rules)?;
+        let mut settings = keys::read(&merged, rules)?;
         settings.check_certificate_pair(&merged)?;
-        Ok(settings)
+        if let Some(folder) = &settings.world.rules {
+            settings.rules.splice(..0, rules::in_folder(folder, merged.origin("world.rules"))?);
+        }
+        Ok((settings, merged.settings()))
     }
 
     fn check_certificate_pair(&self, merged: &Merged) -> Result<(), SettingsError> {

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use lambeer_settings::Settings;
 use lambeer_sim::commands::{Command, Outcome, Reply, Role, rounded};
 use lambeer_sim::events::Join;
 use lambeer_sim::{Plugin, Setup, World};
@@ -16,12 +15,15 @@ use super::audit::Audit;
 use super::door::Door;
 use super::restart::{Countdown, When};
 use super::{Access, Accounts, Bulletin, moderation};
+use crate::configure::Configuration;
 use crate::data_dir::DataDir;
+use crate::perf::Perf;
 use crate::store::Backups;
 
-/// Something slow that a command has just asked the engine for.
+/// Something that a command has just asked the engine for.
 pub(crate) enum Wanted {
     Save,
+    Reload,
     Backup(PathBuf),
     /// A file that is being written.
     Write(JoinHandle<anyhow::Result<()>>),
@@ -29,8 +31,8 @@ pub(crate) enum Wanted {
 
 /// What those commands share with the engine.
 pub(crate) struct Status {
-    name: String,
-    max_players: u32,
+    pub(crate) configuration: Configuration,
+    pub(crate) perf: RefCell<Perf>,
     started: Instant,
     data: DataDir,
     /// When the newest frame was due.
@@ -38,8 +40,8 @@ pub(crate) struct Status {
     pub(crate) stopping: Cell<bool>,
     pub(crate) bulletin: Bulletin,
     pub(crate) accounts: Accounts,
-    /// The name of the account whose command is running.
-    pub(crate) account: RefCell<String>,
+    /// The account whose command is running.
+    pub(crate) account: Cell<usize>,
     pub(crate) audit: Audit,
     pub(crate) restart: Countdown,
     pub(super) access: RefCell<Access>,
@@ -50,21 +52,27 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    pub(crate) fn new(settings: &Settings, data: &DataDir, accounts: Accounts, access: Access) -> Self {
+    pub(crate) fn new(
+        configuration: Configuration,
+        data: &DataDir,
+        accounts: Accounts,
+        access: Access,
+    ) -> Self {
         let started = Instant::now();
         Self {
-            name: settings.game.name.clone(),
-            max_players: settings.game.max_players,
+            door: Door::new(&configuration.settings),
+            configuration,
+            perf: RefCell::default(),
             started,
             frame_due: Cell::new(started),
             stopping: Cell::new(false),
             bulletin: Bulletin::default(),
             accounts,
-            account: RefCell::default(),
+            account: Cell::default(),
             audit: Audit::new(data.file("audit.log")),
             restart: Countdown::default(),
             access: RefCell::new(access),
-            door: Door::new(settings),
+
             data: data.clone(),
             wanted: Cell::new(None),
             is_backing_up: Cell::new(false),
@@ -89,9 +97,22 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
             (),
             |status, _, ()| backup(status),
         );
+        let perf =
+            Command::query("perf", "Shows the last minute's tick times, by module, and the worst ticks.");
+        setup.command(perf, (), |status, _, ()| Ok(status.perf.borrow().show(Instant::now())));
+        setup.command(Command::query("whoami", "Shows your account and its role."), (), |status, _, ()| {
+            let account = status.accounts.get(status.account.get());
+            Ok(Reply::fields(json!({ "account": account.name, "role": account.role })))
+        });
+        let reload = Command::change("reload", "Reads the rules again, and applies them all or none.");
+        setup.command(reload, (), |status, _, ()| {
+            status.wanted.set(Some(Wanted::Reload));
+            Ok(Reply::new("", json!({})))
+        });
         let stop = Command::change("stop", "Saves the world and stops the server.").or(&["quit", "exit"]);
         setup.command(stop, (), |status, _, ()| {
-            Ok(Reply::changed("stopping", status.stopping.replace(true), true))
+            status.stopping.set(true);
+            Ok(Reply::new("saving and stopping", json!({ "stopping": true })))
         });
         let restart = Command::change(
             "restart",
@@ -112,11 +133,11 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
 fn show(status: &Status, world: &World) -> Outcome {
     let clock = world.clock();
     Ok(Reply::fields(json!({
-        "name": status.name,
+        "name": status.configuration.settings.game.name,
         "version": env!("CARGO_PKG_VERSION"),
         "map": world.map().name,
         "players": world.actors.active().count(),
-        "max_players": status.max_players,
+        "max_players": status.configuration.settings.game.max_players,
         "tick_rate": clock.tick_rate(),
         "uptime_s": status.started.elapsed().as_secs(),
         "world_time_s": rounded(clock.now().as_secs_f64()),

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod agones;
 mod audit;
 mod bulletin;
 mod commands;
@@ -10,12 +11,14 @@ mod door;
 mod http;
 mod listeners;
 mod moderation;
+mod prompt;
 mod query;
 pub(crate) mod remote;
 mod restart;
 
 pub(crate) use access::Access;
 pub(crate) use accounts::Accounts;
+pub(crate) use agones::Agones;
 pub(crate) use bulletin::Bulletin;
 pub(crate) use commands::{Status, Wanted, commands};
 pub(crate) use console::Console;

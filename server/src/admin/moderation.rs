@@ -113,7 +113,7 @@ fn ban(
         name,
         until: term.map(|term| now_s() + term.as_secs()),
         reason,
-        by: status.account.borrow().clone(),
+        by: status.accounts.get(status.account.get()).name.clone(),
     };
     let reply = Reply::new(format!("{} is {}", ban.name, ban.notice()), json!(ban));
     let reply = edit(status, reply, |lists| {

@@ -10,6 +10,7 @@ use lambeer_sim::Game;
 use lambeer_sim::save::{Record, Table};
 
 use super::Database;
+use crate::telemetry::Telemetry;
 
 /// With the time that a write takes, this keeps what a crash loses under a second.
 const EVERY: Duration = Duration::from_millis(500);
@@ -25,7 +26,7 @@ pub(crate) struct Ticket(u64);
 /// wait in the world, as marks on what they touched.
 pub(crate) struct Saver {
     checkpoints: Sender<Vec<Record>>,
-    outcomes: Receiver<Result<(), String>>,
+    outcomes: Receiver<(Result<(), String>, Duration)>,
     thread: JoinHandle<()>,
     sent: u64,
     finished: u64,
@@ -44,6 +45,7 @@ impl Saver {
             let mut unwritten = BTreeMap::new();
             for checkpoint in inbox {
                 unwritten.extend(checkpoint.into_iter().map(|record| ((record.table, record.id), record)));
+                let started = Instant::now();
                 let outcome = database.write(unwritten.values()).map(|()| unwritten.clear());
                 if outcome.is_err() {
                     // Rows that came and went unwritten need no deleting, which bounds what is kept.
@@ -51,7 +53,7 @@ impl Saver {
                         Table::ALL.iter().map(|table| (*table, database.highest_id(*table))).collect();
                     unwritten.retain(|(table, id), record| record.json.is_some() || *id <= highest[table]);
                 }
-                outbox.send(outcome.map_err(|error| error.to_string())).ok();
+                outbox.send((outcome.map_err(|error| error.to_string()), started.elapsed())).ok();
             }
         })?;
         let now = Instant::now();
@@ -91,8 +93,9 @@ impl Saver {
     }
 
     /// Takes a checkpoint if one is due. Call it between ticks.
-    pub(crate) fn run(&mut self, game: &mut Game, now: Instant) {
-        if let Ok(outcome) = self.outcomes.try_recv() {
+    pub(crate) fn run(&mut self, game: &mut Game, now: Instant, telemetry: &Telemetry) {
+        if let Ok((outcome, took)) = self.outcomes.try_recv() {
+            telemetry.record_save(took, outcome.is_ok());
             match (&self.last_outcome, &outcome) {
                 (Ok(()), Err(cause)) => {
                     tracing::error!("cannot save the world, and will keep trying: {cause}")
@@ -120,7 +123,7 @@ impl Saver {
         self.checkpoints.send(game.checkpoint())?;
         drop(self.checkpoints);
         self.thread.join().map_err(|_| anyhow!("the store's thread failed"))?;
-        let last = self.outcomes.try_iter().last().unwrap_or(Ok(()));
+        let last = self.outcomes.try_iter().last().map_or(Ok(()), |(outcome, _)| outcome);
         last.map_err(|cause| anyhow!("the world's last moments could not be saved: {cause}"))
     }
 }

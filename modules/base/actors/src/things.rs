@@ -183,6 +183,12 @@ impl Things {
         std::mem::take(&mut self.unsaved)
     }
 
+    /// Has every thing described to clients afresh.
+    #[doc(hidden)]
+    pub fn republish(&mut self) {
+        self.unpublished.extend(self.rows.keys());
+    }
+
     /// The things changed or removed since the last frame.
     #[doc(hidden)]
     pub fn take_unpublished(&mut self) -> BTreeSet<ThingId> {

@@ -192,6 +192,18 @@ impl Items {
         items
     }
 
+    /// Takes a new catalogue.
+    #[doc(hidden)]
+    pub fn bind(&mut self, kinds: Rc<Kinds>) {
+        self.kinds = kinds;
+        self.revisions
+            .keys()
+            .copied()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|holder| self.summarise(holder));
+    }
+
     /// The items changed or destroyed since the last call, and the ledger.
     #[doc(hidden)]
     pub fn take_unsaved(&mut self) -> (BTreeSet<ItemId>, &mut Ledger) {

@@ -32,5 +32,6 @@ pub(crate) fn generate() -> Map {
         spawns: (0..spawns).map(spawn).collect(),
         sites: Vec::new(),
         zones: Vec::new(),
+        rules: None,
     }
 }

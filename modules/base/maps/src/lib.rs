@@ -28,6 +28,8 @@ pub struct Map {
     pub sites: Vec<Site>,
     /// Regions that modules may treat specially.
     pub zones: Vec<Zone>,
+    /// The name and text of a document whose `rules` table overrides the rules on this map.
+    pub rules: Option<(String, String)>,
 }
 
 impl Map {

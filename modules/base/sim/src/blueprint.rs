@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::hooks::Hooks;
-use crate::rules::{RuleError, RuleLayer, Rules, suggest};
+use crate::rules::{RuleError, RuleLayer, RuleValue, Rules, suggest};
 use crate::{Map, Module, Setup, kernel};
 
 type Install = dyn Fn(&mut Hooks, &mut Rules) -> Result<(), RuleError>;
@@ -106,6 +106,16 @@ impl Blueprint {
         }
     }
 
+    /// Each enabled module's name and its own rule file, before any override.
+    pub fn rule_files(&self) -> Result<Vec<(&'static str, String)>, SetupError> {
+        Ok(self.hooks()?.rule_files)
+    }
+
+    /// Every rule of the enabled modules, as it stands after the overrides.
+    pub fn rule_values(&self) -> Result<Vec<RuleValue>, SetupError> {
+        Ok(self.hooks()?.rule_values)
+    }
+
     /// Builds every enabled module.
     pub(crate) fn hooks(&self) -> Result<Hooks, SetupError> {
         let names: Vec<_> = self.modules.iter().map(Plugin::name).collect();
@@ -118,7 +128,9 @@ impl Blueprint {
                 "modules.disabled: there is no module `{unknown}`{advice}"
             )));
         }
-        let mut rules = Rules::new(&self.rules, &[&names[..], &[kernel::Catalogue::NAME]].concat())?;
+        let of_map = self.map.rules.as_ref().map(|(origin, text)| RuleLayer::new(origin, text));
+        let mut rules =
+            Rules::new(&self.rules, of_map.as_ref(), &[&names[..], &[kernel::Catalogue::NAME]].concat())?;
         let mut hooks = Hooks::default();
         (Plugin::of::<kernel::Kernel>().install)(&mut hooks, &mut rules)?;
         (Plugin::of::<kernel::Catalogue>().install)(&mut hooks, &mut rules)?;
@@ -132,6 +144,7 @@ impl Blueprint {
                 (module.install)(&mut hooks, &mut rules)?;
             }
         }
+        (hooks.rule_values, hooks.rule_files) = (rules.values(), rules.files);
         Ok(hooks)
     }
 }

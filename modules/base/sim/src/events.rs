@@ -136,3 +136,9 @@ pub struct ActivityEnded {
     /// Why: `moved`, `hit`, `died`, `left`, `teleported`, `switched`, or a module's own word.
     pub reason: &'static str,
 }
+
+/// The rules were reloaded. Listeners are those of the new rules, and drop what the old ones began if
+/// it no longer makes sense.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Reloaded;

@@ -22,8 +22,11 @@ pub use lambeer_wire::{Entity, Inventory, Mirror, Received, Update};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::rules::{RuleChange, RuleLayer};
 use crate::save::{Record, Table};
-use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, Outlet, SessionId, Stat};
+use crate::{
+    ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, Outlet, SessionId, SetupError, Stat,
+};
 
 /// One connection of a [`Harness`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +109,11 @@ impl Harness {
     pub fn reopen(&mut self, blueprint: Blueprint) {
         self.game = Game::open(blueprint, self.disk.values().cloned().collect())
             .unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Replaces the overrides of the rules, as `reload` does. No frame follows.
+    pub fn reload(&mut self, overrides: Vec<RuleLayer>) -> Result<Vec<RuleChange>, SetupError> {
+        self.game.reload(overrides, &mut self.seats)
     }
 
     /// Runs one frame.

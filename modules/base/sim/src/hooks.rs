@@ -7,6 +7,7 @@ use lambeer_actors::{Catalogue, Schema, Table};
 use lambeer_wire::{Kinds, Malformed};
 
 use crate::commands::Declared;
+use crate::rules::RuleValue;
 use crate::{Actor, ActorId, EffectId, Item, Modifiers, Phase, Refusal, Thing, World};
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
@@ -38,6 +39,7 @@ pub(crate) struct Hooks {
     pub(crate) actions: Table<u16, (&'static str, Act)>,
     pub(crate) owner_state: Vec<Describe<Actor>>,
     pub(crate) actor_state: Vec<Describe<Actor>>,
+    pub(crate) rule_state: Vec<Describe<()>>,
     pub(crate) thing_state: Vec<Describe<Thing>>,
     pub(crate) item_state: Vec<Describe<Item>>,
     pub(crate) stat_lines: Vec<(&'static str, Ask<serde_json::Value>)>,
@@ -50,4 +52,6 @@ pub(crate) struct Hooks {
     pub(crate) schema: Schema,
     pub(crate) item_kinds: Rc<lambeer_items::Kinds>,
     pub(crate) effects: Catalogue,
+    pub(crate) rule_values: Vec<RuleValue>,
+    pub(crate) rule_files: Vec<(&'static str, String)>,
 }

@@ -36,5 +36,6 @@ pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec3};
 pub use lambeer_wire::entities::{EntityId, Placement};
 pub use lambeer_wire::messages::Slot;
 pub use lambeer_wire::{CloseCode, Message, Stat, messages};
+pub use profile::Tally;
 pub use setup::{Dice, Module, Phase, Setup};
 pub use world::{Refusal, World};

@@ -1,6 +1,20 @@
-//! Where a frame's time goes. The game never acts on it, so a run still repeats exactly.
+//! Where a frame's time goes, and other counts. The game never acts on them, so a run still repeats exactly.
 
 use std::time::{Duration, Instant};
+
+/// Totals since the game began.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Snapshots sent.
+    pub snapshots: u64,
+    /// Those that a client has not acknowledged, though it has later ones.
+    pub snapshots_lost: u64,
+    /// Players' actions that were refused.
+    pub refused_actions: u64,
+    /// Joins that were.
+    pub refused_joins: u64,
+}
 
 /// Time spent so far in each module, and in the kernel's own parts.
 #[derive(Default)]

@@ -244,6 +244,12 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.kinds.add(S::NAME);
     }
 
+    /// Tells every player of `S`, which follows from the rules alone: on joining, and after a reload.
+    pub fn rule_state<S: Message>(&mut self, read: impl Fn(&M, &World) -> S + 'static) {
+        let describe = self.describe(move |module, world, ()| Some(read(module, world)));
+        self.hooks.rule_state.push(describe);
+    }
+
     /// Replicates `S` to its player alone, reliably, whenever it differs from what was last sent.
     /// Round a value that creeps, or it is sent on every frame.
     pub fn owner_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Actor) -> S + 'static) {

@@ -296,7 +296,8 @@ impl Mirror {
     }
 
     fn change_effect(&mut self, change: EffectChange) {
-        if self.owns(change.actor) && self.effect_text(&change.id).is_some() {
+        // A reload can end an effect by removing it from the rules.
+        if self.owns(change.actor) && (!change.active || self.effect_text(&change.id).is_some()) {
             self.effects.retain(|effect| effect.id != change.id);
             if change.active {
                 self.effects.push(change.clone());

@@ -50,8 +50,8 @@ fn a_taken_port_exits_1_and_names_the_key() {
 #[test]
 fn with_standard_input_closed_it_keeps_running_and_idles() {
     let mut server = Server::start(&[]);
-    let (began, cpu_s) = (Instant::now(), server.metric("lambeer_process_cpu_seconds"));
+    let (began, cpu_s) = (Instant::now(), server.metric("process_cpu_seconds_total"));
     assert_eq!(server.process.exit_within(Duration::from_secs(1)), None);
-    let share = (server.metric("lambeer_process_cpu_seconds") - cpu_s) / began.elapsed().as_secs_f64();
+    let share = (server.metric("process_cpu_seconds_total") - cpu_s) / began.elapsed().as_secs_f64();
     assert!(share < 0.1, "{share} of a core");
 }

@@ -26,6 +26,8 @@ pub(super) struct Manifest {
     sites: Vec<SiteEntry>,
     #[serde(default)]
     zones: Vec<ZoneEntry>,
+    /// The modules check these.
+    pub(super) rules: Option<serde::de::IgnoredAny>,
 }
 
 impl Manifest {
@@ -62,6 +64,7 @@ impl Manifest {
             sites: each("sites", self.sites, |site| site.build(&geometry))?,
             zones: each("zones", self.zones, |zone| zone.build(&geometry))?,
             geometry,
+            rules: None,
         })
     }
 }

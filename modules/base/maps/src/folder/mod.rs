@@ -19,10 +19,12 @@ pub(crate) fn load(folder: &Path) -> Result<Map, MapError> {
         return Err(MapError::Unknown(folder.into()));
     }
     let (toml, png) = (folder.join("map.toml"), folder.join("height.png"));
-    let manifest =
-        read(&toml, MAX_MANIFEST_MIB).and_then(|bytes| Manifest::parse(&bytes)).map_err(blame(&toml))?;
+    let bytes = read(&toml, MAX_MANIFEST_MIB).map_err(blame(&toml))?;
+    let manifest = Manifest::parse(&bytes).map_err(blame(&toml))?;
+    let text = || String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+    let rules = manifest.rules.map(|_| (toml.display().to_string(), text()));
     let heights = read(&png, MAX_IMAGE_MIB).and_then(|bytes| heights::decode(&bytes)).map_err(blame(&png))?;
-    manifest.build(heights).map_err(blame(&toml))
+    Ok(Map { rules, ..manifest.build(heights).map_err(blame(&toml))? })
 }
 
 fn blame(file: &Path) -> impl FnOnce(String) -> MapError {

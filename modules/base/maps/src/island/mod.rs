@@ -38,7 +38,7 @@ pub(crate) fn generate(seed: u64) -> Map {
 
     let Builder { solids, sites, .. } = builder;
     let geometry = Geometry::new(land.terrain().clone(), solids).expect(VALID);
-    Map { name: NAME.into(), geometry, spawns, sites, zones: vec![layout.snow, layout.desert] }
+    Map { name: NAME.into(), geometry, spawns, sites, zones: vec![layout.snow, layout.desert], rules: None }
 }
 
 /// The direction on the ground plan that a yaw faces.

@@ -34,7 +34,8 @@ pub enum Role {
 }
 
 impl Role {
-    fn name(self) -> &'static str {
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
         ["viewer", "moderator", "owner"][self as usize]
     }
 }
@@ -182,16 +183,34 @@ pub struct Answer {
     pub meanwhile: Option<String>,
     /// Whether it named a command that changes something, even if that then failed or was refused.
     pub is_change: bool,
+    json: bool,
+    page_bytes: usize,
+}
+
+impl Answer {
+    /// For a command that the host carries out: puts its outcome in place of the text, in the form that was asked for.
+    #[doc(hidden)]
+    pub fn conclude(&mut self, outcome: Outcome) {
+        let format = words::Format { json: self.json, page: None };
+        let text = outcome.and_then(|reply| reply.render(&format, false, self.page_bytes));
+        self.text = text.unwrap_or_else(|error| failure(&error, self.page_bytes));
+    }
+}
+
+fn failure(error: &str, page_bytes: usize) -> String {
+    let mut text = format!("error: {error}");
+    text.truncate(text.floor_char_boundary(page_bytes));
+    text
 }
 
 /// Runs a line.
 pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_bytes: usize) -> Answer {
-    let mut is_change = false;
+    let (mut is_change, mut json) = (false, false);
     let mut run = || {
         let (mut words, format) = Words::parse(line)?;
         let hooks = world.hooks.clone();
         let declared = find(&hooks.commands, &mut words)?;
-        is_change = declared.command.changes();
+        (is_change, json) = (declared.command.changes(), format.json);
         if role < declared.command.role {
             return Err(format!(
                 "that needs the role {}, and yours is {}",
@@ -212,10 +231,6 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
         let render = |reply: &Reply| reply.render(&format, !is_change, page_bytes);
         Ok((render(&reply)?, reply.meanwhile.as_deref().map(render).transpose()?))
     };
-    let (text, meanwhile) = run().unwrap_or_else(|error| {
-        let mut text = format!("error: {error}");
-        text.truncate(text.floor_char_boundary(page_bytes));
-        (text, None)
-    });
-    Answer { text, meanwhile, is_change }
+    let (text, meanwhile) = run().unwrap_or_else(|error| (failure(&error, page_bytes), None));
+    Answer { text, meanwhile, is_change, json, page_bytes }
 }

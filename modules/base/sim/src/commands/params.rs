@@ -32,6 +32,8 @@ impl Params for Number {
         let (Self(name, range), word) = (self, words.take(self.0)?);
         let number = word.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| {
+            // A share is named by its range, which would read oddly twice over.
+            let name = if name.contains("..") { "that" } else { name };
             format!("{name} must be a number from {} to {}, not `{word}`", range.start(), range.end())
         })
     }

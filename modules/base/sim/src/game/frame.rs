@@ -107,6 +107,8 @@ impl Game {
                 out.reliable(*id, &scratch.reliable);
             }
             out.datagram(*id, &scratch.datagram);
+            self.world.tally.snapshots += 1;
+            self.world.tally.snapshots_lost += player.inbox.count_losses();
         }
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Inbox {
     actions_received: u32,
     pub(super) acks: Acks,
     delay_frames: Option<f32>,
+    /// The snapshot up to which losses have been counted.
+    counted_to: Option<u32>,
 }
 
 impl Inbox {
@@ -80,6 +82,15 @@ impl Inbox {
             *delay += (sample - *delay) * SMOOTHING;
         }
         self.delay_frames.unwrap_or(0.0)
+    }
+
+    /// How many more snapshots are now known to be lost. A client drops one that comes after a later one.
+    pub(super) fn count_losses(&mut self) -> u64 {
+        let newest = self.acks.newest();
+        let Some(counted_to) = self.counted_to.replace(newest).filter(|frame| *frame > 0) else { return 0 };
+        let span = newest - counted_to;
+        let received = self.acks.bits_from(newest) & !u64::MAX.unbounded_shl(span);
+        (span - received.count_ones()).into()
     }
 
     /// The command for `frame`, if it came in time.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lambeer_actors::Presence;
 use lambeer_wire::Core;
-use lambeer_wire::messages::{EffectText, EffectTexts, Hello, Welcome};
+use lambeer_wire::messages::{Hello, Welcome};
 
 use super::{Game, Outlet, Player, SessionId, names};
 use crate::events::{Join, Joined, Leave, Left};
@@ -26,6 +26,7 @@ impl Game {
         let known = self.world.actors.by_identity(join.identity);
         if let Err((code, reason)) = self.vet(&mut join, known) {
             tracing::debug!(address = %join.address, reason, "refused a join");
+            self.world.tally.refused_joins += 1;
             return self.close(id, code, &reason, out);
         }
         // The old session goes before the new one exists, so two can never drive one body.
@@ -97,19 +98,7 @@ impl Game {
             kinds: hooks.kinds.names().to_vec(),
         }
         .write(&mut bytes);
-        let texts = hooks.effects.iter().map(|(_, id, effect)| EffectText {
-            id: id.to_owned(),
-            category: effect.category.clone(),
-            severity: effect.severity,
-            label: effect.label.clone(),
-            icon: effect.icon.clone(),
-            description: effect.description.clone(),
-            consequence: effect.consequence.clone(),
-            remedy: effect.remedy.clone(),
-            screen_dim: effect.screen_dim,
-        });
-        EffectTexts { effects: texts.collect() }.write(&mut bytes);
-        crate::replication::catalogue(&hooks.item_kinds).write(&mut bytes);
+        self.write_rules(&mut bytes);
         bytes
     }
 

@@ -4,6 +4,7 @@ mod frame;
 mod inbox;
 mod join;
 mod names;
+mod reload;
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -21,7 +22,7 @@ use crate::commands::Role;
 use crate::replication::{Scratch, Viewer};
 use crate::save::{self, Origin, Record};
 use crate::world::Mail;
-use crate::{ActorId, Answer, Blueprint, CloseCode, Identity, SetupError, World, commands};
+use crate::{ActorId, Answer, Blueprint, CloseCode, Identity, SetupError, Tally, World, commands};
 
 /// The longest message that a client may send on its stream.
 const MAX_STREAM_MESSAGE_BYTES: usize = 1024;
@@ -122,6 +123,11 @@ impl Game {
     /// modifiers and listeners count toward whoever asked for or caused them.
     pub fn time_spent(&self) -> &[(&'static str, Duration)] {
         &self.world.profile.spent
+    }
+
+    /// Running totals, for a host's metrics.
+    pub fn tally(&self) -> Tally {
+        self.world.tally
     }
 
     /// How many players are online.

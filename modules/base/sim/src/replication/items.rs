@@ -12,6 +12,7 @@ pub(super) struct KnownItems {
     source: (u64, Option<(ThingId, u64)>),
     /// By id.
     views: Vec<ItemView>,
+    grams: u32,
 }
 
 impl KnownItems {
@@ -35,7 +36,8 @@ impl KnownItems {
             changed: self.views.iter().filter(|view| find(&known, view.id) != Some(view)).cloned().collect(),
             gone: known.iter().map(|view| view.id).filter(|id| find(&self.views, *id).is_none()).collect(),
         };
-        if !changes.changed.is_empty()
+        if std::mem::replace(&mut self.grams, changes.grams) != changes.grams
+            || !changes.changed.is_empty()
             || !changes.gone.is_empty()
             || was_looting.map(|(thing, _)| thing) != looting
         {

@@ -4,7 +4,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::RuleError;
+use super::{RuleError, RuleValue};
 
 #[derive(Clone)]
 pub(super) struct Tree {
@@ -58,20 +58,34 @@ impl Source<'_> {
 }
 
 impl Tree {
-    /// Parses a document, or only its top-level key `only`. No error quotes the text, which may
-    /// hold a password.
-    pub(super) fn parse(name: &str, text: &str, only: Option<&str>) -> Result<Option<Self>, RuleError> {
+    /// Parses a document. No error quotes the text, which may hold a password.
+    pub(super) fn parse(name: &str, text: &str) -> Result<Self, RuleError> {
         let source = Source { name, newlines: text.match_indices('\n').map(|(at, _)| at).collect() };
         let table = DeTable::parse(text).map_err(|error| RuleError {
             origin: source.at(error.span().map_or(0, |span| span.start)),
             key: "rules".into(),
             problem: error.message().to_owned(),
         })?;
-        let whole = Tree { origin: name.to_owned(), node: source.table(table.get_ref()) };
-        Ok(match only {
-            Some(key) => whole.child(key).cloned(),
-            None => Some(whole),
-        })
+        Ok(Tree { origin: name.to_owned(), node: source.table(table.get_ref()) })
+    }
+
+    /// A table that holds only this, at `key`.
+    pub(super) fn under(self, key: &str) -> Self {
+        Self { origin: self.origin.clone(), node: Node::Table(vec![(key.to_owned(), self)]) }
+    }
+
+    /// Adds every value that is not a table.
+    pub(super) fn flatten(&self, key: String, out: &mut Vec<RuleValue>) {
+        match &self.node {
+            Node::Table(entries) => {
+                entries.iter().for_each(|(name, child)| child.flatten(format!("{key}.{name}"), out))
+            }
+            _ => out.push(RuleValue {
+                value: self.to_json(&key).unwrap_or_default(),
+                key,
+                origin: self.origin.clone(),
+            }),
+        }
     }
 
     /// The keys, if this is a table.

@@ -23,7 +23,7 @@ use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
 use crate::hooks::Hooks;
-use crate::profile::Profile;
+use crate::profile::{Profile, Tally};
 use crate::replication::Board;
 use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Things, Vec3};
 
@@ -66,6 +66,7 @@ pub struct World {
     pub(crate) mail: Vec<Mail>,
     pub(crate) addresses: Table<ActorId, IpAddr>,
     pub(crate) profile: Profile,
+    pub(crate) tally: Tally,
     /// What clients have been shown, lately. None only while it is being brought up to date.
     pub(crate) board: Option<Box<Board>>,
     view_distance_m: f32,
@@ -101,6 +102,7 @@ impl World {
             mail: Vec::new(),
             addresses: Table::default(),
             profile: Profile::default(),
+            tally: Tally::default(),
             board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
             view_distance_m: blueprint.view_distance_m,
             map: blueprint.map.clone(),
@@ -175,6 +177,7 @@ impl World {
 
     /// Tells a player that what they tried was not done.
     pub fn refuse(&mut self, actor: ActorId, refusal: impl Into<Refusal>) {
+        self.tally.refused_actions += 1;
         self.post(Some(actor), &Refused { reason: refusal.into().to_string() });
     }
 

@@ -1,0 +1,113 @@
+//! Writing settings for a host to edit, showing them, and reading them again.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use lambeer_settings::{Setting, Settings, Sources};
+use lambeer_sim::commands::{Outcome, Reply};
+use lambeer_sim::rules::{RuleChange, RuleLayer};
+use lambeer_sim::{Blueprint, Map, Plugin, SetupError};
+use serde_json::json;
+
+use crate::failure::Failure;
+
+/// The settings, and where they came from.
+pub(crate) struct Configuration {
+    sources: Sources,
+    pub(crate) settings: Settings,
+    explained: Vec<Setting>,
+}
+
+impl Configuration {
+    pub(crate) fn load(sources: &Sources) -> Result<Self, Failure> {
+        let (settings, explained) = Settings::load_explained(sources).map_err(Failure::settings)?;
+        Ok(Self { sources: sources.clone(), settings, explained })
+    }
+
+    /// Prints each setting and rule whose key holds `filter`, with its origin.
+    pub(crate) fn show(&self, blueprint: &Blueprint, filter: &str) -> Result<(), Failure> {
+        let rules = blueprint.rule_values().map_err(Failure::settings)?;
+        let rules = rules.iter().map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
+        let all =
+            self.explained.iter().map(|setting| (setting.key, setting.shown(), &setting.origin)).chain(rules);
+        let lines: Vec<_> = (all.filter(|(key, ..)| key.to_lowercase().contains(&filter.to_lowercase())))
+            .map(|(key, value, origin)| format!("{:<60} # {origin}", format!("{key} = {value}")))
+            .collect();
+        if lines.is_empty() {
+            return Err(Failure::settings(anyhow::anyhow!("no setting or rule has `{filter}` in its key")));
+        }
+        writeln!(std::io::stdout(), "{}", lines.join("\n")).ok();
+        Ok(())
+    }
+
+    /// Reads every source again, has `apply` take the rules, and says what changed and what did not.
+    pub(crate) fn reload(
+        &self,
+        apply: impl FnOnce(Vec<RuleLayer>) -> Result<Vec<RuleChange>, SetupError>,
+    ) -> Outcome {
+        let unchanged = |error: &dyn std::fmt::Display| format!("nothing was changed: {error}");
+        let (settings, explained) =
+            Settings::load_explained(&self.sources).map_err(|error| unchanged(&error))?;
+        // An editor empties a file before it writes it, and an empty file is valid.
+        let mut files =
+            settings.rules.iter().map(|layer| Path::new(&layer.origin)).chain(self.sources.file.as_deref());
+        if let Some(empty) =
+            files.find(|file| file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0))
+        {
+            let problem = format!(
+                "{} is empty, as if half saved; if that is meant, put a comment in it",
+                empty.display()
+            );
+            return Err(unchanged(&problem));
+        }
+        let changes = apply(rule_layers(&settings)).map_err(|error| unchanged(&error))?;
+        let is_waiting =
+            |(was, now): &(&Setting, &Setting)| was.key != "world.rules" && was.differs_from(now);
+        let waiting: Vec<_> =
+            self.explained.iter().zip(&explained).filter(is_waiting).map(|(was, _)| was.key).collect();
+
+        let mut lines = vec![match changes.len() {
+            0 => "reloaded: no rule changed".to_owned(),
+            1 => "reloaded: 1 rule changed".to_owned(),
+            count => format!("reloaded: {count} rules changed"),
+        }];
+        lines.extend((!waiting.is_empty()).then(|| format!("these need a restart: {}", waiting.join(", "))));
+        lines.extend(
+            changes.iter().map(|change| format!("{} {} -> {}", change.key, change.before, change.after)),
+        );
+        tracing::info!("{}", lines[0]);
+        Ok(Reply::new(lines.join("\n"), json!({ "changed": changes, "needs_restart": waiting })))
+    }
+}
+
+pub(crate) fn rule_layers(settings: &Settings) -> Vec<RuleLayer> {
+    let layer = |layer: &lambeer_settings::RuleLayer| match &layer.module {
+        Some(module) => RuleLayer::file(module, &layer.origin, &layer.text),
+        None => RuleLayer::new(&layer.origin, &layer.text),
+    };
+    settings.rules.iter().map(layer).collect()
+}
+
+/// Writes the settings and each module's rule file into `folder`. A file that is there is left alone.
+pub(crate) fn init(folder: &Path, modules: Vec<Plugin>) -> Result<()> {
+    let (settings, rules) = (folder.join("server.toml"), folder.join("rules"));
+    fs::create_dir_all(&rules).with_context(|| format!("cannot make {}", rules.display()))?;
+    write_new(&settings, &lambeer_configs::SERVER.replace("# rules = ", "rules = "))?;
+    for (module, text) in Blueprint::new(Map::flat(), modules).rule_files()? {
+        write_new(&rules.join(format!("{module}.toml")), &text)?;
+    }
+    writeln!(std::io::stdout(), "Edit them, and host with --config \"{}\"", settings.display()).ok();
+    Ok(())
+}
+
+fn write_new(path: &Path, text: &str) -> Result<()> {
+    let done = match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Ok(()) => "wrote",
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => "kept your",
+        Err(error) => return Err(error).with_context(|| format!("cannot write {}", path.display())),
+    };
+    writeln!(std::io::stdout(), "{done} {}", path.display()).ok();
+    Ok(())
+}
