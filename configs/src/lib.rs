@@ -32,6 +32,8 @@ pub mod rules {
     pub const CRAFTING: &str = include_str!("../rules/crafting.toml");
     /// Weapons, armour and rewind.
     pub const COMBAT: &str = include_str!("../rules/combat.toml");
+    /// Activities, their costs, searching and discovery.
+    pub const ACTIVITY: &str = include_str!("../rules/activity.toml");
     /// The limits on chat.
     pub const CHAT: &str = include_str!("../rules/chat.toml");
     /// Sleeping in a bed.

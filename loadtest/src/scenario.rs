@@ -66,6 +66,7 @@ pub(crate) enum Behaviour {
     Melee,
     DualWield,
     Haul,
+    Gather,
     Sleep,
     Reconnect,
     Idle,

@@ -77,6 +77,7 @@ pub fn built_in_modules() -> Vec<Plugin> {
         Plugin::of::<lambeer_inventory::Inventory>(),
         Plugin::of::<lambeer_crafting::Crafting>(),
         Plugin::of::<lambeer_combat::Combat>(),
+        Plugin::of::<lambeer_activity::Activities>(),
         Plugin::of::<lambeer_chat::Chat>(),
     ]
 }

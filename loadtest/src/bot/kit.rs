@@ -61,6 +61,7 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
         ],
         (Behaviour::Haul, _) => &[&["Stone 33"]],
         (Behaviour::Loot, _) => &[&["Cloth 4"]],
+        (Behaviour::Gather, _) => &[&["Waterskin"]],
         _ => &[&[]],
     };
     loadouts.choose(rng).map_or(Vec::new(), |loadout| loadout.to_vec())

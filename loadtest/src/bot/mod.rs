@@ -4,6 +4,7 @@ mod bag;
 mod cheat;
 mod errands;
 mod fight;
+mod gather;
 mod kit;
 mod legs;
 mod route;
@@ -15,6 +16,7 @@ use bag::Bag;
 use cheat::Cheater;
 use errands::Errands;
 use fight::Fighter;
+use gather::Gatherer;
 use lambeer_client::messages::Respawn;
 use lambeer_client::{Input, Session, Update, Vec3};
 use rand::{RngExt, SeedableRng};
@@ -55,6 +57,7 @@ struct Life {
     resupply_at: Instant,
     bag: Bag,
     errands: Errands,
+    gatherer: Gatherer,
     fighter: Option<Fighter>,
 }
 
@@ -181,6 +184,7 @@ impl Bot {
                 resupply_at: now + RESUPPLY_EVERY,
                 bag: Bag::new(behaviour),
                 errands: Errands::default(),
+                gatherer: Gatherer::default(),
                 fighter,
             }
         });
@@ -195,8 +199,11 @@ impl Bot {
                 .fighter
                 .as_mut()
                 .is_some_and(|fighter| fighter.fight(mind, &mut self.checks, self.group.cheat));
-            if !is_fighting && behaviour != Behaviour::Idle {
-                life.errands.run(mind, &mut life.bag);
+            match behaviour {
+                _ if is_fighting => {}
+                Behaviour::Idle => {}
+                Behaviour::Gather => life.gatherer.run(mind),
+                _ => life.errands.run(mind, &mut life.bag),
             }
         }
         if let Some(cheater) = &mut self.cheater {

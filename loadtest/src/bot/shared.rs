@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lambeer_client::messages::{Deed, Outcome};
+use lambeer_client::messages::{ActivityChange, Deed, Outcome, Searched, Turn};
 use lambeer_client::{Session, Update, Vec3};
 
 use crate::checks::Findings;
@@ -28,6 +28,8 @@ pub(crate) struct Tally {
     pub(crate) uses: u64,
     pub(crate) overloads: u64,
     pub(crate) crafts: u64,
+    pub(crate) trips: u64,
+    pub(crate) searches: u64,
     pub(crate) deaths: u64,
     pub(crate) refusals: BTreeMap<String, u64>,
     pub(crate) graves: Vec<Vec3>,
@@ -57,6 +59,12 @@ impl Tally {
                 "crafting" => self.crafts += 1,
                 _ => {}
             },
+            Update::Message(message) => {
+                let is_arrival =
+                    |change: ActivityChange| change.id == "travel" && change.turn == Turn::Completed;
+                self.trips += u64::from(message.read().is_some_and(is_arrival));
+                self.searches += u64::from(message.read::<Searched>().is_some());
+            }
             Update::Event(event) => match event.read().filter(is_own).map(|deed| deed.outcome) {
                 Some(Outcome::Shot) => self.shots += 1,
                 Some(Outcome::Swing) => self.melee += 1,

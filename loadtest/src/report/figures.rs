@@ -57,6 +57,8 @@ impl Figures {
                 "pickups": tally.pickups,
                 "uses": tally.uses,
                 "crafts": tally.crafts,
+                "trips": tally.trips,
+                "searches": tally.searches,
                 "overloads": tally.overloads,
                 "sleeps": tally.sleeps,
                 "refused": tally.refusals.values().sum::<u64>(),

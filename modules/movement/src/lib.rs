@@ -7,8 +7,9 @@ mod tuning;
 
 use lambeer_sim::events::Hit;
 use lambeer_sim::messages::MotionRules;
+use lambeer_sim::motion::{Motion, Stride};
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Module, Phase, Setup, World, motion};
+use lambeer_sim::{Actor, ActorId, Module, Phase, Setup, World, motion};
 use tuning::Tuning;
 
 /// The `movement` module.
@@ -26,17 +27,31 @@ impl Module for Movement {
             world.actors.present().for_each(|id| movement.step(world, id))
         });
         setup.rule_state(|movement, _| MotionRules::from(&movement.tuning.body));
+        setup.foresee(|movement, world, body, dt_s| {
+            let (motion, stride) = movement.next(world, body, dt_s);
+            body.stepped(motion, stride);
+        });
+        setup.share(tuning.body);
         Ok(Self { tuning })
     }
 }
 
 impl Movement {
+    fn next(&self, world: &World, actor: &Actor, dt_s: f64) -> (Motion, Stride) {
+        let (limits, mut body) = (world.modifiers(actor).limits(), *actor.motion());
+        let stride = motion::step(
+            &world.map().geometry,
+            &self.tuning.body,
+            &limits,
+            &mut body,
+            &actor.intent(),
+            dt_s as f32,
+        );
+        (body, stride)
+    }
+
     fn step(&self, world: &mut World, id: ActorId) {
-        let actor = &world.actors[id];
-        let (limits, dt_s) = (world.modifiers(actor).limits(), world.clock().dt_s() as f32);
-        let mut body = *actor.motion();
-        let stride =
-            motion::step(&world.map().geometry, &self.tuning.body, &limits, &mut body, &actor.intent(), dt_s);
+        let (body, stride) = self.next(world, &world.actors[id], world.clock().dt_s());
         world.actors[id].stepped(body, stride);
 
         let fall = &self.tuning.fall;

@@ -15,19 +15,21 @@ impl Weather {
         actor.stains.wetness() >= *self.tuning.wetness.wet_from
     }
 
-    pub(crate) fn soak_and_dry(&self, world: &mut World) {
-        let (tuning, dt_s) = (&self.tuning, world.clock().dt_s());
-        for id in world.actors.active() {
-            let actor = &world.actors[id];
-            let rain = self.rain_on(world, actor);
+    /// How fast a body and what it wears gain blood and wetness, a second, unless nothing is changing.
+    pub(crate) fn staining(&self, world: &World, actor: &Actor) -> Option<(f64, f64)> {
+        let (tuning, rain) = (&self.tuning, self.rain_on(world, actor));
+        if rain > 0.0 {
+            return Some((-rain / *tuning.rain.washes_in_s, rain / *tuning.rain.soaks_in_s));
+        }
+        let is_damp = actor.stains.wetness() > 0.0
+            || exposed(world, actor.id()).any(|item| world.items[item].stains.wetness() > 0.0);
+        is_damp.then(|| (0.0, -world.modifiers(actor).factor(Factor::Drying) / *tuning.wetness.dries_in_s))
+    }
 
-            let (blood_per_s, wetness_per_s) = if rain > 0.0 {
-                (-rain / *tuning.rain.washes_in_s, rain / *tuning.rain.soaks_in_s)
-            } else if actor.stains.wetness() > 0.0
-                || exposed(world, id).any(|item| world.items[item].stains.wetness() > 0.0)
-            {
-                (0.0, -world.modifiers(actor).factor(Factor::Drying) / *tuning.wetness.dries_in_s)
-            } else {
+    pub(crate) fn soak_and_dry(&self, world: &mut World) {
+        let dt_s = world.clock().dt_s();
+        for id in world.actors.active() {
+            let Some((blood_per_s, wetness_per_s)) = self.staining(world, &world.actors[id]) else {
                 continue;
             };
             for item in exposed(world, id) {

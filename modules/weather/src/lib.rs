@@ -36,6 +36,10 @@ impl Module for Weather {
             setup.effect_while(id, move |_, world, actor| is_in_zone(world, actor, &kind))?;
         }
         setup.each_tick(Phase::Act, Self::soak_and_dry);
+        setup.foresee(|weather, world, body, dt_s| {
+            let (blood_per_s, wetness_per_s) = weather.staining(world, body).unwrap_or_default();
+            body.stains.add(blood_per_s * dt_s, wetness_per_s * dt_s);
+        });
         setup.modifiers(Self::chill);
         setup.owner_state(|weather, world, _| Rain { percent: (weather.rain(world) * 100.0).round() as u8 });
         commands::declare(setup);

@@ -36,6 +36,7 @@ pub use lambeer_motion::{
 };
 pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError};
 pub use lambeer_wire::entities::{EntityId, Placement, Pose};
+pub use lambeer_wire::knowledge::Knowledge;
 pub use lambeer_wire::{
     ActionError, CloseCode, Entity, Inventory, Malformed, Message, Mirror, Received, Stat, Update, messages,
 };

@@ -19,8 +19,8 @@ mod tuning;
 
 pub use body::{BODY_RADIUS_M, Motion, Vault};
 pub use breath::{Breath, StaminaRates};
-pub use geometry::{Geometry, GeometryError, HeightField, Solid};
-pub use glam::{Vec2, Vec3};
+pub use geometry::{Geometry, GeometryError, HeightField, Solid, Walker};
+pub use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use hitboxes::{BodyPart, Contact, Hitboxes};
 pub use input::{Aim, Gait, Input, Stance};
 pub use sight::{Burst, Sight, Sighting};

@@ -11,6 +11,7 @@ mod close;
 pub mod entities;
 pub mod events;
 pub mod framing;
+pub mod knowledge;
 mod message;
 pub mod messages;
 mod mirror;

@@ -19,13 +19,18 @@ const DRAFT_ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// Each step takes a file from the format of its index to the next; a new file runs them all.
 /// A step that has been released never changes.
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE world  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
     CREATE TABLE actors (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
     CREATE TABLE things (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
     CREATE TABLE items  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
     CREATE TABLE ledger (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
-"];
+",
+    "
+    CREATE TABLE notes  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+",
+];
 
 /// A save file, and the two that SQLite keeps beside it while it is open or after a crash.
 pub(super) fn files(path: &Path) -> [PathBuf; 3] {

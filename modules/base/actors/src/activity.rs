@@ -15,6 +15,8 @@ pub struct Activity {
     thing: Option<ThingId>,
     /// The direction on each axis that has been held since the start; 0 once released.
     held: [i8; 2],
+    /// The movement that it asks for.
+    pub(crate) steering: Option<Input>,
 }
 
 impl Activity {
@@ -23,7 +25,7 @@ impl Activity {
 
     /// An activity such as `sleep`.
     pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
-        Self { id: id.into(), thing: None, held: [0; 2] }
+        Self { id: id.into(), thing: None, held: [0; 2], steering: None }
     }
 
     /// The same, occupying a thing.

@@ -8,7 +8,7 @@ use lambeer_wire::messages::Command;
 use serde::{Deserialize, Serialize};
 
 use crate::stains::clamped;
-use crate::{Activity, Attachments, Effects, Identity, Stains, ThingId};
+use crate::{Activity, Attachments, Effects, Identity, Scratch, Stains, ThingId};
 
 /// An actor's id. It is never reused, so it is a player's `#id` for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,6 +49,9 @@ pub struct Actor {
     pub effects: Effects,
     /// Modules' data.
     pub data: Attachments,
+    /// Modules' data that is not saved.
+    #[serde(skip)]
+    pub scratch: Scratch,
     #[serde(skip)]
     controls: Controls,
     #[serde(skip)]
@@ -73,6 +76,7 @@ impl Actor {
             stains: Stains::default(),
             effects: Effects::default(),
             data: Attachments::default(),
+            scratch: Scratch::default(),
             controls: Controls::default(),
             stride: Stride::default(),
             activity: None,
@@ -197,12 +201,17 @@ impl Actor {
         &self.controls
     }
 
-    /// What the movement step should run: the controls, unless the body is dead or engaged.
+    /// What the movement step should run: the controls, or what its activity asks for in their place.
     pub fn intent(&self) -> Input {
         let Input { yaw, pitch, .. } = self.controls.input;
         match (self.alive, &self.activity) {
             (true, None) => self.controls.input,
-            (true, Some(_)) => Input { yaw, pitch, stance: self.motion.stance, ..Input::default() },
+            (true, Some(activity)) => activity.steering.unwrap_or(Input {
+                yaw,
+                pitch,
+                stance: self.motion.stance,
+                ..Input::default()
+            }),
             (false, _) => Input { stance: Stance::Prone, ..Input::default() },
         }
     }
@@ -232,9 +241,21 @@ impl Actor {
         self.activity.as_ref()
     }
 
+    /// Has its activity ask for movement until further notice, or for none. An idle body follows its player.
+    pub fn steer(&mut self, input: Option<Input>) {
+        if let Some(activity) = &mut self.activity {
+            activity.steering = input;
+        }
+    }
+
     /// The id of its primary activity.
     pub fn activity_id(&self) -> &str {
         self.activity.as_ref().map_or(Activity::IDLE, Activity::id)
+    }
+
+    /// For a copy in a forecast: sets its activity, and tells nobody.
+    pub fn engage(&mut self, activity: Activity) {
+        self.replace_activity(Some(activity));
     }
 
     /// Swaps the activity.

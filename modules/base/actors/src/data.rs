@@ -123,9 +123,19 @@ pub struct Attachments {
 
 impl Attachments {
     /// Reads `T`.
-    pub fn get<T: Data>(&self, _: Key<T>) -> Cow<'_, T> {
-        let found = self.position::<T>().and_then(|index| (&*self.live[index] as &dyn Any).downcast_ref());
-        found.map_or_else(|| Cow::Owned(T::default()), Cow::Borrowed)
+    pub fn get<T: Data>(&self, key: Key<T>) -> Cow<'_, T> {
+        self.find(key).map_or_else(|| Cow::Owned(T::default()), Cow::Borrowed)
+    }
+
+    pub(crate) fn find<T: Data>(&self, _: Key<T>) -> Option<&T> {
+        (&*self.live[self.position::<T>()?] as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn remove<T: Data>(&mut self, _: Key<T>) {
+        if let Some(index) = self.position::<T>() {
+            self.types.remove(index);
+            self.live.remove(index);
+        }
     }
 
     /// Reads or changes `T`.

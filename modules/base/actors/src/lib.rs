@@ -10,6 +10,8 @@ mod data;
 mod effect;
 mod effects;
 mod modifiers;
+mod notes;
+mod scratch;
 mod stains;
 mod things;
 
@@ -21,6 +23,8 @@ pub use data::{Attachments, Data, Key, Schema};
 pub use effect::{Condition, Does, Effect, Lasts};
 pub use effects::{ActiveEffect, Catalogue, EffectId, Effects};
 pub use modifiers::{Factor, Layer, Modifiers, Reason};
+pub use notes::Notes;
+pub use scratch::Scratch;
 pub use stains::Stains;
 pub use things::{Thing, ThingId, Things};
 

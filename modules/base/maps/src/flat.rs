@@ -32,6 +32,7 @@ pub(crate) fn generate() -> Map {
         spawns: (0..spawns).map(spawn).collect(),
         sites: Vec::new(),
         zones: Vec::new(),
+        layers: Default::default(),
         rules: None,
     }
 }

@@ -8,11 +8,14 @@ mod error;
 mod flat;
 mod folder;
 mod island;
+mod land;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use error::MapError;
 use lambeer_motion::{Geometry, Vec2, Vec3};
+pub use land::Land;
 
 /// A loaded map.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +31,8 @@ pub struct Map {
     pub sites: Vec<Site>,
     /// Regions that modules may treat specially.
     pub zones: Vec<Zone>,
+    /// What the land is like, by name: `wetness`, `plants` and any others. No client is sent these.
+    pub layers: BTreeMap<String, Land>,
     /// The name and text of a document whose `rules` table overrides the rules on this map.
     pub rules: Option<(String, String)>,
 }
@@ -43,6 +48,11 @@ impl Map {
             island::NAME => Ok(island::generate(seed)),
             folder => folder::load(Path::new(folder)),
         }
+    }
+
+    /// How many pixels a side its finest layer has, if it has any.
+    pub fn pixels(&self) -> Option<u32> {
+        self.layers.values().map(Land::pixels).max()
     }
 
     /// The level, empty map.

@@ -7,7 +7,7 @@ use crate::hooks::Hooks;
 use crate::rules::{RuleError, RuleLayer, RuleValue, Rules, suggest};
 use crate::{Map, Module, Setup, kernel};
 
-type Install = dyn Fn(&mut Hooks, &mut Rules) -> Result<(), RuleError>;
+type Install = dyn Fn(&mut Hooks, &mut Rules, &Map) -> Result<(), RuleError>;
 
 /// A module, ready to be built into a game.
 #[derive(Clone)]
@@ -27,8 +27,8 @@ impl Plugin {
         name: &'static str,
         build: impl Fn(&mut Setup<M>) -> Result<M, RuleError> + 'static,
     ) -> Self {
-        let install = move |hooks: &mut Hooks, rules: &mut Rules| {
-            let mut setup = Setup { name, module: Rc::default(), hooks, rules };
+        let install = move |hooks: &mut Hooks, rules: &mut Rules, map: &Map| {
+            let mut setup = Setup { name, module: Rc::default(), hooks, rules, map };
             let module = build(&mut setup)?;
             setup.module.get_or_init(|| module);
             Ok(())
@@ -132,16 +132,16 @@ impl Blueprint {
         let mut rules =
             Rules::new(&self.rules, of_map.as_ref(), &[&names[..], &[kernel::Catalogue::NAME]].concat())?;
         let mut hooks = Hooks::default();
-        (Plugin::of::<kernel::Kernel>().install)(&mut hooks, &mut rules)?;
-        (Plugin::of::<kernel::Catalogue>().install)(&mut hooks, &mut rules)?;
+        (Plugin::of::<kernel::Kernel>().install)(&mut hooks, &mut rules, &self.map)?;
+        (Plugin::of::<kernel::Catalogue>().install)(&mut hooks, &mut rules, &self.map)?;
         if let Some(host) = &self.host {
-            (host.install)(&mut hooks, &mut rules)?;
+            (host.install)(&mut hooks, &mut rules, &self.map)?;
         }
         for module in &self.modules {
             let enabled = !self.disabled.iter().any(|name| name == module.name);
             hooks.modules.push((module.name, enabled));
             if enabled {
-                (module.install)(&mut hooks, &mut rules)?;
+                (module.install)(&mut hooks, &mut rules, &self.map)?;
             }
         }
         (hooks.rule_values, hooks.rule_files) = (rules.values(), rules.files);

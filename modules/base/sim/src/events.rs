@@ -89,6 +89,14 @@ pub struct Left {
     pub actor: ActorId,
 }
 
+/// An admin deleted a player's character. What is attached to it has gone; notes about it should follow.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Forgotten {
+    /// Who.
+    pub actor: ActorId,
+}
+
 /// A body's Health ran out.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -121,8 +129,20 @@ pub struct Interacted {
 pub struct Acted {
     /// Who.
     pub actor: ActorId,
+    /// The name of the message, such as `core.jump/1`.
+    pub action: &'static str,
     /// What they were engaged in until then.
     pub during: Option<Activity>,
+}
+
+/// A primary activity began.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ActivityBegan {
+    /// Whose.
+    pub actor: ActorId,
+    /// Which.
+    pub activity: Activity,
 }
 
 /// A primary activity ended.
@@ -133,7 +153,7 @@ pub struct ActivityEnded {
     pub actor: ActorId,
     /// Which.
     pub activity: Activity,
-    /// Why: `moved`, `hit`, `died`, `left`, `teleported`, `switched`, or a module's own word.
+    /// Why: `moved`, `hit`, `died`, `left`, `teleported`, `switched`, `done`, or a module's own word.
     pub reason: &'static str,
 }
 

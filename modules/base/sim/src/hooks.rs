@@ -11,6 +11,7 @@ use crate::rules::RuleValue;
 use crate::{Actor, ActorId, EffectId, Item, Modifiers, Phase, Refusal, Thing, World};
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
+pub(crate) type Foresee = Box<dyn Fn(&World, &mut Actor, f64)>;
 pub(crate) type Modify = Box<dyn Fn(&World, &Actor, &mut Modifiers)>;
 pub(crate) type Ask<T> = Box<dyn Fn(&World, &Actor) -> T>;
 pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
@@ -32,11 +33,13 @@ pub(crate) struct Hooks {
     /// Each module's name, and whether it is enabled.
     pub(crate) modules: Vec<(&'static str, bool)>,
     pub(crate) steps: Vec<(Phase, &'static str, Step)>,
+    pub(crate) forecasts: Vec<Foresee>,
     pub(crate) modifiers: Vec<Modify>,
     pub(crate) conditions: Vec<(EffectId, Ask<bool>)>,
     pub(crate) listeners: Table<TypeId, Vec<Listen>>,
     pub(crate) reviewers: Table<TypeId, Vec<Review>>,
-    pub(crate) actions: Table<u16, (&'static str, Act)>,
+    /// With the names of the module and of the message.
+    pub(crate) actions: Table<u16, (&'static str, &'static str, Act)>,
     pub(crate) owner_state: Vec<Describe<Actor>>,
     pub(crate) actor_state: Vec<Describe<Actor>>,
     pub(crate) rule_state: Vec<Describe<()>>,
@@ -48,6 +51,7 @@ pub(crate) struct Hooks {
     pub(crate) thing_kinds: Table<String, ThingKind>,
     /// The name of each random stream.
     pub(crate) dice: Vec<String>,
+    pub(crate) shared: Table<TypeId, Box<dyn Any>>,
     pub(crate) kinds: Kinds,
     pub(crate) schema: Schema,
     pub(crate) item_kinds: Rc<lambeer_items::Kinds>,

@@ -28,14 +28,14 @@ pub use commands::Answer;
 pub use game::{Game, Outlet, SessionId};
 pub use lambeer_actors::{
     ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects,
-    Factor, Identity, Key, Layer, Modifiers, Stains, Thing, ThingId, Things, fold_name,
+    Factor, Identity, Key, Layer, Modifiers, Notes, Scratch, Stains, Thing, ThingId, Things, fold_name,
 };
 pub use lambeer_items::{Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction};
-pub use lambeer_maps::{Map, Site, Zone};
-pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec3};
+pub use lambeer_maps::{Land, Map, Site, Zone};
+pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec2, Vec3};
 pub use lambeer_wire::entities::{EntityId, Placement};
 pub use lambeer_wire::messages::Slot;
-pub use lambeer_wire::{CloseCode, Message, Stat, messages};
+pub use lambeer_wire::{CloseCode, Message, Stat, knowledge, messages};
 pub use profile::Tally;
 pub use setup::{Dice, Module, Phase, Setup};
 pub use world::{Refusal, World};

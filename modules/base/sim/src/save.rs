@@ -27,15 +27,18 @@ pub enum Table {
     Items,
     /// The ledger's recent entries.
     Ledger,
+    /// Modules' notes.
+    Notes,
 }
 
 impl Table {
     /// Every table.
-    pub const ALL: &[Table] = &[Self::World, Self::Actors, Self::Things, Self::Items, Self::Ledger];
+    pub const ALL: &[Table] =
+        &[Self::World, Self::Actors, Self::Things, Self::Items, Self::Ledger, Self::Notes];
 
     /// The name in lower case.
     pub fn name(self) -> &'static str {
-        ["world", "actors", "things", "items", "ledger"][self as usize]
+        ["world", "actors", "things", "items", "ledger", "notes"][self as usize]
     }
 }
 
@@ -102,13 +105,17 @@ struct Header {
     /// With the ledger's totals, these show if a row has gone missing.
     actors: usize,
     things: usize,
+    #[serde(default)]
+    notes: usize,
+    #[serde(default)]
+    secret: Option<u64>,
     last_thing: u64,
     ledger: Totals,
     data: Attachments,
 }
 
 pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
-    let World { actors, things, items, .. } = world;
+    let World { actors, things, items, notes, .. } = world;
     let (changed_items, ledger) = items.take_unsaved();
     let mut records: Vec<_> =
         ledger.take_unsaved().map(|(serial, entry)| Record::of(Table::Ledger, serial, entry)).collect();
@@ -118,12 +125,17 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
     );
     records
         .extend(things.take_unsaved().into_iter().map(|id| Record::of(Table::Things, id.0, things.get(id))));
+    records.extend(
+        notes.take_unsaved().into_iter().map(|id| Record::of(Table::Notes, id, notes.rows().get(&id))),
+    );
     let last_thing = things.reserve_ids(0);
     let header = Header {
         time: world.clock.now(),
         origin: origin.clone(),
         actors: actors.all().len(),
         things: things.all().len(),
+        notes: notes.rows().len(),
+        secret: Some(world.secret),
         last_thing,
         ledger: items.ledger().totals().clone(),
         data: world.data.clone(),
@@ -150,6 +162,7 @@ pub(crate) fn load(
     }
     let mut world = World::new(blueprint, hooks, header.time);
     let hooks = world.hooks.clone();
+    world.secret = header.secret.unwrap_or(world.secret);
     world.data = header.data;
     world.data.wake(&hooks.schema).map_err(|cause| record.fault(cause))?;
     world.things.reserve_ids(header.last_thing);
@@ -179,11 +192,18 @@ pub(crate) fn load(
                 items.push(item);
             }
             Table::Ledger => entries.push(record.read()?),
+            Table::Notes => {
+                let mut row = record.read()?;
+                wake(&mut row)?;
+                world.notes.insert(record.id, row);
+            }
         }
     }
     world.items = Items::load(hooks.item_kinds.clone(), Ledger::load(header.ledger, entries), items);
-    if (world.actors.all().len(), world.things.all().len()) != (header.actors, header.things) {
-        return Err("it is damaged: players or things are missing".into());
+    if (world.actors.all().len(), world.things.all().len(), world.notes.rows().len())
+        != (header.actors, header.things, header.notes)
+    {
+        return Err("it is damaged: players, things or notes are missing".into());
     }
     match world.audit().imbalance() {
         0 => Ok((world, header.origin)),

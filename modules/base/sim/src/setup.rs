@@ -13,8 +13,8 @@ use crate::commands::{self, Command, Declared, Outcome, Params};
 use crate::hooks::{Describe, Hooks, ThingKind};
 use crate::rules::{RuleError, Rules, suggest};
 use crate::{
-    Actor, ActorId, Data, Effect, EffectId, Item, Key, Kind, Kinds, Message, Modifiers, Name, Refusal, Thing,
-    World,
+    Actor, ActorId, Data, Effect, EffectId, Item, Key, Kind, Kinds, Map, Message, Modifiers, Name, Refusal,
+    Thing, World,
 };
 
 /// A set of game rules. The value holds only what never changes, such as its tuning: all state
@@ -31,8 +31,12 @@ pub trait Module: Sized + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// First: attacks, made from where their players last saw themselves.
+    /// First: work that takes no world time, such as planning. It also runs on each frame of a pause.
+    Think,
+    /// Then attacks, made from where their players last saw themselves.
     Attack,
+    /// Then activities ask for movement.
+    Steer,
     /// Then bodies move.
     Move,
     /// Then everything else, which sees where they ended up.
@@ -50,6 +54,7 @@ pub struct Setup<'a, M> {
     pub(crate) module: Rc<OnceCell<M>>,
     pub(crate) hooks: &'a mut Hooks,
     pub(crate) rules: &'a mut Rules,
+    pub(crate) map: &'a Map,
 }
 
 /// The module, which is built after its hooks are declared and before any of them runs.
@@ -71,6 +76,21 @@ impl<M: 'static> Setup<'_, M> {
     /// An error that points at where `key` of the rule file was set.
     pub fn bad_rule(&self, key: &str, problem: impl Into<String>) -> RuleError {
         self.rules.error(self.name, key, problem.into())
+    }
+
+    /// The map.
+    pub fn map(&self) -> &Map {
+        self.map
+    }
+
+    /// Offers rule values to later modules, under a type that both can name.
+    pub fn share<T: Any>(&mut self, value: T) {
+        self.hooks.shared.insert(TypeId::of::<T>(), Box::new(value));
+    }
+
+    /// What an earlier module has shared, unless it is disabled.
+    pub fn shared<T: Any>(&self) -> Option<&T> {
+        self.hooks.shared.get(&TypeId::of::<T>())?.downcast_ref()
     }
 
     /// Declares the `effects` table of the rule file.
@@ -181,6 +201,12 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.steps.push((phase, self.name, Box::new(move |world| step(module.get(), world))));
     }
 
+    /// Says what the module's ticks would do to a body in so many seconds, for a [forecast](World::forecast).
+    pub fn foresee(&mut self, step: impl Fn(&M, &World, &mut Actor, f64) + 'static) {
+        let module = self.later();
+        self.hooks.forecasts.push(Box::new(move |world, body, dt_s| step(module.get(), world, body, dt_s)));
+    }
+
     /// Asks `modify` for its modifiers whenever a body's rates and limits are needed.
     pub fn modifiers(&mut self, modify: impl Fn(&M, &World, &Actor, &mut Modifiers) + 'static) {
         let module = self.later();
@@ -231,6 +257,7 @@ impl<M: 'static> Setup<'_, M> {
             kind,
             (
                 self.name,
+                A::NAME,
                 Box::new(move |world, actor, archive| {
                     Ok(act(module.get(), world, actor, A::decode(archive)?))
                 }),

@@ -5,6 +5,7 @@ mod grid;
 mod ray;
 mod solid;
 mod terrain;
+mod walk;
 
 use std::fmt;
 
@@ -15,6 +16,7 @@ pub(crate) use self::solid::Collider;
 pub use self::solid::Solid;
 pub(crate) use self::terrain::Ground;
 pub use self::terrain::HeightField;
+pub use self::walk::Walker;
 use crate::{BODY_RADIUS_M, Stance};
 
 /// How far a body may overlap a surface and still only touch it. Covers rounding on the largest map.

@@ -20,6 +20,13 @@ pub struct Solid {
 }
 
 impl Solid {
+    /// The corners of its footprint, each moved out by `margin_m` along both sides.
+    pub fn corners(&self, margin_m: f32) -> [Vec2; 4] {
+        let Collider { center, half, axis, .. } = Collider::new(self);
+        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|side| center + axis.rotate((half + margin_m) * Vec2::from(side)))
+    }
+
     pub(super) fn validate(&self, map_size_m: f32) -> Result<(), String> {
         let edge_m = map_size_m / 2.0;
         if !(self.center.is_finite() && self.half.is_finite() && self.yaw_degrees.is_finite()) {

@@ -2,6 +2,7 @@
 //!
 //! The fields of a message are its layout on the wire, so none is ever added, removed or moved.
 
+mod activities;
 mod combat;
 mod input;
 mod items;
@@ -9,6 +10,7 @@ mod modules;
 mod session;
 mod snapshot;
 
+pub use activities::*;
 pub use combat::*;
 pub use input::*;
 pub use items::*;

@@ -12,9 +12,10 @@ use lambeer_motion::{Limits, Motion};
 use crate::entities::EntityId;
 use crate::events::Heard;
 use crate::framing::{self, StreamReader};
+use crate::knowledge::Knowledge;
 use crate::messages::{
-    Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Events, ItemChanges, ItemKinds,
-    ItemView, Refused, Snapshot, StatDelta, Welcome,
+    ActivityChange, Body, BodyLimits, Chat, EffectChange, EffectText, EffectTexts, Entities, Events,
+    ItemChanges, ItemKinds, ItemView, Refused, Snapshot, StatDelta, Turn, Welcome,
 };
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
 
@@ -23,6 +24,9 @@ const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 /// How many updates wait for a caller that does not read them. Past it the oldest is dropped.
 const MAX_UPDATES: usize = 4096;
+
+/// More than a player can have going at once.
+const MAX_ACTIVITIES: usize = 16;
 
 /// Something that the server said, as a change.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +78,8 @@ pub struct Mirror {
     newest: BTreeMap<u16, Vec<u8>>,
     entities: entity::Slots,
     inventory: Inventory,
+    activities: Vec<String>,
+    knowledge: Knowledge,
     heard: Heard,
     updates: VecDeque<Update>,
 }
@@ -93,6 +99,8 @@ impl Default for Mirror {
             newest: BTreeMap::new(),
             entities: entity::Slots::default(),
             inventory: Inventory::default(),
+            activities: Vec::new(),
+            knowledge: Knowledge::default(),
             heard: Heard::default(),
             updates: VecDeque::new(),
         }
@@ -112,7 +120,7 @@ impl Mirror {
                 EffectChange::KIND => self.change_effect(EffectChange::decode(&archive)?),
                 ItemKinds::KIND => self.inventory.kinds = ItemKinds::decode(&archive)?.kinds,
                 ItemChanges::KIND => self.change_items(ItemChanges::decode(&archive)?),
-                _ => self.read_named(kind, archive),
+                _ => self.read_named(kind, archive)?,
             }
         }
         Ok(())
@@ -175,7 +183,7 @@ impl Mirror {
         self.body.as_ref().map(|(_, motion)| motion)
     }
 
-    /// Whether the server moves the player without regard to input: asleep, dead or paused.
+    /// Whether the server moves the player without regard to input: in an activity, dead or paused.
     pub fn is_driven(&self) -> bool {
         self.body.is_none_or(|(body, _)| body.is_driven())
     }
@@ -233,6 +241,16 @@ impl Mirror {
     /// What the player carries and is looting.
     pub fn inventory(&self) -> &Inventory {
         &self.inventory
+    }
+
+    /// The ids of the player's primary activity and of any toggles beside it; none when idle.
+    pub fn activities(&self) -> &[String] {
+        &self.activities
+    }
+
+    /// What the player has discovered of the map.
+    pub fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
     }
 
     /// An item's state `M`, if it has one.
@@ -323,10 +341,17 @@ impl Mirror {
         Ok(())
     }
 
-    fn read_named(&mut self, kind: u16, archive: Vec<u8>) {
-        if let Some(name) = self.kinds.name(kind) {
-            self.tell(Update::Message(Received { name: name.to_owned(), bytes: archive.clone() }));
-            self.newest.insert(kind, archive);
+    fn read_named(&mut self, kind: u16, archive: Vec<u8>) -> Result<(), Malformed> {
+        let Some(name) = self.kinds.name(kind) else { return Ok(()) };
+        let message = Received { name: name.to_owned(), bytes: archive.clone() };
+        self.knowledge.read(&message)?;
+        if let Some(ActivityChange { id, turn, .. }) = message.read() {
+            self.activities.retain(|other| *other != id);
+            self.activities.truncate(MAX_ACTIVITIES - 1);
+            self.activities.extend((turn == Turn::Started).then_some(id));
         }
+        self.tell(Update::Message(message));
+        self.newest.insert(kind, archive);
+        Ok(())
     }
 }

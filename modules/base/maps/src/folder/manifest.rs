@@ -9,6 +9,7 @@ use super::heights::Heights;
 use crate::{Map, Site, Zone};
 
 const MAX_NAME_BYTES: usize = 64;
+const MAX_LAYERS: usize = 14;
 const HEIGHTS_M: RangeInclusive<f32> = -Geometry::MAX_HEIGHT_M..=Geometry::MAX_HEIGHT_M;
 const YAWS_DEGREES: RangeInclusive<f32> = -360.0..=360.0;
 
@@ -26,6 +27,8 @@ pub(super) struct Manifest {
     sites: Vec<SiteEntry>,
     #[serde(default)]
     zones: Vec<ZoneEntry>,
+    #[serde(default)]
+    layers: Vec<String>,
     /// The modules check these.
     pub(super) rules: Option<serde::de::IgnoredAny>,
 }
@@ -43,6 +46,20 @@ impl Manifest {
             Some(span) => format!("line {}: {}", line_of(span.start), error.message()),
             None => error.message().into(),
         })
+    }
+
+    /// The names of the layers to look for.
+    pub(super) fn layers(&self) -> Result<Vec<String>, String> {
+        let is_plain = |name: &String| {
+            (1..=32).contains(&name.len())
+                && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+        };
+        if self.layers.len() > MAX_LAYERS || !self.layers.iter().all(is_plain) {
+            return Err(format!(
+                "layers: give up to {MAX_LAYERS} names of lower-case letters, digits and _, without .png"
+            ));
+        }
+        Ok(["wetness", "plants"].map(String::from).into_iter().chain(self.layers.clone()).collect())
     }
 
     pub(super) fn build(self, Heights { side, samples }: Heights) -> Result<Map, String> {
@@ -64,6 +81,7 @@ impl Manifest {
             sites: each("sites", self.sites, |site| site.build(&geometry))?,
             zones: each("zones", self.zones, |zone| zone.build(&geometry))?,
             geometry,
+            layers: Default::default(),
             rules: None,
         })
     }

@@ -1,8 +1,10 @@
-//! A map kept as a folder: `map.toml` and `height.png`.
+//! A map kept as a folder: `map.toml`, `height.png`, and a picture for each layer.
 
 mod heights;
+mod layer;
 mod manifest;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -24,7 +26,16 @@ pub(crate) fn load(folder: &Path) -> Result<Map, MapError> {
     let text = || String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
     let rules = manifest.rules.map(|_| (toml.display().to_string(), text()));
     let heights = read(&png, MAX_IMAGE_MIB).and_then(|bytes| heights::decode(&bytes)).map_err(blame(&png))?;
-    Ok(Map { rules, ..manifest.build(heights).map_err(blame(&toml))? })
+    let mut layers = BTreeMap::new();
+    for name in manifest.layers().map_err(blame(&toml))? {
+        // The module that wants a missing one says so.
+        let file = folder.join(format!("{name}.png"));
+        if file.symlink_metadata().is_ok() {
+            let land = read(&file, MAX_IMAGE_MIB).and_then(|bytes| layer::decode(&bytes, name == "wetness"));
+            layers.insert(name, land.map_err(blame(&file))?);
+        }
+    }
+    Ok(Map { layers, rules, ..manifest.build(heights).map_err(blame(&toml))? })
 }
 
 fn blame(file: &Path) -> impl FnOnce(String) -> MapError {

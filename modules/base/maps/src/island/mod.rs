@@ -5,6 +5,7 @@
 
 mod builder;
 mod dice;
+mod growth;
 mod house;
 mod layout;
 mod scatter;
@@ -16,9 +17,11 @@ use lambeer_motion::{Geometry, Vec2};
 
 use self::builder::Builder;
 use self::dice::Dice;
+pub(crate) use self::growth::Growth;
 use self::layout::Layout;
 use self::settings::Settings;
-use crate::Map;
+use crate::land::Source;
+use crate::{Land, Map};
 
 pub(crate) const NAME: &str = "island";
 
@@ -36,9 +39,23 @@ pub(crate) fn generate(seed: u64) -> Map {
     builder.countryside();
     let spawns = builder.spawns(&layout);
 
+    builder.birds();
     let Builder { solids, sites, .. } = builder;
+    let layers = settings
+        .layers
+        .iter()
+        .map(|(name, growth)| (name.clone(), Land(Source::Grown(growth.clone()))))
+        .collect();
     let geometry = Geometry::new(land.terrain().clone(), solids).expect(VALID);
-    Map { name: NAME.into(), geometry, spawns, sites, zones: vec![layout.snow, layout.desert], rules: None }
+    Map {
+        name: NAME.into(),
+        geometry,
+        spawns,
+        sites,
+        zones: vec![layout.snow, layout.desert],
+        layers,
+        rules: None,
+    }
 }
 
 /// The direction on the ground plan that a yaw faces.

@@ -1,4 +1,4 @@
-//! What lies on open ground: rocks, loot, campfires and spawn points.
+//! What lies on open ground: rocks, loot, campfires, spawn points and birds.
 
 use std::iter::repeat_n;
 
@@ -28,7 +28,16 @@ impl Builder<'_> {
         }
     }
 
-    /// Call this last: it closes the zones, so that nobody starts out in harsh weather.
+    /// These come after the spawns, so there are none in the zones.
+    pub(super) fn birds(&mut self) {
+        for _ in 0..self.settings.scatter.birds {
+            if let Some(frame) = self.find_room(Vec2::ZERO, self.inland_m(), BODY_RADIUS_M) {
+                self.site(frame, "bird", "");
+            }
+        }
+    }
+
+    /// It closes the zones, so that nobody starts out in harsh weather.
     pub(super) fn spawns(&mut self, layout: &Layout) -> Vec<Vec3> {
         for zone in [&layout.snow, &layout.desert] {
             self.claim(zone.center, zone.radius_m + self.settings.scatter.zone_margin_m, 0.0);

@@ -14,6 +14,7 @@ pub(super) struct Settings {
     pub(super) settlements: Settlements,
     pub(super) houses: Houses,
     pub(super) scatter: Scatter,
+    pub(super) layers: std::collections::BTreeMap<String, super::Growth>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +97,7 @@ pub(super) struct Scatter {
     pub(super) rock_m: Span,
     pub(super) field_loot: u16,
     pub(super) campfires: u16,
+    pub(super) birds: u16,
     pub(super) spawns_per_settlement: u16,
     pub(super) spawn_ring_m: Span,
     pub(super) spawns_between: u16,

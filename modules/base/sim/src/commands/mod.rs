@@ -5,7 +5,7 @@ mod players;
 mod reply;
 mod words;
 
-pub use params::{Choice, Count, Number, Optional, Params, Rest, Span, Word};
+pub use params::{Choice, Count, Number, Optional, Params, Point, Rest, Span, Word};
 pub(crate) use players::for_players;
 pub use players::{KnownPlayer, Player};
 pub use reply::{Reply, rounded};

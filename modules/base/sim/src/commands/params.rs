@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Words;
-use crate::World;
+use crate::{Vec2, World};
 
 /// How a command's arguments are shown and read.
 pub trait Params: 'static {
@@ -56,6 +56,26 @@ impl Params for Count {
         let word = words.take("COUNT")?;
         let count = word.parse().ok().filter(|count| (1..=self.0).contains(count));
         count.ok_or_else(|| format!("COUNT must be a whole number from 1 to {}, not `{word}`", self.0))
+    }
+}
+
+/// A place on the ground plan, which is left out when the next word is not a number.
+pub struct Point;
+
+impl Params for Point {
+    type Value = Option<Vec2>;
+
+    fn usage(&self) -> String {
+        "[X Z]".into()
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<Option<Vec2>, String> {
+        if !words.peek().is_some_and(crate::game::looks_like_a_number) {
+            return Ok(None);
+        }
+        let axis = |name| Number(name, -100_000.0..=100_000.0);
+        let (x, z) = (axis("X"), axis("Z")).take(words, world)?;
+        Ok(Some(Vec2::new(x as f32, z as f32)))
     }
 }
 

@@ -30,7 +30,7 @@ impl Game {
         if self.world.clock.is_running() {
             self.world.tick();
         } else {
-            self.world.settle();
+            self.world.stand_still();
         }
         self.deliver_mail(out);
         self.world.profile.lap("kernel");
@@ -115,12 +115,12 @@ impl Game {
 
 fn act(world: &mut World, actor: ActorId, action: &Action) -> Result<(), Malformed> {
     let hooks = world.hooks.clone();
-    let Some((module, handle)) = hooks.actions.get(&action.kind) else { return Ok(()) };
+    let Some((module, name, handle)) = hooks.actions.get(&action.kind) else { return Ok(()) };
     let during = world.actors[actor].activity().cloned();
     if let Err(refusal) = handle(world, actor, &action.archive)? {
         world.refuse(actor, refusal);
     }
-    world.emit(Acted { actor, during });
+    world.emit(Acted { actor, action: name, during });
     world.deliver_events();
     world.profile.lap(module);
     Ok(())

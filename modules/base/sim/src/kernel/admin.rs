@@ -202,6 +202,7 @@ fn forget(_: &Kernel, world: &mut World, pattern: String) -> Outcome {
         });
         emptied.map_err(|refusal| refusal.to_string())?;
         world.actors.forget(*id);
+        world.emit(crate::events::Forgotten { actor: *id });
     }
     let text =
         format!("forgot {} players, and left {} that are still in the world", away.len(), present.len());

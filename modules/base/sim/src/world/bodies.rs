@@ -2,8 +2,8 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::events::{ActivityEnded, Hit, Respawned, WasHit};
-use crate::{Activity, Actor, ActorId, EffectId, Modifiers, Refusal, Stat, Vec3, World};
+use crate::events::{ActivityBegan, ActivityEnded, Hit, Respawned, WasHit};
+use crate::{Activity, Actor, ActorId, Effect, EffectId, Modifiers, Refusal, Stat, Vec3, World};
 
 impl World {
     /// A body's rates and limits, gathered from the state of this moment.
@@ -49,10 +49,16 @@ impl World {
         self.hooks.effects.find(id)
     }
 
+    /// What the rules say of an effect.
+    pub fn effect(&self, effect: EffectId) -> &Effect {
+        self.hooks.effects.get(effect).1
+    }
+
     /// Makes `activity` the body's primary one, in place of any other.
     pub fn begin_activity(&mut self, actor: ActorId, activity: Activity) {
         self.end_activity(actor, "switched");
-        self.actors[actor].replace_activity(Some(activity));
+        self.actors[actor].replace_activity(Some(activity.clone()));
+        self.emit(ActivityBegan { actor, activity });
     }
 
     /// Makes the body idle.

@@ -1,6 +1,7 @@
 //! All the state of a game, and the means by which modules meet in it.
 
 mod bodies;
+mod forecast;
 mod items;
 mod past;
 mod things;
@@ -25,7 +26,10 @@ use sha2::{Digest, Sha256};
 use crate::hooks::Hooks;
 use crate::profile::{Profile, Tally};
 use crate::replication::Board;
-use crate::{ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Things, Vec3};
+use crate::{
+    ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Notes, Scratch, Things,
+    Vec2, Vec3,
+};
 
 /// Why something was not done. For an action it is an id that the client gets, such as `out_of_reach`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +65,12 @@ pub struct World {
     pub things: Things,
     /// Modules' data about the world as a whole.
     pub data: Attachments,
+    /// Modules' data in pieces.
+    pub notes: Notes,
+    /// Modules' data about the world that is not saved.
+    pub scratch: Scratch,
+    /// Seeds the land. It is made with the world, saved, and never sent.
+    pub(crate) secret: u64,
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) mail: Vec<Mail>,
@@ -93,6 +103,9 @@ impl World {
             items: Items::load(hooks.item_kinds.clone(), Default::default(), Vec::new()),
             lingering: Vec::new(),
             data: Attachments::default(),
+            notes: Notes::default(),
+            scratch: Scratch::default(),
+            secret: rand::Rng::next_u64(&mut seeded("land")),
             clock: Clock::new(blueprint.tick_rate, now),
             rngs: std::iter::once("kernel")
                 .chain(hooks.dice.iter().map(String::as_str))
@@ -118,6 +131,11 @@ impl World {
     /// The map.
     pub fn map(&self) -> &Arc<Map> {
         &self.map
+    }
+
+    /// What a layer of the map, such as `wetness`, holds at a place: 0 to 1. None if it has no such layer.
+    pub fn land(&self, layer: &str, at: Vec2) -> Option<f64> {
+        Some(self.map.layers.get(layer)?.at(&self.map, self.secret, at))
     }
 
     /// A module's random stream.

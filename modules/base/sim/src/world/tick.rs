@@ -5,13 +5,15 @@ use std::time::Duration;
 use lambeer_actors::Presence;
 
 use crate::events::Died;
-use crate::{ActorId, Phase, Stat, World};
+use crate::{Actor, ActorId, Modifiers, Phase, Stat, World};
 
 impl World {
     /// Runs one tick of world time.
     pub(crate) fn tick(&mut self) {
         self.clock.next_tick();
+        self.run(Phase::Think);
         self.run(Phase::Attack);
+        self.run(Phase::Steer);
         self.run(Phase::Move);
         self.run(Phase::Act);
         for actor in self.actors.active() {
@@ -22,6 +24,12 @@ impl World {
             self.update_effects(actor, self.clock.elapsed());
         }
         self.remove_lingerers();
+    }
+
+    /// What a frame does in place of a tick, while world time is not following frames.
+    pub(crate) fn stand_still(&mut self) {
+        self.run(Phase::Think);
+        self.settle();
     }
 
     /// Draws the consequences of a change made between ticks, without any time passing.
@@ -60,14 +68,7 @@ impl World {
             return;
         }
         let modifiers = self.modifiers(&self.actors[id]);
-        let actor = &mut self.actors[id];
-        for stat in Stat::ALL {
-            actor.set_stat(stat, modifiers.after(stat, actor.stat(stat), dt_s / 60.0));
-        }
-        // Stamina's return is shared with the client, which must predict running out of it.
-        let mut motion = *actor.motion();
-        motion.breath.recover(&modifiers.limits().stamina, dt_s);
-        actor.set_motion(motion);
+        apply_rates(&modifiers, &mut self.actors[id], dt_s);
     }
 
     /// Deaths come last, so that all the attacks of a tick land and each body dies once.
@@ -106,4 +107,14 @@ impl World {
             }
         }
     }
+}
+
+pub(super) fn apply_rates(modifiers: &Modifiers, actor: &mut Actor, dt_s: f64) {
+    for stat in Stat::ALL {
+        actor.set_stat(stat, modifiers.after(stat, actor.stat(stat), dt_s / 60.0));
+    }
+    // Stamina's return is shared with the client, which must predict running out of it.
+    let mut motion = *actor.motion();
+    motion.breath.recover(&modifiers.limits().stamina, dt_s);
+    actor.set_motion(motion);
 }

@@ -1,5 +1,6 @@
 //! One player, driven by lines on standard input.
 
+mod activities;
 mod items;
 mod print;
 mod trust;

@@ -57,6 +57,8 @@ impl Printer {
             self.event("impact", json!({ "position": position.map(rounded), "flesh": flesh }));
         } else if let Some(Checked { item, rounds, chambered }) = message.read() {
             self.event("checked", json!({ "id": item, "rounds": rounds, "chambered": chambered }));
+        } else {
+            crate::activities::show(message, session, self);
         }
     }
 

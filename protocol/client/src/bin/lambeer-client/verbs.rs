@@ -8,7 +8,7 @@ use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
 use serde_json::json;
 
 use crate::print::{Printer, rounded};
-use crate::{items, weapons};
+use crate::{activities, items, weapons};
 
 pub(crate) const HELP: &str = "\
 Lines:
@@ -32,6 +32,10 @@ Lines:
   reload|charge|bolt|check|mode|remove [left|right]
   insert|attach|detach ITEM [left|right]
   load MAGAZINE AMMO-ITEM, unload ITEM, repair ITEM WITH
+  activity NAME                start or cancel one; `activities` lists them
+  plan X Z, travel X Z         what a trip would take; make it
+  inspect [X Z]                what the land holds here, or there
+  overlay LAYER [CELLS]        the same as a grid; `knowledge` counts the known cells
   where, nearby                show the predicted position; what is in range
   wait SECONDS, quit";
 
@@ -77,7 +81,10 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         }
         ["quit" | "exit"] => return Ok(Next::Quit),
         ref words => {
-            if items::run(words, session, printer)? || weapons::run(words, session)? {
+            if items::run(words, session, printer)?
+                || weapons::run(words, session)?
+                || activities::run(words, session, printer)?
+            {
                 return Ok(Next::Line);
             }
             bail!("`{}` is not understood; lambeer-client --help lists the lines", line.trim());
@@ -104,7 +111,7 @@ fn named<T: Copy>(all: [T; 3], name: fn(T) -> &'static str, word: &str) -> Resul
     found.ok_or_else(|| anyhow!("`{word}` is not one of {}", all.map(name).join(", ")))
 }
 
-fn number(word: &str) -> Result<f32> {
+pub(crate) fn number(word: &str) -> Result<f32> {
     word.parse()
         .ok()
         .filter(|number: &f32| number.is_finite())
@@ -113,13 +120,15 @@ fn number(word: &str) -> Result<f32> {
 
 fn show_place(session: &Session, printer: &Printer) {
     let Some(motion) = session.motion() else { return };
-    let fields = json!({
-        "position": motion.position.to_array().map(rounded),
+    let mut fields = json!({ "position": motion.position.to_array().map(rounded),
         "speed": rounded(motion.velocity.with_y(0.0).length()),
         "stance": motion.stance.name(),
         "aim": motion.aim.name(),
         "corrections": session.corrections(),
     });
+    if let Some(bird) = activities::bird(session) {
+        fields["bird"] = json!(bird);
+    }
     printer.event("where", fields);
 }
 

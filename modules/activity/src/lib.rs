@@ -1,0 +1,89 @@
+//! Activities: travel, gathering, rest, scouting and inspecting, and what each player knows of the map.
+//!
+//! The kernel keeps a body's one primary activity, and ends it on movement, a hit, death or leaving.
+//! This crate is internal to Lambeer: its API may change in any release.
+
+mod commands;
+mod costs;
+mod discovery;
+mod inspect;
+mod legs;
+mod paths;
+mod picking;
+mod planner;
+mod scout;
+mod search;
+mod stock;
+mod travel;
+mod tuning;
+
+use std::rc::Rc;
+
+use discovery::Tile;
+use lambeer_sim::messages::Discovery;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Actor, Dice, Key, Module, Phase, Setup, World, motion};
+use paths::Ways;
+use tuning::{Does, Entry, Tuning};
+
+/// The `activity` module.
+pub struct Activities {
+    tuning: Tuning,
+    /// None while nothing moves bodies.
+    ways: Option<Rc<Ways>>,
+    grid: Discovery,
+    tiles: Key<Tile>,
+    stocks: Key<stock::Stocks>,
+    perch: Key<scout::Perch>,
+    dice: Dice,
+}
+
+impl Module for Activities {
+    const NAME: &'static str = "activity";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        let tuning: Tuning = setup.rules(lambeer_configs::rules::ACTIVITY)?;
+        tuning.check(setup)?;
+        setup.effects(&tuning.effects)?;
+        costs::declare(setup, &tuning)?;
+        picking::declare(setup);
+        travel::declare(setup);
+        search::declare(setup, &tuning);
+        scout::declare(setup, &tuning);
+        inspect::declare(setup);
+        discovery::declare(setup);
+        commands::declare(setup);
+        setup.each_tick(Phase::Steer, Self::carry_on);
+        Ok(Self {
+            ways: setup
+                .shared::<motion::Tuning>()
+                .map(|body| Rc::new(Ways::new(&setup.map().geometry, body, &tuning.paths))),
+            grid: discovery::shape(setup, &tuning)?,
+            tiles: setup.data(),
+            stocks: setup.data(),
+            perch: setup.data(),
+            dice: setup.dice("search"),
+            tuning,
+        })
+    }
+}
+
+impl Activities {
+    /// What the manifest says of a body's primary activity.
+    fn entry_of(&self, actor: &Actor) -> Option<&Entry> {
+        self.tuning.activities.get(actor.activity_id())
+    }
+
+    fn carry_on(&self, world: &mut World) {
+        for id in world.actors.active() {
+            let Some(activity) = world.actors[id].activity() else { continue };
+            match self.tuning.activities.get_key_value(activity.id()).map(|(name, entry)| (name, entry.does))
+            {
+                Some((_, Does::Travel)) => self.travel(world, id),
+                Some((name, Does::Search)) => self.search(world, id, name),
+                Some((_, Does::Scout)) => self.fly(world, id),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Picking an activity, and telling its owner when one starts and ends.
+
+use lambeer_sim::events::{Acted, ActivityBegan, ActivityEnded, Reloaded};
+use lambeer_sim::messages::{self, ActivityChange, ActivityText, Pick, Turn};
+use lambeer_sim::{Activity, ActorId, Refusal, Setup, Vec2, World};
+
+use crate::Activities;
+use crate::tuning::Does;
+
+pub(crate) fn declare(setup: &mut Setup<Activities>) {
+    setup.rule_state(Activities::manifest);
+    setup.sends::<ActivityChange>();
+    setup.action(|this, world, actor, Pick { id, to }| this.pick(world, actor, &id, to.map(Vec2::from)));
+    setup.on(|this, world, began: &ActivityBegan| this.tell(world, began.actor, began.activity.id(), ""));
+    setup.on(|this, world, ended: &ActivityEnded| {
+        this.tell(world, ended.actor, ended.activity.id(), ended.reason)
+    });
+    setup.on(Activities::break_off);
+    setup.on(Activities::drop_the_unknown);
+}
+
+/// The activities that this module has begun on a body, so that a reload can tell them from others'.
+#[derive(Default)]
+struct Picked(Option<(String, Does)>);
+
+impl Activities {
+    /// A refusal leaves the body doing what it was.
+    pub(crate) fn pick(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        id: &str,
+        to: Option<Vec2>,
+    ) -> Result<(), Refusal> {
+        let (id, entry) = self.tuning.activities.get_key_value(id).ok_or("no_such_activity")?;
+        let present = world.actors[actor].activity_id();
+        if entry.unavailable_during.iter().any(|other| other == present) {
+            return Err("unavailable".into());
+        }
+        let is_new_trip =
+            entry.does == Does::Travel && to.is_some_and(|to| Some(to) != self.destination(world, actor));
+        if entry.does == Does::Idle || (present == id && !is_new_trip) {
+            world.end_activity(actor, "cancelled");
+            return Ok(());
+        }
+        let activity = Activity::new(id.clone());
+        match entry.does {
+            Does::Travel => self.set_out(world, actor, activity, to.ok_or("no_destination")?)?,
+            Does::Search => self.begin_search(world, actor, activity)?,
+            Does::Stay => world.begin_activity(actor, activity),
+            Does::Scout => self.possess(world, actor, activity, None)?,
+            Does::Inspect => {
+                self.toggle_inspecting(world, actor);
+                return Ok(());
+            }
+            Does::Idle | Does::Elsewhere => return Err("not_pickable".into()),
+        }
+        world.actors[actor].scratch.get_mut::<Picked>().0 = Some((id.clone(), entry.does));
+        Ok(())
+    }
+
+    /// Tells of a start, when there is no `reason`, or else of an end.
+    pub(crate) fn tell(&self, world: &mut World, actor: ActorId, id: &str, reason: &str) {
+        let labels = self.tuning.activities.get(id).map(|entry| &entry.labels);
+        let (turn, label) = match reason {
+            "" => (Turn::Started, labels.map(|labels| &labels.doing)),
+            "switched" => (Turn::Switched, labels.map(|labels| &labels.cancelled)),
+            "done" => (Turn::Completed, labels.map(|labels| &labels.completed)),
+            _ => (Turn::Cancelled, labels.map(|labels| &labels.cancelled)),
+        };
+        let label = label.map_or(id, String::as_str).to_owned();
+        world.send(actor, &ActivityChange { id: id.to_owned(), turn, label, reason: reason.to_owned() });
+    }
+
+    fn break_off(&self, world: &mut World, acted: &Acted) {
+        let is_ours =
+            self.entry_of(&world.actors[acted.actor]).is_some_and(|entry| entry.does != Does::Elsewhere);
+        if is_ours && self.tuning.ended_by.iter().any(|action| action == acted.action) {
+            world.end_activity(acted.actor, "acted");
+        }
+    }
+
+    fn drop_the_unknown(&self, world: &mut World, _: &Reloaded) {
+        for id in world.actors.active() {
+            let actor = &world.actors[id];
+            let picked = actor.scratch.get::<Picked>().and_then(|picked| picked.0.as_ref());
+            if picked.is_some_and(|(name, does)| {
+                name == actor.activity_id() && self.entry_of(actor).is_none_or(|entry| entry.does != *does)
+            }) {
+                world.end_activity(id, "rules_changed");
+            }
+        }
+    }
+
+    fn manifest(&self, _: &World) -> messages::Activities {
+        let texts = self.tuning.activities.iter().map(|(id, entry)| ActivityText {
+            id: id.clone(),
+            label: entry.labels.name.clone(),
+            doing: entry.labels.doing.clone(),
+            in_panel: entry.in_panel,
+            exclusive: entry.exclusive,
+            travels: entry.does == Does::Travel,
+            unavailable_during: entry.unavailable_during.clone(),
+        });
+        messages::Activities {
+            activities: texts.collect(),
+            layers: self.layers().map(String::from).collect(),
+        }
+    }
+}

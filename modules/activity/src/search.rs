@@ -1,0 +1,169 @@
+//! Gathering: wander, pay for a search, and roll for a find. What is sought is all data.
+
+use lambeer_sim::messages::Searched;
+use lambeer_sim::motion::Vec3Swizzles;
+use lambeer_sim::{Activity, ActorId, Factor, Holder, Name, Refusal, Setup, Vec2, World};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::Activities;
+use crate::legs::{Legs, Step};
+use crate::tuning::{Search, Tuning};
+
+/// It means something only while the body's activity is a search.
+#[derive(Default)]
+struct Wander {
+    origin: Vec2,
+    legs: Legs,
+    remaining_s: f64,
+}
+
+pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) {
+    setup.sends::<Searched>();
+    for (name, Search { layer, .. }) in &tuning.searches {
+        if !setup.map().layers.contains_key(layer) {
+            tracing::warn!(
+                "the map `{}` has no {layer}.png, so `{name}` will never find anything",
+                setup.map().name
+            );
+        }
+    }
+}
+
+impl Search {
+    /// The chance of a find on a full stock. Land that the map says nothing of has none.
+    fn chance(&self, world: &World, at: Vec2) -> f64 {
+        let Some(sample) =
+            world.land(&self.layer, at).filter(|sample| *sample > 0.0 && *sample >= *self.threshold)
+        else {
+            return 0.0;
+        };
+        let richness =
+            if *self.threshold < 1.0 { (sample - *self.threshold) / (1.0 - *self.threshold) } else { 1.0 };
+        (*self.base_chance + *self.scale * richness.powf(*self.curve)).min(*self.max_chance)
+    }
+}
+
+impl Activities {
+    pub(crate) fn begin_search(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        activity: Activity,
+    ) -> Result<(), Refusal> {
+        let name = activity.id().to_owned();
+        self.can_search(world, actor, &name)?;
+        world.begin_activity(actor, activity);
+        let origin = world.actors[actor].position().xz();
+        let legs = self.wander(world, actor, &name, origin);
+        *world.actors[actor].scratch.get_mut() =
+            Wander { origin, legs, remaining_s: *self.tuning.searches[&name].every_s };
+        Ok(())
+    }
+
+    pub(crate) fn search(&self, world: &mut World, actor: ActorId, name: &str) {
+        let mut wander = std::mem::take(world.actors[actor].scratch.get_mut::<Wander>());
+        let done_s = world.clock().dt_s() * world.modifiers(&world.actors[actor]).factor(Factor::ActionSpeed);
+        wander.remaining_s -= done_s;
+        // Half a tick's margin keeps rounding from costing a whole one.
+        if wander.remaining_s < done_s / 2.0 {
+            if let Err(reason) = self.can_search(world, actor, name) {
+                return world.end_activity(actor, reason);
+            }
+            self.look(world, actor, name);
+            if self.has_room(world, actor, name).is_err() {
+                return world.end_activity(actor, "done");
+            }
+            wander.legs = self.wander(world, actor, name, wander.origin);
+            wander.remaining_s += *self.tuning.searches[name].every_s;
+        }
+        let step = self.ways.as_ref().map(|ways| wander.legs.step(ways, world, &world.actors[actor], 1));
+        world.actors[actor].steer(if let Some(Step::Go(input, _)) = step { Some(input) } else { None });
+        *world.actors[actor].scratch.get_mut() = wander;
+    }
+
+    fn can_search(&self, world: &mut World, actor: ActorId, name: &str) -> Result<(), &'static str> {
+        self.has_room(world, actor, name)?;
+        self.can_pay_for_search(&world.actors[actor], &self.tuning.activities[name])
+    }
+
+    /// Whether the body could take any of the finds.
+    fn has_room(&self, world: &mut World, actor: ActorId, name: &str) -> Result<(), &'static str> {
+        let finds = &self.tuning.searches[name].finds;
+        if finds.iter().any(|(kind, ..)| fits(world, actor, *kind, 1)) {
+            return Ok(());
+        }
+        let Some(liquid) = world.items.kinds().get(finds[0].0).filter(|kind| kind.liquid) else {
+            return Err("no_room");
+        };
+        let carried = world.items.held_by(Holder::Actor(actor));
+        let spaces = carried.iter().filter_map(|item| world.items.kind_of(*item).map(|kind| (*item, kind)));
+        let spaces =
+            spaces.flat_map(|(item, kind)| kind.holds.iter().map(move |(name, space)| (item, *name, space)));
+        let room = spaces
+            .filter(|(.., space)| space.takes == liquid.tag)
+            .map(|(item, name, _)| world.items.room_in(item, name))
+            .max();
+        Err(match room {
+            None => "no_container",
+            Some(0) => "container_full",
+            Some(_) => "too_heavy",
+        })
+    }
+
+    /// One search, where the body stands.
+    fn look(&self, world: &mut World, actor: ActorId, name: &str) {
+        let (search, at) = (&self.tuning.searches[name], world.actors[actor].position().xz());
+        self.pay_for_search(&mut world.actors[actor], &self.tuning.activities[name]);
+        let chance =
+            search.chance(world, at) * self.stock(world, name, at).level(search, world.clock().now());
+        let mut searched = Searched { kind: u16::MAX, count: 0 };
+        if world.roll(self.dice, chance)
+            && let Ok(&(kind, _, count)) =
+                search.finds.choose_weighted(world.rng(self.dice), |find| u64::from(find.1.get()))
+        {
+            let count = most_that_fit(world, actor, kind, count.get().into());
+            if count > 0 && world.transact(name, |items| items.give(kind, count, actor)).is_ok() {
+                searched = Searched { kind: world.items.kinds().number(kind).unwrap_or(u16::MAX), count };
+                self.deplete(world, name, at);
+            }
+        }
+        self.remember_stock(world, actor, name, at);
+        world.send(actor, &searched);
+    }
+
+    /// The walk to the next search: to one of a few places nearby, the more promising the likelier.
+    fn wander(&self, world: &mut World, actor: ActorId, name: &str, origin: Vec2) -> Legs {
+        let (search, rule, map) = (&self.tuning.searches[name], &self.tuning.wandering, world.map().clone());
+        let (feet, mut places) = (world.actors[actor].position(), Vec::new());
+        for _ in 0..rule.choices.get() {
+            let rng = world.rng(self.dice);
+            let step = Vec2::from_angle(rng.random_range(0.0..std::f32::consts::TAU))
+                * rule.leg_m.f32()
+                * rng.random_range(0.3..1.0);
+            let place = origin + (feet.xz() + step - origin).clamp_length_max(search.wander_m.f32());
+            if self.ways.as_ref().is_some_and(|ways| ways.walker.walk(&map.geometry, feet, place).is_some()) {
+                // Land that the player has not discovered must not show itself by drawing them to it.
+                let promise =
+                    if self.knowledge(world, actor, place) > 0.0 { search.chance(world, place) } else { 0.0 };
+                places.push((place, (0.05 + promise).powf(*search.pull)));
+            }
+        }
+        let chosen = places.choose_weighted(world.rng(self.dice), |(_, weight)| *weight);
+        Legs::new(chosen.ok().map(|(place, _)| *place).into_iter().collect())
+    }
+}
+
+fn fits(world: &mut World, actor: ActorId, kind: Name, count: u32) -> bool {
+    world.rehearse(|items| items.give(kind, count, actor)).is_ok()
+}
+
+fn most_that_fit(world: &mut World, actor: ActorId, kind: Name, count: u32) -> u32 {
+    let (mut fitting, mut too_many) = (0, count + 1);
+    let mut next = count;
+    while fitting + 1 < too_many {
+        *if fits(world, actor, kind, next) { &mut fitting } else { &mut too_many } = next;
+        next = fitting.midpoint(too_many);
+    }
+    fitting
+}

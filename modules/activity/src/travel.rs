@@ -1,0 +1,106 @@
+//! Walking to a point, and planning to.
+
+use lambeer_sim::events::{ActivityEnded, Left};
+use lambeer_sim::messages::{PlanTravel, TravelPlan};
+use lambeer_sim::{Activity, ActorId, Phase, Refusal, Setup, Vec2, Vec3, World};
+
+use crate::Activities;
+use crate::legs::{Legs, Step};
+use crate::planner::{Outcome, Planner, Purpose};
+use crate::tuning::Does;
+
+/// It means something only while the body's activity is travel.
+#[derive(Default)]
+struct Trip {
+    to: Option<Vec2>,
+    /// None until the path is found.
+    legs: Option<Legs>,
+}
+
+pub(crate) fn declare(setup: &mut Setup<Activities>) {
+    setup.sends::<TravelPlan>();
+    setup.action(Activities::plan);
+    setup.each_tick(Phase::Think, Activities::think);
+    setup.on(|_, world, left: &Left| world.scratch.get_mut::<Planner>().withdraw(left.actor, Purpose::Plan));
+    setup.on(|this, world, ended: &ActivityEnded| {
+        if this.entry_of(&world.actors[ended.actor]).is_none_or(|entry| entry.does != Does::Travel) {
+            world.scratch.get_mut::<Planner>().withdraw(ended.actor, Purpose::Trip);
+        }
+    });
+}
+
+impl Activities {
+    /// Where a body would stand at a place; none if it could not.
+    fn goal(&self, world: &World, at: Vec2) -> Result<Option<Vec3>, Refusal> {
+        let ways = self.ways.as_ref().ok_or("cannot_move")?;
+        Ok(ways.footing(&world.map().geometry, on_the_map(world, at)?))
+    }
+
+    fn plan(&self, world: &mut World, actor: ActorId, PlanTravel { to }: PlanTravel) -> Result<(), Refusal> {
+        match self.goal(world, to.into())? {
+            Some(goal) => world.scratch.get_mut::<Planner>().ask(actor, Purpose::Plan, goal),
+            None => {
+                world.scratch.get_mut::<Planner>().withdraw(actor, Purpose::Plan);
+                world.send(actor, &TravelPlan { to, ..TravelPlan::default() });
+            }
+        }
+        Ok(())
+    }
+
+    /// The body stands until its path is found. If there is none, the activity ends as `unreachable`.
+    pub(crate) fn set_out(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        activity: Activity,
+        to: Vec2,
+    ) -> Result<(), Refusal> {
+        let goal = self.goal(world, to)?.ok_or("unreachable")?;
+        world.begin_activity(actor, activity);
+        *world.actors[actor].scratch.get_mut() = Trip { to: Some(to), legs: None };
+        world.scratch.get_mut::<Planner>().ask(actor, Purpose::Trip, goal);
+        Ok(())
+    }
+
+    pub(crate) fn destination(&self, world: &World, actor: ActorId) -> Option<Vec2> {
+        world.actors[actor].scratch.get::<Trip>()?.to
+    }
+
+    fn think(&self, world: &mut World) {
+        let Some(ways) = &self.ways else { return };
+        let mut planner = std::mem::take(world.scratch.get_mut::<Planner>());
+        let finished = planner.run(world, ways, &self.tuning.paths);
+        *world.scratch.get_mut() = planner;
+        for (actor, outcome) in finished {
+            match outcome {
+                Outcome::Plan(plan) => world.send(actor, &plan),
+                Outcome::Trip(Some(path)) => {
+                    world.actors[actor].scratch.get_mut::<Trip>().legs = Some(Legs::new(path))
+                }
+                Outcome::Trip(None) => {
+                    world.end_activity(actor, "unreachable");
+                    world.refuse(actor, "unreachable");
+                }
+            }
+        }
+    }
+
+    pub(crate) fn travel(&self, world: &mut World, actor: ActorId) {
+        let legs = world.actors[actor].scratch.get_mut::<Trip>().legs.take();
+        let Some((mut legs, ways)) = legs.zip(self.ways.as_ref()) else { return };
+        match legs.step(ways, world, &world.actors[actor], 1) {
+            Step::Go(input, _) => {
+                world.actors[actor].steer(Some(input));
+                world.actors[actor].scratch.get_mut::<Trip>().legs = Some(legs);
+            }
+            Step::Arrived => world.end_activity(actor, "done"),
+            Step::Blocked => world.end_activity(actor, "blocked"),
+        }
+    }
+}
+
+/// No place that is not a number is on the map.
+pub(crate) fn on_the_map(world: &World, at: Vec2) -> Result<Vec2, Refusal> {
+    let is_inside = at.abs().cmple(Vec2::splat(world.map().geometry.size_m() / 2.0)).all();
+    is_inside.then_some(at).ok_or("off_the_map".into())
+}

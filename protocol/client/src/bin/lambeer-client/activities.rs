@@ -1,0 +1,110 @@
+//! The lines for activities and the map, and showing what comes back.
+
+use anyhow::{Context, Result};
+use lambeer_client::messages::{
+    Activities, ActivityChange, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Scouting, Searched,
+    TravelPlan,
+};
+use lambeer_client::{Received, Session};
+use serde_json::{Value, json};
+
+use crate::print::{Printer, rounded};
+use crate::verbs::number;
+
+/// Cells a side of an overlay, unless the line says.
+const OVERLAY_SIDE: u8 = 16;
+
+/// Returns whether the line was one of these.
+pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> Result<bool> {
+    let here = session.motion().map_or([0.0; 2], |motion| [motion.position.x, motion.position.z]);
+    let place = |x, z| anyhow::Ok([number(x)?, number(z)?]);
+    match *words {
+        ["activity", id] => session.act(&Pick { id: id.to_owned(), to: None })?,
+        ["activity", id, x, z] | [id @ "travel", x, z] => {
+            session.act(&Pick { id: id.to_owned(), to: Some(place(x, z)?) })?
+        }
+        ["plan", x, z] => session.act(&PlanTravel { to: place(x, z)? })?,
+        ["inspect"] => inspect(session, &Inspect { at: here })?,
+        ["inspect", x, z] => inspect(session, &Inspect { at: place(x, z)? })?,
+        ["overlay", layer, ref side @ ..] if side.len() <= 1 => {
+            let side = side
+                .first()
+                .map_or(Ok(OVERLAY_SIDE), |side| side.parse())
+                .context("an overlay has 1 to 64 cells a side")?;
+            inspect(session, &InspectGrid { layer: layer.to_owned(), around: here, side })?;
+        }
+        ["activities"] => {
+            let Activities { activities, layers } = session.mirror().state().unwrap_or_default();
+            let offered: Vec<_> =
+                activities.iter().filter(|text| text.in_panel).map(|text| &text.id).collect();
+            printer.event(
+                "activities",
+                json!({ "offered": offered, "layers": layers, "doing": session.mirror().activities() }),
+            );
+        }
+        ["knowledge"] => {
+            let (knowledge, side) = (session.mirror().knowledge(), session.mirror().knowledge().shape().side);
+            let known = (0..side).flat_map(|z| (0..side).filter(move |x| knowledge.at([*x, z]) > 0)).count();
+            printer.event("knowledge", json!({ "side": side, "known_cells": known }));
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// Turns inspecting on first, if it is off.
+fn inspect(session: &mut Session, question: &impl lambeer_client::Message) -> Result<()> {
+    if session.mirror().activities().iter().all(|id| id != "inspect") {
+        session.act(&Pick { id: "inspect".into(), to: None })?;
+    }
+    Ok(session.act(question)?)
+}
+
+pub(crate) fn show(message: &Received, session: &Session, printer: &Printer) {
+    if let Some(ActivityChange { id, turn, label, reason }) = message.read() {
+        let reason = Some(reason).filter(|reason| !reason.is_empty());
+        printer.event("activity", json!({ "id": id, "change": turn, "label": label, "reason": reason }));
+    } else if let Some(plan) = message.read::<TravelPlan>() {
+        let mut fields = json!({ "to": plan.to.map(rounded), "reachable": plan.reachable });
+        if plan.reachable {
+            (fields["steps"], fields["ticks"], fields["effects"]) =
+                (json!(plan.steps.len()), json!(plan.ticks), json!(plan.effects));
+            for (key, value) in [
+                ("distance_m", plan.distance_m),
+                ("seconds", plan.seconds),
+                ("hunger", plan.hunger),
+                ("thirst", plan.thirst),
+                ("energy", plan.energy),
+            ] {
+                fields[key] = rounded(value).into();
+            }
+        }
+        printer.event("plan", fields);
+    } else if let Some(Searched { kind, count }) = message.read() {
+        printer.event(
+            "searched",
+            json!({ "item": session.mirror().inventory().kind(kind).map(|kind| &kind.id), "count": count }),
+        );
+    } else if let Some(Readout { at, knowledge, values }) = message.read() {
+        let values: Value = values.into_iter().map(|(layer, value)| (layer, rounded(value))).collect();
+        printer.event(
+            "readout",
+            json!({ "at": at.map(rounded), "knowledge": rounded(knowledge), "values": values }),
+        );
+    } else if let Some(Overlay { layer, origin, cell_m, side, values }) = message.read() {
+        let rows: Vec<Vec<_>> = values
+            .chunks(side.max(1).into())
+            .map(|row| row.iter().map(|value| value.map(rounded)).collect())
+            .collect();
+        printer.event(
+            "overlay",
+            json!({ "layer": layer, "origin": origin.map(rounded), "cell_m": rounded(cell_m), "rows": rows }),
+        );
+    }
+}
+
+/// Where the player's bird is, while there is one.
+pub(crate) fn bird(session: &Session) -> Option<[f64; 3]> {
+    let is_scouting = session.mirror().activities().iter().any(|id| id == "scout");
+    session.mirror().state().filter(|_| is_scouting).map(|Scouting { position, .. }| position.map(rounded))
+}
