@@ -31,7 +31,7 @@ pub struct Request {
 }
 
 /// Runs the command in `body` and returns the body of its one reply.
-pub(crate) async fn run(
+pub async fn run_command(
     body: Vec<u8>,
     from: SocketAddr,
     account: usize,

@@ -9,7 +9,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use crate::command::{self, Request};
+use crate::command::{Request, run_command};
 use crate::login::Logins;
 use crate::packet::{self, Decoder, Packet, REFUSED_ID, kind};
 use crate::seats::Seat;
@@ -51,7 +51,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
         match packet.kind {
             kind::LOGIN => self.log_in(packet).await,
             kind::COMMAND => {
-                let output = command::run(packet.body, self.from, self.account, &self.requests).await;
+                let output = run_command(packet.body, self.from, self.account, &self.requests).await;
                 self.send(packet.id, kind::REPLY, output.as_bytes()).await
             }
             kind::REPLY => {

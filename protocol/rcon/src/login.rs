@@ -28,20 +28,23 @@ impl Failures {
     }
 }
 
-pub(crate) struct Logins {
+/// The passwords, and who has failed to give one. Every port that takes them shares one of these, or each
+/// would give a guesser a fresh allowance.
+pub struct Logins {
     passwords: Vec<String>,
     failures: DashMap<IpAddr, Failures>,
 }
 
 impl Logins {
-    pub(crate) fn new(passwords: Vec<String>) -> Self {
+    /// An account is an index into `passwords`. An empty password lets nobody in.
+    pub fn new(passwords: Vec<String>) -> Self {
         Self { passwords, failures: DashMap::new() }
     }
 
-    /// Whether `address` may come in. `offered` is `None` if it sent something other than a login.
+    /// The account that `address` may come in as. `offered` is `None` if it sent something other than a login.
     ///
     /// Success clears nothing, or a script that logs in often would give its neighbours endless guesses.
-    pub(crate) fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> Option<usize> {
+    pub fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> Option<usize> {
         let network = network_of(address);
         if self.is_throttled(network) {
             return None;
@@ -53,10 +56,10 @@ impl Logins {
         if accepted.is_none() {
             match self.count_failure(network) {
                 MAX_FAILURES => {
-                    tracing::warn!(%address, "too many failed RCON logins; refusing it for a while")
+                    tracing::warn!(%address, "too many failed admin logins; refusing it for a while")
                 }
-                1 => tracing::info!(%address, "failed RCON login"),
-                _ => tracing::debug!(%address, "failed RCON login"),
+                1 => tracing::info!(%address, "failed admin login"),
+                _ => tracing::debug!(%address, "failed admin login"),
             }
         }
         accepted

@@ -26,17 +26,17 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(250);
 ///
 /// An empty password lets nobody in.
 pub async fn serve(listener: TcpListener, passwords: Vec<String>, requests: mpsc::Sender<Request>) {
-    serve_until(listener, passwords, requests, std::future::pending()).await;
+    serve_until(listener, Arc::new(Logins::new(passwords)), requests, std::future::pending()).await;
 }
 
 /// Like [`serve`], but stops gently (see [`Server::stop`]) and returns once `stop` resolves.
 pub async fn serve_until(
     listener: TcpListener,
-    passwords: Vec<String>,
+    logins: Arc<Logins>,
     requests: mpsc::Sender<Request>,
     stop: impl Future<Output = ()>,
 ) {
-    let mut server = Server::new(passwords, requests);
+    let mut server = Server::sharing(logins, requests);
     let mut stop = pin!(stop);
     loop {
         tokio::select! {
@@ -77,12 +77,11 @@ pub struct Server {
 impl Server {
     /// A server with no connections yet.
     pub fn new(passwords: Vec<String>, requests: mpsc::Sender<Request>) -> Self {
-        Self {
-            logins: Arc::new(Logins::new(passwords)),
-            requests,
-            seats: Seats::default(),
-            tasks: JoinSet::new(),
-        }
+        Self::sharing(Arc::new(Logins::new(passwords)), requests)
+    }
+
+    fn sharing(logins: Arc<Logins>, requests: mpsc::Sender<Request>) -> Self {
+        Self { logins, requests, seats: Seats::default(), tasks: JoinSet::new() }
     }
 
     /// Starts serving `stream` on the current runtime.

@@ -4,11 +4,14 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::http::StatusCode;
+use axum::extract::ConnectInfo;
 use axum::http::header::CONTENT_TYPE;
+use axum::http::{Request, StatusCode};
 use axum::routing::get;
 use axum::serve::Listener;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
@@ -25,7 +28,7 @@ const MAX_CONNECTIONS: usize = 64;
 /// The most that is buffered of a request's head.
 const MAX_BUFFER_BYTES: usize = 16 * 1024;
 
-pub(super) async fn serve(listener: TcpListener, exporter: Exporter, bulletin: Bulletin) {
+pub(super) async fn serve(listener: TcpListener, exporter: Exporter, bulletin: Bulletin, dashboard: Router) {
     let scraped = exporter.clone();
     let metrics =
         get(async move || ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], scraped.render()));
@@ -34,7 +37,11 @@ pub(super) async fn serve(listener: TcpListener, exporter: Exporter, bulletin: B
     let ready = get(async move || {
         verdict(bulletin.is_up() && !bulletin.has_stalled(Instant::now()), "the world is not running\n")
     });
-    let routes = Router::new().route("/metrics", metrics).route("/healthz", health).route("/readyz", ready);
+    let routes = Router::new()
+        .route("/metrics", metrics)
+        .route("/healthz", health)
+        .route("/readyz", ready)
+        .fallback_service(dashboard);
     tokio::spawn(accept(listener, routes));
     loop {
         tokio::time::sleep(UPKEEP_EVERY).await;
@@ -50,12 +57,16 @@ fn verdict(is_well: bool, otherwise: &'static str) -> (StatusCode, &'static str)
 async fn accept(mut listener: TcpListener, routes: Router) {
     let mut open = VecDeque::<JoinHandle<_>>::new();
     loop {
-        let (stream, _) = Listener::accept(&mut listener).await;
+        let (stream, from) = Listener::accept(&mut listener).await;
         open.retain(|connection| !connection.is_finished());
         if open.len() == MAX_CONNECTIONS {
             open.pop_front().iter().for_each(JoinHandle::abort);
         }
-        let (io, service) = (TokioIo::new(stream), TowerToHyperService::new(routes.clone()));
+        let (io, routes) = (TokioIo::new(stream), TowerToHyperService::new(routes.clone()));
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(ConnectInfo(from));
+            routes.call(request)
+        });
         open.push_back(tokio::spawn(
             http1::Builder::new().max_buf_size(MAX_BUFFER_BYTES).serve_connection(io, service),
         ));

@@ -1,18 +1,18 @@
 //! The thread that waits on admin ports and signals, so that the world's thread never has to.
 
 use std::net::SocketAddr;
-use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
-use lambeer_rcon::Request;
+use lambeer_rcon::{Logins, Request};
 use lambeer_settings::Settings;
 use quinn_udp::UdpSocketState;
 use tokio::net::{TcpListener, UdpSocket};
 use tokio::sync::{oneshot, watch};
 
-use super::{Bulletin, Console, Responder, http};
+use super::{Bulletin, Console, Responder, dashboard, http};
 use crate::telemetry::Exporter;
 
 /// How many commands wait for the world's thread. More are refused.
@@ -50,15 +50,17 @@ impl Listeners {
         let (rcon, http, query) =
             (rcon_port.local_addr()?, http_port.local_addr()?, query_port.local_addr()?);
         let (orders, for_the_world) = mpsc::sync_channel(MAX_ORDERS);
-        let (requests, from_rcon) = tokio::sync::mpsc::channel(1);
+        let (requests, from_admins) = tokio::sync::mpsc::channel(1);
         let (stop, stopped) = oneshot::channel();
 
         let signalled = signalled().context("cannot watch for signals")?;
-        runtime.spawn(forward(from_rcon, console, signalled, orders));
-        runtime.spawn(http::serve(http_port, exporter, bulletin));
+        runtime.spawn(forward(from_admins, console, signalled, orders));
+        let (accounts, logins) = (passwords.len(), Arc::new(Logins::new(passwords)));
+        let dashboard = dashboard::routes(accounts, logins.clone(), requests.clone(), bulletin.clone());
+        runtime.spawn(http::serve(http_port, exporter, bulletin, dashboard));
         runtime.spawn(responder.serve(query_port, query_state));
         let rcon_server =
-            lambeer_rcon::serve_until(rcon_port, passwords, requests, async { drop(stopped.await) });
+            lambeer_rcon::serve_until(rcon_port, logins, requests, async { drop(stopped.await) });
         let thread =
             std::thread::Builder::new().name("admin".into()).spawn(move || runtime.block_on(rcon_server))?;
         Ok((Self { rcon, http, query, stop, thread }, for_the_world))

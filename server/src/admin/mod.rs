@@ -6,6 +6,7 @@ mod audit;
 mod bulletin;
 mod commands;
 mod console;
+mod dashboard;
 mod door;
 mod http;
 mod listeners;

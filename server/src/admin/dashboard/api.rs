@@ -1,0 +1,87 @@
+//! What the page asks for once it is logged in.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{ConnectInfo, Path, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use lambeer_rcon::MAX_BODY_BYTES;
+use serde::Serialize;
+
+use super::atlas::Atlas;
+use super::sessions::Session;
+use super::{Shared, read_body};
+use crate::admin::bulletin::Marker;
+
+const JSON: &str = "application/json";
+const BINARY: &str = "application/octet-stream";
+
+#[derive(Serialize)]
+struct Player<'a> {
+    id: u32,
+    name: &'a str,
+    x: f32,
+    z: f32,
+    /// In degrees.
+    yaw: u32,
+    health: u8,
+    alive: bool,
+}
+
+impl<'a> From<&'a Marker> for Player<'a> {
+    fn from(marker: &'a Marker) -> Self {
+        let short = |metres: f32| (metres * 10.0).round() / 10.0;
+        Self {
+            id: marker.id.0,
+            name: &marker.name,
+            x: short(marker.position.x),
+            z: short(marker.position.z),
+            yaw: (u32::from(marker.yaw) * 360) >> 16,
+            health: marker.health.ceil() as u8,
+            alive: marker.is_alive,
+        }
+    }
+}
+
+/// A list, or `null` until the world has noticed that it is watched.
+pub(super) async fn players(State(dashboard): Shared) -> impl IntoResponse {
+    let markers = dashboard.bulletin.watch(Instant::now());
+    let players = markers.as_deref().map(|markers| markers.iter().map(Player::from).collect::<Vec<_>>());
+    ([(CONTENT_TYPE, JSON)], serde_json::to_string(&players).expect("players are serialisable"))
+}
+
+pub(super) async fn map(
+    State(dashboard): Shared,
+    Path(part): Path<String>,
+) -> Result<impl IntoResponse, StatusCode> {
+    let map = dashboard.bulletin.map().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
+    // A large map takes long enough to hold up RCON, which shares this thread.
+    let draw = || tokio::task::spawn_blocking(move || Atlas::of(&map));
+    let atlas = dashboard.atlas.get_or_try_init(draw).await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
+    let (kind, bytes) = match part.as_str() {
+        "outline" => (JSON, &atlas.outline),
+        "heights" => (BINARY, &atlas.heights),
+        "solids" => (BINARY, &atlas.solids),
+        _ => return Err(StatusCode::NOT_FOUND),
+    };
+    Ok(([(CONTENT_TYPE, kind)], bytes.clone()))
+}
+
+/// Takes a line, and gives what RCON would.
+pub(super) async fn command(
+    State(dashboard): Shared,
+    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    Extension(session): Extension<Session>,
+    body: Body,
+) -> (StatusCode, String) {
+    match read_body(body, MAX_BODY_BYTES).await {
+        Some(line) => (StatusCode::OK, dashboard.relay.run(line.into(), from, session.account).await),
+        None => {
+            (StatusCode::PAYLOAD_TOO_LARGE, format!("error: a command may be {MAX_BODY_BYTES} bytes at most"))
+        }
+    }
+}

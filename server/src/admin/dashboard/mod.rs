@@ -1,0 +1,87 @@
+//! The admins' web dashboard: who may reach which route. `docs/dashboard.md` gives the reasons.
+
+mod api;
+mod atlas;
+mod login;
+mod origin;
+mod pages;
+mod relay;
+mod sessions;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{Request, State};
+use axum::http::{Method, StatusCode};
+use axum::middleware::{Next, from_fn_with_state, map_response};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use lambeer_rcon::{Logins, STALL_TIMEOUT};
+use tokio::sync::{OnceCell, mpsc};
+
+use self::atlas::Atlas;
+use self::relay::Relay;
+use self::sessions::Sessions;
+use super::Bulletin;
+
+/// How long a login lasts, however busy it is.
+const SESSION_LIFETIME: Duration = Duration::from_secs(12 * 60 * 60);
+
+struct Dashboard {
+    logins: Arc<Logins>,
+    sessions: Sessions,
+    relay: Relay,
+    bulletin: Bulletin,
+    atlas: OnceCell<Atlas>,
+}
+
+type Shared = State<Arc<Dashboard>>;
+
+/// Requests must carry their peer's address as a `ConnectInfo`.
+pub(super) fn routes(
+    accounts: usize,
+    logins: Arc<Logins>,
+    requests: mpsc::Sender<lambeer_rcon::Request>,
+    bulletin: Bulletin,
+) -> Router {
+    let (sessions, relay) = (Sessions::default(), Relay::new(accounts, requests));
+    let dashboard = Arc::new(Dashboard { logins, sessions, relay, bulletin, atlas: OnceCell::new() });
+    Router::new()
+        .route("/", get(async || pages::app("")).post(login::log_in))
+        .route("/assets/{name}", get(pages::asset))
+        .route("/api/players", get(api::players))
+        .route("/api/map/{part}", get(api::map))
+        .route("/api/command", post(api::command))
+        .route("/api/logout", post(login::log_out))
+        .layer(from_fn_with_state(dashboard.clone(), guard))
+        .layer(map_response(pages::harden))
+        .with_state(dashboard)
+}
+
+/// Stands before every path, known or not, so that a new route cannot be left open.
+async fn guard(State(dashboard): Shared, mut request: Request, next: Next) -> Response {
+    let (path, headers) = (request.uri().path(), request.headers());
+    if path == "/" && request.method() == Method::POST {
+        return next.run(request).await;
+    }
+    // The cookie reaches every port of this host, so alone it opens only what is the same for everybody.
+    let is_static = path == "/" || path.starts_with("/assets/");
+    let session = login::cookies(headers)
+        .find_map(|cookie| dashboard.sessions.find(cookie, Instant::now()))
+        .filter(|session| is_static || login::key(headers).is_some_and(|key| session.key.is(key)));
+    match session {
+        Some(session) => {
+            request.extensions_mut().insert(session);
+            next.run(request).await
+        }
+        None if path == "/" || path == "/login" => pages::login(""),
+        None => (StatusCode::UNAUTHORIZED, "log in first\n").into_response(),
+    }
+}
+
+/// None if the body is longer than `most` bytes, or slow to come.
+async fn read_body(body: Body, most: usize) -> Option<Bytes> {
+    tokio::time::timeout(STALL_TIMEOUT, axum::body::to_bytes(body, most)).await.ok()?.ok()
+}

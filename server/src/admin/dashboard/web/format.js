@@ -1,0 +1,38 @@
+// Numbers and ids, as people read them.
+
+/** @param {number} value */
+export const figure = (value) =>
+  String(value >= 100 ? Math.round(value) : Number(value.toPrecision(value >= 10 ? 3 : 2)));
+
+/** @param {number} perSecond */
+export const byteRate = (perSecond) =>
+  perSecond >= 1e6 ? `${figure(perSecond / 1e6)} MB/s` : `${figure(perSecond / 1e3)} kB/s`;
+
+/** @param {number} seconds */
+export function span(seconds) {
+  const [minutes, hours, days] = [
+    Math.floor(seconds / 60),
+    Math.floor(seconds / 3600),
+    Math.floor(seconds / 86400),
+  ];
+  if (days > 0) return `${days}d ${hours % 24}h`;
+  return hours > 0 ? `${hours}h ${minutes % 60}m` : `${minutes}m ${Math.floor(seconds % 60)}s`;
+}
+
+/**
+ * `Item.RawMeat` and `raw_meat` are both "Raw meat".
+ * @param {string} id
+ */
+export function label(id) {
+  const words = id
+    .replace(/^Item\./, "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+}
+
+/**
+ * The class that colours a stat for which high is good.
+ * @param {number} value
+ */
+export const tone = (value) => (value < 25 ? "bad" : value < 50 ? "warn" : "good");

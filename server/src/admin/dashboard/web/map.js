@@ -1,0 +1,108 @@
+// The map panel. The ground has a canvas of its own, so that moving players do not redraw it.
+
+import { byId, find, freshPen, setText } from "./dom.js";
+import { Markers } from "./markers.js";
+import { poll } from "./poll.js";
+import { drawLand, drawSolids, loadTerrain } from "./terrain.js";
+import { Viewport } from "./viewport.js";
+
+const FOLLOWING_PX_PER_M = 3;
+const MAX_SCALE_BAR_PX = 110;
+
+/**
+ * @param {import("./world.js").World} world
+ * @returns {(overlay: HTMLCanvasElement | undefined) => void} Lays a picture over the whole map, or none.
+ */
+export function startMap(world) {
+  const [ground, front] = [find("map-ground", HTMLCanvasElement), find("map-markers", HTMLCanvasElement)];
+  const follow = byId("follow");
+  const markers = new Markers();
+  const view = new Viewport(front, (left, top) => world.select(markers.pick(view, left, top)));
+  /** @type {import("./terrain.js").Terrain | undefined} */
+  let terrain;
+  /** @type {HTMLCanvasElement | undefined} */
+  let overlay;
+  let [isGroundStale, isDue, isFollowing] = [true, false, false];
+
+  function draw() {
+    const followed = isFollowing && markers.now().find(({ id }) => id === world.selected);
+    if (followed && (followed.x !== view.x || followed.z !== view.z)) view.centre(followed.x, followed.z);
+    if (isGroundStale && terrain) drawGround(ground, view, terrain, overlay);
+    markers.draw(freshPen(front).pen, view, world.selected);
+    isGroundStale = isDue = false;
+    if (markers.isGliding) redraw();
+  }
+  function redraw() {
+    if (!isDue) requestAnimationFrame(draw);
+    isDue = true;
+  }
+  function redrawAll() {
+    isGroundStale = true;
+    redraw();
+  }
+  /** @param {boolean} wanted */
+  function setFollowing(wanted) {
+    isFollowing = wanted;
+    follow.ariaPressed = String(wanted);
+    if (wanted) view.zoom(Math.max(1, FOLLOWING_PX_PER_M / view.scale));
+  }
+
+  view.addEventListener("change", redrawAll);
+  view.addEventListener("pan", () => setFollowing(false));
+  world.addEventListener("players", () => {
+    markers.report(world.players.values());
+    redraw();
+  });
+  world.addEventListener("select", () => {
+    follow.hidden = !world.chosen;
+    if (!world.chosen) setFollowing(false);
+    else if (!view.shows(...view.toScreen(world.chosen.x, world.chosen.z), 0))
+      view.centre(world.chosen.x, world.chosen.z);
+    redraw();
+  });
+  follow.addEventListener("click", () => setFollowing(!isFollowing));
+  byId("zoom-in").addEventListener("click", () => view.zoom(2));
+  byId("zoom-out").addEventListener("click", () => view.zoom(0.5));
+  byId("zoom-fit").addEventListener("click", () => {
+    setFollowing(false);
+    view.fit();
+  });
+  front.addEventListener("pointermove", (event) => {
+    const [x, z] = view.toWorld(event.offsetX, event.offsetY);
+    setText(byId("pointer"), `x ${Math.round(x)}, z ${Math.round(z)}`);
+  });
+  front.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
+
+  poll(1000, async () => {
+    if (terrain) return;
+    terrain = await loadTerrain();
+    view.fit(terrain.sizeM);
+  });
+  return (picture) => {
+    overlay = picture;
+    redrawAll();
+  };
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Viewport} view
+ * @param {import("./terrain.js").Terrain} terrain
+ * @param {HTMLCanvasElement | undefined} overlay
+ */
+function drawGround(canvas, view, terrain, overlay) {
+  const { pen } = freshPen(canvas);
+  drawLand(pen, view, terrain);
+  if (overlay) {
+    const side = terrain.sizeM * view.scale;
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(overlay, ...view.toScreen(-terrain.sizeM / 2, -terrain.sizeM / 2), side, side);
+  }
+  drawSolids(pen, view, terrain);
+
+  const mostM = MAX_SCALE_BAR_PX / view.scale;
+  const decade = 10 ** Math.floor(Math.log10(mostM));
+  const barM = decade * ([5, 2].find((step) => step * decade <= mostM) ?? 1);
+  setText(byId("scale"), `${barM} m`);
+  byId("scale").style.width = `${barM * view.scale}px`;
+}

@@ -1,0 +1,140 @@
+// The selected player's bars, effects and inventory.
+
+import { Refusal, query, refusal } from "./api.js";
+import { byId, make, makeTrack, setChildren, setText } from "./dom.js";
+import { figure, label, tone } from "./format.js";
+import { poll } from "./poll.js";
+
+const STATS = /** @type {const} */ ([
+  "health",
+  "stamina",
+  "hunger",
+  "thirst",
+  "temperature",
+  "energy",
+  "sleep",
+  "immunity",
+]);
+const HARMS = ["bleeding", "fracture", "infection", "energy_critical"];
+
+/**
+ * @typedef {Record<(typeof STATS)[number], number> & State} Stats
+ * @typedef {object} State
+ * @property {string} name
+ * @property {string[]} effects
+ * @property {number[]} position
+ * @property {string} gait
+ * @property {string} stance
+ * @property {string} activity
+ * @property {boolean} alive
+ * @property {number} blood
+ * @property {number} wetness
+ * @property {number} weight_kg
+ */
+/** @typedef {{id: number, item: string, count: number, place: string, in?: number, condition?: number, freshness?: number}} Item */
+
+/** @param {import("./world.js").World} world */
+export function startPlayer(world) {
+  const bars = STATS.map(makeBar);
+  byId("bars").append(...bars.map((bar) => bar.element));
+
+  const refreshStats = poll(500, async () => {
+    const id = world.selected;
+    if (id === undefined) return showNote("Select a player on the map or in the list.");
+    /** @type {Stats | Refusal} */
+    const stats = await query(`stats #${id}`).catch(refusal);
+    if (id !== world.selected) return;
+    if (stats instanceof Refusal) return showNote(stats.message);
+    showNote("");
+    for (const bar of bars) bar.show(stats);
+    showState(id, stats);
+  });
+  const refreshItems = poll(1500, async () => {
+    const id = world.selected;
+    if (id === undefined) return;
+    /** @type {{items: Item[]} | Refusal} */
+    const carried = await query(`inventory #${id}`, "items").catch(refusal);
+    if (id === world.selected && !(carried instanceof Refusal)) showItems(carried.items);
+  });
+
+  world.addEventListener("select", () => {
+    setText(byId("player-name"), world.chosen?.name ?? "Player");
+    byId("player-details").hidden = true;
+    byId("inventory").replaceChildren();
+  });
+  for (const event of ["select", "command"]) {
+    world.addEventListener(event, refreshStats);
+    world.addEventListener(event, refreshItems);
+  }
+}
+
+/** @param {string} note Shown in place of the details, unless it is empty. */
+function showNote(note) {
+  setText(byId("player-note"), note);
+  byId("player-details").hidden = note !== "";
+}
+
+/** @param {(typeof STATS)[number]} stat */
+function makeBar(stat) {
+  const [track, number] = [makeTrack(), make("span")];
+  const element = make("div", "bar", make("span", "", label(stat)), track.element, number);
+  Object.assign(element, { role: "meter", ariaLabel: label(stat) });
+  /** @param {Stats} stats */
+  const show = (stats) => {
+    const value = stats[stat];
+    // Temperature is best in the middle.
+    track.set(value, tone(stat === "temperature" ? 100 - 2 * Math.abs(value - 50) : value));
+    element.ariaValueNow = value.toFixed(0);
+    setText(number, value.toFixed(0));
+  };
+  return { element, show };
+}
+
+/** @param {number} share */
+const percent = (share) => `${Math.round(share * 100)}%`;
+
+/**
+ * @param {number} id
+ * @param {Stats} stats
+ */
+function showState(id, stats) {
+  const facts = {
+    Id: `#${id}`,
+    Position: stats.position.map((metres) => metres.toFixed(1)).join(", "),
+    Doing: stats.alive
+      ? [stats.stance, stats.gait, stats.activity].filter(Boolean).map(label).join(" · ")
+      : "Dead",
+    Stains: `${percent(stats.blood)} blood · ${percent(stats.wetness)} wet`,
+  };
+  setChildren(
+    byId("facts"),
+    Object.entries(facts).flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]),
+  );
+  const effects = stats.effects.map((effect) =>
+    make("span", `pill ${HARMS.includes(effect) ? "bad" : "warn"}`, label(effect)),
+  );
+  setChildren(byId("effects"), effects.length > 0 ? effects : [make("span", "", "None")]);
+  setText(byId("weight"), `${figure(stats.weight_kg)} kg`);
+}
+
+/** @param {Item[]} items */
+function showItems(items) {
+  const rows = items.map(({ id, item, count, place, in: within, condition, freshness }) => {
+    const outer = items.find((other) => other.id === within);
+    const notes = [
+      condition !== undefined && condition < 1 && `${percent(condition)} intact`,
+      freshness !== undefined && `${percent(freshness)} fresh`,
+      label(outer?.item ?? place),
+    ];
+    const row = make(
+      "li",
+      "",
+      label(item),
+      make("span", "warn", count > 1 ? `×${count}` : ""),
+      make("small", "", notes.filter(Boolean).join(" · ")),
+    );
+    row.title = `${item}, id ${id}, ${place}`;
+    return row;
+  });
+  setChildren(byId("inventory"), rows.length > 0 ? rows : [make("li", "", "Empty")]);
+}
