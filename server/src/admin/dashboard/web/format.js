@@ -5,8 +5,10 @@ export const figure = (value) =>
   String(value >= 100 ? Math.round(value) : Number(value.toPrecision(value >= 10 ? 3 : 2)));
 
 /** @param {number} perSecond */
-export const byteRate = (perSecond) =>
-  perSecond >= 1e6 ? `${figure(perSecond / 1e6)} MB/s` : `${figure(perSecond / 1e3)} kB/s`;
+export function byteRate(perSecond) {
+  if (perSecond < 1e3) return `${figure(perSecond)} B/s`;
+  return perSecond < 1e6 ? `${figure(perSecond / 1e3)} kB/s` : `${figure(perSecond / 1e6)} MB/s`;
+}
 
 /** @param {number} seconds */
 export function span(seconds) {

@@ -75,8 +75,10 @@ export class Markers {
       shown.filter(({ id }) => id !== selected),
     ];
     pen.lineJoin = "round";
-    for (const player of [...others, ...chosen]) drawMarker(pen, view, player, player.id === selected);
     drawNames(pen, view, view.scale < NAMED_FROM_PX_PER_M ? chosen : [...chosen, ...others], selected);
+    for (const player of [...others, ...chosen]) drawMarker(pen, view, player, player.id === selected);
+    // Again, so that no marker covers it.
+    drawNames(pen, view, chosen, selected);
   }
 }
 

@@ -15,7 +15,9 @@ const STATS = /** @type {const} */ ([
   "sleep",
   "immunity",
 ]);
-const HARMS = ["bleeding", "fracture", "infection", "energy_critical"];
+/** Modules add effects of their own, so one that matches neither of these is left plain. */
+const HARM = /^(bleeding|fracture|infection|starving|dehydrated)$|_critical$/;
+const WARNING = /^(cold|hot)$|_warning$/;
 
 /**
  * @typedef {Record<(typeof STATS)[number], number> & State} Stats
@@ -49,7 +51,7 @@ export function startPlayer(world) {
     for (const bar of bars) bar.show(stats);
     showState(id, stats);
   });
-  const refreshItems = poll(1500, async () => {
+  const refreshItems = poll(1000, async () => {
     const id = world.selected;
     if (id === undefined) return;
     /** @type {{items: Item[]} | Refusal} */
@@ -102,7 +104,10 @@ function showState(id, stats) {
     Id: `#${id}`,
     Position: stats.position.map((metres) => metres.toFixed(1)).join(", "),
     Doing: stats.alive
-      ? [stats.stance, stats.gait, stats.activity].filter(Boolean).map(label).join(" · ")
+      ? [stats.stance, stats.gait, stats.activity]
+          .filter((id) => id !== "idle")
+          .map(label)
+          .join(" · ")
       : "Dead",
     Stains: `${percent(stats.blood)} blood · ${percent(stats.wetness)} wet`,
   };
@@ -111,7 +116,7 @@ function showState(id, stats) {
     Object.entries(facts).flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]),
   );
   const effects = stats.effects.map((effect) =>
-    make("span", `pill ${HARMS.includes(effect) ? "bad" : "warn"}`, label(effect)),
+    make("span", `pill ${HARM.test(effect) ? "bad" : WARNING.test(effect) ? "warn" : ""}`, label(effect)),
   );
   setChildren(byId("effects"), effects.length > 0 ? effects : [make("span", "", "None")]);
   setText(byId("weight"), `${figure(stats.weight_kg)} kg`);

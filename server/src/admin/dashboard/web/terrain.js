@@ -18,8 +18,8 @@ const SHALLOWS_PX = 24;
 const LAND = { sand: [176, 165, 124], grass: [66, 102, 70], upland: [128, 136, 92], rock: [116, 112, 108] };
 /** @type {Map<string, Colour>} */
 const ZONES = new Map([
-  ["snow", [218, 227, 235]],
-  ["desert", [196, 166, 110]],
+  ["snow", [186, 198, 208]],
+  ["desert", [178, 156, 108]],
 ]);
 
 /** @returns {Promise<Terrain>} */
