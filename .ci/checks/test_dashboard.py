@@ -325,8 +325,9 @@ def test_a_page_on_another_port_cannot_command_frame_or_lock_out(
         assert other.frames[1].url != url_of(server)
         for path, body in [("api/command", "Kill Alice")] + [("", "password=guess")] * 10:
             other.evaluate(
-                """([url, body]) => fetch(url, {method: "POST", body, mode: "no-cors", credentials: "include"})
-                    .catch(() => {})""",
+                """([url, body]) =>
+                    fetch(url, {method: "POST", body, mode: "no-cors", credentials: "include"})
+                        .catch(() => {})""",
                 [url_of(server) + path, body],
             )
     assert server.json("stats Alice")["alive"]
