@@ -3,14 +3,16 @@
 import json
 import os
 import queue
+import shutil
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 from rcon.source import Client as Rcon
 
@@ -19,6 +21,27 @@ BINARIES = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
 PATIENCE_S = 30
 
 Json = dict[str, Any]
+
+
+def wait_until(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+
+
+def tool(name: str) -> str:
+    """A program that is on PATH, or that `.ci/run` has unpacked."""
+    found = shutil.which(name) or shutil.which(name, path=ROOT / ".ci/.tools/usr/bin")
+    assert found, f"{name} is missing; .ci/run installs it"
+    return found
+
+
+def node(script: str, *arguments: object) -> Json:
+    """What a script in `.ci/clients` prints."""
+    command = [tool("node"), str(ROOT / ".ci/clients" / script), *map(str, arguments)]
+    printed: Json = json.loads(subprocess.check_output(command, timeout=2 * PATIENCE_S))
+    return printed
 
 
 class Program:
@@ -49,6 +72,10 @@ class Program:
         """Sends SIGKILL, and waits until it has gone."""
         self._process.kill()
         self._process.wait()
+
+    def wait(self) -> int:
+        """Waits for it to end by itself, and gives its exit code."""
+        return self._process.wait(PATIENCE_S)
 
     def send(self, line: str) -> None:
         assert self._process.stdin
@@ -98,11 +125,30 @@ class Server:
             *ports,
             *arguments,
         )
+        self._log_in_when_ready()
+
+    def _log_in_when_ready(self) -> None:
         next(line for line in self.program.lines() if line.startswith("Server ready"))
         self.run: Json = json.loads((self._folder / "run.json").read_text())
-        host, port = self.run["rcon"].rsplit(":", 1)
-        password = (self._folder / "rcon.password").read_text().strip()
-        self._rcon = cleanup.enter_context(Rcon(host, int(port), passwd=password, timeout=PATIENCE_S))
+        self.password = (self._folder / "rcon.password").read_text().strip()
+        session = Rcon(*self.address("rcon"), passwd=self.password, timeout=PATIENCE_S)
+        self._rcon = self._cleanup.enter_context(session)
+
+    def address(self, listener: str) -> tuple[str, int]:
+        host, port = self.run[listener].rsplit(":", 1)
+        return host, int(port)
+
+    def get(self, route: str) -> str:
+        """The body of an HTTP reply that must be a success."""
+        url = f"http://{self.run['http']}{route}"
+        with build_opener(ProxyHandler({})).open(url, timeout=PATIENCE_S) as reply:
+            body: bytes = reply.read()
+        return body.decode()
+
+    def restart(self) -> None:
+        """Restarts it in the same process, and follows it to its new ports."""
+        self.command("restart")
+        self._log_in_when_ready()
 
     def try_command(self, line: str) -> str:
         reply: str = self._rcon.run(line)
@@ -121,10 +167,7 @@ class Server:
     def advance(self, span: str) -> None:
         """Runs that much world time, and returns when it is over."""
         self.command(f"Lambeer.Advance {span}")
-        deadline = time.monotonic() + PATIENCE_S
-        while self.json("status")["advancing"]:
-            assert time.monotonic() < deadline, "the advance never ended"
-            time.sleep(0.05)
+        wait_until(lambda: not self.json("status")["advancing"], "the advance ends")
 
     def join(self, name: str) -> Player:
         """Starts a client, and waits until it has joined."""
@@ -142,6 +185,15 @@ class Server:
         ]
         binary = self._binaries / "lambeer-client"
         return Player(Program(self._cleanup, binary, self._folder, "--json", *arguments))
+
+    def add_bots(self, count: int, tag: str) -> list[str]:
+        """Starts bots that roam for at most five minutes, and gives their names."""
+        scenario = self._folder / "roam.toml"
+        scenario.write_text('groups = [{ behaviour = "roam" }]\n')
+        arguments = [f"--server={self.run['game']}", f"--scenario={scenario}", f"--tag={tag}"]
+        arguments += [f"--players={count}", "--ramp=2s", "--duration=5m"]
+        Program(self._cleanup, self._binaries / "lambeer-loadtest", self._folder, *arguments)
+        return [f"bot-{tag}-{number + 1}" for number in range(count)]
 
 
 @contextmanager

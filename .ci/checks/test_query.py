@@ -1,11 +1,8 @@
 """Server browsers' queries, sent by the unmodified `python-a2s` package, and the health checks."""
 
-import time
-from urllib.request import ProxyHandler, build_opener
-
 import a2s
 
-from lambeer import hosted
+from lambeer import hosted, wait_until
 
 
 def test_a_browser_sees_the_server_and_every_player() -> None:
@@ -14,14 +11,12 @@ def test_a_browser_sees_the_server_and_every_player() -> None:
     with hosted("--set=game.name=Île de test") as server:
         for name in names:
             server.join(name)
-        host, port = server.run["query"].rsplit(":", 1)
-        address = (host, int(port))
-        deadline = time.monotonic() + 30
-        while (info := a2s.info(address)).player_count < len(names):
-            assert time.monotonic() < deadline
+        address = server.address("query")
+        wait_until(lambda: a2s.info(address).player_count == len(names), "everybody is counted")
 
+        info = a2s.info(address)
         assert (info.server_name, info.map_name, info.max_players) == ("Île de test", "flat", 60)
-        assert f"{host}:{info.port}" == server.run["game"]
+        assert info.port == server.address("game")[1]
         assert [player.name for player in a2s.players(address)] == names
         assert a2s.rules(address)["tick_rate"] == "30"
 
@@ -29,5 +24,4 @@ def test_a_browser_sees_the_server_and_every_player() -> None:
 def test_a_running_server_is_healthy_and_ready() -> None:
     with hosted() as server:
         server.join("Alice")
-        for route in ("healthz", "readyz"):
-            assert build_opener(ProxyHandler({})).open(f"http://{server.run['http']}/{route}").status == 200
+        assert (server.get("/healthz"), server.get("/readyz")) == ("ok\n", "ok\n")
