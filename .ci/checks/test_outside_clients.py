@@ -107,6 +107,12 @@ class TestRcon:
         listed = [player["name"] for page in pages for player in json.loads(page)["players"]]
         assert sorted(listed) == crowd.names
 
+    def test_full_pages_back_to_back_stay_in_step(self, client: Client, crowd: Crowd) -> None:
+        # After a page of over 3,700 bytes rcon-srcds asks for an end marker. If that comes in two reads, it
+        # takes the second for its next reply. That is a race, so this gives it many chances.
+        for reply in self.run(client, crowd, *["players --json"] * 300):
+            assert reply.startswith('{"players":') and json.loads(reply)["page"] == 1
+
     def test_it_commands_players_with_non_latin_names(self, client: Client, crowd: Crowd) -> None:
         def stones(name: str) -> int:
             items = crowd.server.json(f'inventory "{name}"')["items"]

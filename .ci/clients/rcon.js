@@ -43,7 +43,10 @@ async function converse(session, lines) {
   }
   const replies = [];
   for (const line of lines) {
-    replies.push(await session.run(line));
+    const reply = await session.run(line);
+    // A client that is out of step may wait for ever for the next.
+    if (reply === "") throw new Error(`reply ${replies.length + 1}, to \`${line}\`, is empty`);
+    replies.push(reply);
   }
   await session.close();
   return { replies };
