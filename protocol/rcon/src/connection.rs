@@ -55,8 +55,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
                 self.send(packet.id, kind::REPLY, output.as_bytes()).await
             }
             kind::REPLY => {
-                self.send(packet.id, kind::REPLY, &[]).await?;
-                self.send(packet.id, kind::REPLY, &END_MARKER).await
+                // In two writes, some clients would take the second packet for their next reply.
+                let both = [&[], &END_MARKER[..]].map(|body| packet::encode(packet.id, kind::REPLY, body));
+                timeout(STALL_TIMEOUT, self.stream.write_all(&both.concat())).await?
             }
             _ => self.send(packet.id, kind::REPLY, &[]).await,
         }
