@@ -22,10 +22,11 @@ impl Figures {
         };
         let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "process_cpu_seconds_total");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
-        let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
+        let (join_s, ages) = (played.joined_after.and_then(|time| tidy(time.as_secs_f64())), played.ages.means_ms());
+let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
         let all_attempts: u64 = findings.cheat_attempts.iter().sum();
         Self(json!({
-            "players": { "requested": requested, "joined": tally.joined, "dropped": played.dropped, "joins": tally.joins },
+            "players": { "requested": requested, "joined": tally.joined, "dropped": played.dropped, "joins": tally.joins, "join_s": join_s },
             "tick": {
                 "p50_ms": server(&|last, first| last.tick_ms(first, 0.5)),
                 "p99_ms": server(&|last, first| last.tick_ms(first, 0.99)),
@@ -44,6 +45,7 @@ impl Figures {
                 "delivered": bots.delivered,
                 "corrections": played.corrections,
             },
+            "age": { "near_ms": ages[0], "middle_ms": ages[1], "far_ms": ages[2] },
             "actions": {
                 "shots": tally.shots,
                 "hits": observed.combat("hits"),

@@ -21,7 +21,7 @@ use crate::threshold::Threshold;
 const OVERLOADED_PERCENT: f64 = 5.0;
 
 /// The figures that a late generator spoils.
-const TIMED: [&str; 5] = ["tick.", "net.", "hits.", "server.", "generator."];
+const TIMED: [&str; 6] = ["tick.", "net.", "age.", "hits.", "server.", "generator."];
 
 const LINE_WIDTH: usize = 80;
 

@@ -1,5 +1,6 @@
 //! The bots' thread: every connection on a few sockets, woken on a timer.
 
+mod age;
 mod measure;
 mod progress;
 mod roster;
@@ -117,6 +118,7 @@ impl Swarm<'_> {
                     && (self.roster.is_settled() || now - started >= plan.ramp + JOIN_GRACE) =>
                 {
                     self.shared.probe.start_measuring();
+self.played.joined_after = self.roster.is_settled().then(|| now - started);
                     self.played.ramp = self.shared.probe.started.elapsed();
                     (measuring_since, self.played.measured) = (Some(now), Some(Meter::default()));
                 }
