@@ -37,7 +37,14 @@ impl Crowd {
             (input.forward, input.gait) = (127, Gait::Jog);
             input.set_look((frame % 180 * 2) as f32 + number as f32 * 137.5, 0.0);
         }
-        let spent = |game: &mut Harness| game.game().time_spent().iter().filter(|(part, _)| counted(part)).map(|(_, spent)| *spent).sum::<Duration>();
+        let spent = |game: &mut Harness| {
+            game.game()
+                .time_spent()
+                .iter()
+                .filter(|(part, _)| counted(part))
+                .map(|(_, spent)| *spent)
+                .sum::<Duration>()
+        };
         let before = spent(&mut self.game);
         self.game.step();
         spent(&mut self.game) - before
@@ -47,7 +54,9 @@ impl Crowd {
     fn arm(&mut self) {
         for client in self.clients.clone() {
             let held = self.game.client(client).inventory().slot(Slot::RightHand).map(|gun| gun.id);
-            if held.is_some_and(|gun| self.game.client(client).inventory().inside(gun, "chamber").next().is_some()) {
+            if held.is_some_and(|gun| {
+                self.game.client(client).inventory().inside(gun, "chamber").next().is_some()
+            }) {
                 continue;
             }
             if let Some(item) = held {
@@ -68,7 +77,8 @@ impl Crowd {
         let before = shots(&mut self.game);
         for client in &self.clients {
             let yaw = self.game.seat(*client).input.yaw;
-            self.game.queue(*client, &Attack { hand: Hand::Right, strike: Strike::Primary, yaw, pitch: 0, view });
+            self.game
+                .queue(*client, &Attack { hand: Hand::Right, strike: Strike::Primary, yaw, pitch: 0, view });
         }
         let took = self.step(|part| part == "combat");
         assert_eq!(shots(&mut self.game) - before, self.clients.len() as u64, "every shot is fired");
@@ -82,11 +92,15 @@ fn main() {
         let mut crowd = Crowd::new(players);
         for (name, is_replication) in [("tick", false), ("snapshots", true)] {
             criterion.bench_function(&format!("{name} of {players} in a crowd"), |bencher| {
-                bencher.iter_custom(|frames| (0..frames).map(|_| crowd.step(|part| (part == "replication") == is_replication)).sum());
+                bencher.iter_custom(|frames| {
+                    (0..frames).map(|_| crowd.step(|part| (part == "replication") == is_replication)).sum()
+                });
             });
         }
     }
     let mut crowd = Crowd::new(60);
-    criterion.bench_function("rewound shot among 60", |bencher| bencher.iter_custom(|volleys| (0..volleys).map(|_| crowd.volley()).sum()));
+    criterion.bench_function("rewound shot among 60", |bencher| {
+        bencher.iter_custom(|volleys| (0..volleys).map(|_| crowd.volley()).sum())
+    });
     criterion.final_summary();
 }

@@ -37,8 +37,11 @@ pub(crate) async fn run(load: Load, server: Option<SocketAddr>) -> Result<()> {
     let endpoint = Endpoint::new(EndpointConfig::default(), None, socket, Arc::new(TokioRuntime))?;
 
     // Both processes make the same certificate: an Ed25519 key in PKCS #8, of all zeros.
-    let key = PrivatePkcs8KeyDer::from([&b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"[..], &[0; 32]].concat());
-    let certificate = CertificateParams::new([NAME.to_owned()])?.self_signed(&KeyPair::from_pkcs8_der_and_sign_algo(&key, &PKCS_ED25519)?)?;
+    let key = PrivatePkcs8KeyDer::from(
+        [&b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"[..], &[0; 32]].concat(),
+    );
+    let certificate = CertificateParams::new([NAME.to_owned()])?
+        .self_signed(&KeyPair::from_pkcs8_der_and_sign_algo(&key, &PKCS_ED25519)?)?;
     let epoch = Instant::now();
     if let Some(server) = server {
         let mut roots = rustls::RootCertStore::empty();
@@ -51,7 +54,10 @@ pub(crate) async fn run(load: Load, server: Option<SocketAddr>) -> Result<()> {
         }
         return std::future::pending().await;
     }
-    endpoint.set_server_config(Some(ServerConfig::with_single_cert(vec![certificate.der().clone()], key.into())?));
+    endpoint.set_server_config(Some(ServerConfig::with_single_cert(
+        vec![certificate.der().clone()],
+        key.into(),
+    )?));
     println!("{}", endpoint.local_addr()?);
     while let Some(incoming) = endpoint.accept().await {
         tokio::spawn(async move { exchange(incoming.await?, epoch, load.tick(), load.down_bytes).await });
@@ -62,7 +68,10 @@ pub(crate) async fn run(load: Load, server: Option<SocketAddr>) -> Result<()> {
 /// Every connection ticks at the same moments, which is the cheapest way.
 async fn exchange(connection: Connection, epoch: Instant, tick: Duration, packet_bytes: usize) -> Result<()> {
     CONNECTIONS.lock().expect("nothing panics while holding it").push(connection.clone());
-    let (payload, mut ticks) = (Bytes::from(vec![0; packet_bytes.saturating_sub(QUIC_BYTES)]), tokio::time::interval_at(epoch, tick));
+    let (payload, mut ticks) = (
+        Bytes::from(vec![0; packet_bytes.saturating_sub(QUIC_BYTES)]),
+        tokio::time::interval_at(epoch, tick),
+    );
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     loop {
         tokio::select! {

@@ -41,14 +41,23 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let this = std::env::current_exe()?;
     for case in &arguments.cases {
-        let (players, layout, tick_rate) = parse(case).with_context(|| format!("`{case}` is not like 60-crowd or 60-spread-128"))?;
+        let (players, layout, tick_rate) =
+            parse(case).with_context(|| format!("`{case}` is not like 60-crowd or 60-spread-128"))?;
         let mut rounds = Rounds::default();
         for round in 1..=arguments.rounds {
             eprintln!("{case}, round {round}");
             let report = lambeer(players, layout, tick_rate, arguments.seconds)?;
-            let per_tick = |key: &str| report["net"][key].as_f64().map_or(0, |per_s| (per_s / f64::from(tick_rate)) as usize);
-            let load = Load { players, tick_rate, up_bytes: per_tick("up_bytes_per_player_s"), down_bytes: per_tick("down_bytes_per_player_s") };
-            let bevy = arguments.bevy.as_ref().filter(|_| players <= MOST_FOR_BEVY).map(|program| ("bevy", program));
+            let per_tick = |key: &str| {
+                report["net"][key].as_f64().map_or(0, |per_s| (per_s / f64::from(tick_rate)) as usize)
+            };
+            let load = Load {
+                players,
+                tick_rate,
+                up_bytes: per_tick("up_bytes_per_player_s"),
+                down_bytes: per_tick("down_bytes_per_player_s"),
+            };
+            let bevy =
+                arguments.bevy.as_ref().filter(|_| players <= MOST_FOR_BEVY).map(|program| ("bevy", program));
             for (name, program) in [("udp", &this), ("quinn", &this)].into_iter().chain(bevy) {
                 rounds.add(name, peer::measure(program, name, load, arguments.seconds.div_ceil(4))?);
             }
@@ -66,10 +75,21 @@ fn parse(case: &str) -> Option<(u32, &str, u32)> {
 
 /// The report of a load test under the `mixed` scenario.
 fn lambeer(players: u32, layout: &str, tick_rate: u32, seconds: u32) -> Result<Value> {
-    let (program, folder) = (std::env::current_exe()?.with_file_name("lambeer-loadtest"), tempfile::tempdir()?);
+    let (program, folder) =
+        (std::env::current_exe()?.with_file_name("lambeer-loadtest"), tempfile::tempdir()?);
     let (file, mut command) = (folder.path().join("report.json"), Command::new(&program));
-    command.args([format!("--players={players}"), format!("--layout={layout}"), format!("--duration={seconds}s"), format!("--set=game.tick_rate={tick_rate}")]);
-    let output = command.arg("--json").arg(&file).stdin(Stdio::null()).output().with_context(|| format!("cannot run {}", program.display()))?;
+    command.args([
+        format!("--players={players}"),
+        format!("--layout={layout}"),
+        format!("--duration={seconds}s"),
+        format!("--set=game.tick_rate={tick_rate}"),
+    ]);
+    let output = command
+        .arg("--json")
+        .arg(&file)
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot run {}", program.display()))?;
     ensure!(file.exists(), "the load test failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(serde_json::from_slice(&std::fs::read(file)?)?)
 }

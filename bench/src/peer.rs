@@ -37,7 +37,12 @@ pub(crate) fn run_if_asked() -> Option<Result<()>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [name, players, tick_rate, sizes, server @ ..] = &arguments[..] else { return None };
     let (up, down) = sizes.split_once(':')?;
-    let load = Load { players: players.parse().ok()?, tick_rate: tick_rate.parse().ok()?, up_bytes: up.parse().ok()?, down_bytes: down.parse().ok()? };
+    let load = Load {
+        players: players.parse().ok()?,
+        tick_rate: tick_rate.parse().ok()?,
+        up_bytes: up.parse().ok()?,
+        down_bytes: down.parse().ok()?,
+    };
     let server: Option<SocketAddr> = server.first().map(|address| address.parse()).transpose().ok()?;
     match name.as_str() {
         "udp" => Some(plain_udp::run(load, server)),
@@ -51,7 +56,10 @@ pub(crate) fn answer_with(totals: impl Fn() -> [u64; 3] + Send + 'static) {
     std::thread::spawn(move || {
         for _ in std::io::stdin().lines() {
             let [players, ticks, bytes] = totals();
-            println!("{players} {ticks} {bytes} {}", cpu_time::ProcessTime::now().as_duration().as_secs_f64());
+            println!(
+                "{players} {ticks} {bytes} {}",
+                cpu_time::ProcessTime::now().as_duration().as_secs_f64()
+            );
         }
         std::process::exit(0);
     });
@@ -70,7 +78,12 @@ impl Drop for Running {
 pub(crate) fn measure(program: &Path, name: &str, load: Load, seconds: u32) -> Result<Cost> {
     let start = |server: Option<&str>| {
         let mut command = Command::new(program);
-        command.args([name.to_owned(), load.players.to_string(), load.tick_rate.to_string(), format!("{}:{}", load.up_bytes, load.down_bytes)]);
+        command.args([
+            name.to_owned(),
+            load.players.to_string(),
+            load.tick_rate.to_string(),
+            format!("{}:{}", load.up_bytes, load.down_bytes),
+        ]);
         let child = command.args(server).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         child.map(Running).with_context(|| format!("cannot run {}", program.display()))
     };
@@ -95,6 +108,11 @@ pub(crate) fn measure(program: &Path, name: &str, load: Load, seconds: u32) -> R
     std::thread::sleep(Duration::from_secs(seconds.into()));
     let (last_at, last) = totals()?;
     ensure!(last[0] == players, "some {name} clients were dropped");
-    let [ticks, bytes, cpu_s] = [1, 2, 3].map(|index| (last[index] - first[index]) / (last_at - first_at).as_secs_f64());
-    Ok(Cost { cpu_percent: cpu_s * 100.0, us_per_player_tick: cpu_s * 1e6 / ticks / players, down_kb_per_s: bytes / players / 1000.0 })
+    let [ticks, bytes, cpu_s] =
+        [1, 2, 3].map(|index| (last[index] - first[index]) / (last_at - first_at).as_secs_f64());
+    Ok(Cost {
+        cpu_percent: cpu_s * 100.0,
+        us_per_player_tick: cpu_s * 1e6 / ticks / players,
+        down_kb_per_s: bytes / players / 1000.0,
+    })
 }

@@ -34,7 +34,9 @@ impl Rounds {
     }
 
     pub(crate) fn add_lambeer(&mut self, report: Value) {
-        let [cpu_percent, us_per_player_tick, down] = ["server.cpu_percent", "server.us_per_player_tick", "net.down_bytes_per_player_s"].map(|path| figure(&report, path));
+        let [cpu_percent, us_per_player_tick, down] =
+            ["server.cpu_percent", "server.us_per_player_tick", "net.down_bytes_per_player_s"]
+                .map(|path| figure(&report, path));
         self.add("lambeer", Cost { cpu_percent, us_per_player_tick, down_kb_per_s: down / 1000.0 });
         self.reports.push(report);
     }
@@ -58,13 +60,28 @@ impl fmt::Display for Rounds {
         for (name, costs) in &self.costs {
             let of = |field: fn(&Cost) -> f64| median(costs.iter().map(field));
             // Each ratio is of one round, so that a slow spell of the machine is on both sides of it.
-            let ratio = |field: fn(&Cost) -> f64| median(ours.iter().zip(costs).map(|(ours, theirs)| field(ours) / field(theirs)));
-            let (cpu, each, down) = (of(|cost| cost.cpu_percent), of(|cost| cost.us_per_player_tick), of(|cost| cost.down_kb_per_s));
+            let ratio = |field: fn(&Cost) -> f64| {
+                median(ours.iter().zip(costs).map(|(ours, theirs)| field(ours) / field(theirs)))
+            };
+            let (cpu, each, down) = (
+                of(|cost| cost.cpu_percent),
+                of(|cost| cost.us_per_player_tick),
+                of(|cost| cost.down_kb_per_s),
+            );
             let (cpu_ratio, down_ratio) = (ratio(|cost| cost.cpu_percent), ratio(|cost| cost.down_kb_per_s));
-            writeln!(f, "  {name:<8}{cpu:>6.1} {each:>18.1} {down:>16.1} {cpu_ratio:>14.2}x {down_ratio:>10.2}x")?;
+            writeln!(
+                f,
+                "  {name:<8}{cpu:>6.1} {each:>18.1} {down:>16.1} {cpu_ratio:>14.2}x {down_ratio:>10.2}x"
+            )?;
         }
         for paths in BESIDE {
-            let shown = |path: &&str| format!("  {path} {}", (median(self.reports.iter().map(|report| figure(report, path))) * 1000.0).round() / 1000.0);
+            let shown = |path: &&str| {
+                format!(
+                    "  {path} {}",
+                    (median(self.reports.iter().map(|report| figure(report, path))) * 1000.0).round()
+                        / 1000.0
+                )
+            };
             writeln!(f, "{}", paths.iter().map(shown).collect::<String>())?;
         }
         Ok(())

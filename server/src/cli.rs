@@ -11,7 +11,7 @@ use crate::configure::{self, Configuration};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::logging::Log;
-use crate::{admin, launch, store};
+use crate::{admin, journal, launch, store};
 
 /// Hosts a world of Lambeer.
 #[derive(Parser)]
@@ -50,6 +50,17 @@ enum Task {
     Health,
     /// Validates the settings, rules and map, and starts nothing
     Check,
+    /// Runs a journal again, and confirms its hashes
+    Replay {
+        /// A file from the journals folder
+        file: PathBuf,
+        /// Stops after this tick
+        #[arg(long, value_name = "TICK")]
+        until: Option<u32>,
+        /// Then answers a command, such as "stats Alice", "inventory Alice" or "combatlog Alice"
+        #[arg(long, value_name = "COMMAND")]
+        ask: Vec<String>,
+    },
     /// Copies the world to the backups folder; the server may be running
     Backup,
     /// Puts a backup in the world's place, after backing that up
@@ -79,6 +90,7 @@ pub(crate) fn run(
     // These must work whatever state the settings are in.
     match task {
         Some(Task::Init { dir }) => return Ok(configure::init(&dir, modules)?),
+        Some(Task::Replay { file, until, ask }) => return Ok(journal::run(&file, until, &ask, modules)?),
         Some(Task::Health) => return Ok(admin::remote::check_health(&data)?),
         _ => {}
     }
@@ -93,7 +105,7 @@ pub(crate) fn run(
             }
             Ok(())
         }
-        Some(Task::Init { .. } | Task::Health) => unreachable!("they have returned"),
+        Some(Task::Init { .. } | Task::Health | Task::Replay { .. }) => unreachable!("they have returned"),
         Some(Task::Settings { filter }) => {
             configuration.show(&launch::blueprint(&settings, modules)?, &filter.unwrap_or_default())
         }

@@ -1,5 +1,6 @@
 //! The world's thread: frames on time, and everything else in the slack between them.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -10,7 +11,9 @@ use lambeer_transport::UdpLink;
 use crate::admin::{Accounts, Status, Wanted};
 use crate::errands::{Errand, Work};
 use crate::host::Host;
+use crate::journal;
 use crate::store::{Backups, Saver};
+use crate::strain::Strain;
 use crate::telemetry::Telemetry;
 
 /// Handshakes and advances run this long at a stretch, so that neither starves the other or an admin.
@@ -34,10 +37,12 @@ pub(crate) struct Engine {
     telemetry: Telemetry,
     saver: Saver,
     backups: Backups,
+    journal: journal::Writer,
     /// At most one for each RCON connection, and a backup.
     errands: Vec<Errand>,
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
     drain_at: Option<Instant>,
+    strain: Strain,
 }
 
 impl Engine {
@@ -48,13 +53,43 @@ impl Engine {
         telemetry: Telemetry,
         saver: Saver,
         backups: Backups,
+        journal: journal::Writer,
     ) -> Self {
-        Self { host, orders, status, telemetry, saver, backups, errands: Vec::new(), drain_at: None }
+        Self {
+            host,
+            orders,
+            status,
+            telemetry,
+            saver,
+            backups,
+            journal,
+            errands: Vec::new(),
+            drain_at: None,
+            strain: Strain::default(),
+        }
+    }
+
+    /// Returns whether to start again, unless the game panicked or the last save failed.
+    pub(crate) fn run(mut self) -> anyhow::Result<bool> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.play()));
+        self.status.bulletin.withdraw();
+        if outcome.is_err() {
+            // The world may be half way through a change, so nothing more is asked of it.
+            self.saver.abandon();
+            self.journal.finish(&mut self.host.game);
+            let culprit = lambeer_sim::blame::take_culprit()
+                .map_or("the server".into(), |module| format!("the module `{module}`"));
+            anyhow::bail!("{culprit} panicked; the world is as it was last saved, under a second before");
+        }
+        let saved = self.saver.finish(&mut self.host.game);
+        self.journal.finish(&mut self.host.game);
+        self.errands.into_iter().for_each(|errand| errand.finish(&self.backups));
+        self.backups.finish();
+        saved.map(|()| !self.status.stopping.get())
     }
 
     /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
-    /// Returns whether to start again, unless the last save failed.
-    pub(crate) fn run(mut self) -> anyhow::Result<bool> {
+    fn play(&mut self) {
         while !self.status.stopping.get() && !self.must_restart() {
             if self.drain_at.take_if(|at| Instant::now() >= *at).is_some() {
                 self.host.driver.receive(Instant::now());
@@ -73,15 +108,9 @@ impl Engine {
             }
         }
         self.status.bulletin.withdraw();
-        let restarts = !self.status.stopping.get();
-        self.host.stop(
-            Instant::now(),
-            if restarts { "the server is restarting" } else { "the server is stopping" },
-        );
-        let saved = self.saver.finish(&mut self.host.game);
-        self.errands.into_iter().for_each(|errand| errand.finish(&self.backups));
-        self.backups.finish();
-        saved.map(|()| restarts)
+        let reason =
+            if self.status.stopping.get() { "the server is stopping" } else { "the server is restarting" };
+        self.host.stop(Instant::now(), reason);
     }
 
     /// The frame counter lasts over a year at the highest tick rate, and must not wrap.
@@ -100,6 +129,8 @@ impl Engine {
         self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
         let late = finished > self.host.next_frame_at();
         self.telemetry.record_frame(finished - started, late, &self.host.game, self.host.driver.traffic());
+        let strain = self.strain.note(finished - started, self.host.game.world().clock().tick_rate());
+        self.host.game.set_strain(strain);
         let mut perf = self.status.perf.borrow_mut();
         perf.record(started, finished - started, late, &self.host.game);
         self.telemetry.record_parts(perf.totals());
@@ -143,6 +174,7 @@ impl Engine {
         let Self { host, saver, backups, errands, status, telemetry, .. } = self;
         saver.run(&mut host.game, Instant::now(), telemetry);
         backups.run(Instant::now());
+        self.journal.run(&mut host.game, Instant::now());
         if let Some(warning) = status.restart.take_warning(Instant::now()) {
             host.command(Instant::now(), &format!("say {warning}"));
         }

@@ -26,7 +26,7 @@ struct Sender<'a, L: Link>(&'a mut Driver<L>, Instant);
 
 impl<L: Link> Outlet for Sender<'_, L> {
     fn datagram(&mut self, to: SessionId, bytes: &[u8]) {
-        self.0.send_datagram(PeerId(to.0), bytes);
+        self.0.send_datagram_now(self.1, PeerId(to.0), bytes);
     }
 
     fn reliable(&mut self, to: SessionId, bytes: &[u8]) {

@@ -16,6 +16,7 @@ use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::journal;
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
 
@@ -34,6 +35,7 @@ pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blu
     blueprint.max_players = settings.game.max_players as usize;
     blueprint.max_characters = settings.game.max_characters as usize;
     blueprint.view_distance_m = settings.game.view_distance_m;
+    blueprint.snapshot_bytes = settings.game.snapshot_bytes;
     blueprint.cheats = settings.rcon.cheats;
     blueprint.page_bytes = settings.rcon.page_bytes;
     blueprint.secret_seed = rand::random();
@@ -61,6 +63,7 @@ pub(crate) fn host(
     let accounts = Accounts::load(data, password).map_err(Failure::settings)?;
     let status = Rc::new(Status::new(configuration, data, accounts, Access::load(data)?));
     blueprint.host = Some(admin::commands(status.clone()));
+    blueprint.journal = settings.journal.max_mb > 0;
 
     let (mut game, saver) = store::open(blueprint, data)?;
     game.time_with(Instant::now);
@@ -87,6 +90,7 @@ pub(crate) fn host(
     let mut options = Options::default();
     options.max_peers = settings.game.max_players as usize + SPARE_CONNECTIONS;
     let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
+    let journal = journal::Writer::start(settings, data)?;
     data.write_run_file(&run)?;
     let RunFile { game: game_at, rcon, http, fingerprint, .. } = run;
     writeln!(
@@ -97,7 +101,7 @@ pub(crate) fn host(
 
     let backups = Backups::new(settings, data, game.world().clock().now());
     let host = Host::new(game, driver, Instant::now());
-    let saved = Engine::new(host, orders, status, telemetry, saver, backups).run();
+    let saved = Engine::new(host, orders, status, telemetry, saver, backups, journal).run();
     listeners.stop();
     tracing::info!("stopped");
     Ok(saved?)

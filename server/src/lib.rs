@@ -21,10 +21,13 @@ mod errands;
 mod failure;
 #[doc(hidden)]
 pub mod host;
+#[doc(hidden)]
+pub mod journal;
 mod launch;
 mod logging;
 mod perf;
 mod store;
+mod strain;
 mod telemetry;
 
 use std::ffi::OsString;

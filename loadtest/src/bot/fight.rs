@@ -6,7 +6,7 @@ use lambeer_client::messages::{
     Armoury, Attack, Destination, Hand, Handle, Handling, ItemView, MoveItem, Strike, WeaponState,
     WeaponText, Work,
 };
-use lambeer_client::{Aim, BodyPart, Gait, Input, Sighting, Stance, Vec3};
+use lambeer_client::{Aim, BodyPart, EntityId, Gait, Input, Sighting, Stance, Vec3};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -54,9 +54,9 @@ impl Fighter {
         if mind.now >= self.rethink_at {
             self.rethink(mind);
         }
-        let Some((_, body)) =
-            self.target.and_then(|target| mind.session.bodies(mind.now).find(|(id, _)| *id == target))
-        else {
+        let target = self.target.and_then(|target| mind.session.mirror().entity(EntityId::Actor(target)));
+        let drawn = target.map(|entity| entity.placement_at(mind.session.view_frame(mind.now)));
+        let Some(body) = drawn.filter(|drawn| drawn.pose.is_alive()).map(|drawn| drawn.hitboxes()) else {
             return false;
         };
         let hand = if self.weapons[Hand::Left as usize].is_some() && mind.rng.random() {

@@ -4,6 +4,8 @@ mod schedule;
 mod worker;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -79,6 +81,7 @@ pub(crate) struct Probe {
     pub(crate) schedule: Option<Schedule>,
     pub(crate) findings: Receiver<Finding>,
     orders: Sender<Order>,
+    unprepared: Arc<AtomicUsize>,
     thread: JoinHandle<Observed>,
 }
 
@@ -91,6 +94,7 @@ impl Probe {
         let worker = Worker::new(rcon, target.metrics.clone(), outbox)?;
         Ok(Self {
             started: worker.started,
+            unprepared: worker.unprepared.clone(),
             schedule,
             findings,
             orders,
@@ -101,8 +105,14 @@ impl Probe {
     /// Runs each of `commands` with the player's id after it.
     pub(crate) fn prepare(&self, id: u32, commands: Vec<String>, fights: bool) {
         if !commands.is_empty() {
+            self.unprepared.fetch_add(1, Ordering::Relaxed);
             self.orders.send(Order::Prepare(id, commands, fights)).ok();
         }
+    }
+
+    /// Whether every kit that was ordered has been given.
+    pub(crate) fn has_caught_up(&self) -> bool {
+        self.unprepared.load(Ordering::Relaxed) == 0
     }
 
     pub(crate) fn start_measuring(&self) {

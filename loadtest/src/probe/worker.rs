@@ -1,6 +1,8 @@
 //! The probe's thread, which does all the waiting on RCON and `/metrics`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -23,6 +25,8 @@ pub(super) struct Worker {
     metrics: Option<String>,
     outbox: Sender<Finding>,
     pub(super) started: Instant,
+    /// How many kits have been ordered and not yet given.
+    pub(super) unprepared: Arc<AtomicUsize>,
     previous: Option<Scrape>,
     /// For each player, a frame no older than the last command on them, once one is known. A command
     /// lands between frames, so until the next one the server's stats are newer than any snapshot's.
@@ -45,6 +49,7 @@ impl Worker {
             metrics,
             outbox,
             started: Instant::now(),
+            unprepared: Arc::default(),
             players: BTreeMap::new(),
             fighters: BTreeMap::new(),
             turns: [0; 2],
@@ -57,12 +62,21 @@ impl Worker {
 
     pub(super) fn run(mut self, orders: &Receiver<Order>, scrape_every: Duration) -> Observed {
         let (mut sampled, mut scraped, mut samples) = (Instant::now(), Instant::now(), 0_u64);
+        // Kits wait their turn here, so that a backlog of them cannot put off the measuring.
+        let mut kits = VecDeque::new();
         loop {
-            match orders.recv_timeout(SAMPLE_EVERY.saturating_sub(sampled.elapsed())) {
-                Ok(Order::Prepare(id, commands, fights)) => self.prepare(id, &commands, fights),
+            let wait =
+                if kits.is_empty() { SAMPLE_EVERY.saturating_sub(sampled.elapsed()) } else { Duration::ZERO };
+            match orders.recv_timeout(wait) {
+                Ok(Order::Prepare(id, commands, fights)) => kits.push_back((id, commands, fights)),
                 Ok(Order::StartMeasuring) => self.observed.first = self.scrape(),
                 Ok(Order::StopMeasuring) | Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Some((id, commands, fights)) = kits.pop_front() {
+                        self.prepare(id, &commands, fights);
+                        self.unprepared.fetch_sub(1, Ordering::Relaxed);
+                    }
+                }
             }
             if sampled.elapsed() >= SAMPLE_EVERY {
                 (sampled, samples) = (Instant::now(), samples + 1);

@@ -22,8 +22,9 @@ impl Figures {
         };
         let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "process_cpu_seconds_total");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
-        let (join_s, ages) = (played.joined_after.and_then(|time| tidy(time.as_secs_f64())), played.ages.means_ms());
-let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
+        let (join_s, ages) =
+            (played.joined_after.and_then(|time| tidy(time.as_secs_f64())), played.ages.means_ms());
+        let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
         let all_attempts: u64 = findings.cheat_attempts.iter().sum();
         Self(json!({
             "players": { "requested": requested, "joined": tally.joined, "dropped": played.dropped, "joins": tally.joins, "join_s": join_s },

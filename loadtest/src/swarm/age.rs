@@ -23,8 +23,10 @@ impl Ages {
         for body in mirror.entities().filter(|entity| matches!(entity.id(), EntityId::Actor(_))) {
             let placement = body.placement();
             if placement.pose.gait().is_some() {
-                let (total_ms, count) = &mut self.0[BANDS_M.partition_point(|edge_m| *edge_m < placement.position.distance(motion.position))];
-                *total_ms += f64::from(mirror.frame() - body.updated_at()) * 1000.0 / f64::from(welcome.tick_rate);
+                let (total_ms, count) = &mut self.0[BANDS_M
+                    .partition_point(|edge_m| *edge_m < placement.position.distance(motion.position))];
+                *total_ms +=
+                    f64::from(mirror.frame() - body.updated_at()) * 1000.0 / f64::from(welcome.tick_rate);
                 *count += 1;
             }
         }

@@ -21,10 +21,10 @@ pub(crate) struct Played {
     /// Why connections ended, and how many for each cause.
     pub(crate) endings: BTreeMap<String, u32>,
     pub(crate) corrections: u64,
-/// After the ramp.
-pub(crate) ages: super::age::Ages,
-/// From the start until every bot was playing.
-pub(crate) joined_after: Option<Duration>,
+    /// After the ramp.
+    pub(crate) ages: super::age::Ages,
+    /// From the start until every bot was playing.
+    pub(crate) joined_after: Option<Duration>,
     pub(crate) cut_short: Option<String>,
     /// When the ramp ended.
     pub(crate) ramp: Duration,

@@ -19,8 +19,8 @@ use crate::probe::Probe;
 
 const WAKE_EVERY: Duration = Duration::from_millis(4);
 
-/// How long after the ramp to wait for joins before measuring without them.
-const JOIN_GRACE: Duration = Duration::from_secs(12);
+/// How long after the ramp to wait for joins and kits before measuring without them.
+const JOIN_GRACE: Duration = Duration::from_secs(20);
 
 /// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
 const SILENCE: Duration = Duration::from_secs(3);
@@ -112,13 +112,17 @@ impl Swarm<'_> {
             if self.roster.is_spent() {
                 return Ok(Some("every bot's connection was ended".to_owned()));
             }
+            if self.played.joined_after.is_none() && self.roster.is_settled() {
+                self.played.joined_after = Some(now - started);
+            }
             match measuring_since {
                 Some(since) if now - since >= plan.duration => return Ok(None),
                 None if now - started >= plan.ramp
-                    && (self.roster.is_settled() || now - started >= plan.ramp + JOIN_GRACE) =>
+                    && ((self.played.joined_after.is_some() && self.shared.probe.has_caught_up())
+                        || now - started >= plan.ramp + JOIN_GRACE) =>
                 {
                     self.shared.probe.start_measuring();
-self.played.joined_after = self.roster.is_settled().then(|| now - started);
+
                     self.played.ramp = self.shared.probe.started.elapsed();
                     (measuring_since, self.played.measured) = (Some(now), Some(Meter::default()));
                 }

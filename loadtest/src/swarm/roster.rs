@@ -120,9 +120,9 @@ impl<'a> Roster<'a> {
                 wake.snapshots_sent +=
                     bot.on_snapshot(session, now, shared).map_or(1, |earlier| u64::from(frame - earlier));
                 wake.snapshots_received += 1;
-if played.measured.is_some() {
-played.ages.look(session);
-}
+                if played.measured.is_some() {
+                    played.ages.look(session);
+                }
                 wake.ages.extend(shared.probe.schedule.map(|schedule| schedule.age(frame, now)));
             });
             for (peer, member) in &mut fleet.members {

@@ -4,7 +4,11 @@ use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
 use lambeer_sim::{ActorId, Vec3, World};
 
 use crate::shooting::Shot;
+use crate::state::Field;
 use crate::{Combat, rewind};
+
+/// More than a body moves in a tick.
+const LONGEST_STRIDE_M: f32 = 5.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bullet {
@@ -24,9 +28,9 @@ pub(crate) fn arc(position: Vec3, velocity: &mut Vec3, gravity_m_per_s2: f32, dt
 
 impl Combat {
     pub(crate) fn fly_bullets(&self, world: &mut World) {
-        let mut bullets = std::mem::take(&mut world.data.get_mut(self.field).bullets);
+        let mut bullets = std::mem::take(&mut world.scratch.get_mut::<Field>().bullets);
         bullets.retain_mut(|bullet| self.fly(world, bullet));
-        world.data.get_mut(self.field).bullets = bullets;
+        world.scratch.get_mut::<Field>().bullets = bullets;
     }
 
     /// It flies through the world as its shooter sees it, so they lead a target the same at any ping.
@@ -41,7 +45,9 @@ impl Combat {
             rewind::target(world, id, shot.view.lag_frames - f64::from(share))
         };
         let targets =
-            rewind::targets(world, shot.shooter, shot.view.lag_frames).into_iter().filter_map(passing);
+            rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
+                .into_iter()
+                .filter_map(passing);
         match line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0) {
             Sighting::Body(victim, contact) => {
                 self.show_impact(world, line.at(contact.distance_m), true);

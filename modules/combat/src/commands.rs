@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::Combat;
 use crate::log::Entry;
+use crate::state::Field;
 
 /// How many of a player's entries are shown.
 const MAX_SHOWN: usize = 100;
@@ -19,15 +20,20 @@ pub(crate) fn declare(setup: &mut Setup<Combat>) {
     setup.command(
         Command::query("combatstats", "Counts everyone's attacks, hits and kills since the start."),
         (),
-        |combat, world, ()| Ok(Reply::fields(json!(world.data.get(combat.field).tally))),
+        |_, world, ()| Ok(Reply::fields(json!(world.scratch.get_mut::<Field>().tally))),
     );
 }
 
 fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, (): ()) -> Outcome {
-    let (field, tally) = (world.data.get(combat.field), json!(combat.fighter(world, actor).tally));
+    let (field, tally) = (world.scratch.get::<Field>(), json!(combat.fighter(world, actor).tally));
     let involves =
         |entry: &&Entry| entry.attacker == actor || entry.wound.is_some_and(|wound| wound.victim == actor);
-    let entries = field.log.iter().rev().filter(involves).take(MAX_SHOWN).map(|entry| show(world, entry));
+    let entries = field
+        .iter()
+        .flat_map(|field| field.log.iter().rev())
+        .filter(involves)
+        .take(MAX_SHOWN)
+        .map(|entry| show(world, entry));
     let counts = tally.as_object().into_iter().flatten().map(|(name, count)| format!("{count} {name}"));
     Ok(Reply::list("entries", entries).about(&counts.collect::<Vec<_>>().join(", "), tally))
 }

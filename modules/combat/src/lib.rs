@@ -23,18 +23,19 @@ mod tuning;
 mod wear;
 
 use lambeer_sim::events::{Died, Left, Reloaded};
-use lambeer_sim::messages::Impact;
+use lambeer_sim::messages::{Hand, Impact};
+use lambeer_sim::motion::Aim;
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{ActorId, Dice, EffectId, Key, Module, Phase, Setup, World};
-use state::{Field, Fighter, Weapon};
+use state::{Field, Weapon};
 use tuning::Tuning;
 
 /// The `combat` module.
 pub struct Combat {
     tuning: Tuning,
-    fighter: Key<Fighter>,
+
     weapon: Key<Weapon>,
-    field: Key<Field>,
+
     flight: Key<throwing::Flight>,
     staggered: EffectId,
     dice: Dice,
@@ -60,9 +61,8 @@ impl Module for Combat {
         wear::declare(setup);
         commands::declare(setup);
         Ok(Self {
-            fighter: setup.data(),
             weapon: setup.data(),
-            field: setup.data(),
+
             flight: setup.data(),
             staggered: setup.effect("staggered")?,
             dice: setup.dice("bloom"),
@@ -73,9 +73,10 @@ impl Module for Combat {
 
 impl Combat {
     fn tick(&self, world: &mut World) {
+        let engaged: Vec<_> = world.actors.active().filter(|actor| self.is_engaged(world, *actor)).collect();
         // Every guard is up before any blow lands, so that no id has the advantage.
-        world.actors.active().for_each(|actor| self.raise_guard(world, actor));
-        for actor in world.actors.active() {
+        engaged.iter().for_each(|actor| self.raise_guard(world, *actor));
+        for actor in engaged {
             self.work(world, actor);
             self.hold_fire(world, actor);
             self.swing(world, actor);
@@ -84,11 +85,23 @@ impl Combat {
         self.fly_props(world);
     }
 
+    /// Whether a body has anything to do with combat in this tick. Most have not.
+    fn is_engaged(&self, world: &World, actor: ActorId) -> bool {
+        let (body, fighter) = (&world.actors[actor], self.fighter(world, actor));
+        let holds_a_trigger =
+            Hand::BOTH.iter().any(|hand| body.controls().command.buttons & hand.trigger() != 0);
+        holds_a_trigger
+            || body.motion().aim != Aim::Hip
+            || fighter.swing.is_some()
+            || fighter.task.is_some()
+            || fighter.guard_since.is_some()
+    }
+
     /// Whatever is under way may be by a weapon that the new rules lack.
     fn call_off(&self, world: &mut World, _: &Reloaded) {
         world
-            .data
-            .get_mut(self.field)
+            .scratch
+            .get_mut::<Field>()
             .bullets
             .retain(|bullet| self.tuning.firearms.contains_key(&bullet.shot.gun));
         world.actors.present().for_each(|actor| self.stand_down(world, actor));

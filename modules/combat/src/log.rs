@@ -1,6 +1,5 @@
 //! The record of attacks, hits and refusals that admins read. Players are told none of it.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use lambeer_sim::motion::BodyPart;
@@ -11,6 +10,7 @@ use crate::Combat;
 use crate::attack::Reason;
 use crate::damage::{Blow, Means};
 use crate::rewind::View;
+use crate::state::Field;
 
 /// How many entries are kept, for all players together; the oldest go first.
 const MAX_ENTRIES: usize = 10_000;
@@ -139,11 +139,11 @@ impl Combat {
 
     fn count(&self, world: &mut World, actor: ActorId, count: impl Fn(&mut Tally)) {
         count(&mut self.fighter_mut(world, actor).tally);
-        count(&mut world.data.get_mut(self.field).tally);
+        count(&mut world.scratch.get_mut::<Field>().tally);
     }
 
     fn append(&self, world: &mut World, entry: Entry) {
-        let log = Rc::make_mut(&mut world.data.get_mut(self.field).log);
+        let log = &mut world.scratch.get_mut::<Field>().log;
         if log.len() == MAX_ENTRIES {
             log.pop_front();
         }

@@ -145,7 +145,7 @@ impl Combat {
             );
             contact.filter(|contact| map.geometry.in_sight(line.origin, contact.center))
         };
-        let targets = rewind::targets(world, actor, view.lag_frames)
+        let targets = rewind::targets(world, actor, view.lag_frames, ahead, 0.0, swing.reach_m)
             .into_iter()
             .filter(|(id, _)| !swing.struck.contains(id));
         // The blade may first brush an arm; the part that counts is the one that it was aimed at.

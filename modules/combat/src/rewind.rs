@@ -1,7 +1,7 @@
 //! What an attacker was looking at, as far as they are believed.
 
 use lambeer_sim::messages::{Attack, Command};
-use lambeer_sim::motion::{Hitboxes, Sight};
+use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
 use lambeer_sim::{ActorId, Input, World};
 
 use crate::Combat;
@@ -53,14 +53,40 @@ pub(crate) fn target(world: &World, id: ActorId, lag_frames: f64) -> Option<(Act
     Some((id, world.body_at(id, f64::from(world.clock().frame()) - lag_frames)?))
 }
 
-/// Everyone but the attacker, as they were so many frames ago.
-pub(crate) fn targets(world: &World, attacker: ActorId, lag_frames: f64) -> Vec<(ActorId, Hitboxes)> {
-    world
-        .actors
-        .present()
-        .filter(|id| *id != attacker)
-        .filter_map(|id| target(world, id, lag_frames))
-        .collect()
+/// Everyone but the attacker who was, so many frames ago, near the first `range_m` of a line.
+pub(crate) fn targets(
+    world: &World,
+    attacker: ActorId,
+    lag_frames: f64,
+    line: Sight,
+    range_m: f32,
+    radius_m: f32,
+) -> Vec<(ActorId, Hitboxes)> {
+    let mut bodies = world.bodies_along(
+        line.origin,
+        line.at(range_m),
+        radius_m,
+        f64::from(world.clock().frame()) - lag_frames,
+    );
+    bodies.retain(|(id, _)| *id != attacker);
+    bodies
+}
+
+/// The first thing that a ball of `radius_m` meets along a line, with bodies as they were so many frames ago.
+pub(crate) fn trace(
+    world: &World,
+    attacker: ActorId,
+    lag_frames: f64,
+    line: Sight,
+    range_m: f32,
+    radius_m: f32,
+) -> Sighting<ActorId> {
+    line.trace(
+        &world.map().geometry,
+        targets(world, attacker, lag_frames, line, range_m, radius_m),
+        range_m,
+        radius_m,
+    )
 }
 
 /// The line under an attacker's crosshair.
@@ -78,9 +104,7 @@ pub(crate) fn line_from_body(
     crosshair: Sight,
     range_m: f32,
 ) -> Sight {
-    let aimed_m = crosshair
-        .trace(&world.map().geometry, targets(world, attacker, view.lag_frames), range_m, 0.0)
-        .distance_m();
+    let aimed_m = trace(world, attacker, view.lag_frames, crosshair, range_m, 0.0).distance_m();
     let origin = world.actors[attacker].motion().eye();
     Sight {
         origin,

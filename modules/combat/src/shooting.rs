@@ -14,6 +14,7 @@ use crate::damage::{Blow, Means};
 use crate::hands::Held;
 use crate::log::Entry;
 use crate::rewind::{self, View};
+use crate::state::Field;
 use crate::tuning::{Attachment, Firearm, Mode};
 use crate::{Combat, gun};
 
@@ -158,9 +159,10 @@ impl Combat {
         spread_degrees: f32,
     ) {
         let (map, range_m) = (world.map().clone(), firearm.range_m.f32());
-        let targets = rewind::targets(world, shot.shooter, shot.view.lag_frames);
-        let trace = |line: Sight| line.trace(&map.geometry, targets.iter().copied(), range_m, 0.0);
-        let sighted = if let Sighting::Body(id, _) = trace(crosshair) { Some(id) } else { None };
+        let trace = |world: &World, line| {
+            rewind::trace(world, shot.shooter, shot.view.lag_frames, line, range_m, 0.0)
+        };
+        let sighted = if let Sighting::Body(id, _) = trace(world, crosshair) { Some(id) } else { None };
         self.log_attack(
             world,
             Entry { sighted, ..Entry::new(world, "shot", shot.shooter, Some(shot.gun), &shot.view) },
@@ -171,7 +173,7 @@ impl Combat {
         for pellet in 0..firearm.pellets.map_or(1, |count| count.get().into()) {
             let line = crosshair.deflected(self.bloom(world, spread_degrees));
             // The crosshair says what is hit, and the line from the body says whether cover is in the way.
-            let sighting = trace(line);
+            let sighting = trace(world, line);
             let most_m = if firearm.flight.is_some() { CONVERGENCE_M } else { range_m };
             let end = line.at(sighting.distance_m().unwrap_or(range_m).min(most_m));
             let (direction, distance_m) = (end - eye).normalize_and_length();
@@ -180,7 +182,7 @@ impl Combat {
                 .and_then(|m| map.geometry.cast_ray(eye, direction, m));
             if let (Some(flight), None) = (&firearm.flight, cover_m) {
                 let velocity = line.direction * flight.m_per_s.f32();
-                world.data.get_mut(self.field).bullets.push(Bullet {
+                world.scratch.get_mut::<Field>().bullets.push(Bullet {
                     shot,
                     position: line.origin,
                     velocity,

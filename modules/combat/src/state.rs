@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::rc::Rc;
+
 use std::time::Duration;
 
 use lambeer_sim::motion::Burst;
@@ -16,8 +16,7 @@ use crate::log::{Entry, Tally};
 use crate::melee::Swing;
 
 /// A body's part in a fight. Arrays are by hand.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Unsaved", into = "Unsaved")]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Fighter {
     pub(crate) ready_at: [Duration; 2],
     pub(crate) bursts: [Burst; 2],
@@ -32,43 +31,11 @@ pub(crate) struct Fighter {
 }
 
 /// Shots in the air, and the log.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Unsaved", into = "Unsaved")]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Field {
     pub(crate) bullets: Vec<Bullet>,
-    /// Shared, so that a checkpoint does not copy it.
-    pub(crate) log: Rc<VecDeque<Entry>>,
+    pub(crate) log: VecDeque<Entry>,
     pub(crate) tally: Tally,
-}
-
-/// What those two are saved as: nothing.
-#[derive(Serialize, Deserialize)]
-struct Unsaved;
-
-macro_rules! unsaved {
-    ($($kind:ty),*) => {$(
-        impl From<$kind> for Unsaved {
-            fn from(_: $kind) -> Self {
-                Self
-            }
-        }
-
-        impl From<Unsaved> for $kind {
-            fn from(_: Unsaved) -> Self {
-                Self::default()
-            }
-        }
-    )*};
-}
-
-unsaved!(Fighter, Field);
-
-impl Data for Fighter {
-    const NAME: &'static str = "combat.fighter";
-}
-
-impl Data for Field {
-    const NAME: &'static str = "combat.field";
 }
 
 /// One weapon's own state.
@@ -89,11 +56,11 @@ impl Data for Weapon {
 
 impl Combat {
     pub(crate) fn fighter<'a>(&self, world: &'a World, actor: ActorId) -> Cow<'a, Fighter> {
-        world.actors[actor].data.get(self.fighter)
+        world.actors[actor].scratch.get().map_or_else(Cow::default, Cow::Borrowed)
     }
 
     pub(crate) fn fighter_mut<'a>(&self, world: &'a mut World, actor: ActorId) -> &'a mut Fighter {
-        world.actors[actor].data.get_mut(self.fighter)
+        world.actors[actor].scratch.get_mut()
     }
 
     pub(crate) fn weapon(&self, world: &World, item: ItemId) -> Weapon {

@@ -92,8 +92,7 @@ impl Combat {
             rule.gravity_m_per_s2.f32(),
             world.clock().dt_s() as f32,
         );
-        let targets = rewind::targets(world, attacker, flight.lag_frames);
-        let sighting = line.trace(&map.geometry, targets, step_m, rule.radius_m.f32());
+        let sighting = rewind::trace(world, attacker, flight.lag_frames, line, step_m, rule.radius_m.f32());
         let Some(distance_m) = sighting.distance_m() else {
             flight.flown_m += step_m;
             world.things.move_to(thing, line.at(step_m));

@@ -38,11 +38,11 @@ impl Module for Movement {
 
 impl Movement {
     fn next(&self, world: &World, actor: &Actor, dt_s: f64) -> (Motion, Stride) {
-        let (limits, mut body) = (world.modifiers(actor).limits(), *actor.motion());
+        let (limits, mut body) = (actor.limits(), *actor.motion());
         let stride = motion::step(
             &world.map().geometry,
             &self.tuning.body,
-            &limits,
+            limits,
             &mut body,
             &actor.intent(),
             dt_s as f32,

@@ -94,7 +94,7 @@ impl<L: Link, T> Fleet<L, T> {
             if member.session.next_tick_at().is_some_and(|due| due <= now) {
                 think(member);
                 if let Some(datagram) = member.session.tick(now) {
-                    self.driver.send_datagram(*peer, datagram);
+                    self.driver.send_datagram_now(now, *peer, datagram);
                 }
             }
         }

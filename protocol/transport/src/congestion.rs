@@ -8,7 +8,7 @@ use std::{any::Any, sync::Arc, time::Instant};
 
 use quinn_proto::{
     Connection, RttEstimator,
-    congestion::{Controller, ControllerFactory, CubicConfig},
+    congestion::{Controller, ControllerFactory, Cubic, CubicConfig},
 };
 
 /// Carries the largest datagrams at 30 Hz over a round trip of about 350 ms.
@@ -26,13 +26,13 @@ pub(crate) struct ReservingFactory;
 
 impl ControllerFactory for ReservingFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        let cubic = Arc::new(CubicConfig::default()).build(now, mtu);
+        let cubic = Cubic::new(Arc::new(CubicConfig::default()), now, mtu);
         Box::new(Reserving { cubic, acked_bytes: 0, window_in_use: false })
     }
 }
 
 struct Reserving {
-    cubic: Box<dyn Controller>,
+    cubic: Cubic,
     /// Counts up through one acknowledgement frame.
     acked_bytes: u64,
     /// Whether Cubic may grow. quinn's own test never passes, because streams stop short of the whole window.
@@ -71,7 +71,7 @@ impl Controller for Reserving {
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self { cubic: self.cubic.clone_box(), ..*self })
+        Box::new(Self { cubic: self.cubic.clone(), ..*self })
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {

@@ -159,6 +159,17 @@ impl State {
         }
     }
 
+    /// How it is held.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Where it is, in metres.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        Vec3::from(self.position.map(|steps| steps as f32)) / STEPS_PER_M
+    }
+
     /// In metres and degrees.
     pub fn placement(&self) -> Placement {
         self.toward(self, 0.0)
@@ -167,12 +178,12 @@ impl State {
     /// The placement a `share` of the way to `next`. Clients draw this, and the server rewinds to it.
     pub fn toward(&self, next: &State, share: f32) -> Placement {
         let share = if self.pose.warps() == next.pose.warps() { share } else { 0.0 };
-        let metres = |state: &State| Vec3::from(state.position.map(|steps| steps as f32)) / STEPS_PER_M;
+
         let degrees = |from: i16, to: i16| {
             (f32::from(from) + turn(from, to) as f32 * share) * 360.0 / ANGLE_STEPS as f32
         };
         Placement {
-            position: metres(self).lerp(metres(next), share),
+            position: self.position().lerp(next.position(), share),
             yaw_degrees: degrees(self.yaw, next.yaw),
             pitch_degrees: degrees(self.pitch, next.pitch),
             pose: self.pose,

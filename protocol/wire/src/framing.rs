@@ -19,6 +19,13 @@ pub fn write(kind: u16, message: &impl Codec, out: &mut Vec<u8>) {
     out[start..].rotate_right(length_bytes);
 }
 
+/// Appends an archive as one frame.
+pub fn write_archive(kind: u16, archive: &[u8], out: &mut Vec<u8>) {
+    put_varint(kind.into(), out);
+    put_varint(archive.len() as u32, out);
+    out.extend_from_slice(archive);
+}
+
 /// The frames of a whole buffer, each as its kind and archive.
 pub fn frames(bytes: &[u8]) -> impl Iterator<Item = Result<(u16, &[u8]), Malformed>> {
     let mut rest = Cursor(bytes);

@@ -31,6 +31,8 @@ settings! {
         max_characters: u32 = Whole(1..=u32::MAX),
         /// How far a player sees others.
         view_distance_m: f32 = Number(20.0..=2000.0),
+        /// The most that a player's snapshots may average.
+        snapshot_bytes: usize = Whole(570..=1100_usize),
         /// The host's own certificate; set exactly when `key` is.
         certificate: Option<PathBuf> = Optional(File),
         /// That certificate's private key.
@@ -79,6 +81,13 @@ settings! {
         keep: u32 = Whole(1..=10_000),
     }
 
+    /// The record from which a run can be replayed.
+    journal: Journal {
+        /// The size at which a run's journal ends; 0 for none.
+        max_mb: u32 = Whole(0..=1_000_000),
+        /// How many runs' journals are kept.
+        keep: u32 = Whole(1..=10_000),
+    }
     /// Which parts of the game run.
     modules: Modules {
         /// The names of those that do not.

@@ -118,6 +118,12 @@ impl Saver {
         }
     }
 
+    /// Waits for the checkpoint in flight, and takes no other.
+    pub(crate) fn abandon(self) {
+        drop(self.checkpoints);
+        self.thread.join().ok();
+    }
+
     /// Writes the last checkpoint, and waits for it.
     pub(crate) fn finish(self, game: &mut Game) -> Result<()> {
         self.checkpoints.send(game.checkpoint())?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use lambeer_motion::{Input, Motion, Stance, Stride, Vec3};
+use lambeer_motion::{Input, Limits, Motion, Stance, Stride, Vec3};
 use lambeer_wire::Stat;
 use lambeer_wire::messages::Command;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,10 @@ pub struct Actor {
     #[serde(skip)]
     stride: Stride,
     #[serde(skip)]
+    limits: Limits,
+    #[serde(skip)]
+    stirs: u32,
+    #[serde(skip)]
     activity: Option<Activity>,
     #[serde(skip)]
     warps: u32,
@@ -79,6 +83,8 @@ impl Actor {
             scratch: Scratch::default(),
             controls: Controls::default(),
             stride: Stride::default(),
+            limits: Limits::default(),
+            stirs: 0,
             activity: None,
             warps: 0,
             opened: None,
@@ -183,6 +189,29 @@ impl Actor {
         &self.stride
     }
 
+    /// What its next movement step may do: its modifiers at the end of the last tick, which is what its
+    /// client predicts with.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Records them.
+    #[doc(hidden)]
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// Has its public state read in this frame, and not at its next turn.
+    pub fn stir(&mut self) {
+        self.stirs = self.stirs.wrapping_add(1);
+    }
+
+    /// A number that changes whenever it is stirred, or its effects change.
+    #[doc(hidden)]
+    pub fn stirs(&self) -> u32 {
+        self.stirs.wrapping_add(self.effects.revision())
+    }
+
     /// Puts it somewhere else at once.
     #[doc(hidden)]
     pub fn warp(&mut self, position: Vec3) {
@@ -261,6 +290,7 @@ impl Actor {
     /// Swaps the activity.
     #[doc(hidden)]
     pub fn replace_activity(&mut self, activity: Option<Activity>) -> Option<Activity> {
+        self.stir();
         std::mem::replace(&mut self.activity, activity.map(|new| new.ignoring(&self.controls.input)))
     }
 
@@ -279,6 +309,7 @@ impl Actor {
     #[doc(hidden)]
     pub fn die(&mut self) {
         self.alive = false;
+        self.stir();
         self.effects.end_timed();
     }
 

@@ -8,7 +8,7 @@ use lambeer_motion::Vec3;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Actor, ActorId, Table};
+use crate::{Actor, ActorId};
 
 /// A player's lasting identity: the hash of their public key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,8 +22,8 @@ pub fn fold_name(name: &str) -> String {
 /// Every actor, present or away.
 #[derive(Debug, Default)]
 pub struct Actors {
-    rows: Table<ActorId, Actor>,
-    last_id: u32,
+    /// Ids count from 1, and no row is ever removed.
+    rows: Vec<Actor>,
     by_identity: HashMap<Identity, ActorId>,
     by_name: HashMap<String, ActorId>,
     /// Sorted.
@@ -49,7 +49,7 @@ pub enum Presence {
 impl Actors {
     /// One actor.
     pub fn get(&self, id: ActorId) -> Option<&Actor> {
-        self.rows.get(&id)
+        self.rows.get(row(id))
     }
 
     /// The bodies in the world, by id. They can be seen and hit.
@@ -74,7 +74,7 @@ impl Actors {
 
     /// Every actor, present or away.
     pub fn all(&self) -> impl ExactSizeIterator<Item = &Actor> {
-        self.rows.values()
+        self.rows.iter()
     }
 
     /// The player with this key.
@@ -120,18 +120,24 @@ impl Actors {
     /// Makes a new actor, away.
     #[doc(hidden)]
     pub fn create(&mut self, identity: Option<Identity>, position: Vec3) -> ActorId {
-        let id = ActorId(self.last_id + 1);
+        let id = self.next_id();
         self.insert(Actor::new(id, identity, position));
         id
     }
 
-    /// Adds a loaded actor, away.
+    /// The id of the next actor to be made or loaded.
+    #[doc(hidden)]
+    pub fn next_id(&self) -> ActorId {
+        ActorId(self.rows.len() as u32 + 1)
+    }
+
+    /// Adds a loaded actor, away. It must have the next id.
     #[doc(hidden)]
     pub fn insert(&mut self, actor: Actor) {
-        self.last_id = self.last_id.max(actor.id.0);
+        assert_eq!(actor.id, self.next_id());
         self.by_identity.extend(actor.identity.map(|identity| (identity, actor.id)));
         self.by_name.extend(actor.names.iter().map(|name| (fold_name(name), actor.id)));
-        self.rows.insert(actor.id, actor);
+        self.rows.push(actor);
     }
 
     /// Gives an actor a name that nobody else owns. It goes on owning its earlier ones.
@@ -168,10 +174,14 @@ impl Actors {
 
     /// An actor who may be away, to change and save. Indexing saves only those who are present.
     pub fn edit(&mut self, id: ActorId) -> Option<&mut Actor> {
-        let actor = self.rows.get_mut(&id)?;
+        let actor = self.rows.get_mut(row(id))?;
         self.unsaved.insert(id);
         Some(actor)
     }
+}
+
+fn row(id: ActorId) -> usize {
+    (id.0 as usize).wrapping_sub(1)
 }
 
 fn each(ids: Rc<[ActorId]>) -> impl Iterator<Item = ActorId> {
@@ -182,12 +192,12 @@ impl Index<ActorId> for Actors {
     type Output = Actor;
 
     fn index(&self, id: ActorId) -> &Actor {
-        &self.rows[&id]
+        &self.rows[row(id)]
     }
 }
 
 impl IndexMut<ActorId> for Actors {
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
-        &mut self.rows[&id]
+        &mut self.rows[row(id)]
     }
 }

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Lasts, Modifiers, Table};
+use crate::{Condition, Effect, Lasts, Modifiers, Table};
+
+/// A body has a bit for each.
+const MAX_EFFECTS: usize = u128::BITS as usize;
 
 /// An effect's place in the [`Catalogue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,22 +15,31 @@ pub struct EffectId(usize);
 
 /// Every effect that the running modules declared.
 #[derive(Debug, Default)]
-pub struct Catalogue(Table<String, Effect>);
+pub struct Catalogue(Table<String, Effect>, Vec<Threshold>);
+
+/// An effect that follows a stat, with its start and its end. Every body is checked against these on every tick.
+type Threshold = (EffectId, Condition, Condition);
 
 impl Catalogue {
     /// Adds an effect, unless it is unsound.
     pub fn add(&mut self, id: &str, effect: Effect) -> Result<EffectId, String> {
         let fault = match effect.lasts {
+            _ if self.0.len() == MAX_EFFECTS => Some("there may be 128 effects in all"),
             _ if self.0.contains_key(id) => Some("another module has an effect of this name"),
             Lasts::Between { start, end } if start.overlaps(&end) => {
                 Some("its start and end can hold at once")
             }
             _ => None,
         };
-        match fault {
-            Some(fault) => Err(fault.to_owned()),
-            None => Ok(EffectId(self.0.insert_full(id.to_owned(), effect).0)),
+        if let Some(fault) = fault {
+            return Err(fault.to_owned());
         }
+        let added = EffectId(self.0.len());
+        if let Lasts::Between { start, end } = effect.lasts {
+            self.1.push((added, start, end));
+        }
+        self.0.insert(id.to_owned(), effect);
+        Ok(added)
     }
 
     /// The effect with this id.
@@ -76,12 +88,27 @@ impl ActiveEffect {
 /// The effects on one body.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Effects(Vec<ActiveEffect>);
+pub struct Effects(Vec<ActiveEffect>, #[serde(skip)] Summary);
+
+/// The list as bits, by [`EffectId`], so that a tick in which nothing changes need not go through it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    held: u128,
+    shown: u128,
+    is_timed: bool,
+    revision: u32,
+}
 
 impl Effects {
     /// Whether an effect holds, even if a worse one of its category hides it.
     pub fn has(&self, effect: EffectId) -> bool {
-        self.0.iter().any(|active| active.known == Some(effect))
+        self.1.held >> effect.0 & 1 == 1
+    }
+
+    /// A number that changes whenever an effect starts or ends.
+    #[doc(hidden)]
+    pub fn revision(&self) -> u32 {
+        self.1.revision
     }
 
     /// The same by id, for an effect of another module, which may be disabled.
@@ -119,13 +146,14 @@ impl Effects {
     /// Starts and ends the effects that follow stats, and runs down the timed ones.
     #[doc(hidden)]
     pub fn update(&mut self, catalogue: &Catalogue, stats: &[f64; 8], elapsed: Duration, now: Duration) {
-        for (effect, _, Effect { lasts, .. }) in catalogue.iter() {
-            if let Lasts::Between { start, end } = lasts {
-                let has = self.has(effect);
-                if if has { end.holds(stats) } else { start.holds(stats) } {
-                    self.set(catalogue, effect, !has, now);
-                }
+        for (effect, start, end) in &catalogue.1 {
+            let has = self.has(*effect);
+            if if has { end } else { start }.holds(stats) {
+                self.set(catalogue, *effect, !has, now);
             }
+        }
+        if !self.1.is_timed {
+            return;
         }
         let before = self.0.len();
         self.0.retain_mut(|active| match (&mut active.remaining, active.known) {
@@ -143,7 +171,10 @@ impl Effects {
     /// Adds the modifiers of the shown effects.
     #[doc(hidden)]
     pub fn modify(&self, catalogue: &Catalogue, out: &mut Modifiers) {
-        for (id, effect) in self.shown().filter_map(|active| active.known).map(|known| catalogue.get(known)) {
+        let mut shown = self.1.shown;
+        while shown != 0 {
+            let (id, effect) = catalogue.get(EffectId(shown.trailing_zeros() as usize));
+            shown &= shown - 1;
             effect.does.apply(id, out);
         }
     }
@@ -175,5 +206,19 @@ impl Effects {
             });
             self.0[index].shown = shown;
         }
+        let bits = |shown_only: bool| {
+            self.0
+                .iter()
+                .filter(|active| active.shown || !shown_only)
+                .filter_map(|active| active.known)
+                .fold(0, |bits, id| bits | 1 << id.0)
+        };
+        let is_timed = self.0.iter().any(|active| active.remaining.is_some());
+        self.1 = Summary {
+            held: bits(false),
+            shown: bits(true),
+            is_timed,
+            revision: self.1.revision.wrapping_add(1),
+        };
     }
 }

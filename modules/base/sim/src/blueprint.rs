@@ -79,12 +79,16 @@ pub struct Blueprint {
     pub max_characters: usize,
     /// How far players see each other.
     pub view_distance_m: f32,
+    /// The most that a client's snapshots may average.
+    pub snapshot_bytes: usize,
     /// Whether cheat commands run.
     pub cheats: bool,
     /// The most that one page of a command's reply may hold.
     pub page_bytes: usize,
     /// Seeds every random stream. It is never sent to a client.
     pub secret_seed: u64,
+    /// Whether the game keeps a journal, for its host to take.
+    pub journal: bool,
 }
 
 impl Blueprint {
@@ -100,9 +104,11 @@ impl Blueprint {
             max_players: 60,
             max_characters: 1000,
             view_distance_m: 200.0,
+            snapshot_bytes: 590,
             cheats: true,
             page_bytes: 4000,
             secret_seed: 0,
+            journal: false,
         }
     }
 

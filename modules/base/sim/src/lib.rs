@@ -7,6 +7,8 @@
 //! it adds to the [`World`], and meets other modules only through modifiers, attempts and
 //! [events]. The [`harness`] plays it with real clients and no network.
 
+#[doc(hidden)]
+pub mod blame;
 mod blueprint;
 mod clock;
 pub mod commands;
@@ -14,6 +16,8 @@ pub mod events;
 mod game;
 pub mod harness;
 mod hooks;
+#[doc(hidden)]
+pub mod journal;
 mod kernel;
 mod profile;
 mod replication;

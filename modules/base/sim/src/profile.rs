@@ -36,10 +36,15 @@ impl Profile {
         let (Some(clock), Some(last)) = (self.clock, &mut self.last) else { return };
         let now = clock();
         let took = now - std::mem::replace(last, now);
-        match self.spent.iter_mut().find(|(name, _)| *name == part) {
+        match self.spent.iter_mut().find(|(name, _)| std::ptr::eq(*name, part) || *name == part) {
             Some((_, spent)) => *spent += took,
             None => self.spent.push((part, took)),
         }
+    }
+
+    /// Leaves out the time since the last lap, which was the host's.
+    pub(crate) fn skip(&mut self) {
+        self.last = self.last.and(self.clock).map(|now| now());
     }
 
     pub(crate) fn stop(&mut self) {

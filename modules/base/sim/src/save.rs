@@ -14,7 +14,7 @@ use crate::hooks::Hooks;
 use crate::{Actor, Attachments, Blueprint, Item, Items, Thing, World};
 
 /// What a record is of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Table {
     /// The one record of time, the map, the ledger's totals and modules' world data.
@@ -43,7 +43,7 @@ impl Table {
 }
 
 /// One row of a saved world.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
     /// Its table.
@@ -175,6 +175,9 @@ pub(crate) fn load(
             Table::Actors => {
                 let mut actor: Actor = record.read()?;
                 record.check_id(actor.id().0.into())?;
+                if actor.id() != world.actors.next_id() {
+                    return Err("it is damaged: players, things or notes are missing".into());
+                }
                 wake(&mut actor.data)?;
                 actor.effects.bind(&hooks.effects);
                 world.actors.insert(actor);

@@ -9,6 +9,7 @@ use lambeer_actors::Lasts;
 use lambeer_wire::framing;
 use serde::de::DeserializeOwned;
 
+use crate::blame::Running;
 use crate::commands::{self, Command, Declared, Outcome, Params};
 use crate::hooks::{Describe, Hooks, ThingKind};
 use crate::rules::{RuleError, Rules, suggest};
@@ -58,11 +59,11 @@ pub struct Setup<'a, M> {
 }
 
 /// The module, which is built after its hooks are declared and before any of them runs.
-struct Later<M>(Rc<OnceCell<M>>);
+struct Later<M>(Rc<OnceCell<M>>, &'static str);
 
 impl<M> Later<M> {
-    fn get(&self) -> &M {
-        self.0.get().expect("hooks run only after the module is built")
+    fn get(&self) -> Running<'_, M> {
+        Running(self.0.get().expect("hooks run only after the module is built"), self.1)
     }
 }
 
@@ -119,7 +120,9 @@ impl<M: 'static> Setup<'_, M> {
             return Err(self.bad_rule(&format!("effects.{id}"), "it already follows something else"));
         }
         let module = self.later();
-        self.hooks.conditions.push((effect, Box::new(move |world, actor| holds(module.get(), world, actor))));
+        self.hooks
+            .conditions
+            .push((effect, Box::new(move |world, actor| holds(&module.get(), world, actor))));
         Ok(effect)
     }
 
@@ -189,7 +192,7 @@ impl<M: 'static> Setup<'_, M> {
     }
 
     fn later(&self) -> Later<M> {
-        Later(self.module.clone())
+        Later(self.module.clone(), self.name)
     }
 }
 
@@ -198,26 +201,28 @@ impl<M: 'static> Setup<'_, M> {
     /// Runs `step` on every tick of world time.
     pub fn each_tick(&mut self, phase: Phase, step: impl Fn(&M, &mut World) + 'static) {
         let module = self.later();
-        self.hooks.steps.push((phase, self.name, Box::new(move |world| step(module.get(), world))));
+        self.hooks.steps.push((phase, self.name, Box::new(move |world| step(&module.get(), world))));
     }
 
     /// Says what the module's ticks would do to a body in so many seconds, for a [forecast](World::forecast).
     pub fn foresee(&mut self, step: impl Fn(&M, &World, &mut Actor, f64) + 'static) {
         let module = self.later();
-        self.hooks.forecasts.push(Box::new(move |world, body, dt_s| step(module.get(), world, body, dt_s)));
+        self.hooks.forecasts.push(Box::new(move |world, body, dt_s| step(&module.get(), world, body, dt_s)));
     }
 
     /// Asks `modify` for its modifiers whenever a body's rates and limits are needed.
     pub fn modifiers(&mut self, modify: impl Fn(&M, &World, &Actor, &mut Modifiers) + 'static) {
         let module = self.later();
-        self.hooks.modifiers.push(Box::new(move |world, actor, out| modify(module.get(), world, actor, out)));
+        self.hooks
+            .modifiers
+            .push(Box::new(move |world, actor, out| modify(&module.get(), world, actor, out)));
     }
 
     /// Tells `listen` of each event `E`, after whatever caused it has finished.
     pub fn on<E: Any>(&mut self, listen: impl Fn(&M, &mut World, &E) + 'static) {
         let module = self.later();
         self.hooks.listeners.entry(TypeId::of::<E>()).or_default().push(Box::new(move |world, event| {
-            listen(module.get(), world, event.downcast_ref().expect("filed by its type"));
+            listen(&module.get(), world, event.downcast_ref().expect("filed by its type"));
         }));
     }
 
@@ -225,7 +230,7 @@ impl<M: 'static> Setup<'_, M> {
     pub fn review<A: Any>(&mut self, review: impl Fn(&M, &World, &mut A) -> Result<(), Refusal> + 'static) {
         let module = self.later();
         self.hooks.reviewers.entry(TypeId::of::<A>()).or_default().push(Box::new(move |world, attempt| {
-            review(module.get(), world, attempt.downcast_mut().expect("filed by its type"))
+            review(&module.get(), world, attempt.downcast_mut().expect("filed by its type"))
         }));
     }
 }
@@ -259,7 +264,7 @@ impl<M: 'static> Setup<'_, M> {
                 self.name,
                 A::NAME,
                 Box::new(move |world, actor, archive| {
-                    Ok(act(module.get(), world, actor, A::decode(archive)?))
+                    Ok(act(&module.get(), world, actor, A::decode(archive)?))
                 }),
             ),
         );
@@ -308,7 +313,7 @@ impl<M: 'static> Setup<'_, M> {
     ) -> Describe<T> {
         let (module, kind) = (self.later(), self.hooks.kinds.add(S::NAME));
         Box::new(move |world, subject, out| {
-            if let Some(state) = read(module.get(), world, subject) {
+            if let Some(state) = read(&module.get(), world, subject) {
                 framing::write(kind, &state, out);
             }
         })
@@ -329,7 +334,7 @@ impl<M: 'static> Setup<'_, M> {
         self.declare(Declared::new(command, usage, move |world, words| {
             let values = params.take(words, world)?;
             words.finish()?;
-            let outcome = run(module.get(), world, values);
+            let outcome = run(&module.get(), world, values);
             if command.changes() {
                 world.settle();
             }
@@ -349,7 +354,7 @@ impl<M: 'static> Setup<'_, M> {
         self.declare(Declared::new(command, usage, move |world, words| {
             let values = params.take(words, world)?;
             commands::for_players(world, words, |world, actor| {
-                let outcome = run(module.get(), world, actor, values.clone());
+                let outcome = run(&module.get(), world, actor, values.clone());
                 if command.changes() {
                     world.settle_one(actor);
                 }
@@ -365,7 +370,7 @@ impl<M: 'static> Setup<'_, M> {
         read: impl Fn(&M, &World, &Actor) -> serde_json::Value + 'static,
     ) {
         let module = self.later();
-        self.hooks.stat_lines.push((key, Box::new(move |world, actor| read(module.get(), world, actor))));
+        self.hooks.stat_lines.push((key, Box::new(move |world, actor| read(&module.get(), world, actor))));
     }
 
     /// Adds to what the `inventory` command shows of an item.
@@ -375,10 +380,11 @@ impl<M: 'static> Setup<'_, M> {
         read: impl Fn(&M, &World, &Item) -> Option<serde_json::Value> + 'static,
     ) {
         let module = self.later();
-        self.hooks.item_lines.push((key, Box::new(move |world, item| read(module.get(), world, item))));
+        self.hooks.item_lines.push((key, Box::new(move |world, item| read(&module.get(), world, item))));
     }
 
-    fn declare(&mut self, declared: Declared) {
+    fn declare(&mut self, mut declared: Declared) {
+        declared.module = self.name;
         let name = declared.name();
         assert!(
             self.hooks.commands.iter().all(|other| !other.is_named(name)),

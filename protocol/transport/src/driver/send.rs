@@ -25,6 +25,15 @@ impl<L: Link> Driver<L> {
         }
     }
 
+    /// The same, and then hands the link all that waits for that peer, while its state is still in the cache.
+    pub fn send_datagram_now(&mut self, now: Instant, peer: PeerId, bytes: &[u8]) {
+        self.send_datagram(peer, bytes);
+        if let Some((handle, _)) = self.table.find(peer) {
+            self.unflushed.strike(handle);
+            self.flush_peer(now, handle);
+        }
+    }
+
     /// Queues bytes on the reliable stream. A server's bytes wait until the client has sent some.
     ///
     /// Beyond [`MAX_RELIABLE_BACKLOG_BYTES`](crate::MAX_RELIABLE_BACKLOG_BYTES), the next flush closes the peer

@@ -1,10 +1,8 @@
 //! Where peers are kept, with the indexes that let a driver touch only those with work to do.
 
-use std::{
-    collections::{BTreeSet, HashMap, VecDeque},
-    time::Instant,
-};
+use std::{collections::VecDeque, time::Instant};
 
+use foldhash::HashMap;
 use quinn_proto::ConnectionHandle;
 
 use crate::{
@@ -36,18 +34,13 @@ impl Census {
     }
 }
 
-struct Slot {
-    peer: Peer,
-    /// The peer's entry in `timers`.
-    wake_at: Option<Instant>,
-}
-
 #[derive(Default)]
 pub(super) struct Table {
     /// Indexed by quinn's handles, which are small and reused.
-    slots: Vec<Option<Box<Slot>>>,
+    slots: Vec<Option<Box<Peer>>>,
     handles: HashMap<PeerId, ConnectionHandle>,
-    timers: BTreeSet<(Instant, usize)>,
+    /// When each next needs attention. Nearly all change on every tick, so they are searched and not sorted.
+    timers: Vec<Option<Instant>>,
     pub(super) census: Census,
 }
 
@@ -55,23 +48,22 @@ impl Table {
     pub(super) fn insert(&mut self, handle: ConnectionHandle, peer: Peer) {
         if self.slots.len() <= handle.0 {
             self.slots.resize_with(handle.0 + 1, || None);
+            self.timers.resize(handle.0 + 1, None);
         }
         *self.census.of(&peer.phase) += 1;
         self.handles.insert(peer.id, handle);
-        self.slots[handle.0] = Some(Box::new(Slot { peer, wake_at: None }));
+        self.slots[handle.0] = Some(Box::new(peer));
     }
 
     pub(super) fn remove(&mut self, handle: ConnectionHandle) {
-        let Some(slot) = self.slots[handle.0].take() else { return };
-        *self.census.of(&slot.peer.phase) -= 1;
-        self.handles.remove(&slot.peer.id);
-        if let Some(at) = slot.wake_at {
-            self.timers.remove(&(at, handle.0));
-        }
+        let Some(peer) = self.slots[handle.0].take() else { return };
+        *self.census.of(&peer.phase) -= 1;
+        self.handles.remove(&peer.id);
+        self.timers[handle.0] = None;
     }
 
     pub(super) fn get(&mut self, handle: ConnectionHandle) -> Option<&mut Peer> {
-        Some(&mut self.slots.get_mut(handle.0)?.as_mut()?.peer)
+        self.slots.get_mut(handle.0)?.as_deref_mut()
     }
 
     /// A peer that is not closing.
@@ -82,32 +74,28 @@ impl Table {
     /// A peer that the owner knows of. A server's owner does not know of unfinished handshakes.
     pub(super) fn find(&self, id: PeerId) -> Option<(ConnectionHandle, &Peer)> {
         let handle = *self.handles.get(&id)?;
-        let peer = &self.slots[handle.0].as_ref()?.peer;
+        let peer = self.slots[handle.0].as_deref()?;
         peer.is_known().then_some((handle, peer))
     }
 
     pub(super) fn set_phase(&mut self, handle: ConnectionHandle, phase: Phase) {
-        let Some(slot) = &mut self.slots[handle.0] else { return };
-        *self.census.of(&slot.peer.phase) -= 1;
+        let Some(peer) = &mut self.slots[handle.0] else { return };
+        *self.census.of(&peer.phase) -= 1;
         *self.census.of(&phase) += 1;
-        slot.peer.phase = phase;
+        peer.phase = phase;
     }
 
     /// Files the peer under the time at which it next needs attention.
     pub(super) fn reschedule(&mut self, handle: ConnectionHandle) {
-        let Some(slot) = &mut self.slots[handle.0] else { return };
-        let wake_at = slot.peer.wake_at();
-        if wake_at == slot.wake_at {
-            return;
-        }
-        if let Some(at) = std::mem::replace(&mut slot.wake_at, wake_at) {
-            self.timers.remove(&(at, handle.0));
-        }
-        self.timers.extend(wake_at.map(|at| (at, handle.0)));
+        self.timers[handle.0] = self.slots[handle.0].as_mut().and_then(|peer| peer.wake_at());
     }
 
     pub(super) fn due(&self, now: Instant) -> impl Iterator<Item = ConnectionHandle> {
-        self.timers.range(..=(now, usize::MAX)).map(|&(_, index)| ConnectionHandle(index))
+        self.timers
+            .iter()
+            .enumerate()
+            .filter(move |(_, at)| at.is_some_and(|at| at <= now))
+            .map(|(index, _)| ConnectionHandle(index))
     }
 }
 
@@ -129,6 +117,14 @@ impl WorkList {
     }
 
     pub(super) fn pop(&mut self) -> Option<ConnectionHandle> {
-        self.order.pop_front().inspect(|handle| self.listed[handle.0] = false)
+        std::iter::from_fn(|| self.order.pop_front())
+            .find(|handle| std::mem::take(&mut self.listed[handle.0]))
+    }
+
+    /// Takes a peer off the list, if it is on it.
+    pub(super) fn strike(&mut self, handle: ConnectionHandle) {
+        if let Some(listed) = self.listed.get_mut(handle.0) {
+            *listed = false;
+        }
     }
 }

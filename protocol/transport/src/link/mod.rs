@@ -1,5 +1,7 @@
 //! What carries packets: a socket, or a stand-in for one.
 
+#[cfg(target_os = "linux")]
+mod batch;
 mod impaired;
 mod memory;
 mod udp;
@@ -47,7 +49,7 @@ pub trait Link {
     /// Appends a bounded number of the packets that have arrived.
     fn receive(&mut self, now: Instant, packets: &mut Vec<Packet>);
 
-    /// Sends one packet.
+    /// Sends one packet, by the next flush.
     fn send(&mut self, now: Instant, route: Route, bytes: &[u8]);
 
     /// Sends any packets that were kept back and are now due.

@@ -6,7 +6,10 @@ use std::{
     time::Instant,
 };
 
-use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
+#[cfg(target_os = "linux")]
+use std::os::fd::AsRawFd;
+
+use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
 use socket2::{Domain, Protocol, Socket, Type};
 
 use super::{Link, MAX_PACKETS_PER_DRAIN, Packet, Route};
@@ -26,6 +29,8 @@ pub struct UdpLink {
     state: UdpSocketState,
     address: SocketAddr,
     buffers: Vec<u8>,
+    #[cfg(target_os = "linux")]
+    batch: super::batch::Batch,
 }
 
 impl UdpLink {
@@ -45,7 +50,14 @@ impl UdpLink {
         warn_if_small("send", socket.send_buffer_size()?, "net.core.wmem_max");
 
         let address = socket.local_addr()?.as_socket().unwrap_or(address);
-        Ok(Self { socket, state, address, buffers: vec![0; BATCH_SIZE * READ_BUFFER_BYTES] })
+        Ok(Self {
+            socket,
+            state,
+            address,
+            buffers: vec![0; BATCH_SIZE * READ_BUFFER_BYTES],
+            #[cfg(target_os = "linux")]
+            batch: Default::default(),
+        })
     }
 
     /// The address that was bound, with the port that the system chose if it was 0.
@@ -93,10 +105,27 @@ impl Link for UdpLink {
             }
             remote => remote,
         };
-        let transmit =
-            Transmit { destination, ecn: None, contents: bytes, segment_size: None, src_ip: route.local_ip };
+        // A socket that is bound to one address has no other to answer from.
+        let source = route.local_ip.filter(|_| self.address.ip().is_unspecified());
+        #[cfg(target_os = "linux")]
+        self.batch.push(self.socket.as_raw_fd(), source, destination, bytes);
         // The only error is a full buffer, which is packet loss like any other. quinn-udp logs the rest.
-        let _ = self.state.send((&self.socket).into(), &transmit);
+        #[cfg(not(target_os = "linux"))]
+        let _ = self.state.send(
+            (&self.socket).into(),
+            &quinn_udp::Transmit {
+                destination,
+                ecn: None,
+                contents: bytes,
+                segment_size: None,
+                src_ip: source,
+            },
+        );
+    }
+
+    #[cfg(target_os = "linux")]
+    fn flush(&mut self, _now: Instant) {
+        self.batch.send(self.socket.as_raw_fd());
     }
 }
 

@@ -1,20 +1,22 @@
 //! What a client knows of the entities in its range.
 
-use std::collections::VecDeque;
+use super::states::States;
 
 use crate::Malformed;
 use crate::entities::{self, Baseline, EntityId, MAX_AGE, Placement, State};
 use crate::messages::Entities;
 
-/// States this recent are kept for interpolation, even when no record will name them again.
+/// A move is drawn over this many frames at most.
 const INTERPOLATION_FRAMES: u32 = 8;
+
+/// Far more than a server keeps in one view.
+const MAX_ENTITIES: usize = 4096;
 
 /// Another body, or a thing.
 #[derive(Clone, Debug)]
 pub struct Entity {
     id: EntityId,
-    /// By frame, oldest first, and never empty.
-    states: VecDeque<(u32, State)>,
+    states: States,
     extension: Vec<u8>,
 }
 
@@ -26,20 +28,26 @@ impl Entity {
 
     /// The frame of its newest record. One that holds still gets none.
     pub fn updated_at(&self) -> u32 {
-        self.newest().0
+        self.states.newest().0
     }
 
     /// Where it last was.
     pub fn placement(&self) -> Placement {
-        self.newest().1.placement()
+        self.states.newest().1.placement()
     }
 
     /// Where it was at a fractional frame. It is never extrapolated.
     pub fn placement_at(&self, frame: f64) -> Placement {
-        let after = self.states.partition_point(|(at, _)| f64::from(*at) <= frame);
-        let (from_frame, from) = &self.states[after.saturating_sub(1)];
-        let Some((to_frame, to)) = self.states.get(after).filter(|_| after > 0) else {
-            return from.placement();
+        let (mut from, mut to) = (self.states.newest(), None);
+        for earlier in self.states.recent().skip(1) {
+            if f64::from(from.0) <= frame {
+                break;
+            }
+            (from, to) = (earlier, Some(from));
+        }
+        let ((from_frame, from), Some((to_frame, to))) = (from, to.filter(|_| f64::from(from.0) <= frame))
+        else {
+            return from.1.placement();
         };
         // After a long silence it was standing still, and set off only just before the new record.
         let start = if to_frame - from_frame > INTERPOLATION_FRAMES { to_frame - 1 } else { *from_frame };
@@ -51,44 +59,49 @@ impl Entity {
         &self.extension
     }
 
-    fn newest(&self) -> &(u32, State) {
-        self.states.back().expect("an entity has a state")
-    }
-
     /// One at rest that had no record in the snapshot of `frame` was still there, so a move is drawn
     /// from then on, as the server rewinds it. One on the move was only left out for lack of room.
     fn hold_until(&mut self, frame: u32) {
-        let Some(&(at, state)) = self.states.back() else { return };
-        let pose = state.placement().pose;
+        let (at, state) = *self.states.newest();
+        let pose = state.pose();
         if at < frame && pose.gait().is_none() && !pose.is_airborne() && !pose.is_vaulting() {
-            self.states.push_back((frame, state));
-        }
-    }
-
-    /// The server's baseline only moves forward, so what is before it is needed only for drawing.
-    fn forget_before(&mut self, baseline: u32, frame: u32) {
-        let needed = baseline.min(frame.saturating_sub(INTERPOLATION_FRAMES));
-        while self.states.get(1).is_some_and(|(at, _)| *at <= needed) {
-            self.states.pop_front();
+            self.states.push(frame, state);
         }
     }
 }
 
-/// Entities by slot.
+/// Entities in the order of their slots.
 #[derive(Debug, Default)]
-pub(super) struct Slots(pub(super) std::collections::BTreeMap<u16, Entity>);
+pub(super) struct Slots {
+    pub(super) all: Vec<Entity>,
+    /// The slot and id of each, apart so that a search reads little.
+    slots: Vec<u16>,
+    ids: Vec<EntityId>,
+}
 
 impl Slots {
+    pub(super) fn find(&self, id: EntityId) -> Option<&Entity> {
+        Some(&self.all[self.ids.iter().position(|other| *other == id)?])
+    }
+
     /// Applies the records of `frame`. The snapshot read before it was that of `previous`.
     pub(super) fn apply(&mut self, previous: u32, frame: u32, message: &Entities) -> Result<(), Malformed> {
         let mut records = message.records.as_slice();
         while !records.is_empty() {
             match entities::read(&mut records)? {
                 (slot, Some(change)) => self.change(previous, frame, message.usual_age, slot, &change)?,
-                (slot, None) => drop(self.0.remove(&slot)),
+                (slot, None) => self.remove(slot),
             }
         }
         Ok(())
+    }
+
+    fn remove(&mut self, slot: u16) {
+        if let Ok(index) = self.slots.binary_search(&slot) {
+            self.slots.remove(index);
+            self.ids.remove(index);
+            self.all.remove(index);
+        }
     }
 
     fn change(
@@ -100,29 +113,37 @@ impl Slots {
         change: &entities::Change,
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("a record names a baseline that was never received");
-        let (entity, from) = match change.baseline {
-            Baseline::Whole(id) => {
-                let fresh = || Entity { id, states: VecDeque::new(), extension: Vec::new() };
-                let entity = self.0.entry(slot).or_insert_with(fresh);
-                if entity.id != id {
-                    *entity = fresh();
-                }
-                entity.forget_before(frame.saturating_sub(MAX_AGE), frame);
-                (entity, State::default())
+        let (entity, baseline, from) = match (change.baseline, self.slots.binary_search(&slot)) {
+            (Baseline::Whole(id), Ok(index)) if self.ids[index] == id => {
+                (&mut self.all[index], frame.saturating_sub(MAX_AGE), State::default())
             }
-            Baseline::Earlier(age) => {
+            (Baseline::Whole(id), Ok(index) | Err(index)) => {
+                self.remove(slot);
+                if self.all.len() == MAX_ENTITIES {
+                    return Err(Malformed("more entities in view than the limit"));
+                }
+                let (states, extension) = (
+                    States::new(frame, change.apply(&State::default())),
+                    change.extension.unwrap_or_default().to_vec(),
+                );
+                self.slots.insert(index, slot);
+                self.ids.insert(index, id);
+                self.all.insert(index, Entity { id, states, extension });
+                return Ok(());
+            }
+            (Baseline::Earlier(age), found) => {
                 let baseline = frame.checked_sub(age.unwrap_or(usual_age).into()).ok_or(UNKNOWN)?;
-                let entity = self.0.get_mut(&slot).ok_or(UNKNOWN)?;
-                let (_, from) = *entity.states.iter().rfind(|(at, _)| *at == baseline).ok_or(UNKNOWN)?;
-                entity.forget_before(baseline, frame);
-                (entity, from)
+                let entity = &mut self.all[found.map_err(|_| UNKNOWN)?];
+                let from = *entity.states.at(baseline).ok_or(UNKNOWN)?;
+                (entity, baseline.max(frame.saturating_sub(MAX_AGE)), from)
             }
         };
-        if entity.states.back().is_some_and(|(at, _)| *at == frame) {
+        if entity.updated_at() == frame {
             return Err(Malformed("two records for one entity"));
         }
+        entity.states.forget_before(baseline);
         entity.hold_until(previous);
-        entity.states.push_back((frame, change.apply(&from)));
+        entity.states.push(frame, change.apply(&from));
         if let Some(extension) = change.extension {
             extension.clone_into(&mut entity.extension);
         }

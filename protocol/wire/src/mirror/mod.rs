@@ -2,6 +2,7 @@
 
 mod entity;
 mod inventory;
+mod states;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -225,12 +226,12 @@ impl Mirror {
 
     /// Everything in range, except the player.
     pub fn entities(&self) -> impl Iterator<Item = &Entity> {
-        self.entities.0.values()
+        self.entities.all.iter()
     }
 
     /// One entity, if it is in range.
     pub fn entity(&self, id: EntityId) -> Option<&Entity> {
-        self.entities().find(|entity| entity.id() == id)
+        self.entities.find(id)
     }
 
     /// An entity's public state `M`, if it has one.

@@ -26,7 +26,12 @@ fn those_near_learn_what_is_in_each_hand_and_each_outcome_but_no_counts() {
     }
     play.command("Kill Alice");
     let told = play.updates(bob);
-    assert!(told.iter().all(|it| matches!(it, Update::Event(_) | Update::Stats(_))), "{told:?}");
+    let is_his_own =
+        |it: &Update| matches!(it, Update::Message(message) if message.name == "activity.revealed/1");
+    assert!(
+        told.iter().all(|it| matches!(it, Update::Event(_) | Update::Stats(_)) || is_his_own(it)),
+        "{told:?}"
+    );
     let deeds: Vec<_> = events::<Deed>(&told).iter().map(|it| it.outcome).collect();
     assert_eq!(deeds, [Reload, Shot, DryFire, Drop, Swing, Throw, Death]);
     assert_eq!(play.deeds(far), []);

@@ -92,6 +92,7 @@ type Handler = Box<dyn Fn(&mut World, &mut Words) -> Outcome>;
 
 /// A command with its handler.
 pub(crate) struct Declared {
+    pub(crate) module: &'static str,
     command: Command,
     arguments: String,
     run: Handler,
@@ -103,7 +104,7 @@ impl Declared {
         arguments: String,
         run: impl Fn(&mut World, &mut Words) -> Outcome + 'static,
     ) -> Self {
-        Self { command, arguments, run: Box::new(run) }
+        Self { module: "", command, arguments, run: Box::new(run) }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -183,6 +184,8 @@ pub struct Answer {
     pub meanwhile: Option<String>,
     /// Whether it named a command that changes something, even if that then failed or was refused.
     pub is_change: bool,
+    /// The module whose handler was called, if one was.
+    pub(crate) ran_in: Option<&'static str>,
     json: bool,
     page_bytes: usize,
 }
@@ -205,7 +208,7 @@ fn failure(error: &str, page_bytes: usize) -> String {
 
 /// Runs a line.
 pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_bytes: usize) -> Answer {
-    let (mut is_change, mut json) = (false, false);
+    let (mut is_change, mut json, mut ran_in) = (false, false, None);
     let mut run = || {
         let (mut words, format) = Words::parse(line)?;
         let hooks = world.hooks.clone();
@@ -224,6 +227,7 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
         if is_change && format.page.is_some() {
             return Err("a command that changes something has no pages; it was not run".into());
         }
+        ran_in = Some(declared.module);
         let reply = (declared.run)(world, &mut words).map_err(|error| match words.is_finished() {
             true => error,
             false => format!("{error}\nusage: {}", declared.usage()),
@@ -232,5 +236,5 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
         Ok((render(&reply)?, reply.meanwhile.as_deref().map(render).transpose()?))
     };
     let (text, meanwhile) = run().unwrap_or_else(|error| (failure(&error, page_bytes), None));
-    Answer { text, meanwhile, is_change, json, page_bytes }
+    Answer { text, meanwhile, is_change, ran_in, json, page_bytes }
 }

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use lambeer_wire::Malformed;
 use lambeer_wire::messages::Action;
 use rand::seq::SliceRandom;
 
 use super::{Game, Outlet, SessionId};
-use crate::events::Acted;
-use crate::{ActorId, CloseCode, World};
+use crate::CloseCode;
+use crate::journal::{self, Step};
 
 /// How long the last command stands in for missing ones.
 const COAST: Duration = Duration::from_millis(250);
@@ -23,27 +22,24 @@ impl Game {
     /// Runs one frame. The host calls it at the tick rate, whatever world time is doing.
     pub fn frame(&mut self, out: &mut dyn Outlet) {
         self.world.profile.start();
+        self.journal.note(|| Step::Frame);
         self.world.clock.next_frame();
         self.apply_commands(out);
         self.world.profile.lap("kernel");
         self.apply_actions(out);
-        if self.world.clock.is_running() {
-            self.world.tick();
-        } else {
-            self.world.stand_still();
-        }
+        self.world.tick_or_stand_still();
+        self.journal.note(|| Step::Tick(journal::digest(&self.world)));
         self.deliver_mail(out);
         self.world.profile.lap("kernel");
         self.replicate(out);
-        self.world.profile.lap("replication");
         self.world.profile.stop();
     }
 
     /// Runs up to `ticks` of a pending advance. The host calls it between frames, as time allows.
     pub fn advance(&mut self, ticks: u64, out: &mut dyn Outlet) {
-        for _ in 0..ticks.min(self.world.clock.ticks_to_advance) {
-            self.world.clock.ticks_to_advance -= 1;
-            self.world.tick();
+        if self.world.clock.is_advancing() {
+            self.journal.note(|| Step::Advance(ticks));
+            self.world.advance(ticks);
         }
         self.deliver_mail(out);
     }
@@ -60,18 +56,20 @@ impl Game {
                 }
                 continue;
             };
-            let actor = &mut world.actors[player.actor];
             match player.inbox.take_command(frame) {
                 Some((command, input)) => {
-                    let moved = actor.command(command, input, player.inbox.measure_delay(frame));
-                    if moved {
-                        world.end_activity(player.actor, "moved");
-                    }
+                    let delay_frames = player.inbox.measure_delay(frame);
+                    self.journal.note(|| Step::control(player.actor, command, delay_frames));
+                    world.control(player.actor, command, input, delay_frames);
                 }
-                None if player.inbox.missed > coast_frames => actor.release_controls(),
+                None if player.inbox.missed > coast_frames => {
+                    self.journal.note(|| Step::Release(player.actor));
+                    world.actors[player.actor].release_controls();
+                }
                 None => {}
             }
         }
+        self.journal.note(|| Step::Controlled);
         world.deliver_events();
         silent.into_iter().for_each(|id| self.close(id, CloseCode::Silent, "no hello within 10 s", out));
     }
@@ -83,45 +81,40 @@ impl Game {
         let ready = sessions
             .filter(|(_, session)| session.player.as_ref().is_some_and(|p| p.inbox.has_action(frame)));
         let mut order: Vec<SessionId> = ready.map(|(id, _)| *id).collect();
-        order.shuffle(self.world.kernel_rng());
+        order.shuffle(&mut self.turns);
         for id in &order {
             let Some(player) = self.sessions.get_mut(id).and_then(|session| session.player.as_mut()) else {
                 continue;
             };
             let mut actions =
                 std::iter::from_fn(|| player.inbox.take_action(frame)).take(MAX_ACTIONS_PER_FRAME);
-            if let Err(error) = actions.try_for_each(|action| act(&mut self.world, player.actor, &action)) {
+            let act = |Action { kind, archive, .. }| {
+                self.journal.note(|| Step::Act(player.actor, kind, archive.clone()));
+                self.world.act(player.actor, kind, &archive)
+            };
+            if let Err(error) = actions.try_for_each(act) {
                 self.close(*id, CloseCode::Malformed, &error.to_string(), out);
             }
         }
     }
 
     fn replicate(&mut self, out: &mut dyn Outlet) {
+        self.journal.note(|| Step::Publish);
         self.world.publish();
+        self.world.profile.lap("replication");
         let frame = self.world.clock.frame();
         for (id, session) in &mut self.sessions {
             let Some(player) = &mut session.player else { continue };
             let (actor, scratch) = (&self.world.actors[player.actor], &mut self.scratch);
             player.viewer.write(&self.world, actor, player.inbox.receipt(frame), &player.inbox.acks, scratch);
+            self.world.profile.lap("replication");
             if !scratch.reliable.is_empty() {
                 out.reliable(*id, &scratch.reliable);
             }
             out.datagram(*id, &scratch.datagram);
+            self.world.profile.skip();
             self.world.tally.snapshots += 1;
             self.world.tally.snapshots_lost += player.inbox.count_losses();
         }
     }
-}
-
-fn act(world: &mut World, actor: ActorId, action: &Action) -> Result<(), Malformed> {
-    let hooks = world.hooks.clone();
-    let Some((module, name, handle)) = hooks.actions.get(&action.kind) else { return Ok(()) };
-    let during = world.actors[actor].activity().cloned();
-    if let Err(refusal) = handle(world, actor, &action.archive)? {
-        world.refuse(actor, refusal);
-    }
-    world.emit(Acted { actor, action: name, during });
-    world.deliver_events();
-    world.profile.lap(module);
-    Ok(())
 }

@@ -81,7 +81,8 @@ impl Inbox {
             let delay = self.delay_frames.get_or_insert(sample);
             *delay += (sample - *delay) * SMOOTHING;
         }
-        self.delay_frames.unwrap_or(0.0)
+        // Rounded, it holds still, and so takes little room in a journal.
+        (self.delay_frames.unwrap_or(0.0) * 64.0).round() / 64.0
     }
 
     /// How many more snapshots are now known to be lost. A client drops one that comes after a later one.

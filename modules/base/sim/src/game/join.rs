@@ -1,13 +1,11 @@
 //! Joining and leaving.
 
-use std::time::Duration;
-
-use lambeer_actors::Presence;
 use lambeer_wire::Core;
 use lambeer_wire::messages::{Hello, Welcome};
 
 use super::{Game, Outlet, Player, SessionId, names};
-use crate::events::{Join, Joined, Leave, Left};
+use crate::events::Join;
+use crate::journal::Step;
 use crate::replication::Viewer;
 use crate::{ActorId, CloseCode};
 
@@ -34,27 +32,19 @@ impl Game {
             self.close(*old, CloseCode::Replaced, "the same identity joined again", out);
         }
         let session = self.sessions.get_mut(&id).expect("it has just said hello");
-        let world = &mut self.world;
-        let actor = known.unwrap_or_else(|| {
-            let position = world.pick_spawn();
-            world.actors.create(Some(session.identity), position)
-        });
-        world.actors.rename(actor, &hello.name);
-        world.actors.set_presence(actor, Presence::Active);
-        world.addresses.insert(actor, session.address);
-        world.lingering.retain(|(body, _)| *body != actor);
+        self.journal.note(|| Step::Join(session.identity.0, hello.name.clone(), session.address));
+        let actor = self.world.admit(session.identity, &hello.name, session.address);
         session.player = Some(Box::new(Player {
             actor,
             inbox: Default::default(),
-            viewer: Viewer::new(),
+            viewer: Viewer::new(self.blueprint.snapshot_bytes),
             has_map: false,
         }));
         self.online.insert(actor, id);
         tracing::info!(name = hello.name, id = actor.0, address = %join.address, "joined");
 
         out.reliable(id, &self.welcome(actor));
-        self.world.emit(Joined { actor, is_new: known.is_none() });
-        self.world.settle_one(actor);
+
         self.deliver_mail(out);
     }
 
@@ -104,21 +94,8 @@ impl Game {
 
     pub(super) fn leave(&mut self, actor: ActorId, cause: &str) {
         self.online.remove(&actor);
-        let world = &mut self.world;
-        tracing::info!(name = world.actors[actor].name(), id = actor.0, cause, "left");
-        world.end_activity(actor, "left");
-        world.actors[actor].release_controls();
-        world.actors[actor].open(None);
-        world.addresses.swap_remove(&actor);
-        world.emit(Left { actor });
-        world.settle_one(actor);
-        let mut leave = Leave { actor, linger: Duration::ZERO };
-        world.attempt(&mut leave).ok();
-        if leave.linger.is_zero() || !world.actors[actor].is_alive() {
-            world.actors.set_presence(actor, Presence::Away);
-        } else {
-            world.actors.set_presence(actor, Presence::Lingering);
-            world.lingering.push((actor, world.clock.now() + leave.linger));
-        }
+        tracing::info!(name = self.world.actors[actor].name(), id = actor.0, cause, "left");
+        self.journal.note(|| Step::Leave(actor));
+        self.world.dismiss(actor);
     }
 }

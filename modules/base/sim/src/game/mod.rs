@@ -16,9 +16,12 @@ use lambeer_wire::messages::{Hello, MapRequest};
 use lambeer_wire::{Codec, Core, Malformed};
 pub use names::is_printable;
 pub(crate) use names::looks_like_a_number;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
 use crate::commands::Role;
+use crate::journal::{self, Journal, Step};
 use crate::replication::{Scratch, Viewer};
 use crate::save::{self, Origin, Record};
 use crate::world::Mail;
@@ -60,7 +63,10 @@ struct Player {
 
 /// A running game. The same calls in the same order always give the same world and the same bytes.
 pub struct Game {
-    world: World,
+    pub(crate) world: World,
+    journal: Journal,
+    /// Decides the order in which players act.
+    turns: Pcg64,
     blueprint: Blueprint,
     encoded_map: Arc<[u8]>,
     origin: Origin,
@@ -83,6 +89,9 @@ impl Game {
 
     fn start(blueprint: Blueprint, saved: Option<Vec<Record>>) -> Result<Self, SetupError> {
         let hooks = blueprint.hooks()?;
+        let mut journal = Journal(blueprint.journal.then(Vec::new));
+        saved.iter().flatten().for_each(|record| journal.note(|| Step::Saved(record.clone())));
+        journal.note(|| Step::start(&blueprint));
         let encoded_map: Arc<[u8]> = blueprint.map.geometry.encode().into();
         let map_hash = lambeer_wire::map_hash(&encoded_map);
         let fresh = Origin::new(&blueprint.map.name, map_hash);
@@ -92,6 +101,8 @@ impl Game {
         };
         world.furnish(&mut origin.furnished);
         Ok(Self {
+            turns: Pcg64::seed_from_u64(world.kernel_rng().next_u64()),
+            journal,
             world,
             origin,
             encoded_map,
@@ -106,7 +117,21 @@ impl Game {
     /// Everything that has changed since the last call, as of this moment. It must be stored whole
     /// or not at all, and after the earlier ones.
     pub fn checkpoint(&mut self) -> Vec<Record> {
-        save::checkpoint(&mut self.world, &self.origin)
+        let records = save::checkpoint(&mut self.world, &self.origin);
+        self.journal.note(|| Step::Checkpoint(journal::hash(&records)));
+        records
+    }
+
+    /// The pieces of the journal since the last call.
+    #[doc(hidden)]
+    pub fn take_journal(&mut self) -> Vec<Vec<u8>> {
+        self.journal.0.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Keeps no more of it.
+    #[doc(hidden)]
+    pub fn end_journal(&mut self) {
+        self.journal.0 = None;
     }
 
     /// The world.
@@ -123,6 +148,11 @@ impl Game {
     /// modifiers and listeners count toward whoever asked for or caused them.
     pub fn time_spent(&self) -> &[(&'static str, Duration)] {
         &self.world.profile.spent
+    }
+
+    /// Says how far the host is overloaded, from 0 to 3. The more, the less often distant bodies are sent.
+    pub fn set_strain(&mut self, strain: u8) {
+        self.scratch.set_strain(strain);
     }
 
     /// Running totals, for a host's metrics.
@@ -195,6 +225,10 @@ impl Game {
     pub fn command_as(&mut self, role: Role, line: &str, out: &mut dyn Outlet) -> Answer {
         let Blueprint { cheats, page_bytes, .. } = self.blueprint;
         let answer = commands::run(&mut self.world, role, line, cheats, page_bytes);
+        if let Some(module) = answer.ran_in.filter(|_| answer.is_change) {
+            let is_the_hosts = self.blueprint.host.as_ref().is_some_and(|host| host.name() == module);
+            self.journal.note(|| if is_the_hosts { Step::Settle } else { Step::Command(line.to_owned()) });
+        }
         self.deliver_mail(out);
         answer
     }

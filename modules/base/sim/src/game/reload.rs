@@ -7,6 +7,7 @@ use lambeer_wire::messages::{EffectText, EffectTexts};
 
 use super::{Game, Outlet};
 use crate::events::Reloaded;
+use crate::journal::{self, Step};
 use crate::rules::{self, RuleChange, RuleLayer};
 use crate::world::Mail;
 use crate::{Actor, Blueprint, SetupError};
@@ -31,6 +32,7 @@ impl Game {
         if changes.is_empty() {
             return Ok(changes);
         }
+        self.journal.note(|| Step::Reload(journal::only_rules(&blueprint.rules)));
         for id in world.actors.all().map(Actor::id).collect::<Vec<_>>() {
             world.actors[id].effects.bind(&hooks.effects);
         }

@@ -1,11 +1,12 @@
 //! The public state of the world, quantised once a frame for every client to share.
 
+use lambeer_actors::Table;
 use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 
 use super::news::News;
 use super::shelf::{Policy, Shelf};
 use crate::hooks::Describe;
-use crate::{Actor, ActorId, EntityId, Input, Place, Placement, Thing, World};
+use crate::{Actor, ActorId, EntityId, Holder, Input, Place, Placement, Thing, Vec3, World};
 
 /// Actors have the slots below this, and things those from it on.
 const FIRST_THING_SLOT: u16 = 8192;
@@ -13,11 +14,16 @@ const FIRST_THING_SLOT: u16 = 8192;
 /// Things are small, so they are seen from nearer than bodies are.
 const THING_RANGE_M: f32 = 60.0;
 
+/// A body that nothing has stirred is described once in this many frames.
+const DESCRIBE_EVERY: u32 = 8;
+
 pub(crate) struct Board {
     pub(super) actors: Shelf,
     pub(super) things: Shelf,
     pub(crate) news: News,
     frame: u32,
+    /// How stirred each body and its items were when it was last described, in the order of their ids.
+    described: Table<ActorId, (u32, u64)>,
     extension: Vec<u8>,
 }
 
@@ -27,7 +33,7 @@ impl Board {
             slots: 0..FIRST_THING_SLOT,
             range_m: view_distance_m,
             max_in_view: 128,
-            refresh_frames: 8,
+            refresh_frames: 16,
             weight: 1.0,
             keeps_history: true,
         };
@@ -44,6 +50,7 @@ impl Board {
             things: Shelf::new(things, map_size_m),
             news: News::default(),
             frame: 0,
+            described: Table::default(),
             extension: Vec::new(),
         }
     }
@@ -55,12 +62,29 @@ impl Board {
 
     /// Where clients draw an actor at a fractional frame before that one.
     pub(crate) fn placement_at(&self, id: EntityId, frame: f64) -> Option<Placement> {
-        let (actor, before) = (self.actors.find(id)?, frame as u32);
+        let (slot, before) = (self.actors.slot_of(id)?, frame as u32);
         Some(
-            actor
-                .state_at(before, self.frame)?
-                .toward(actor.state_at(before + 1, self.frame)?, frame.fract() as f32),
+            self.actors
+                .state_at(slot, before)?
+                .toward(self.actors.state_at(slot, before + 1)?, frame.fract() as f32),
         )
+    }
+
+    /// The actors that clients drew within `radius_m` of somewhere, by `distance_m` from it, between a
+    /// frame before that one and the next. There may be more.
+    pub(crate) fn actors_near(
+        &self,
+        frame: u32,
+        radius_m: f32,
+        distance_m: impl Fn(Vec3) -> f32,
+    ) -> impl Iterator<Item = ActorId> {
+        let is_near = move |(_, from, to): &(u16, &State, &State)| {
+            distance_m(from.position()) <= radius_m + from.position().distance(to.position())
+        };
+        self.actors.moves(frame).filter(is_near).filter_map(|(slot, ..)| match self.actors.id_in(slot)? {
+            EntityId::Actor(id) => Some(ActorId(id)),
+            EntityId::Thing(_) => None,
+        })
     }
 
     fn publish(&mut self, world: &mut World) {
@@ -68,25 +92,30 @@ impl Board {
         let (world, frame) = (&*world, world.clock.frame());
         self.frame = frame;
         self.news.publish(frame);
-        self.actors.arrivals.clear();
-        self.things.arrivals.clear();
+        self.actors.begin(frame);
+        self.things.begin(frame);
 
-        let is_away =
-            |id: &EntityId| matches!(id, EntityId::Actor(id) if !world.actors.is_present(ActorId(*id)));
-        for id in self.actors.ids().filter(is_away).collect::<Vec<_>>() {
-            self.actors.remove(id);
+        if !self.described.keys().copied().eq(world.actors.present()) {
+            for (id, _) in self.described.extract_if(.., |id, _| !world.actors.is_present(*id)) {
+                self.actors.remove(EntityId::Actor(id.0));
+            }
+            self.described.sort_unstable_keys();
         }
         for actor in world.actors.present().map(|id| &world.actors[id]) {
-            describe(&world.hooks.actor_state, world, actor, &mut self.extension);
-
+            let (id, stirs) = (actor.id(), (actor.stirs(), world.items.revision(Holder::Actor(actor.id()))));
+            let is_turn = frame.wrapping_add(id.0).is_multiple_of(DESCRIBE_EVERY);
+            let is_due = (self.described.insert(id, stirs) != Some(stirs)) | is_turn;
+            if is_due {
+                describe(&world.hooks.actor_state, world, actor, &mut self.extension);
+            }
             self.actors.put(
-                EntityId::Actor(actor.id().0),
+                EntityId::Actor(id.0),
                 actor.position(),
                 state_of(actor),
-                &self.extension,
-                frame,
+                is_due.then_some(&self.extension),
             );
         }
+
         for id in touched {
             let is_seen = |thing: &&Thing| {
                 let kind = world.hooks.thing_kinds.get(thing.kind());
@@ -100,7 +129,7 @@ impl Board {
             facing.set_look(thing.yaw_degrees, 0.0);
             describe(&world.hooks.thing_state, world, thing, &mut self.extension);
             let state = State::new(thing.position(), facing.yaw, 0, Pose::default());
-            self.things.put(EntityId::Thing(id.0), thing.position(), state, &self.extension, frame);
+            self.things.put(EntityId::Thing(id.0), thing.position(), state, Some(&self.extension));
         }
     }
 }

@@ -6,8 +6,11 @@
 use lambeer_wire::{Acks, MAX_DATAGRAM_BYTES};
 
 /// Room for owner state and the largest record.
-const MIN_BYTES: usize = 600;
+const MIN_BYTES: usize = 570;
 const GROWTH_BYTES: usize = 100;
+
+/// How much of the usual size can be saved up, for a join or a sudden fight.
+const MAX_CREDIT_BYTES: usize = 16_000;
 
 /// Losing more than this share is taken for congestion and not for a noisy link.
 const CONGESTED_LOSS: f32 = 0.2;
@@ -15,6 +18,9 @@ const CONGESTED_DELAY_S: f32 = 0.1;
 
 /// Reviewed once a second, from acknowledgements: batching inflates the transport's own estimate.
 pub(super) struct Budget {
+    usual_bytes: usize,
+    credit_bytes: usize,
+    /// The most that the link is thought to bear.
     bytes: usize,
     frames: u32,
     /// The least delay of this second, and of the link when it is not queueing; in frames.
@@ -22,13 +28,23 @@ pub(super) struct Budget {
     base_delay: u32,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self { bytes: MAX_DATAGRAM_BYTES, frames: 0, recent_delay: u32::MAX, base_delay: u32::MAX }
-    }
-}
-
 impl Budget {
+    pub(super) fn new(usual_bytes: usize) -> Self {
+        Self {
+            usual_bytes,
+            credit_bytes: MAX_CREDIT_BYTES,
+            bytes: MAX_DATAGRAM_BYTES,
+            frames: 0,
+            recent_delay: u32::MAX,
+            base_delay: u32::MAX,
+        }
+    }
+
+    pub(super) fn spend(&mut self, bytes: usize) {
+        self.credit_bytes =
+            (self.credit_bytes + self.usual_bytes).saturating_sub(bytes).min(MAX_CREDIT_BYTES);
+    }
+
     pub(super) fn bytes(&mut self, frame: u32, tick_rate: u32, acks: &Acks) -> usize {
         self.frames += 1;
         self.recent_delay = self.recent_delay.min(frame - acks.newest());
@@ -43,6 +59,6 @@ impl Budget {
             let bytes = if congested { self.bytes * 3 / 4 } else { self.bytes + GROWTH_BYTES };
             self.bytes = bytes.clamp(MIN_BYTES, MAX_DATAGRAM_BYTES);
         }
-        self.bytes
+        self.bytes.min(self.usual_bytes + self.credit_bytes)
     }
 }

@@ -5,9 +5,11 @@
 
 mod board;
 mod budget;
+mod interest;
 mod items;
 mod news;
 mod owner;
+mod records;
 mod shelf;
 mod view;
 
@@ -16,7 +18,7 @@ pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Events, Snapshot};
 use lambeer_wire::{Acks, Core};
 
-use crate::{Actor, World};
+use crate::{Actor, EntityId, World};
 
 /// What an [`Entities`] message adds to its records.
 const ENTITIES_OVERHEAD_BYTES: usize = 12;
@@ -32,6 +34,15 @@ pub(crate) struct Scratch {
     view: view::Scratch,
 }
 
+impl Scratch {
+    /// The most strain that makes a difference.
+    pub(crate) const MAX_STRAIN: u8 = 3;
+
+    pub(crate) fn set_strain(&mut self, strain: u8) {
+        self.view.strain = strain.min(Self::MAX_STRAIN);
+    }
+}
+
 /// What one client has been told.
 pub(crate) struct Viewer {
     owner: owner::Owner,
@@ -40,11 +51,11 @@ pub(crate) struct Viewer {
 }
 
 impl Viewer {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(usual_bytes: usize) -> Self {
         Self {
             owner: owner::Owner::default(),
             view: view::View::default(),
-            budget: budget::Budget::default(),
+            budget: budget::Budget::new(usual_bytes),
         }
     }
 
@@ -66,7 +77,16 @@ impl Viewer {
         self.owner.write_datagram(world, actor, acks, datagram);
         self.owner.write_reliable(world, actor, state, reliable);
 
-        let eye = view::Eye { actor: actor.id(), position: actor.position(), frame: header.frame, acks };
+        let (slot, heading) =
+            (board.actors.slot_of(EntityId::Actor(actor.id().0)), actor.controls().input.heading());
+        let eye = view::Eye {
+            actor: actor.id(),
+            slot,
+            position: actor.position(),
+            heading,
+            frame: header.frame,
+            acks,
+        };
         board.news.write(&eye, events);
         if !events.records.is_empty() {
             events.write(datagram);
@@ -77,5 +97,6 @@ impl Viewer {
         if !entities.records.is_empty() {
             entities.write(datagram);
         }
+        self.budget.spend(datagram.len());
     }
 }

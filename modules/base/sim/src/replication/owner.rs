@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use lambeer_wire::messages::{Body, BodyLimits, EffectChange};
-use lambeer_wire::{Acks, Core, Repeated, StatSender};
+use lambeer_wire::{Acks, Core, Repeated, StatSender, framing};
 
 use super::items::KnownItems;
 use crate::{Actor, World};
@@ -14,8 +14,9 @@ pub(super) struct Owner {
     limits: Repeated<BodyLimits>,
     effects: Vec<(String, Duration)>,
     items: KnownItems,
-    /// The message last sent for each module's owner state.
-    states: Vec<Vec<u8>>,
+    effects_revision: Option<u32>,
+    /// The messages last sent for the modules' owner state.
+    states: Vec<u8>,
 }
 
 impl Owner {
@@ -23,7 +24,7 @@ impl Owner {
         let (id, frame) = (actor.id().0, world.clock.frame());
         let driven = !world.clock.is_running() || !actor.is_alive() || actor.activity().is_some();
         Body::new(id, actor.motion(), driven, actor.is_alive()).write(out);
-        let limits = BodyLimits::new(&world.modifiers(actor).limits());
+        let limits = BodyLimits::new(actor.limits());
         if self.limits.is_due(limits, frame, acks) {
             limits.write(out);
         }
@@ -41,21 +42,26 @@ impl Owner {
     ) {
         self.write_effects(actor, out);
         self.items.write(world, actor, out);
-        self.states.resize_with(world.hooks.owner_state.len(), Vec::new);
-        for (describe, sent) in world.hooks.owner_state.iter().zip(&mut self.states) {
-            scratch.clear();
-            describe(world, actor, scratch);
-            if scratch != sent {
-                out.extend_from_slice(scratch);
-                sent.clone_from(scratch);
+        scratch.clear();
+        world.hooks.owner_state.iter().for_each(|describe| describe(world, actor, scratch));
+        if *scratch != self.states {
+            let mut sent = framing::frames(&self.states).flatten();
+            for (kind, archive) in
+                framing::frames(scratch).flatten().filter(|state| sent.next() != Some(*state))
+            {
+                framing::write_archive(kind, archive, out);
             }
+            drop(sent);
+            self.states.clone_from(scratch);
         }
     }
 
     fn write_effects(&mut self, actor: &Actor, out: &mut Vec<u8>) {
         let shown = || actor.effects.shown().map(|effect| (effect.id(), effect.since()));
         let told = || self.effects.iter().map(|(id, since)| (id.as_str(), *since));
-        if shown().eq(told()) {
+        if self.effects_revision.replace(actor.effects.revision()) == Some(actor.effects.revision())
+            || shown().eq(told())
+        {
             return;
         }
         let ended =

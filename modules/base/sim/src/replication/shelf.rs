@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use lambeer_actors::Table;
@@ -30,34 +31,35 @@ pub(super) struct Policy {
     pub(super) keeps_history: bool,
 }
 
-pub(super) struct Published {
-    pub(super) id: EntityId,
-    /// The frame at which it took this slot.
-    pub(super) born: u32,
+/// All that is needed to tell whether an entity wants a record. Every viewer reads these, so they are
+/// kept small and side by side.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Glance {
     pub(super) position: Vec3,
-    pub(super) state: State,
-    pub(super) extension: Vec<u8>,
-
+    /// The frame at which it took this slot; none while the slot is empty.
+    pub(super) born: Option<NonZeroU32>,
+    pub(super) changed_at: u32,
     pub(super) extension_changed_at: u32,
-    history: Option<Box<[State; HISTORY]>>,
-    cell: usize,
 }
 
-impl Published {
-    /// Its state at `frame`, if that is still known at `now`.
-    pub(super) fn state_at(&self, frame: u32, now: u32) -> Option<&State> {
-        let known = frame >= self.born && now.checked_sub(frame)? <= MAX_AGE;
-        self.history.as_ref().filter(|_| known).map(|history| &history[frame as usize % HISTORY])
-    }
+pub(super) struct Published {
+    pub(super) id: EntityId,
+    pub(super) state: State,
+    pub(super) extension: Vec<u8>,
+    cell: usize,
 }
 
 pub(super) struct Shelf {
     pub(super) policy: Policy,
     /// The slots of the entities that appeared or jumped in this frame.
     pub(super) arrivals: Vec<u16>,
-    /// By slot, the frame of its last change. It stands apart so that checking on many idle things is cheap.
-    changed_at: Vec<u32>,
+    /// The slots in which anything happened in this frame.
+    pub(super) changes: Vec<u16>,
+    frame: u32,
+    glances: Vec<Glance>,
     entries: Vec<Option<Published>>,
+    /// By frame, and then by slot.
+    history: [Vec<State>; HISTORY],
     /// Lowest first, since low slots are shorter on the wire.
     free: BinaryHeap<Reverse<u16>>,
     by_id: Table<EntityId, u16>,
@@ -72,8 +74,11 @@ impl Shelf {
         Self {
             policy,
             arrivals: Vec::new(),
-            changed_at: Vec::new(),
+            changes: Vec::new(),
+            frame: 0,
+            glances: Vec::new(),
             entries: Vec::new(),
+            history: [const { Vec::new() }; HISTORY],
             free: BinaryHeap::new(),
             by_id: Table::default(),
             cells: vec![Vec::new(); cells_a_side * cells_a_side],
@@ -82,86 +87,105 @@ impl Shelf {
         }
     }
 
-    pub(super) fn get(&self, slot: u16) -> Option<&Published> {
-        self.entries.get(usize::from(slot - self.policy.slots.start))?.as_ref()
+    /// Where a slot is in this shelf's tables, and in any laid out like them.
+    pub(super) fn index(&self, slot: u16) -> usize {
+        usize::from(slot - self.policy.slots.start)
     }
 
-    pub(super) fn find(&self, id: EntityId) -> Option<&Published> {
-        self.get(*self.by_id.get(&id)?)
+    pub(super) fn glance(&self, slot: u16) -> &Glance {
+        &self.glances[self.index(slot)]
     }
 
-    /// Whether anything has happened in a slot after `frame`.
-    pub(super) fn has_changed(&self, slot: u16, frame: u32) -> bool {
-        self.changed_at[usize::from(slot - self.policy.slots.start)] > frame
+    /// The entity in a slot that is not empty.
+    pub(super) fn entity(&self, slot: u16) -> &Published {
+        self.entries[self.index(slot)].as_ref().expect("its slot is filled")
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = EntityId> {
-        self.by_id.keys().copied()
+    pub(super) fn slot_of(&self, id: EntityId) -> Option<u16> {
+        self.by_id.get(&id).copied()
     }
 
-    /// Every entity that may be within `radius_m` of `center`.
-    pub(super) fn around(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = (u16, &Published)> {
+    /// The state of a slot's entity at `frame`, if that is still known.
+    pub(super) fn state_at(&self, slot: u16, frame: u32) -> Option<&State> {
+        let is_known = frame >= self.glance(slot).born?.get() && self.frame.checked_sub(frame)? <= MAX_AGE;
+        self.history[frame as usize % HISTORY].get(self.index(slot)).filter(|_| is_known)
+    }
+
+    pub(super) fn id_in(&self, slot: u16) -> Option<EntityId> {
+        Some(self.entries[self.index(slot)].as_ref()?.id)
+    }
+
+    /// Each slot's states at `frame` and the next. Those of an empty or newer one mean nothing.
+    pub(super) fn moves(&self, frame: u32) -> impl Iterator<Item = (u16, &State, &State)> {
+        let [from, to] = [frame, frame + 1].map(|frame| &self.history[frame as usize % HISTORY]);
+        self.policy.slots.clone().zip(from.iter().zip(to)).map(|(slot, (from, to))| (slot, from, to))
+    }
+
+    /// The slots of every entity that may be within `radius_m` of `center`, cell by cell.
+    pub(super) fn around(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = &[u16]> {
         let span = move |at: f32| self.line(at - radius_m)..=self.line(at + radius_m);
-        let cells = span(center.z)
-            .flat_map(move |row| span(center.x).map(move |column| row * self.cells_a_side + column));
-        cells.flat_map(|cell| &self.cells[cell]).filter_map(|slot| Some((*slot, self.get(*slot)?)))
+        span(center.z).flat_map(move |row| {
+            span(center.x).map(move |column| &self.cells[row * self.cells_a_side + column][..])
+        })
     }
 
-    pub(super) fn put(&mut self, id: EntityId, position: Vec3, state: State, extension: &[u8], frame: u32) {
+    pub(super) fn begin(&mut self, frame: u32) {
+        self.frame = frame;
+        self.arrivals.clear();
+        self.changes.clear();
+    }
+
+    /// Without an `extension`, the entity keeps the one that it has.
+    pub(super) fn put(&mut self, id: EntityId, position: Vec3, state: State, extension: Option<&[u8]>) {
         let cell = self.line(position.z) * self.cells_a_side + self.line(position.x);
-        let Some(slot) = self.by_id.get(&id).copied().or_else(|| self.admit(id, position, cell, frame))
-        else {
-            return;
-        };
-        let entry =
-            self.entries[usize::from(slot - self.policy.slots.start)].as_mut().expect("its slot is filled");
+        let Some(slot) = self.slot_of(id).or_else(|| self.admit(id, position, cell)) else { return };
+        let (index, frame) = (self.index(slot), self.frame);
+        let (entry, glance) =
+            (self.entries[index].as_mut().expect("its slot is filled"), &mut self.glances[index]);
         if entry.cell != cell {
             self.cells[entry.cell].retain(|other| *other != slot);
             self.cells[cell].push(slot);
         }
-        if entry.position.distance_squared(position) > JUMP_M * JUMP_M {
+        if glance.position.distance_squared(position) > JUMP_M * JUMP_M {
             self.arrivals.push(slot);
         }
-        if entry.extension != extension {
+        if let Some(extension) = extension.filter(|extension| entry.extension != *extension) {
             extension.clone_into(&mut entry.extension);
-            entry.extension_changed_at = frame;
+            glance.extension_changed_at = frame;
         }
-        if entry.state != state || entry.extension_changed_at == frame {
-            self.changed_at[usize::from(slot - self.policy.slots.start)] = frame;
+        if entry.state != state || glance.extension_changed_at == frame {
+            glance.changed_at = frame;
+            self.changes.push(slot);
         }
-        if let Some(history) = &mut entry.history {
-            history[frame as usize % HISTORY] = state;
+        (glance.position, entry.state, entry.cell) = (position, state, cell);
+        if self.policy.keeps_history {
+            let states = &mut self.history[frame as usize % HISTORY];
+            states.resize(self.entries.len(), State::default());
+            states[index] = state;
         }
-        (entry.position, entry.state, entry.cell) = (position, state, cell);
     }
 
     pub(super) fn remove(&mut self, id: EntityId) {
-        if let Some(slot) = self.by_id.swap_remove(&id)
-            && let Some(entry) = self.entries[usize::from(slot - self.policy.slots.start)].take()
-        {
-            self.cells[entry.cell].retain(|other| *other != slot);
-            self.free.push(Reverse(slot));
-            self.changed_at[usize::from(slot - self.policy.slots.start)] = u32::MAX;
-        }
+        let Some(slot) = self.by_id.swap_remove(&id) else { return };
+        let (index, cell) = (self.index(slot), self.entity(slot).cell);
+        self.cells[cell].retain(|other| *other != slot);
+        self.free.push(Reverse(slot));
+        self.changes.push(slot);
+        (self.entries[index], self.glances[index]) =
+            (None, Glance { changed_at: u32::MAX, ..Glance::default() });
     }
 
-    fn admit(&mut self, id: EntityId, position: Vec3, cell: usize, frame: u32) -> Option<u16> {
+    fn admit(&mut self, id: EntityId, position: Vec3, cell: usize) -> Option<u16> {
         let slot = self.free.pop().map(|Reverse(slot)| slot).or_else(|| {
             let slot = self.policy.slots.clone().nth(self.entries.len())?;
             self.entries.push(None);
-            self.changed_at.push(frame);
+            self.glances.push(Glance::default());
             Some(slot)
         })?;
-        self.entries[usize::from(slot - self.policy.slots.start)] = Some(Published {
-            id,
-            born: frame,
-            position,
-            state: State::default(),
-            extension: Vec::new(),
-            extension_changed_at: frame,
-            history: self.policy.keeps_history.then(|| Box::new([State::default(); HISTORY])),
-            cell,
-        });
+        let (index, frame) = (self.index(slot), self.frame);
+        self.entries[index] = Some(Published { id, state: State::default(), extension: Vec::new(), cell });
+        self.glances[index] =
+            Glance { position, born: NonZeroU32::new(frame), changed_at: frame, extension_changed_at: frame };
         self.by_id.insert(id, slot);
         self.cells[cell].push(slot);
         self.arrivals.push(slot);

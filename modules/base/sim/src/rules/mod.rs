@@ -30,6 +30,13 @@ impl RuleLayer {
     pub fn file(module: impl Into<String>, origin: impl Into<String>, text: impl Into<String>) -> Self {
         Self { module: Some(module.into()), ..Self::new(origin, text) }
     }
+
+    /// The same layer, without whatever else its document holds.
+    pub(crate) fn only_rules(&self) -> Self {
+        let mut document: toml::Table = self.text.parse().unwrap_or_default();
+        document.retain(|key, _| self.module.is_some() || key == "rules");
+        Self { text: document.to_string(), ..self.clone() }
+    }
 }
 
 /// A rule as it stands after every override.

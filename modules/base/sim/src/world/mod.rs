@@ -4,6 +4,7 @@ mod bodies;
 mod forecast;
 mod items;
 mod past;
+mod players;
 mod things;
 mod tick;
 

@@ -9,7 +9,7 @@ use crate::{Actor, ActorId, Modifiers, Phase, Stat, World};
 
 impl World {
     /// Runs one tick of world time.
-    pub(crate) fn tick(&mut self) {
+    fn tick(&mut self) {
         self.clock.next_tick();
         self.run(Phase::Think);
         self.run(Phase::Attack);
@@ -26,10 +26,22 @@ impl World {
         self.remove_lingerers();
     }
 
-    /// What a frame does in place of a tick, while world time is not following frames.
-    pub(crate) fn stand_still(&mut self) {
-        self.run(Phase::Think);
-        self.settle();
+    /// A frame has a tick, unless world time is not following frames.
+    pub(crate) fn tick_or_stand_still(&mut self) {
+        if self.clock.is_running() {
+            self.tick();
+        } else {
+            self.run(Phase::Think);
+            self.settle();
+        }
+    }
+
+    /// Runs up to `ticks` of a pending advance.
+    pub(crate) fn advance(&mut self, ticks: u64) {
+        for _ in 0..ticks.min(self.clock.ticks_to_advance) {
+            self.clock.ticks_to_advance -= 1;
+            self.tick();
+        }
     }
 
     /// Draws the consequences of a change made between ticks, without any time passing.
@@ -47,6 +59,7 @@ impl World {
         self.bury();
         self.remove_lingerers();
         for actor in actors {
+            self.actors[actor].stir();
             // New effects may bring a cap, and a capped stat may bring another effect.
             self.update_effects(actor, Duration::ZERO);
             self.apply_rates(actor, 0.0);
@@ -97,7 +110,7 @@ impl World {
     fn update_effects(&mut self, id: ActorId, elapsed: Duration) {
         let (hooks, now) = (&self.hooks, self.clock.now());
         let actor = &mut self.actors[id];
-        let stats = *actor.stats();
+        let (stats, revision) = (*actor.stats(), actor.effects.revision());
         actor.effects.update(&hooks.effects, &stats, elapsed, now);
         for (effect, holds) in &hooks.conditions {
             let actor = &self.actors[id];
@@ -105,6 +118,10 @@ impl World {
             if holds != actor.effects.has(*effect) {
                 self.actors[id].effects.set(&hooks.effects, *effect, holds, now);
             }
+        }
+        if self.actors[id].effects.revision() != revision {
+            let limits = self.modifiers(&self.actors[id]).limits();
+            self.actors[id].set_limits(limits);
         }
     }
 }
@@ -115,6 +132,7 @@ pub(super) fn apply_rates(modifiers: &Modifiers, actor: &mut Actor, dt_s: f64) {
     }
     // Stamina's return is shared with the client, which must predict running out of it.
     let mut motion = *actor.motion();
-    motion.breath.recover(&modifiers.limits().stamina, dt_s);
+    actor.set_limits(modifiers.limits());
+    motion.breath.recover(&actor.limits().stamina, dt_s);
     actor.set_motion(motion);
 }

@@ -1,0 +1,121 @@
+//! A record of everything that a world was told, from which it can be run again. Internal to Lambeer.
+//!
+//! It holds what was accepted, and not what was sent: so no password, and no more of a flood than
+//! took effect. Its format belongs to one build.
+
+mod replay;
+
+use std::hash::Hasher;
+use std::net::IpAddr;
+
+pub use replay::{Replay, ReplayError};
+use serde::{Deserialize, Serialize};
+
+use crate::messages::Command;
+use crate::rules::RuleLayer;
+use crate::save::Record;
+use crate::{ActorId, Blueprint, World};
+
+/// A piece is closed once it is this long.
+const PIECE_BYTES: usize = 1 << 20;
+
+/// What a game's results depend on, apart from its map and modules.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Start {
+    tick_rate: u32,
+    view_distance_m: f32,
+    secret_seed: u64,
+    disabled: Vec<String>,
+    rules: Vec<RuleLayer>,
+}
+
+/// The fields of a [`Command`].
+type Held = (i8, i8, u16, i16, u16, u16);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Step {
+    /// Part of the saved world, before the start.
+    Saved(Record),
+    Start(Start),
+    Join([u8; 32], String, IpAddr),
+    Leave(ActorId),
+    Frame,
+    /// With the player's delay in frames.
+    Control(ActorId, Held, f32),
+    Release(ActorId),
+    /// The end of a frame's controls.
+    Controlled,
+    Act(ActorId, u16, Vec<u8>),
+    /// The frame's tick, and the [`digest`] after it.
+    Tick(u32),
+    Publish,
+    Advance(u64),
+    Command(String),
+    /// One of the host's own commands, which change the world only by settling it.
+    Settle,
+    Reload(Vec<RuleLayer>),
+    /// A checkpoint, and its hash.
+    Checkpoint(u64),
+}
+
+impl Step {
+    pub(crate) fn start(blueprint: &Blueprint) -> Self {
+        let Blueprint { tick_rate, view_distance_m, secret_seed, .. } = *blueprint;
+        Self::Start(Start {
+            tick_rate,
+            view_distance_m,
+            secret_seed,
+            disabled: blueprint.disabled.clone(),
+            rules: only_rules(&blueprint.rules),
+        })
+    }
+
+    pub(crate) fn control(actor: ActorId, command: Command, delay_frames: f32) -> Self {
+        let Command { forward, right, yaw, pitch, buttons, view_lag } = command;
+        Self::Control(actor, (forward, right, yaw, pitch, buttons, view_lag), delay_frames)
+    }
+}
+
+/// A layer may be a whole settings file, passwords and all.
+pub(crate) fn only_rules(layers: &[RuleLayer]) -> Vec<RuleLayer> {
+    layers.iter().map(RuleLayer::only_rules).collect()
+}
+
+/// The steps that the host has yet to take, in pieces that each hold whole steps. None if no journal is kept.
+#[derive(Default)]
+pub(crate) struct Journal(pub(crate) Option<Vec<Vec<u8>>>);
+
+impl Journal {
+    pub(crate) fn note(&mut self, step: impl FnOnce() -> Step) {
+        let Some(pieces) = &mut self.0 else { return };
+        let piece = pieces.pop_if(|piece| piece.len() < PIECE_BYTES).unwrap_or_default();
+        pieces.push(postcard::to_extend(&step(), piece).expect("a Vec accepts any step"));
+    }
+}
+
+/// A quick hash of the bodies in the world and the count of items, taken on every tick.
+pub(crate) fn digest(world: &World) -> u32 {
+    let mut hash = world.items.all().len() as u64;
+    for actor in world.actors.present().map(|id| &world.actors[id]) {
+        let (place, look) =
+            (actor.position().to_array().map(|at| at.to_bits().into()), actor.controls().input);
+        let others = [
+            u64::from(look.yaw) << 16 | u64::from(look.pitch as u16),
+            world.items.revision(crate::Holder::Actor(actor.id())),
+        ];
+        for word in actor.stats().map(f64::to_bits).into_iter().chain(place).chain(others) {
+            hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+    (hash >> 32) as u32
+}
+
+/// A hash of a checkpoint, and so of everything saved that has changed.
+pub(crate) fn hash(records: &[Record]) -> u64 {
+    let mut hasher = std::hash::DefaultHasher::new();
+    for record in records {
+        hasher.write_u64(record.id);
+        hasher.write(record.json.as_deref().unwrap_or_default().as_bytes());
+    }
+    hasher.finish()
+}

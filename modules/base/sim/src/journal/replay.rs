@@ -1,0 +1,158 @@
+//! Running a journal again.
+
+use std::sync::Arc;
+
+use super::{Start, Step};
+use crate::commands::Role;
+use crate::messages::Command;
+use crate::save::Record;
+use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Outlet, SessionId, SetupError};
+
+/// Why a replay stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    /// It is not a journal of this build.
+    #[error("the journal is damaged, or from another build, after tick {0}: {1}")]
+    Damaged(u32, &'static str),
+    /// The world came out otherwise.
+    #[error("tick {0} differs from the journal: that was altered, or the build or the map is another")]
+    Differs(u32),
+    /// Its world cannot be made here.
+    #[error("the journal's world cannot be made: {0}")]
+    Setup(#[from] SetupError),
+}
+
+/// Nobody is connected to a replay.
+struct Nobody;
+
+impl Outlet for Nobody {
+    fn datagram(&mut self, _: SessionId, _: &[u8]) {}
+    fn reliable(&mut self, _: SessionId, _: &[u8]) {}
+    fn bulk(&mut self, _: SessionId, _: &Arc<[u8]>) {}
+    fn close(&mut self, _: SessionId, _: CloseCode, _: &str) {}
+}
+
+/// A world that is being run again.
+pub struct Replay {
+    blueprint: Blueprint,
+    saved: Vec<Record>,
+    game: Option<Game>,
+    hashes: u64,
+}
+
+impl Replay {
+    /// Of `blueprint` only the map and the modules are used.
+    pub fn new(blueprint: Blueprint) -> Self {
+        Self { blueprint, saved: Vec::new(), game: None, hashes: 0 }
+    }
+
+    /// The last tick that has begun.
+    pub fn tick(&self) -> u32 {
+        self.game.as_ref().map_or(0, |game| game.world.clock().frame())
+    }
+
+    /// How many hashes have been confirmed.
+    pub fn hashes(&self) -> u64 {
+        self.hashes
+    }
+
+    /// Runs the next piece. Returns false if it stopped short, because the tick after `until` came next.
+    pub fn run(&mut self, mut piece: &[u8], until: u32) -> Result<bool, ReplayError> {
+        while !piece.is_empty() {
+            let (step, rest) =
+                postcard::take_from_bytes(piece).map_err(|_| self.damaged("a step cannot be read"))?;
+            if matches!(step, Step::Frame) && self.tick() >= until {
+                return Ok(false);
+            }
+            self.take(step)?;
+            piece = rest;
+        }
+        Ok(true)
+    }
+
+    /// Answers a command that changes nothing, in one page.
+    pub fn ask(&mut self, line: &str) -> String {
+        match &mut self.game {
+            Some(game) => game.command_as(Role::Viewer, line, &mut Nobody).text,
+            None => "error: the journal ends before its world begins".into(),
+        }
+    }
+
+    fn damaged(&self, how: &'static str) -> ReplayError {
+        ReplayError::Damaged(self.tick(), how)
+    }
+
+    fn take(&mut self, step: Step) -> Result<(), ReplayError> {
+        let (out_of_place, differs) =
+            (self.damaged("a step is out of place"), ReplayError::Differs(self.tick()));
+        let Some(game) = &mut self.game else {
+            match step {
+                Step::Saved(record) => self.saved.push(record),
+                Step::Start(start) => self.game = Some(self.start(start)?),
+                _ => return Err(out_of_place),
+            }
+            return Ok(());
+        };
+        let (world, mut agrees) = (&mut game.world, None);
+        let is_online = |actor: ActorId| world.actors.is_active(actor);
+        match step {
+            Step::Join(key, name, address)
+                if !world.actors.by_identity(Identity(key)).is_some_and(is_online) =>
+            {
+                world.admit(Identity(key), &name, address);
+            }
+            Step::Leave(actor) if is_online(actor) => world.dismiss(actor),
+            Step::Frame => world.clock.next_frame(),
+            Step::Control(actor, (forward, right, yaw, pitch, buttons, view_lag), delay)
+                if is_online(actor) && (0.0..1e6).contains(&delay) =>
+            {
+                let command = Command { forward, right, yaw, pitch, buttons, view_lag };
+                world.control(actor, command, command.input().map_err(|_| out_of_place)?, delay);
+            }
+            Step::Release(actor) if is_online(actor) => world.actors[actor].release_controls(),
+            Step::Controlled => world.deliver_events(),
+            // One that is malformed did nothing the first time either.
+            Step::Act(actor, kind, archive) if is_online(actor) => drop(world.act(actor, kind, &archive)),
+            Step::Tick(digest) => {
+                world.tick_or_stand_still();
+                agrees = Some(super::digest(world) == digest);
+            }
+            Step::Publish => world.publish(),
+            Step::Advance(ticks) => world.advance(ticks),
+            Step::Command(line) => drop(game.command(&line, &mut Nobody)),
+            Step::Settle => world.settle(),
+            Step::Reload(rules) => drop(game.reload(rules, &mut Nobody)?),
+            Step::Checkpoint(hash) => agrees = Some(super::hash(&game.checkpoint()) == hash),
+            _ => return Err(out_of_place),
+        }
+        game.world.mail.clear();
+        self.hashes += u64::from(agrees == Some(true));
+        if agrees == Some(false) { Err(differs) } else { Ok(()) }
+    }
+
+    fn start(
+        &mut self,
+        Start { tick_rate, view_distance_m, secret_seed, disabled, rules }: Start,
+    ) -> Result<Game, ReplayError> {
+        if !(1..=1000).contains(&tick_rate) || !(1.0..=100_000.0).contains(&view_distance_m) {
+            return Err(self.damaged("its settings are out of range"));
+        }
+        let (cheats, page_bytes, host, journal) = (true, usize::MAX, None, false);
+        let blueprint = Blueprint {
+            tick_rate,
+            view_distance_m,
+            secret_seed,
+            disabled,
+            rules,
+            cheats,
+            page_bytes,
+            host,
+            journal,
+            ..self.blueprint.clone()
+        };
+        Ok(match std::mem::take(&mut self.saved) {
+            saved if saved.is_empty() => Game::new(blueprint)?,
+            saved => Game::open(blueprint, saved)?,
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Which entities one client has in view.
+
+use std::num::NonZeroU32;
+
+use super::shelf::{Policy, Shelf};
+use super::view::Eye;
+
+/// An entity stays in view until it is this much further than the range at which it entered.
+pub(super) const HYSTERESIS: f32 = 1.1;
+
+/// An entity that the client has, is about to get, or is about to lose.
+#[derive(Clone, Copy)]
+pub(super) struct Tracked {
+    pub(super) slot: u16,
+    /// Tells the entity from a later one in the same slot; `None` once it is leaving.
+    pub(super) born: Option<NonZeroU32>,
+    /// Bit `n`: a record of it went into the snapshot of `n` frames ago.
+    pub(super) sent: u64,
+    /// The newest frame whose record is known to have arrived; 0 for none.
+    pub(super) acked: u32,
+    pub(super) priority: f32,
+}
+
+impl Tracked {
+    pub(super) fn new(slot: u16, born: Option<NonZeroU32>) -> Self {
+        Self { slot, born, sent: 0, acked: 0, priority: 0.0 }
+    }
+}
+
+/// One client's part of one shelf.
+#[derive(Default)]
+pub(super) struct Interest {
+    /// By slot.
+    pub(super) list: Vec<Tracked>,
+    /// Whether the client was last found to have all of them as they are.
+    pub(super) is_settled: bool,
+    /// Where the viewer was at the last refresh.
+    refreshed_at: Option<crate::Vec3>,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The bits of a squared distance, which sort as it does, above a slot.
+    near: Vec<u64>,
+    /// By index on the shelf: whether an entity is marked.
+    marks: Vec<bool>,
+}
+
+impl Interest {
+    /// Brings the list up to date, and says whether the client may need a record of any on it.
+    pub(super) fn update(&mut self, shelf: &Shelf, eye: &Eye, scratch: &mut Scratch) -> bool {
+        let Policy { range_m, refresh_frames, max_in_view, .. } = shelf.policy;
+        let has_moved =
+            self.refreshed_at.is_none_or(|at| at.distance(eye.position) > range_m * (HYSTERESIS - 1.0));
+        let is_turn = eye.frame.wrapping_add(eye.actor.0).is_multiple_of(refresh_frames);
+        // Arrivals are let in without a look at the rest, until the list is well over its limit.
+        let is_swollen = |count: usize| count + shelf.arrivals.len() > max_in_view * 3 / 2;
+        let in_view = || self.list.iter().filter(|tracked| tracked.born.is_some()).count();
+        if has_moved
+            || is_turn
+            || (is_swollen(self.list.len()) && !shelf.arrivals.is_empty() && is_swollen(in_view()))
+        {
+            self.refresh(shelf, eye, scratch);
+        } else {
+            for slot in shelf.arrivals.iter().filter(|slot| {
+                shelf.glance(**slot).position.distance_squared(eye.position) <= range_m * range_m
+            }) {
+                self.track(shelf, eye, *slot);
+            }
+        }
+        let is_quiet = || {
+            shelf.changes.len() < self.list.len()
+                && !shelf
+                    .changes
+                    .iter()
+                    .any(|slot| self.is_near(shelf, eye, *slot) && self.find(*slot).is_ok())
+        };
+        !(self.is_settled && is_quiet())
+    }
+
+    /// False only for an entity that is out of range and has not just gone there.
+    fn is_near(&self, shelf: &Shelf, eye: &Eye, slot: u16) -> bool {
+        let glance = shelf.glance(slot);
+        let is_far = glance.position.distance_squared(eye.position) > (shelf.policy.range_m * 2.0).powi(2);
+        !is_far || glance.born.is_none() || shelf.arrivals.contains(&slot)
+    }
+
+    /// Starts tracking what has come into range, and marks as leaving what has gone out of it.
+    fn refresh(&mut self, shelf: &Shelf, eye: &Eye, Scratch { near, marks }: &mut Scratch) {
+        let Policy { range_m, max_in_view, ref slots, .. } = shelf.policy;
+        let (enter_m2, exit_m2) = (range_m.powi(2), (range_m * HYSTERESIS).powi(2));
+        near.clear();
+        for cell in shelf.around(eye.position, range_m * HYSTERESIS) {
+            for &slot in cell {
+                let distance = shelf.glance(slot).position.distance_squared(eye.position);
+                if (distance <= enter_m2 || (distance <= exit_m2 && self.has(shelf, slot)))
+                    && Some(slot) != eye.slot
+                {
+                    near.push(u64::from(distance.to_bits()) << 16 | u64::from(slot));
+                }
+            }
+        }
+        if near.len() > max_in_view {
+            near.select_nth_unstable(max_in_view);
+            near.truncate(max_in_view);
+        }
+
+        marks.resize(marks.len().max(slots.len()), false);
+        near.iter().for_each(|key| marks[shelf.index(*key as u16)] = true);
+        for tracked in self.list.iter_mut().filter(|tracked| tracked.born.is_some()) {
+            let mark = &mut marks[shelf.index(tracked.slot)];
+            if *mark && tracked.born == shelf.glance(tracked.slot).born {
+                *mark = false;
+            } else {
+                *tracked = Tracked::new(tracked.slot, None);
+            }
+        }
+        for slot in near.iter().map(|key| *key as u16) {
+            if std::mem::take(&mut marks[shelf.index(slot)]) {
+                self.track(shelf, eye, slot);
+            }
+        }
+        (self.refreshed_at, self.is_settled) = (Some(eye.position), false);
+    }
+
+    fn track(&mut self, shelf: &Shelf, eye: &Eye, slot: u16) {
+        let born = shelf.glance(slot).born;
+        match self.find(slot) {
+            _ if born.is_none() || Some(slot) == eye.slot => return,
+            Ok(index) if self.list[index].born == born => return,
+            Ok(index) => self.list[index] = Tracked::new(slot, born),
+            Err(index) => self.list.insert(index, Tracked::new(slot, born)),
+        }
+        self.is_settled = false;
+    }
+
+    fn has(&self, shelf: &Shelf, slot: u16) -> bool {
+        self.find(slot).is_ok_and(|index| self.list[index].born == shelf.glance(slot).born)
+    }
+
+    fn find(&self, slot: u16) -> Result<usize, usize> {
+        self.list.binary_search_by_key(&slot, |tracked| tracked.slot)
+    }
+}

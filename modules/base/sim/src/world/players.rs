@@ -1,0 +1,68 @@
+//! What players do to the world. A game decides when, and a replay does it again.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use lambeer_actors::Presence;
+use lambeer_wire::Malformed;
+
+use crate::events::{Acted, Joined, Leave, Left};
+use crate::messages::Command;
+use crate::{ActorId, Identity, Input, World};
+
+impl World {
+    /// Brings a player who is not online into the world, making their character if need be.
+    pub(crate) fn admit(&mut self, identity: Identity, name: &str, address: IpAddr) -> ActorId {
+        let known = self.actors.by_identity(identity);
+        let actor = known.unwrap_or_else(|| {
+            let position = self.pick_spawn();
+            self.actors.create(Some(identity), position)
+        });
+        self.actors.rename(actor, name);
+        self.actors.set_presence(actor, Presence::Active);
+        self.addresses.insert(actor, address);
+        self.lingering.retain(|(body, _)| *body != actor);
+        self.emit(Joined { actor, is_new: known.is_none() });
+        self.settle_one(actor);
+        actor
+    }
+
+    /// Takes a player offline. Their body may stay a while.
+    pub(crate) fn dismiss(&mut self, actor: ActorId) {
+        self.end_activity(actor, "left");
+        self.actors[actor].release_controls();
+        self.actors[actor].open(None);
+        self.addresses.swap_remove(&actor);
+        self.emit(Left { actor });
+        self.settle_one(actor);
+
+        let mut leave = Leave { actor, linger: Duration::ZERO };
+        self.attempt(&mut leave).ok();
+        if leave.linger.is_zero() || !self.actors[actor].is_alive() {
+            self.actors.set_presence(actor, Presence::Away);
+        } else {
+            self.actors.set_presence(actor, Presence::Lingering);
+            self.lingering.push((actor, self.clock.now() + leave.linger));
+        }
+    }
+
+    pub(crate) fn control(&mut self, actor: ActorId, command: Command, input: Input, delay_frames: f32) {
+        if self.actors[actor].command(command, input, delay_frames) {
+            self.end_activity(actor, "moved");
+        }
+    }
+
+    pub(crate) fn act(&mut self, actor: ActorId, kind: u16, archive: &[u8]) -> Result<(), Malformed> {
+        let hooks = self.hooks.clone();
+        let Some((module, action, handle)) = hooks.actions.get(&kind) else { return Ok(()) };
+        let during = self.actors[actor].activity().cloned();
+        if let Err(refusal) = handle(self, actor, archive)? {
+            self.refuse(actor, refusal);
+        }
+        self.actors[actor].stir();
+        self.emit(Acted { actor, action, during });
+        self.deliver_events();
+        self.profile.lap(module);
+        Ok(())
+    }
+}

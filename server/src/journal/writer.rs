@@ -1,0 +1,104 @@
+//! Writing a journal, on a thread of its own. When it cannot go on, it ends, and the game does not.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use lambeer_settings::Settings;
+use lambeer_sim::Game;
+
+use super::{Label, MAGIC, block};
+use crate::data_dir::DataDir;
+
+const EVERY: Duration = Duration::from_secs(1);
+
+/// How many of those may wait for the disk.
+const MAX_WAITING: usize = 60;
+
+const EXTENSION: &str = "journal";
+
+type Pieces = Vec<Vec<u8>>;
+
+pub(crate) struct Writer {
+    thread: Option<(SyncSender<Pieces>, JoinHandle<()>)>,
+    due: Instant,
+}
+
+impl Writer {
+    /// Begins a new file, if the settings ask for one, and deletes the oldest of those that are too many.
+    pub(crate) fn start(settings: &Settings, data: &DataDir) -> Result<Self> {
+        let due = Instant::now();
+        if settings.journal.max_mb == 0 {
+            return Ok(Self { thread: None, due });
+        }
+        let (folder, began) =
+            (data.file("journals"), humantime::format_rfc3339_millis(SystemTime::now()).to_string());
+        let path = folder.join(format!("{}.{EXTENSION}", began.replace(':', "-")));
+        let label = Label {
+            version: env!("CARGO_PKG_VERSION").into(),
+            began,
+            map: settings.world.map.clone(),
+            seed: settings.world.seed,
+        };
+        let file = create(&folder, &path, settings.journal.keep as usize, &label)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+
+        let ((pieces, inbox), most_bytes) =
+            (mpsc::sync_channel(MAX_WAITING), u64::from(settings.journal.max_mb) * 1_000_000);
+        let thread = std::thread::Builder::new().name("journal".into()).spawn(move || {
+            write(file, &inbox, most_bytes)
+                .unwrap_or_else(|error| tracing::warn!("the journal {} ends here: {error}", path.display()));
+        })?;
+        Ok(Self { thread: Some((pieces, thread)), due })
+    }
+
+    /// Takes what the game has noted, if that is due.
+    pub(crate) fn run(&mut self, game: &mut Game, now: Instant) {
+        let Some((pieces, thread)) = self.thread.as_ref().filter(|_| now >= self.due) else { return };
+        self.due = now + EVERY;
+        if pieces.try_send(game.take_journal()).is_err() {
+            if !thread.is_finished() {
+                tracing::warn!("the journal ends here: the disk has fallen a minute behind");
+            }
+            game.end_journal();
+            self.thread = None;
+        }
+    }
+
+    pub(crate) fn finish(self, game: &mut Game) {
+        if let Some((pieces, thread)) = self.thread {
+            pieces.send(game.take_journal().into_iter().chain([Vec::new()]).collect()).ok();
+            drop(pieces);
+            thread.join().ok();
+        }
+    }
+}
+
+fn create(folder: &Path, path: &Path, keep: usize, label: &Label) -> Result<File> {
+    fs::create_dir_all(folder)?;
+    let mut older: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
+    older.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+    older.sort();
+    older.iter().rev().skip(keep - 1).try_for_each(fs::remove_file)?;
+
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(path)?;
+    file.write_all(&[&MAGIC[..], &block(&serde_json::to_vec(label)?)].concat())?;
+    Ok(file)
+}
+
+fn write(mut file: File, inbox: &Receiver<Pieces>, most_bytes: u64) -> Result<()> {
+    let mut bytes = file.metadata()?.len();
+    for block in inbox.iter().flatten().map(|piece| block(&piece)) {
+        bytes += block.len() as u64;
+        ensure!(bytes <= most_bytes, "it has reached journal.max_mb; a restart begins another");
+        file.write_all(&block)?;
+    }
+    Ok(())
+}
