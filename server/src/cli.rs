@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use lambeer_settings::Sources;
-use lambeer_sim::{Game, Plugin};
+use lambeer_settings::{Settings, Sources};
+use lambeer_sim::Plugin;
 
 use crate::configure::{self, Configuration};
 use crate::data_dir::DataDir;
@@ -76,41 +76,42 @@ pub(crate) fn run(
     let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
     let sources = Sources { file: config, preset, environment, sets };
     let data = DataDir::new(data_dir);
-    // These must work whatever state the settings are in.
+    // These must work whatever state the rules are in.
     match task {
         Some(Task::Init { dir }) => return Ok(configure::init(&dir, modules)?),
         Some(Task::Health) => return Ok(admin::remote::check_health(&data)?),
+        Some(Task::Rcon { command }) => {
+            let settings = Settings::load_without_rule_files(&sources).map_err(Failure::settings)?;
+            return Ok(admin::remote::run(&settings, &data, &command)?);
+        }
+        Some(Task::Backup) => return Ok(store::tasks::backup(&data)?),
         _ => {}
     }
-    let mut configuration = Configuration::load(&sources)?;
+    let mut configuration = Configuration::load(&sources, &modules)?;
     let settings = configuration.settings.clone();
     match task {
         None => {
             let (_log, console) = (Log::start(&settings.log), admin::Console::start());
             let agones = admin::Agones::from_environment().map_err(Failure::settings)?;
             while launch::host(configuration, &data, modules.clone(), console.clone(), agones.as_ref())? {
-                configuration = Configuration::load(&sources)?;
+                configuration = Configuration::load(&sources, &modules)?;
             }
             Ok(())
         }
-        Some(Task::Init { .. } | Task::Health) => unreachable!("they have returned"),
+        Some(Task::Init { .. } | Task::Health | Task::Rcon { .. } | Task::Backup) => {
+            unreachable!("they have returned")
+        }
         Some(Task::Settings { filter }) => {
             configuration.show(&launch::blueprint(&settings, modules)?, &filter.unwrap_or_default())
         }
         Some(Task::Check) => {
-            Game::new(launch::blueprint(&settings, modules)?).map_err(Failure::settings)?;
-            launch::supplied_identity(&settings).transpose()?;
-            let password = settings.rcon.password.clone().or_else(|| data.password().ok());
-            admin::Accounts::load(&data, password.unwrap_or_default()).map_err(Failure::settings)?;
-            admin::Access::load(&data)?;
+            configuration.check(&data)?;
             println!("The settings, rules and map are valid.");
             Ok(())
         }
-        Some(Task::Backup) => Ok(store::tasks::backup(&data)?),
         Some(Task::Restore { file }) => {
             store::tasks::restore(launch::blueprint(&settings, modules)?, &data, &file)
         }
         Some(Task::Wipe) => Ok(store::tasks::wipe(&data)?),
-        Some(Task::Rcon { command }) => Ok(admin::remote::run(&settings, &data, &command)?),
     }
 }

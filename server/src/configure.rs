@@ -1,4 +1,4 @@
-//! Writing settings for a host to edit, showing them, and reading them again.
+//! Writing settings for a host to edit, showing and checking them, and reading them again.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
@@ -8,22 +8,46 @@ use anyhow::{Context, Result};
 use lambeer_settings::{Setting, Settings, Sources};
 use lambeer_sim::commands::{Outcome, Reply};
 use lambeer_sim::rules::{RuleChange, RuleLayer};
-use lambeer_sim::{Blueprint, Map, Plugin, SetupError};
+use lambeer_sim::{Blueprint, Game, Map, Plugin, SetupError};
 use serde_json::json;
 
+use crate::admin::{Access, Accounts};
+use crate::data_dir::DataDir;
 use crate::failure::Failure;
+use crate::launch;
 
 /// The settings, and where they came from.
 pub(crate) struct Configuration {
     sources: Sources,
+    modules: Vec<Plugin>,
     pub(crate) settings: Settings,
     explained: Vec<Setting>,
 }
 
 impl Configuration {
-    pub(crate) fn load(sources: &Sources) -> Result<Self, Failure> {
+    pub(crate) fn load(sources: &Sources, modules: &[Plugin]) -> Result<Self, Failure> {
         let (settings, explained) = Settings::load_explained(sources).map_err(Failure::settings)?;
-        Ok(Self { sources: sources.clone(), settings, explained })
+        Ok(Self { sources: sources.clone(), modules: modules.to_vec(), settings, explained })
+    }
+
+    /// Finds the mistakes in files that would stop a server from starting.
+    pub(crate) fn check(&self, data: &DataDir) -> Result<(), Failure> {
+        let settings = &self.settings;
+        Game::new(launch::blueprint(settings, self.modules.clone())?).map_err(Failure::settings)?;
+        launch::supplied_identity(settings).transpose()?;
+        let password = settings.rcon.password.clone().or_else(|| data.password().ok());
+        Accounts::load(data, password.unwrap_or_default()).map_err(Failure::settings)?;
+        Access::load(data)?;
+        Ok(())
+    }
+
+    /// The same for the files as they are now, so that a mistake does not turn a restart into a stop.
+    pub(crate) fn check_again(&self, data: &DataDir) -> Result<(), String> {
+        Self::load(&self.sources, &self.modules).and_then(|next| next.check(data)).map_err(
+            |(Failure::Settings(error) | Failure::Other(error))| {
+                format!("the server would not start again: {error:#}")
+            },
+        )
     }
 
     /// Prints each setting and rule whose key holds `filter`, with its origin.
@@ -48,20 +72,7 @@ impl Configuration {
         apply: impl FnOnce(Vec<RuleLayer>) -> Result<Vec<RuleChange>, SetupError>,
     ) -> Outcome {
         let unchanged = |error: &dyn std::fmt::Display| format!("nothing was changed: {error}");
-        let (settings, explained) =
-            Settings::load_explained(&self.sources).map_err(|error| unchanged(&error))?;
-        // An editor empties a file before it writes it, and an empty file is valid.
-        let mut files =
-            settings.rules.iter().map(|layer| Path::new(&layer.origin)).chain(self.sources.file.as_deref());
-        if let Some(empty) =
-            files.find(|file| file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0))
-        {
-            let problem = format!(
-                "{} is empty, as if half saved; if that is meant, put a comment in it",
-                empty.display()
-            );
-            return Err(unchanged(&problem));
-        }
+        let (settings, explained) = Settings::load_again(&self.sources).map_err(|error| unchanged(&error))?;
         let changes = apply(rule_layers(&settings)).map_err(|error| unchanged(&error))?;
         let is_waiting =
             |(was, now): &(&Setting, &Setting)| was.key != "world.rules" && was.differs_from(now);
@@ -97,6 +108,11 @@ pub(crate) fn init(folder: &Path, modules: Vec<Plugin>) -> Result<()> {
     write_new(&settings, &lambeer_configs::SERVER.replace("# rules = ", "rules = "))?;
     for (module, text) in Blueprint::new(Map::flat(), modules).rule_files()? {
         write_new(&rules.join(format!("{module}.toml")), &text)?;
+    }
+    let sources = Sources { file: Some(settings.clone()), ..Sources::default() };
+    if Settings::load_without_rule_files(&sources).is_ok_and(|kept| kept.world.rules.is_none()) {
+        let advice = "the rule files are read only once it has rules = \"rules\" under [world]";
+        writeln!(std::io::stdout(), "{}: {advice}", settings.display()).ok();
     }
     writeln!(std::io::stdout(), "Edit them, and host with --config \"{}\"", settings.display()).ok();
     Ok(())

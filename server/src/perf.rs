@@ -31,7 +31,7 @@ pub(crate) struct Perf {
 impl Perf {
     /// Adds the tick that ran from `at`, given the game's totals after it.
     pub(crate) fn record(&mut self, at: Instant, took: Duration, late: bool, game: &lambeer_sim::Game) {
-        let expired = self.ticks.pop_front_if(|oldest| at - oldest.at > WINDOW);
+        let expired = std::iter::from_fn(|| self.ticks.pop_front_if(|oldest| at - oldest.at > WINDOW)).last();
         let mut parts = expired.map(|tick| tick.parts).unwrap_or_default();
         self.parts.resize(game.time_spent().len() + 1, ("network", Duration::ZERO));
         parts.clear();

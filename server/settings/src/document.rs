@@ -4,7 +4,7 @@ use std::path::Path;
 
 use config::{Value, ValueKind};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::allowed::Shape;
 use crate::error::{nearest, quoted};
@@ -46,6 +46,17 @@ impl Document<'_> {
             }
         }
         Ok(layer)
+    }
+
+    /// Checks the form of a module's rule file. Its keys are for the module to check.
+    pub(crate) fn check_rule_file(&self, module: &str) -> Result<(), SettingsError> {
+        let root = DeTable::parse(self.text).map_err(|error| self.syntax_error(&error))?;
+        let is_prefix = |(name, content): &(&Spanned<DeString>, &Spanned<DeValue>)| {
+            name.get_ref() == rules::SECTION && content.get_ref().get(module).is_some()
+        };
+        root.get_ref().iter().find(is_prefix).map_or(Ok(()), |(name, _)| {
+            Err(self.error_at(name, format!("leave out `rules.{module}`; this file's name says that")))
+        })
     }
 
     fn read_section(&self, section: &str, fields: &DeTable, layer: &mut Layer) -> Result<(), SettingsError> {

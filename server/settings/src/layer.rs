@@ -53,9 +53,9 @@ impl Setting {
         match &self.value {
             ValueKind::Nil => "(not set)".into(),
             _ if self.shape == Shape::Secret => "(hidden)".into(),
-            ValueKind::String(text) => format!("{text:?}"),
+            ValueKind::String(text) => toml::Value::from(text.as_str()).to_string(),
             ValueKind::Array(items) => {
-                format!("{:?}", items.iter().map(Value::to_string).collect::<Vec<_>>())
+                toml::Value::from(items.iter().map(Value::to_string).collect::<Vec<_>>()).to_string()
             }
             other => other.to_string(),
         }

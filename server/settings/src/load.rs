@@ -7,6 +7,7 @@ use lambeer_configs::{PRESETS, SERVER};
 use crate::document::Document;
 use crate::error::{nearest, quoted};
 use crate::layer::{Layer, Merged};
+use crate::text::Reader;
 use crate::{Setting, Settings, SettingsError, keys, overrides, read_text, rules};
 
 /// What overrides the built-in defaults. It has no `Debug`, because it may hold the password.
@@ -30,22 +31,46 @@ impl Settings {
 
     /// The same, with each value and where it came from.
     pub fn load_explained(sources: &Sources) -> Result<(Self, Vec<Setting>), SettingsError> {
+        Self::load_with(sources, read_text)
+    }
+
+    /// The same for a running server, which refuses an empty file: an editor empties one before it writes it.
+    pub fn load_again(sources: &Sources) -> Result<(Self, Vec<Setting>), SettingsError> {
+        Self::load_with(sources, |path| {
+            let problem = "the file is empty, as if half saved; if that is meant, put a comment in it";
+            Some(read_text(path)?)
+                .filter(|text| !text.trim().is_empty())
+                .ok_or_else(|| SettingsError::new(path.display(), problem))
+        })
+    }
+
+    /// For a tool that must reach the server whatever state the folder `world.rules` is in.
+    pub fn load_without_rule_files(sources: &Sources) -> Result<Self, SettingsError> {
+        Self::merge(sources, read_text).map(|(settings, _)| settings)
+    }
+
+    fn load_with(sources: &Sources, read: Reader) -> Result<(Self, Vec<Setting>), SettingsError> {
+        let (mut settings, merged) = Self::merge(sources, read)?;
+        if let Some(folder) = &settings.world.rules {
+            settings.rules.splice(..0, rules::in_folder(folder, merged.origin("world.rules"), read)?);
+        }
+        Ok((settings, merged.settings()))
+    }
+
+    fn merge(sources: &Sources, read: Reader) -> Result<(Self, Merged), SettingsError> {
         let mut layers =
             std::iter::once(Document { name: "built-in settings", text: SERVER, folder: None }.layer())
                 .chain(sources.preset.as_deref().map(preset))
-                .chain(sources.file.as_deref().map(file))
+                .chain(sources.file.as_deref().map(|path| file(path, read)))
                 .chain(sources.environment.iter().filter_map(|(name, text)| overrides::variable(name, text)))
                 .chain(sources.sets.iter().map(|argument| overrides::set(argument)))
                 .collect::<Result<Vec<_>, _>>()?;
 
         let rules = layers.iter_mut().filter_map(|layer| layer.rules.take()).collect();
         let merged = Merged::new(layers)?;
-        let mut settings = keys::read(&merged, rules)?;
+        let settings = keys::read(&merged, rules)?;
         settings.check_certificate_pair(&merged)?;
-        if let Some(folder) = &settings.world.rules {
-            settings.rules.splice(..0, rules::in_folder(folder, merged.origin("world.rules"))?);
-        }
-        Ok((settings, merged.settings()))
+        Ok((settings, merged))
     }
 
     fn check_certificate_pair(&self, merged: &Merged) -> Result<(), SettingsError> {
@@ -70,6 +95,6 @@ fn preset(name: &str) -> Result<Layer, SettingsError> {
     Document { name: &format!("preset {name}"), text, folder: None }.layer()
 }
 
-fn file(path: &Path) -> Result<Layer, SettingsError> {
-    Document { name: &path.display().to_string(), text: &read_text(path)?, folder: path.parent() }.layer()
+fn file(path: &Path, read: Reader) -> Result<Layer, SettingsError> {
+    Document { name: &path.display().to_string(), text: &read(path)?, folder: path.parent() }.layer()
 }

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use toml::de::DeTable;
 
-use crate::{SettingsError, read_text};
+use crate::SettingsError;
+use crate::document::Document;
+use crate::text::Reader;
 
 pub(crate) const SECTION: &str = "rules";
 
@@ -24,7 +26,7 @@ pub struct RuleLayer {
 const MAX_FOLDER_ENTRIES: usize = 1024;
 
 /// Reads the rule files of a folder, which was named at `origin`. Editors' hidden and backup files are skipped.
-pub(crate) fn in_folder(folder: &Path, origin: &str) -> Result<Vec<RuleLayer>, SettingsError> {
+pub(crate) fn in_folder(folder: &Path, origin: &str, read: Reader) -> Result<Vec<RuleLayer>, SettingsError> {
     let refuse = |problem: String| {
         SettingsError::new(origin, format!("`world.rules`: {} {problem}", folder.display()))
     };
@@ -49,11 +51,9 @@ pub(crate) fn in_folder(folder: &Path, origin: &str) -> Result<Vec<RuleLayer>, S
             if !path.is_file() {
                 return Err(SettingsError::new(path.display(), "this is not a regular file"));
             }
-            layers.push(RuleLayer {
-                origin: path.display().to_string(),
-                text: read_text(&path)?,
-                module: Some(module.to_owned()),
-            });
+            let (origin, text) = (path.display().to_string(), read(&path)?);
+            Document { name: &origin, text: &text, folder: None }.check_rule_file(module)?;
+            layers.push(RuleLayer { origin, text, module: Some(module.to_owned()) });
         }
     }
     Ok(layers)

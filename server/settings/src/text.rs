@@ -9,6 +9,9 @@ use crate::SettingsError;
 /// The largest file that [`read_text`] accepts.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
+/// [`read_text`], or something stricter.
+pub(crate) type Reader = fn(&Path) -> Result<String, SettingsError>;
+
 /// Reads a UTF-8 file, dropping its byte order mark and ending its lines with `\n`.
 pub fn read_text(path: &Path) -> Result<String, SettingsError> {
     let refuse = |problem: &str| SettingsError::new(path.display(), problem);

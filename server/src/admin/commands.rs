@@ -118,7 +118,12 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
             "restart",
             "Saves, reads the settings again and restarts: at once, or after a countdown.",
         );
-        setup.command(restart, When, |status, world, delay| status.restart.set(world, delay));
+        setup.command(restart, When, |status, world, delay| {
+            if delay.is_some() {
+                status.configuration.check_again(&status.data)?;
+            }
+            status.restart.set(world, delay)
+        });
         let audit =
             Command::query("audit log", "Shows who has run what, newest first.").needs(Role::Moderator);
         setup.command(audit, (), |status, _, ()| Ok(status.audit.show()));

@@ -7,10 +7,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use lambeer_rcon::Client;
 use lambeer_settings::Settings;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::prompt;
 use crate::data_dir::DataDir;
+
+/// How often a reply of several pages is begun.
+const MAX_TRIES: usize = 5;
 
 /// The address at which this machine reaches something that listens on `address`.
 fn from_here(mut address: SocketAddr) -> SocketAddr {
@@ -78,49 +81,83 @@ fn run_script(client: &mut Client) -> Result<()> {
 
 /// Runs a command, and joins the pages of its reply unless it names one.
 pub(super) fn ask(client: &mut Client, line: &str) -> Result<String, lambeer_rcon::Error> {
-    let first = client.command(line)?;
     if line.split_whitespace().any(|word| word == "--page") {
-        return Ok(first);
+        return client.command(line);
     }
-    let mut pages = vec![first];
-    while pages.last().is_some_and(|last| has_more(last)) {
-        let page = client.command(&format!("{line} --page {}", pages.len() + 1))?;
-        // The reply is made afresh for each page, and may have shrunk.
-        if page.starts_with("error:") {
-            break;
+    whole_reply(|page| match page {
+        1 => client.command(line),
+        _ => client.command(&format!("{line} --page {page}")),
+    })
+}
+
+/// A reply is made afresh for each page, so one whose length changes meanwhile is asked for again.
+fn whole_reply<E>(mut fetch: impl FnMut(u64) -> Result<String, E>) -> Result<String, E> {
+    'again: for _ in 0..MAX_TRIES {
+        let mut pages = vec![fetch(1)?];
+        let Some(count) = page_count(&pages[0]) else { return Ok(pages.remove(0)) };
+        for number in 2..=count {
+            let page = fetch(number)?;
+            if page_count(&page) != Some(count) {
+                continue 'again;
+            }
+            pages.push(page);
         }
-        pages.push(page);
+        let bodies = pages.iter().map(|page| page.rsplit_once('\n').map_or("", |(body, _)| body));
+        return Ok(join_json(&pages).unwrap_or_else(|| bodies.collect::<Vec<_>>().join("\n")));
     }
-    if pages.len() == 1 {
-        return Ok(pages.remove(0));
-    }
-    let without_footer = |page: &String| page.rsplit_once('\n').map_or("", |(body, _)| body).to_owned();
-    Ok(join_json(&pages).unwrap_or_else(|| pages.iter().map(without_footer).collect::<Vec<_>>().join("\n")))
+    Ok("error: the reply kept changing while its pages were read; ask for one with --page".into())
 }
 
-fn has_more(page: &str) -> bool {
-    match serde_json::from_str::<Value>(page) {
-        Ok(object) => object["page"].as_u64() < object["pages"].as_u64(),
-        Err(_) => page
-            .lines()
-            .last()
-            .is_some_and(|footer| footer.starts_with("page ") && footer.ends_with(" for the next")),
+/// How many pages a reply says that it has, if there are several.
+fn page_count(page: &str) -> Option<u64> {
+    if let Ok(object) = serde_json::from_str::<Value>(page) {
+        return object["page"].as_u64().and(object["pages"].as_u64());
     }
+    let (number, rest) = page.rsplit_once('\n')?.1.strip_prefix("page ")?.split_once(" of ")?;
+    let count = rest.split_once("; add --page ").map_or(rest, |(count, _)| count);
+    number.parse::<u64>().ok().and(count.parse().ok())
 }
 
-/// Pages share all but one array, which is the longest.
+/// The paged array is the longest of those that differ from page to page.
 fn join_json(pages: &[String]) -> Option<String> {
-    let mut pages =
-        pages.iter().map(|page| serde_json::from_str::<serde_json::Map<String, Value>>(page).ok());
-    let mut whole = pages.next()??;
-    let (key, _) = whole
-        .iter()
-        .filter(|(_, value)| value.is_array())
-        .max_by_key(|(_, value)| value.to_string().len())?;
-    let key = key.clone();
-    for page in pages {
-        whole[&key].as_array_mut()?.append(page?.get_mut(&key)?.as_array_mut()?);
-    }
+    let pages: Vec<Map<String, Value>> =
+        pages.iter().map(|page| serde_json::from_str(page).ok()).collect::<Option<_>>()?;
+    let mut whole = pages[0].clone();
+    let joined = whole.keys().filter_map(|key| {
+        let parts: Vec<_> = pages.iter().map(|page| page.get(key)?.as_array()).collect::<Option<_>>()?;
+        let differs = parts.iter().any(|part| *part != parts[0]);
+        Some((differs, key.clone(), Value::from_iter(parts.into_iter().flatten().cloned())))
+    });
+    let (_, key, items) = joined.max_by_key(|(differs, _, items)| (*differs, items.to_string().len()))?;
+    whole.insert(key, items);
     whole.retain(|key, _| key != "page" && key != "pages");
     Some(Value::Object(whole).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The whole reply of a server that gives these answers in turn.
+    fn from_answers(answers: &[&str]) -> String {
+        let mut answers = answers.iter();
+        whole_reply(|_| answers.next().map(|answer| (*answer).to_owned()).ok_or(())).unwrap()
+    }
+
+    #[test]
+    fn an_array_that_every_page_repeats_is_not_joined_even_if_it_is_the_longer() {
+        let pages = [
+            r#"{"all":["a long entry"],"paged":[1,2],"page":1,"pages":2}"#,
+            r#"{"all":["a long entry"],"paged":[3],"page":2,"pages":2}"#,
+        ];
+        assert_eq!(from_answers(&pages), r#"{"all":["a long entry"],"paged":[1,2,3]}"#);
+    }
+
+    #[test]
+    fn a_reply_that_shrinks_is_asked_for_again_and_never_given_in_part() {
+        let shrinking =
+            ["a\nb\npage 1 of 2; add --page 2 for the next", "error: there is no page 2; the last is 1"];
+        assert_eq!(from_answers(&[shrinking[0], shrinking[1], "b\nc"]), "b\nc");
+        assert!(from_answers(&shrinking.repeat(MAX_TRIES)).starts_with("error:"));
+    }
 }

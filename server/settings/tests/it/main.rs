@@ -2,6 +2,7 @@
 
 mod layers;
 mod mistakes;
+mod rule_files;
 
 use lambeer_settings::{Settings, SettingsError, Sources};
 use tempfile::TempDir;

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use super::{MODERATOR, Player, VIEWER, run_as, staffed, stop_and_read};
 use crate::process::{Server, program, refusal};
 
-const FOR_OWNERS: [&str; 8] =
-    ["Lambeer.God", "give Stone", "Pause", "forget Bob", "backup", "restart", "stop", "QUIT"];
+const FOR_OWNERS: [&str; 9] =
+    ["Lambeer.God", "give Stone", "Pause", "forget Bob", "backup", "reload", "restart", "stop", "QUIT"];
 const FOR_MODERATORS: [&str; 14] = [
     "say hello",
     "mute Bob",
@@ -99,7 +99,9 @@ async fn no_password_reaches_the_log_the_audit_log_or_a_reply() {
     assert!(lambeer_rcon::Client::connect(server.address("rcon"), "mistyped-secret").is_err());
     let mut seen = String::new();
     for password in [VIEWER, MODERATOR, "owner-secret"] {
-        for line in [password, &format!("say {password}"), "status", "players", "audit log"] {
+        for line in
+            [password, &format!("say {password}"), "status", "players", "whoami", "reload", "audit log"]
+        {
             seen += &run_as(&server, password, line);
         }
     }

@@ -7,7 +7,10 @@ mod chat;
 mod console;
 mod door;
 mod modules;
+mod monitoring;
 mod names;
+mod new_rules;
+mod reload;
 mod restart;
 
 use std::sync::Arc;

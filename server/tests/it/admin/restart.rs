@@ -25,8 +25,12 @@ async fn it_keeps_the_process_and_the_world_and_reads_the_settings_again() {
     assert!(server.command("inventory Bob").contains("Crowbar"));
 
     fs::write(&config, "game.nmae = 'Mistake'").unwrap();
-    order(&server, "restart 50ms");
-    assert_eq!(server.exit_code(), Some(2));
+    for line in ["restart", "restart 10m"] {
+        let reply = server.command(line);
+        assert!(reply.starts_with("error:") && reply.contains("server.toml:1: unknown key"), "{reply}");
+    }
+    assert_eq!(server.command("restart cancel"), "error: no restart is planned");
+    assert_eq!(server.json("status")["players"], 1);
 }
 
 #[tokio::test]

@@ -1,8 +1,10 @@
 //! The real program, on loopback.
 
+mod configuring;
 mod data_dir;
 mod lifecycle;
 mod ports;
+mod remote;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};

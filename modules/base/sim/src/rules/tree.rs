@@ -23,12 +23,13 @@ enum Node {
 /// The text being parsed.
 struct Source<'a> {
     name: &'a str,
+    /// Those between lines, so none in a flag's or a variable's one line.
     newlines: Vec<usize>,
 }
 
 impl Source<'_> {
     fn at(&self, offset: usize) -> String {
-        if self.newlines.len() < 2 {
+        if self.newlines.is_empty() {
             return self.name.to_owned();
         }
         format!("{}, line {}", self.name, self.newlines.partition_point(|at| *at < offset) + 1)
@@ -60,7 +61,8 @@ impl Source<'_> {
 impl Tree {
     /// Parses a document. No error quotes the text, which may hold a password.
     pub(super) fn parse(name: &str, text: &str) -> Result<Self, RuleError> {
-        let source = Source { name, newlines: text.match_indices('\n').map(|(at, _)| at).collect() };
+        let source =
+            Source { name, newlines: text.trim_end().match_indices('\n').map(|(at, _)| at).collect() };
         let table = DeTable::parse(text).map_err(|error| RuleError {
             origin: source.at(error.span().map_or(0, |span| span.start)),
             key: "rules".into(),
@@ -74,10 +76,10 @@ impl Tree {
         Self { origin: self.origin.clone(), node: Node::Table(vec![(key.to_owned(), self)]) }
     }
 
-    /// Adds every value that is not a table.
+    /// Adds every value but the tables that hold others.
     pub(super) fn flatten(&self, key: String, out: &mut Vec<RuleValue>) {
         match &self.node {
-            Node::Table(entries) => {
+            Node::Table(entries) if !entries.is_empty() => {
                 entries.iter().for_each(|(name, child)| child.flatten(format!("{key}.{name}"), out))
             }
             _ => out.push(RuleValue {

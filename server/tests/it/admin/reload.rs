@@ -1,0 +1,96 @@
+//! The command `reload`.
+
+use std::fs;
+
+use lambeer_client::Update;
+use serde_json::json;
+
+use super::{Player, hear, order, staffed};
+use crate::process::Server;
+use crate::rules::near;
+
+/// A paused server under the `approved` preset, which reads `server.toml` and `rules` in its data directory.
+fn with_files() -> Server {
+    let dir = staffed();
+    let config = dir.path().join("server.toml");
+    fs::write(&config, "world.rules = 'rules'").unwrap();
+    fs::create_dir(dir.path().join("rules")).unwrap();
+    let server = Server::start_in(dir, &["--preset", "approved", "--config", config.to_str().unwrap()]);
+    order(&server, "Pause");
+    server
+}
+
+fn save(server: &Server, file: &str, text: &str) {
+    fs::write(server.dir.path().join(file), text).unwrap();
+}
+
+/// The Health that the one player loses a minute, as measured over 6 s.
+fn loss_per_minute(server: &Server) -> f64 {
+    let health = || server.json("stats")["health"].as_f64().unwrap();
+    let before = health();
+    order(server, "Advance 6s");
+    while server.json("status")["advancing"] == true {}
+    (before - health()) * 10.0
+}
+
+#[tokio::test]
+async fn the_rules_survive_a_half_saved_file_and_bleeding_survives_ten_good_ones() {
+    let server = with_files();
+    let _bob = Player::new("Bob").join(&server).await;
+    order(&server, "Survival Bleed");
+    let harsh = "[effects.bleeding]\ndoes.per_minute.health = -50\nlabel = 'Gushing'\n";
+    save(&server, "rules/chat.toml", "burst = 9");
+    for half in ["", "\u{feff}", &harsh[..10], &harsh[..harsh.len() - 4]] {
+        save(&server, "rules/survival.toml", half);
+        let reply = server.command("reload");
+        assert!(
+            reply.starts_with("error: nothing was changed") && reply.contains("survival.toml"),
+            "{reply}"
+        );
+    }
+    near(loss_per_minute(&server), 5.0);
+
+    for round in 0..10 {
+        save(&server, "rules/survival.toml", &format!("effects.bleeding.label = 'Cut {round}'"));
+        let changed = server.json("reload")["changed"].as_array().unwrap().len();
+        assert_eq!(changed, if round == 0 { 2 } else { 1 }, "the new burst waits for the first good file");
+    }
+    near(loss_per_minute(&server), 5.0);
+
+    save(&server, "rules/survival.toml", harsh);
+    order(&server, "reload");
+    near(loss_per_minute(&server), 50.0);
+}
+
+#[tokio::test]
+async fn it_lists_what_changed_and_what_needs_a_restart_and_reaches_a_client() {
+    let server = with_files();
+    assert_eq!(server.command("reload"), "reloaded: no rule changed");
+    let mut bob = Player::new("Bob").join(&server).await;
+    save(&server, "rules/survival.toml", "effects.bleeding.label = 'Cut'");
+    save(
+        &server,
+        "server.toml",
+        "world.rules = 'rules'\ngame.max_players = 9\ngame.password = 'join-secret'",
+    );
+    let change =
+        json!({ "key": "rules.survival.effects.bleeding.label", "before": "Bleeding", "after": "Cut" });
+    assert_eq!(
+        server.json("reload"),
+        json!({ "changed": [change], "needs_restart": ["game.max_players", "game.password"] })
+    );
+    assert_eq!(server.json("status")["max_players"], 60);
+
+    order(&server, "Survival Bleed");
+    hear(&mut bob, |update| matches!(update, Update::Effect(effect) if effect.id == "bleeding"))
+        .await
+        .unwrap();
+    assert_eq!(bob.session().mirror().effect_text("bleeding").unwrap().label, "Cut");
+
+    fs::remove_file(server.dir.path().join("rules/survival.toml")).unwrap();
+    assert_eq!(
+        server.command("reload"),
+        "reloaded: 1 rule changed\nthese need a restart: game.max_players, game.password\n\
+         rules.survival.effects.bleeding.label \"Cut\" -> \"Bleeding\""
+    );
+}
