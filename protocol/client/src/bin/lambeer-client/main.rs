@@ -1,7 +1,9 @@
-//! One player, driven by lines on standard input.
+//! One player, driven by lines on standard input or from a page in the browser.
 
 mod activities;
 mod items;
+#[cfg(feature = "play")]
+mod play;
 mod print;
 mod trust;
 mod verbs;
@@ -48,6 +50,14 @@ struct Arguments {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Play in the browser, with keyboard and mouse, and not by lines
+    #[cfg(feature = "play")]
+    #[arg(long)]
+    play: bool,
+    /// Only print the page's address
+    #[cfg(feature = "play")]
+    #[arg(long, requires = "play")]
+    no_open: bool,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -63,6 +73,20 @@ async fn main() -> ExitCode {
 }
 
 async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
+    #[cfg(feature = "play")]
+    if arguments.play {
+        return play::run(arguments, printer).await;
+    }
+    let mut connection = connect(arguments).await?;
+    tokio::select! {
+        played = follow_lines(&mut connection, printer) => played?,
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    connection.leave().await;
+    Ok(())
+}
+
+async fn connect(arguments: &Arguments) -> Result<Connection> {
     let Arguments { server, name, .. } = arguments;
     let addresses =
         server.to_socket_addrs().with_context(|| format!("--server {server} is not a HOST:PORT"))?;
@@ -75,15 +99,10 @@ async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
     if let Some(Err(error)) = connection.server_fingerprint().map(|seen| trust::remember(address, seen)) {
         eprintln!("warning: the server's fingerprint was not remembered: {error:#}");
     }
-    tokio::select! {
-        played = play(&mut connection, printer) => played?,
-        _ = tokio::signal::ctrl_c() => {}
-    }
-    connection.leave().await;
-    Ok(())
+    Ok(connection)
 }
 
-async fn play(connection: &mut Connection, printer: &Printer) -> Result<(), Cause> {
+async fn follow_lines(connection: &mut Connection, printer: &Printer) -> Result<(), Cause> {
     let mut lines = read_lines();
     while !connection.session().is_ready() {
         listen(connection, printer, sleep_until(Instant::now() + POLL)).await?;

@@ -1,0 +1,80 @@
+//! Turning the keys and the cursor of a top-down view into a third-person body's input.
+
+use std::time::Instant;
+
+use lambeer_client::messages::Hand;
+use lambeer_client::{Aim, AimButton, BodyPart, Gait, Input, Session, Vec3};
+use serde::Deserialize;
+
+use super::view;
+
+/// With no body under the cursor, the crosshair is this far above the floor there: at a chest.
+const CHEST_M: f32 = 1.2;
+
+/// A nearer cursor gives only a direction, or the view would be at the player's own feet.
+const NEAREST_M: f32 = 5.0;
+
+/// What is held down, and where the cursor is.
+#[derive(Deserialize)]
+pub(super) struct Held {
+    /// Along x and z, whichever way the body faces.
+    toward: [i8; 2],
+    gait: Gait,
+    /// The left hand's and the right's.
+    triggers: [bool; 2],
+    /// The place under the cursor, as x and z.
+    cursor: Option<[f32; 2]>,
+    /// The body that is drawn there.
+    target: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Controls {
+    pub(super) aim: AimButton,
+}
+
+impl Controls {
+    pub(super) fn hold(&mut self, held: &Held, session: &mut Session, now: Instant) {
+        look(held, session, now);
+        if !session.mirror().limits().can_aim || !session.mirror().is_alive() {
+            self.aim.cancel();
+        }
+        let input = session.input();
+        let toward = Vec3::new(held.toward[0].into(), 0.0, held.toward[1].into()).normalize_or_zero();
+        let [forward, right] = [input.heading(), input.heading().cross(Vec3::Y)]
+            .map(|axis| (toward.dot(axis) * 127.0).round() as i8);
+        session.set_input(Input { forward, right, gait: held.gait, aim: self.aim.aim(now), ..input });
+        for hand in Hand::BOTH {
+            session.hold_trigger(hand, held.triggers[hand as usize]);
+        }
+    }
+
+    pub(super) fn release(&mut self, session: &mut Session) {
+        self.aim.cancel();
+        session.set_input(Input { forward: 0, right: 0, aim: Aim::Hip, ..session.input() });
+        for hand in Hand::BOTH {
+            session.hold_trigger(hand, false);
+        }
+    }
+}
+
+fn look(held: &Held, session: &mut Session, now: Instant) {
+    let (Some([x, z]), Some(here)) = (held.cursor, session.position(now)) else { return };
+    let bird = view::bird(session);
+    let Some(direction) = (Vec3::new(x, 0.0, z) - bird.unwrap_or(here).with_y(0.0)).try_normalize() else {
+        return;
+    };
+    if bird.is_some() {
+        let mut input = session.input();
+        input.set_look((-direction.x).atan2(-direction.z).to_degrees(), 0.0);
+        return session.set_input(input);
+    }
+    let target = session.bodies(now).find(|(id, _)| Some(*id) == held.target);
+    let point = target.map(|(_, body)| body.center(BodyPart::Torso)).or_else(|| {
+        let place = here + direction * here.distance(Vec3::new(x, here.y, z)).max(NEAREST_M);
+        Some(place.with_y(session.geometry()?.floor_at(place) + CHEST_M))
+    });
+    if let Some(point) = point {
+        session.look_at(point);
+    }
+}

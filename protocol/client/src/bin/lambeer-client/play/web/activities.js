@@ -1,0 +1,154 @@
+// The activity menu, the travel preview, and inspecting.
+
+import { cursor } from "./camera.js";
+import { button, byId, make, setChildren } from "./dom.js";
+import { act } from "./link.js";
+import { openPanel } from "./panels.js";
+import { apart, game, on, placeOf, watch } from "./state.js";
+import { span, spelt } from "./words.js";
+
+/** @typedef {import("./state.js").Events} Events */
+/** @typedef {import("./state.js").Place} Place */
+
+const READOUT_EVERY_MS = 300;
+const OVERLAY_EVERY_MS = 2000;
+const OVERLAY_SIDE = 32;
+/** A layer without a unit is a share. */
+const UNITS = new Map([
+  ["height", " m"],
+  ["slope", "°"],
+]);
+
+/** What is drawn on the ground and on the map. */
+export const shown = {
+  /** The trip being previewed or made. */
+  route: /** @type {Place[]} */ ([]),
+  overlay: /** @type {Events["overlay"] | null} */ (null),
+};
+
+/** @type {Place | null} */
+let destination = null;
+let layer = "";
+
+const travel = () => game.rules.activities.find((activity) => activity.travels);
+const isTravelling = () => game.doing.includes(travel()?.id ?? "");
+const isInspecting = () => game.doing.includes("inspect");
+
+/** @param {Place} to */
+export function planTrip(to) {
+  destination = to;
+  act({ do: "plan", to });
+  byId("trip").hidden = false;
+  byId("trip-go").hidden = true;
+  setChildren(byId("trip-facts"), [make("p", "hint", "Finding a way…")]);
+}
+
+export function dropPlan() {
+  if (destination) shown.route = [];
+  destination = null;
+  byId("trip").hidden = true;
+}
+
+export function setOff() {
+  const id = travel()?.id;
+  if (!destination || !id || byId("trip-go").hidden) return;
+  act({ do: "pick", id, to: destination });
+  destination = null;
+  dropPlan();
+  openPanel("");
+}
+
+/** @type {(facts: [string, string][]) => HTMLElement} */
+const table = (facts) =>
+  make("dl", "", ...facts.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]));
+
+on("plan", ({ to, reachable, steps, distanceM, seconds, costs, effects }) => {
+  if (!destination || !game.me || apart(to, destination) > 0.01) return;
+  shown.route = reachable ? [placeOf(game.me.at), ...steps] : [];
+  byId("trip-go").hidden = !reachable;
+  /** @type {(cost: [string, number]) => [string, string]} */
+  const signed = ([stat, change]) => [stat, `${change < 0 ? "−" : "+"}${Math.abs(change).toFixed(1)}`];
+  const facts = table([
+    ["Distance", `${Math.round(distanceM)} m`],
+    ["Time", span(seconds)],
+    ...costs.map(signed),
+  ]);
+  const warning = effects.length
+    ? make("p", "bad", `You would become: ${effects.join(", ")}`)
+    : make("p", "hint", "No new effects.");
+  setChildren(
+    byId("trip-facts"),
+    reachable ? [facts, warning] : [make("p", "bad", "There is no way there.")],
+  );
+});
+on("refused", ({ reason }) => reason === "off_the_map" && dropPlan());
+byId("trip-go").addEventListener("click", setOff);
+byId("trip-drop").addEventListener("click", dropPlan);
+
+/** @param {import("./state.js").Activity} activity */
+function menuRow({ id, label, exclusive, travels, unavailable_during: unavailableDuring }) {
+  const isOn = game.doing.includes(id);
+  const pick =
+    travels && !isOn
+      ? make("button", "where", "Choose a place")
+      : button(isOn ? "Stop" : "Start", { do: "pick", id });
+  pick.disabled = unavailableDuring.some((other) => game.doing.includes(other));
+  const note = exclusive ? "" : "beside any other activity";
+  return make("div", "item row", make("span", "head", make("b", "", label), make("small", "", note)), pick);
+}
+
+let wasTravelling = false;
+
+function show() {
+  const { activities, layers } = game.rules;
+  const doing = activities.filter(({ id }) => game.doing.includes(id));
+  setChildren(byId("activities"), activities.filter((activity) => activity.in_panel).map(menuRow));
+  setChildren(
+    byId("doing"),
+    doing.map((activity) => make("span", "", activity.doing)),
+  );
+  if (wasTravelling && !isTravelling() && !destination) shown.route = [];
+  wasTravelling = isTravelling();
+
+  byId("survey").hidden = !isInspecting();
+  if (!isInspecting() || shown.overlay?.layer !== layer) shown.overlay = null;
+  /** @param {string} name */
+  const choice = (name) =>
+    Object.assign(make("button", "", spelt(name)), { value: name, ariaPressed: String(name === layer) });
+  setChildren(byId("layers"), layers.map(choice));
+}
+watch(["doing", "rules"], show);
+
+byId("activities").addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.matches(".where")) openPanel("map");
+});
+byId("layers").addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  layer = target.value === layer ? "" : target.value;
+  show();
+});
+
+on("overlay", (overlay) => (shown.overlay = isInspecting() && overlay.layer === layer ? overlay : null));
+on("readout", ({ knowledge, values }) => {
+  /** @type {(value: [string, number]) => [string, string]} */
+  const fact = ([name, value]) => [
+    spelt(name),
+    UNITS.has(name) ? value.toFixed(1) + UNITS.get(name) : `${Math.round(value * 100)}%`,
+  ];
+  const facts = table([...values.map(fact), fact(["known", knowledge])]);
+  setChildren(byId("readout"), [values.length ? facts : make("p", "hint", "You do not know that place.")]);
+});
+
+/** @param {number} sizeM The map's, since a question about a place beyond it is refused. */
+export function startInspecting(sizeM) {
+  let askedAt = -Infinity;
+  setInterval(() => {
+    if (!isInspecting() || !game.me) return;
+    const [around, now] = [placeOf(game.me.at), performance.now()];
+    const at = (cursor() ?? around).map((metres) => Math.max(-sizeM / 2, Math.min(sizeM / 2, metres)));
+    act({ do: "inspect", at });
+    if (!layer || now - askedAt < OVERLAY_EVERY_MS / (shown.overlay ? 1 : 4)) return;
+    askedAt = now;
+    act({ do: "overlay", layer, around, side: OVERLAY_SIDE });
+  }, READOUT_EVERY_MS);
+}

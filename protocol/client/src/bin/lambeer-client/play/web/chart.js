@@ -1,0 +1,85 @@
+// The known map: whole in its panel, and around the player in the corner.
+
+import { planTrip, shown } from "./activities.js";
+import { camera } from "./camera.js";
+import { byId, find, freshPen, paint, penOf } from "./dom.js";
+import { ask } from "./link.js";
+import { route, stroke } from "./marks.js";
+import { game } from "./state.js";
+
+/** @typedef {import("./state.js").Place} Place */
+
+const PICTURE_PX = 512;
+const CORNER_M = 160;
+const DRAW_EVERY_MS = 150;
+const LEARN_EVERY_MS = 1000;
+
+const [whole, corner] = [find("chart", HTMLCanvasElement), find("minimap", HTMLCanvasElement)];
+
+/** @param {import("./land.js").Land} land */
+function paintLand({ sizeM, solids, colourAt }) {
+  /** @param {number} pixel */
+  const metres = (pixel) => ((pixel + 0.5) / PICTURE_PX - 0.5) * sizeM;
+  const picture = paint(PICTURE_PX, (column, row) => colourAt(metres(column), metres(row), false));
+  const pen = Object.assign(penOf(picture), { fillStyle: "#e2d3b8" });
+  for (const { at, half, yaw } of solids) {
+    pen.setTransform(PICTURE_PX / sizeM, 0, 0, PICTURE_PX / sizeM, PICTURE_PX / 2, PICTURE_PX / 2);
+    pen.translate(at[0], at[2]);
+    pen.rotate(-yaw);
+    pen.fillRect(-half[0], -half[2], 2 * half[0], 2 * half[2]);
+  }
+  return picture;
+}
+
+/** @param {import("./land.js").Land} land */
+export function startCharts(land) {
+  const { sizeM } = land;
+  const picture = paintLand(land);
+  /** @type {HTMLCanvasElement | null} */
+  let fog = null;
+  let known = new Uint8Array();
+
+  /** @type {(canvas: HTMLCanvasElement, middle: Place, spanM: number) => void} */
+  function draw(canvas, middle, spanM) {
+    const [pen, px] = [freshPen(canvas), canvas.clientWidth];
+    /** @type {(place: Place) => [number, number]} */
+    const toPixel = ([x, z]) => [((x - middle[0]) / spanM + 0.5) * px, ((z - middle[1]) / spanM + 0.5) * px];
+    const sidePx = (sizeM / spanM) * px;
+    if (fog)
+      for (const layer of [picture, fog])
+        pen.drawImage(layer, ...toPixel([-sizeM / 2, -sizeM / 2]), sidePx, sidePx);
+    route(pen, shown.route.map(toPixel));
+    pen.translate(...toPixel(camera.at));
+    pen.rotate(-(game.me?.yaw ?? 0));
+    stroke(pen, "#0b0f14", 6, [
+      [-4, 4],
+      [0, -5],
+      [4, 4],
+    ]);
+    stroke(pen, "#f2b544", 3, [
+      [-4, 4],
+      [0, -5],
+      [4, 4],
+    ]);
+  }
+
+  async function learn() {
+    const cells = new Uint8Array(await (await ask("known")).arrayBuffer());
+    const side = Math.sqrt(cells.length);
+    if (cells.length !== known.length || cells.some((cell, at) => cell !== known[at]))
+      fog = paint(side, (column, row) => [16, 21, 28, 255 - 16 * Math.sqrt(cells[row * side + column] ?? 0)]);
+    known = cells;
+    setTimeout(keepLearning, LEARN_EVERY_MS);
+  }
+  // When the client has gone, the turns end too, and the curtain says so.
+  const keepLearning = () => learn().catch(() => {});
+  keepLearning();
+
+  setInterval(() => {
+    draw(corner, camera.at, CORNER_M);
+    if (!byId("map").hidden) draw(whole, [0, 0], sizeM);
+  }, DRAW_EVERY_MS);
+  whole.addEventListener("click", ({ offsetX, offsetY }) =>
+    planTrip([(offsetX / whole.clientWidth - 0.5) * sizeM, (offsetY / whole.clientHeight - 0.5) * sizeM]),
+  );
+}

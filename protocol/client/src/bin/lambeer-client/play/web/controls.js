@@ -1,0 +1,158 @@
+// The keyboard and the mouse. Keys are named by position, so they work on any layout.
+
+import { dropPlan, planTrip, setOff } from "./activities.js";
+import { camera, cursor, zoom } from "./camera.js";
+import { byId } from "./dom.js";
+import { openChat, toast } from "./feed.js";
+import { NUMBERED, useSlot } from "./hands.js";
+import { handle, HANDS, inSlot, kindOf, mainHand, move } from "./items.js";
+import { act } from "./link.js";
+import { openPanel, togglePanel } from "./panels.js";
+import { game } from "./state.js";
+import { underCursor, usable } from "./targets.js";
+
+const [NORTH, SOUTH, WEST, EAST] = [
+  ["KeyW", "ArrowUp"],
+  ["KeyS", "ArrowDown"],
+  ["KeyA", "ArrowLeft"],
+  ["KeyD", "ArrowRight"],
+];
+const [ATTACK, AIM] = ["Mouse0", "Mouse2"];
+
+/** @type {Set<string>} */
+const down = new Set();
+/** What was pressed since the last turn, so that a short tap is not missed. @type {Set<string>} */
+const tapped = new Set();
+let isWalking = false;
+let mustRelease = false;
+
+/** @type {(strike: string, hand?: string) => void} */
+const attack = (strike, hand = mainHand()) => act({ do: "attack", hand, strike });
+
+/** @param {string} stance */
+const toggleStance = (stance) =>
+  act({ do: "stance", stance: game.me?.stance === stance ? "standing" : stance });
+
+/**
+ * Works on a held gun: the right one, or with Shift the left.
+ * @type {(work: string) => () => void}
+ */
+const onGun = (work) => () => {
+  const guns = HANDS.flatMap((slot) => inSlot(slot) ?? []).filter(
+    (item) => kindOf(item).weapon === "firearm",
+  );
+  const gun = guns.at(isDown("ShiftLeft", "ShiftRight") ? 0 : -1);
+  if (gun) act(handle(gun, work));
+  else toast("You hold no gun", "bad");
+};
+
+function use() {
+  const thing = usable();
+  if (thing) act({ do: "interact", thing: thing.id });
+}
+
+function stow() {
+  const item = inSlot(`${mainHand()}_hand`);
+  if (item) act(move(item, "stowed"));
+}
+
+/** @type {Record<string, () => void>} */
+const PRESSES = {
+  [ATTACK]: () => attack("primary"),
+  [AIM]: () => act({ do: "aim", down: true }),
+  KeyQ: () => attack("primary", "left"),
+  KeyF: () => attack("heavy"),
+  KeyG: () => attack("throw"),
+  KeyV: () => attack("shove"),
+  KeyB: () => attack("kick"),
+  KeyR: onGun("reload"),
+  KeyH: onGun("check"),
+  KeyN: onGun("switch_mode"),
+  Space: () => act({ do: "jump" }),
+  KeyC: () => toggleStance("crouched"),
+  KeyZ: () => toggleStance("prone"),
+  KeyX: () => {
+    isWalking = !isWalking;
+    toast(isWalking ? "Walking" : "Jogging");
+  },
+  KeyE: use,
+  Digit0: stow,
+  ...Object.fromEntries(NUMBERED.map((slot, at) => [`Digit${at + 1}`, () => useSlot(slot)])),
+  KeyT: () => {
+    const place = cursor();
+    if (place) planTrip(place);
+  },
+  KeyY: setOff,
+  Tab: () => togglePanel("inventory"),
+  KeyK: () => togglePanel("crafting"),
+  KeyJ: () => togglePanel("activities"),
+  KeyM: () => togglePanel("map"),
+  Slash: () => togglePanel("guide"),
+  Enter: () => {
+    letGo();
+    openChat();
+  },
+  Escape: () => {
+    dropPlan();
+    openPanel("");
+  },
+};
+
+/** @param {string[]} codes */
+const isDown = (...codes) => codes.some((code) => down.has(code) || tapped.has(code));
+
+/** @param {string} code */
+function press(code) {
+  down.add(code);
+  tapped.add(code);
+  PRESSES[code]?.();
+}
+
+/** @param {string} code */
+function release(code) {
+  if (down.delete(code) && code === AIM) act({ do: "aim", down: false });
+}
+
+function letGo() {
+  down.clear();
+  tapped.clear();
+  mustRelease = true;
+}
+
+/** What to post in this turn: `Held` in controls.rs, or nothing to let go of everything. */
+export function held() {
+  if (mustRelease || document.hidden) {
+    mustRelease = false;
+    return null;
+  }
+  /** @type {(less: string[], more: string[]) => number} */
+  const axis = (less, more) => Number(isDown(...more)) - Number(isDown(...less));
+  const triggered = down.has(ATTACK) ? mainHand() : "";
+  const controls = {
+    toward: [axis(WEST, EAST), axis(NORTH, SOUTH)],
+    gait: isDown("ShiftLeft", "ShiftRight") ? "sprint" : isWalking ? "walk" : "jog",
+    triggers: [triggered === "left" || down.has("KeyQ"), triggered === "right"],
+    cursor: cursor(),
+    target: underCursor(game.bodies.filter((body) => body.alive))?.id,
+  };
+  tapped.clear();
+  return controls;
+}
+
+addEventListener("keydown", (event) => {
+  // Some systems report no release of a key while one of these is down.
+  if (event.ctrlKey || event.metaKey || event.altKey) return letGo();
+  if (!byId("curtain").hidden) return;
+  if (event.code in PRESSES || event.code.startsWith("Arrow")) event.preventDefault();
+  if (!event.repeat) press(event.code);
+});
+addEventListener("keyup", (event) => release(event.code));
+addEventListener("mousemove", (event) => (camera.pointer = [event.clientX, event.clientY]));
+addEventListener("mouseup", (event) => release(`Mouse${event.button}`));
+addEventListener("contextmenu", (event) => event.preventDefault());
+addEventListener("blur", letGo);
+document.addEventListener("visibilitychange", letGo);
+byId("scene").addEventListener("mousedown", (event) => press(`Mouse${event.button}`));
+byId("scene").addEventListener("wheel", (event) => zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15), {
+  passive: true,
+});

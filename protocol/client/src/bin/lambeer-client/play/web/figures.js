@@ -1,0 +1,54 @@
+// Bodies, and what they wear and hold.
+
+import { camera, drawAt, toScreen } from "./camera.js";
+import { HANDS, kindOf } from "./items.js";
+import { blob, caption, slab, stroke } from "./marks.js";
+import { placeOf } from "./state.js";
+
+/** @typedef {import("./state.js").Body} Body */
+
+/** Bodies are drawn larger than life, to be legible. */
+const SCALE = 1.4;
+const SKIN = "#e3b98f";
+
+/** @type {(pen: CanvasRenderingContext2D, body: Body, isMe: boolean) => void} */
+export function drawBody(pen, { at, yaw, stance, aim, asleep, blood, outfit }, isMe) {
+  const coat = isMe ? "#f2b544" : "#6fa8dc";
+  drawAt(pen, placeOf(at), yaw, () => {
+    const scale = stance === "crouched" ? SCALE * 0.85 : SCALE;
+    pen.scale(scale, scale);
+    if (stance === "prone" || asleep) {
+      slab(pen, "#3b4656", 0, 0.75, 0.34, 0.6);
+      blob(pen, coat, 0, 0.3, 0.25, 0.32);
+    }
+    if (!asleep) HANDS.forEach((slot, side) => drawHand(pen, outfit[slot], side ? 1 : -1, aim !== "hip"));
+    if ("backpack" in outfit) slab(pen, "#6b5a3c", 0, 0.21, 0.36, 0.22);
+    if ("back1" in outfit || "back2" in outfit)
+      stroke(pen, "#20252c", 0.07, [
+        [-0.34, 0.3],
+        [0.34, 0.16],
+      ]);
+    blob(pen, coat, 0, 0, 0.33, 0.19);
+    if (blood) blob(pen, "#8c1d1d", 0.17, 0, 0.035 * (blood + 1));
+    blob(pen, "head" in outfit ? "#56614b" : "#5b4130", 0, -0.02, 0.14);
+  });
+}
+
+/** @type {(pen: CanvasRenderingContext2D, kind: number | undefined, side: number, isRaised: boolean) => void} */
+function drawHand(pen, kind, side, isRaised) {
+  const held = kind === undefined ? undefined : kindOf({ kind });
+  const [x, y] = isRaised ? [side * 0.11, -0.36] : [side * 0.25, -0.22];
+  const lengthM = held?.twoHanded ? 0.7 : 0.32;
+  if (held?.weapon)
+    slab(pen, held.weapon === "firearm" ? "#262b33" : "#c3c9cf", x, y - lengthM / 2, 0.09, lengthM);
+  else if (held) slab(pen, "#e8e2d0", x, y - 0.1, 0.16, 0.16);
+  blob(pen, SKIN, x, y, 0.07);
+}
+
+/** @type {(pen: CanvasRenderingContext2D, body: Body) => void} */
+export function drawName(pen, { at, name, asleep, outfit }) {
+  const [[x, y], clear] = [toScreen(placeOf(at)), 0.7 * camera.pxPerM];
+  const held = HANDS.flatMap((slot) => outfit[slot] ?? []).map((kind) => kindOf({ kind }).label);
+  caption(pen, name, "#fff", x, y - clear - 2);
+  caption(pen, asleep ? "asleep" : held.join(" + "), "#c4cfdd", x, y + clear + 10);
+}

@@ -1,0 +1,146 @@
+// The ground and the buildings on it.
+
+import { camera, drawAt, shows, toScreen, toWorld } from "./camera.js";
+import { paint } from "./dom.js";
+import { ask } from "./link.js";
+import { placeOf } from "./state.js";
+
+/** @typedef {import("./state.js").Point} Point */
+/** @typedef {{at: Point, half: Point, yaw: number}} Solid */
+/** @typedef {Awaited<ReturnType<typeof loadLand>>} Land */
+
+const TILE_M = 16;
+const TILE_PX = 96;
+const MAX_TILES = 400;
+/** Painting more than this in one frame would be felt. */
+const NEW_TILES_A_FRAME = 4;
+const CONTOUR_M = 2;
+/** A solid whose underside is this high is a roof or a lintel. */
+const HEADROOM_M = 1.7;
+/** A roof fades away when the player is this near, to show what is under it. */
+const PEEK_M = 3;
+
+const [SEA, SHALLOWS, SAND] = [
+  [30, 74, 102],
+  [66, 134, 150],
+  [182, 168, 124],
+];
+const [GRASS, UPLAND, ROCK] = [
+  [72, 108, 68],
+  [132, 136, 92],
+  [118, 114, 110],
+];
+
+/** @type {(from: number, to: number, share: number) => number} */
+const mix = (from, to, share) => from + (to - from) * Math.max(0, Math.min(1, share));
+
+/** @type {(from: number[], to: number[], share: number) => number[]} */
+const blend = (from, to, share) => from.map((channel, at) => mix(channel, to[at] ?? 0, share));
+
+/** The same number from 0 to 1 for the same two. @type {(a: number, b: number) => number} */
+export function noise(a, b) {
+  const mixed = Math.imul(a, 0x27d4eb2d) ^ Math.imul(b, 0x165667b1);
+  return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 8) / 2 ** 24;
+}
+
+/** @type {(at: (column: number, row: number) => number, x: number, z: number) => number} */
+function between(at, x, z) {
+  const [column, row] = [Math.floor(x), Math.floor(z)];
+  /** @param {number} line */
+  const along = (line) => mix(at(column, line), at(column + 1, line), x - column);
+  return mix(along(row), along(row + 1), z - row);
+}
+
+export async function loadLand() {
+  /** @type {{sizeM: number, side: number, lowestM: number, stepM: number, solids: Solid[]}} */
+  const { sizeM, side, lowestM, stepM, solids } = await (await ask("outline")).json();
+  const samples = new Uint16Array(await (await ask("heights")).arrayBuffer());
+  const highestM = Math.max(1, lowestM + stepM * samples.reduce((a, b) => Math.max(a, b)));
+  const hasSea = lowestM + stepM * samples.reduce((a, b) => Math.min(a, b)) < 0;
+  /** @type {(column: number, row: number) => number} */
+  const sample = (column, row) => samples[row * side + column] ?? 0;
+  /** @param {number} metres */
+  const line = (metres) => mix(0, side - 1.001, metres / sizeM + 0.5);
+  /** @type {(x: number, z: number) => number} */
+  const heightAt = (x, z) => lowestM + stepM * between(sample, line(x), line(z));
+
+  /** @type {(x: number, z: number, isClose: boolean) => number[]} */
+  function colourAt(x, z, isClose) {
+    const heightM = heightAt(x, z);
+    if (heightM < 0) return blend(SHALLOWS, SEA, -heightM * 2);
+    const [east, south] = [heightAt(x + 1, z) - heightAt(x - 1, z), heightAt(x, z + 1) - heightAt(x, z - 1)];
+    const slope = Math.hypot(east, south) / 2;
+    const green = blend(GRASS, UPLAND, (heightM / highestM) * 1.4);
+    const colour = blend(hasSea ? blend(SAND, green, (heightM - 0.3) / 1.6) : green, ROCK, (slope - 0.7) * 2);
+    // Lit from the north-west, as readers of maps expect.
+    let light = 1 + (0.25 * (east + south)) / Math.sqrt(1 + 3 * slope * slope);
+    if (isClose) {
+      const offContourM = Math.abs((heightM % CONTOUR_M) - CONTOUR_M / 2) / slope;
+      light *= mix(0.88, 1, offContourM * 5 || 0);
+      light *= 0.9 + 0.12 * between(noise, x / 3, z / 3) + 0.08 * between(noise, x * 2.5, z * 2.5);
+    }
+    return colour.map((channel) => channel * light);
+  }
+
+  solids.sort((a, b) => a.at[1] + a.half[1] - b.at[1] - b.half[1]);
+  return { sizeM, solids, heightAt, colourAt };
+}
+
+/** Oldest first. @type {Map<string, HTMLCanvasElement>} */
+const tiles = new Map();
+
+/** @type {(pen: CanvasRenderingContext2D, land: Land) => void} */
+export function drawGround(pen, land) {
+  const [[west, north], [east, south]] = [toWorld([0, 0]), toWorld([innerWidth, innerHeight])];
+  let fresh = 0;
+  for (let z = Math.floor(north / TILE_M) * TILE_M; z < south; z += TILE_M) {
+    for (let x = Math.floor(west / TILE_M) * TILE_M; x < east; x += TILE_M) {
+      const key = `${x} ${z}`;
+      if (!tiles.has(key) && fresh++ < NEW_TILES_A_FRAME) tiles.set(key, paintTile(land, x, z));
+      const [left = 0, top = 0, right = 0, bottom = 0] = [
+        ...toScreen([x, z]),
+        ...toScreen([x + TILE_M, z + TILE_M]),
+      ].map(Math.round);
+      const tile = tiles.get(key);
+      if (tile) pen.drawImage(tile, left, top, right - left, bottom - top);
+    }
+  }
+  if (tiles.size > MAX_TILES) for (const key of [...tiles.keys()].slice(0, MAX_TILES / 4)) tiles.delete(key);
+}
+
+/** @type {(land: Land, west: number, north: number) => HTMLCanvasElement} */
+const paintTile = (land, west, north) =>
+  paint(TILE_PX, (column, row) => {
+    const [x, z] = [west + ((column + 0.5) * TILE_M) / TILE_PX, north + ((row + 0.5) * TILE_M) / TILE_PX];
+    return Math.max(Math.abs(x), Math.abs(z)) > land.sizeM / 2 ? [11, 15, 20] : land.colourAt(x, z, true);
+  });
+
+/**
+ * Draws what stands on the ground, and returns a function that draws the roofs.
+ * @type {(pen: CanvasRenderingContext2D, land: Land, viewer: Point) => () => void}
+ */
+export function drawSolids(pen, land, viewer) {
+  /** @type {[Solid, number][]} */
+  const roofs = [];
+  /** @type {(solid: Solid, fill: string, edge: string) => void} */
+  const box = ({ at, half: [x, , z], yaw }, fill, edge) =>
+    drawAt(pen, placeOf(at), yaw, () => {
+      Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: 1.5 / camera.pxPerM });
+      pen.fillRect(-x, -z, 2 * x, 2 * z);
+      pen.strokeRect(-x, -z, 2 * x, 2 * z);
+    });
+  for (const solid of land.solids) {
+    const { at, half, yaw } = solid;
+    if (!shows(placeOf(at), half[0] + half[2])) continue;
+    const [x, z, sin, cos] = [viewer[0] - at[0], viewer[2] - at[2], Math.sin(yaw), Math.cos(yaw)];
+    const awayM = Math.max(Math.abs(x * cos - z * sin) - half[0], Math.abs(x * sin + z * cos) - half[2]);
+    const floorM = Math.max(land.heightAt(at[0], at[2]), awayM < PEEK_M ? viewer[1] : -Infinity);
+    const riseM = at[1] + half[1] - floorM;
+    if (at[1] - half[1] > floorM + HEADROOM_M) roofs.push([solid, mix(0.06, 0.62, awayM / PEEK_M)]);
+    else box(solid, riseM < 0.5 ? "#8a7a64" : riseM < 1.6 ? "#8d9394" : "#e2d3b8", "#10151cb0");
+  }
+  return () => {
+    for (const [solid, opacity] of roofs)
+      box(solid, `rgb(96 58 48 / ${opacity})`, `rgb(24 16 14 / ${opacity})`);
+  };
+}

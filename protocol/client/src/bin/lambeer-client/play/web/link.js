@@ -1,0 +1,71 @@
+// Talking to lambeer-client. One turn is in flight at a time, which keeps presses in order.
+
+import { apply } from "./state.js";
+
+/** @typedef {{do: string} & Record<string, unknown>} Action One of those in actions.rs. */
+
+const TURN_MS = 20;
+/** Keeps a turn within the client's bound on a body. */
+const MAX_ACTIONS_A_TURN = 48;
+
+/** @type {Action[]} */
+const waiting = [];
+let page = 0;
+
+/** The client's answer was not a success. */
+export class Refusal extends Error {
+  /** @type {number} */
+  status;
+
+  /**
+   * @param {number} status
+   * @param {string} text
+   */
+  constructor(status, text) {
+    super(text);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} route
+ * @param {RequestInit} [options]
+ */
+export async function ask(route, options) {
+  const answer = await fetch(route, options);
+  if (!answer.ok) throw new Refusal(answer.status, await answer.text());
+  return answer;
+}
+
+/** @param {Action[]} actions */
+export const act = (...actions) => void waiting.push(...actions);
+
+/** Takes the controls from any other page. */
+export async function sit() {
+  ({ page } = await (await ask("sit", { method: "POST" })).json());
+}
+
+/**
+ * Runs until the client refuses or has gone.
+ * @param {() => object | null} held
+ */
+export async function takeTurns(held) {
+  for (;;) {
+    const paced = new Promise((done) => setTimeout(done, TURN_MS));
+    const body = JSON.stringify({ page, held: held(), actions: waiting.splice(0, MAX_ACTIONS_A_TURN) });
+    apply(await (await ask("turn", { method: "POST", body })).json());
+    await paced;
+  }
+}
+
+// If this is lost, the client lets go by itself after a silence.
+addEventListener("pagehide", () =>
+  navigator.sendBeacon("turn", JSON.stringify({ page, held: null, actions: [] })),
+);
+
+document.addEventListener("click", ({ target, detail }) => {
+  const pressed = target instanceof Element ? target.closest("button") : null;
+  if (pressed?.dataset.actions) act(...JSON.parse(pressed.dataset.actions));
+  // A clicked button that kept the focus would take the next jump as another click.
+  if (detail > 0) pressed?.blur();
+});

@@ -1,0 +1,23 @@
+import "./crafting.js";
+import "./feed.js";
+import "./hands.js";
+import "./hud.js";
+import "./inventory.js";
+import { startInspecting } from "./activities.js";
+import { startCharts } from "./chart.js";
+import { held } from "./controls.js";
+import { showEnd } from "./curtain.js";
+import { loadLand } from "./land.js";
+import { sit, takeTurns } from "./link.js";
+import { startScene } from "./scene.js";
+
+try {
+  await sit();
+  const land = await loadLand();
+  startScene(land);
+  startCharts(land);
+  startInspecting(land.sizeM);
+  await takeTurns(held);
+} catch (error) {
+  showEnd(error);
+}

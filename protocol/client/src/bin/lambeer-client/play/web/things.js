@@ -1,0 +1,91 @@
+// Beds, crates, fires, birds and loot.
+
+import { drawAt } from "./camera.js";
+import { kindOf } from "./items.js";
+import { blob, slab, stroke } from "./marks.js";
+import { placeOf } from "./state.js";
+
+/** @typedef {import("./state.js").Thing} Thing */
+/** @typedef {(pen: CanvasRenderingContext2D, thing: Thing, now: number) => void} Drawing */
+
+/** @type {Map<string, Drawing>} */
+const DRAWINGS = new Map(
+  Object.entries(
+    /** @type {Record<string, Drawing>} */ ({
+      bed(pen) {
+        slab(pen, "#6d4c33", 0, 0, 1, 2);
+        slab(pen, "#5c7fa6", 0, 0.25, 0.88, 1.35);
+        slab(pen, "#eef0f2", 0, -0.7, 0.62, 0.34);
+      },
+      crate(pen) {
+        slab(pen, "#a9793f", 0, 0, 0.9, 0.9);
+        stroke(pen, "#6d4c33", 0.08, [
+          [-0.33, -0.33],
+          [0.33, -0.33],
+          [-0.33, 0.33],
+          [0.33, 0.33],
+        ]);
+      },
+      corpse(pen) {
+        blob(pen, "#5e1a1a", 0.1, -0.1, 0.5, 0.6);
+        slab(pen, "#3b4656", 0, 0.55, 0.4, 0.7);
+        blob(pen, "#7c8794", 0, 0, 0.33, 0.4);
+        blob(pen, "#5b4130", 0.05, -0.48, 0.18);
+      },
+      campfire(pen, { lit }, now) {
+        blob(pen, "#6f6d6a", 0, 0, 0.5);
+        blob(pen, "#26211e", 0, 0, 0.36);
+        if (!lit) return;
+        blob(pen, "#f0772b", 0, 0, 0.3 + 0.04 * Math.sin(now / 90));
+        blob(pen, "#ffd966", 0, 0, 0.15 + 0.03 * Math.sin(now / 70));
+      },
+      stove(pen) {
+        slab(pen, "#c9ced3", 0, 0, 0.8, 0.8);
+        for (const x of [-0.18, 0.18]) for (const y of [-0.18, 0.18]) blob(pen, "#30353c", x, y, 0.11);
+      },
+      water(pen) {
+        blob(pen, "#9b9a94", 0, 0, 0.7);
+        blob(pen, "#3f8fb8", 0, 0, 0.48);
+      },
+      barber(pen) {
+        slab(pen, "#b8433f", 0, 0, 0.7, 0.7);
+        slab(pen, "#eef0f2", 0, 0.3, 0.7, 0.16);
+      },
+      bird(pen, { id }, now) {
+        const tip = 0.1 * Math.sin(now / 160 + id);
+        stroke(pen, "#eef0f2", 0.12, [
+          [-0.5, 0.1 + tip],
+          [-0.22, -0.1],
+          [0, 0],
+          [0.22, -0.1],
+          [0.5, 0.1 + tip],
+        ]);
+        blob(pen, "#eef0f2", 0, 0, 0.09, 0.24);
+      },
+    }),
+  ),
+);
+
+/** @type {Drawing} */
+function drawItem(pen, { item }) {
+  if (!item) return;
+  const { weapon, worn, tag } = kindOf(item);
+  blob(pen, "#ffffff30", 0, 0, 0.38);
+  if (weapon === "firearm")
+    stroke(pen, "#1a1e24", 0.12, [
+      [-0.18, 0.15],
+      [-0.15, -0.06],
+      [0.24, -0.06],
+    ]);
+  else if (weapon)
+    stroke(pen, "#dde2e7", 0.1, [
+      [-0.2, 0.2],
+      [0.2, -0.2],
+    ]);
+  else slab(pen, worn ? "#8fb4e8" : tag ? "#d9b44a" : "#e8e2d0", 0, 0, 0.32, 0.32);
+}
+
+/** @type {Drawing} */
+export function drawThing(pen, thing, now) {
+  drawAt(pen, placeOf(thing.at), thing.yaw, () => (DRAWINGS.get(thing.kind) ?? drawItem)(pen, thing, now));
+}
