@@ -1,6 +1,6 @@
 //! What the page can press, and the message that each becomes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lambeer_client::messages::{
     Craft, Destination, Hand, Handle, Inspect, InspectGrid, Interact, MoveItem, Pick, PlaceItem, PlanTravel,
@@ -18,8 +18,9 @@ pub(super) enum Action {
     Stance {
         stance: Stance,
     },
-    Aim {
-        down: bool,
+    AimDown,
+    AimUp {
+        held_ms: u32,
     },
     Attack {
         #[serde(with = "HandName")]
@@ -81,8 +82,8 @@ impl Action {
         match self {
             Self::Jump => session.jump()?,
             Self::Stance { stance } => session.set_input(Input { stance, ..session.input() }),
-            Self::Aim { down: true } => controls.aim.press(now),
-            Self::Aim { down: false } => controls.aim.release(now),
+            Self::AimDown => controls.press_aim(now),
+            Self::AimUp { held_ms } => controls.release_aim(Duration::from_millis(held_ms.into())),
             Self::Attack { hand, strike } => session.attack(now, hand, strike)?,
             Self::Handle { item, work } => session.act(&Handle { item, work })?,
             Self::Move { item, count, to } => session.act(&MoveItem { item, count, to })?,

@@ -1,6 +1,6 @@
 //! Turning the keys and the cursor of a top-down view into a third-person body's input.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lambeer_client::messages::Hand;
 use lambeer_client::{Aim, AimButton, BodyPart, Gait, Input, Session, Vec3};
@@ -30,10 +30,23 @@ pub(super) struct Held {
 
 #[derive(Default)]
 pub(super) struct Controls {
-    pub(super) aim: AimButton,
+    aim: AimButton,
+    aim_pressed_at: Option<Instant>,
 }
 
 impl Controls {
+    pub(super) fn press_aim(&mut self, now: Instant) {
+        self.aim.press(now);
+        self.aim_pressed_at = Some(now);
+    }
+
+    /// The page times the press, so that a slow turn cannot make a hold of a tap.
+    pub(super) fn release_aim(&mut self, held: Duration) {
+        if let Some(pressed_at) = self.aim_pressed_at.take() {
+            self.aim.release(pressed_at + held);
+        }
+    }
+
     pub(super) fn hold(&mut self, held: &Held, session: &mut Session, now: Instant) {
         look(held, session, now);
         if !session.mirror().limits().can_aim || !session.mirror().is_alive() {

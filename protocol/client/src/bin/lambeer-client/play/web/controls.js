@@ -19,8 +19,8 @@ const [NORTH, SOUTH, WEST, EAST] = [
 ];
 const [ATTACK, AIM] = ["Mouse0", "Mouse2"];
 
-/** @type {Set<string>} */
-const down = new Set();
+/** What is held, and since when. @type {Map<string, number>} */
+const down = new Map();
 /** What was pressed since the last turn, so that a short tap is not missed. @type {Set<string>} */
 const tapped = new Set();
 let isWalking = false;
@@ -59,7 +59,7 @@ function stow() {
 /** @type {Record<string, () => void>} */
 const PRESSES = {
   [ATTACK]: () => attack("primary"),
-  [AIM]: () => act({ do: "aim", down: true }),
+  [AIM]: () => act({ do: "aim_down" }),
   KeyQ: () => attack("primary", "left"),
   KeyF: () => attack("heavy"),
   KeyG: () => attack("throw"),
@@ -101,16 +101,17 @@ const PRESSES = {
 /** @param {string[]} codes */
 const isDown = (...codes) => codes.some((code) => down.has(code) || tapped.has(code));
 
-/** @param {string} code */
-function press(code) {
-  down.add(code);
+/** @type {(code: string, event: Event) => void} */
+function press(code, { timeStamp }) {
+  down.set(code, timeStamp);
   tapped.add(code);
   PRESSES[code]?.();
 }
 
-/** @param {string} code */
-function release(code) {
-  if (down.delete(code) && code === AIM) act({ do: "aim", down: false });
+/** @type {(code: string, event: Event) => void} */
+function release(code, { timeStamp }) {
+  const heldMs = Math.max(0, Math.round(timeStamp - (down.get(code) ?? timeStamp)));
+  if (down.delete(code) && code === AIM) act({ do: "aim_up", held_ms: heldMs });
 }
 
 function letGo() {
@@ -144,15 +145,15 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return letGo();
   if (!byId("curtain").hidden) return;
   if (event.code in PRESSES || event.code.startsWith("Arrow")) event.preventDefault();
-  if (!event.repeat) press(event.code);
+  if (!event.repeat) press(event.code, event);
 });
-addEventListener("keyup", (event) => release(event.code));
+addEventListener("keyup", (event) => release(event.code, event));
 addEventListener("mousemove", (event) => (camera.pointer = [event.clientX, event.clientY]));
-addEventListener("mouseup", (event) => release(`Mouse${event.button}`));
+addEventListener("mouseup", (event) => release(`Mouse${event.button}`, event));
 addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("blur", letGo);
 document.addEventListener("visibilitychange", letGo);
-byId("scene").addEventListener("mousedown", (event) => press(`Mouse${event.button}`));
+byId("scene").addEventListener("mousedown", (event) => press(`Mouse${event.button}`, event));
 byId("scene").addEventListener("wheel", (event) => zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15), {
   passive: true,
 });

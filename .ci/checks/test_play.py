@@ -1,0 +1,332 @@
+"""`lambeer-client --play`, with real keys and a real mouse in headless Chromium, and over plain HTTP."""
+
+import json
+import math
+import re
+import socket
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection, HTTPResponse
+from os import environ, pathsep
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Browser, Locator, Page, expect
+
+from browser import chromium, until, visit
+from lambeer import BINARIES, PATIENCE_S, Json, Player, Program, Server, hosted, wait_until
+
+WIDTH, HEIGHT = 1100, 700
+PX_PER_M = 32
+STATS = ["Health", "Stamina", "Hunger", "Thirst", "Temperature", "Energy", "Sleep", "Immunity"]
+MARKUP = "<img src=x><b>hi</b>"
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def server() -> Iterator[Server]:
+    with hosted() as running:
+        yield running
+
+
+def start(cleanup: ExitStack, server: Server, home: Path, *arguments: str) -> str:
+    """Starts Alice's client, puts her in the middle of the map, and gives her page's address."""
+    common = ["--play", "--json", "--name=Alice", f"--server={server.run['game']}"]
+    client = Player(Program(cleanup, BINARIES / "lambeer-client", home, *common, *arguments))
+    url: str = client.next_event("play")["url"]
+    server.command("Teleport 0 0 0 Alice")
+    return url
+
+
+@pytest.fixture
+def url(server: Server, tmp_path: Path) -> Iterator[str]:
+    with ExitStack() as cleanup:
+        yield start(cleanup, server, tmp_path, "--no-open")
+
+
+@pytest.fixture
+def page(browser: Browser, url: str) -> Iterator[Page]:
+    with visit(browser, url, WIDTH, HEIGHT) as opened:
+        expect(opened.locator("#curtain")).to_be_hidden()
+        yield opened
+
+
+def alice(server: Server) -> Json:
+    return server.json("stats Alice")
+
+
+def point_at(page: Page, east_m: float, south_m: float) -> None:
+    """Puts the cursor that far from the player, who is in the middle."""
+    page.mouse.move(WIDTH / 2 + east_m * PX_PER_M, HEIGHT / 2 + south_m * PX_PER_M)
+
+
+def colour_at(page: Page, east_m: float, south_m: float) -> list[int]:
+    colour: list[int] = page.locator("#scene").evaluate(
+        "(canvas, [x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]",
+        [WIDTH / 2 + east_m * PX_PER_M, HEIGHT / 2 + south_m * PX_PER_M],
+    )
+    return colour[:3]
+
+
+def badge(page: Page, label: str) -> Locator:
+    return page.locator(".badge", has=page.locator(f"b:text-is('{label}')"))
+
+
+def choose(page: Page, item: str, choice: str) -> None:
+    """Picks one of an item's choices in the open inventory."""
+    row = page.locator("#carried .item", has=page.locator("b", has_text=re.compile(f"^{item}"))).first
+    if row.locator(".head").get_attribute("aria-expanded") == "false":
+        row.locator(".head").click()
+    row.locator(".choices").get_by_role("button", name=choice).first.click()
+
+
+def test_a_person_plays(server: Server, page: Page) -> None:
+    # The keys go by the compass, wherever the cursor is.
+    point_at(page, 3, 4)
+    page.keyboard.down("w")
+    until(page, lambda: alice(server)["position"][2] < -2)
+    page.keyboard.up("w")
+    until(page, lambda: alice(server)["gait"] == "still")
+    x, _, z = alice(server)["position"]
+    assert abs(x) < abs(z) / 4
+
+    server.command("Spawn Pistol Alice")
+    expect(page.locator("#prompt")).to_contain_text("Take Pistol")
+    page.keyboard.press("e")
+    page.keyboard.press("Tab")
+    choose(page, "Pistol", "Hold")
+    expect(page.locator("#right-hand")).to_contain_text("Pistol15/15")
+    page.keyboard.press("Escape")
+
+    # A body lying down is hit only if the view dips to it.
+    bot = server.join("Bot")
+    bot.send("stance prone")
+    until(page, lambda: server.json("stats Bot")["stance"] == "prone")
+    grass = colour_at(page, -6, -3)
+    server.command(f"Teleport {x - 6} 0 {z - 3} Bot")
+    until(page, lambda: math.dist(colour_at(page, -6, -3), grass) > 30)
+    point_at(page, -6, -3)
+    page.mouse.down(button="right")
+    until(page, lambda: alice(server)["aim"] == "shoulder")
+    page.mouse.up(button="right")
+    until(page, lambda: alice(server)["aim"] == "hip")
+    page.mouse.click(WIDTH / 2 - 6 * PX_PER_M, HEIGHT / 2 - 3 * PX_PER_M, button="right")
+    until(page, lambda: alice(server)["aim"] == "ads")
+    words = page.locator("body").inner_text()
+    page.mouse.down()
+    page.mouse.up()
+    until(page, lambda: server.json("stats Bot")["health"] < 90)
+    expect(page.locator("#right-hand")).to_contain_text("14/15")
+    assert page.locator("body").inner_text() == words.replace("15/15", "14/15"), "a hit was announced"
+
+    server.command("Damage 30 Alice")
+    server.command("Survival Bleed Alice")
+    server.command("Give Bandage 1 Alice")
+    expect(badge(page, "Bleeding")).to_be_visible()
+    expect(page.locator(".bar.health i")).to_have_attribute("style", re.compile(r"width: (6\d|70)"))
+    page.keyboard.press("Tab")
+    choose(page, "Bandage", "Use")
+    expect(badge(page, "Bleeding")).to_have_count(0)
+    page.keyboard.press("Escape")
+
+    server.command("Spawn bed Alice")
+    expect(page.locator("#prompt")).to_contain_text("Sleep")
+    page.keyboard.press("e")
+    expect(page.locator("#dim")).to_have_css("opacity", "0.22")
+    assert alice(server)["activity"] == "sleep"
+    page.keyboard.down("d")
+    expect(page.locator("#dim")).to_have_css("opacity", "0")
+    assert alice(server)["activity"] == "idle"
+
+
+def test_the_hud_keeps_the_contract(server: Server, page: Page) -> None:
+    expect(page.locator("#bars .bar")).to_have_text(STATS)
+    server.command("Pause")
+    server.command("SetStat energy 42 Alice")
+    expect(page.locator(".bar.energy i")).to_have_attribute("style", "width: 42%;")
+    assert not re.search(r"\d", page.locator("#bars").aria_snapshot())
+
+    edges = set()
+    for health, tier in [(30, "1"), (20, "2"), (10, "3"), (31, "0")]:
+        server.command(f"SetStat health {health} Alice")
+        expect(page.locator("#edge")).to_have_attribute("data-tier", tier)
+        edges.add(page.locator("#edge").evaluate("edge => getComputedStyle(edge).backgroundImage"))
+    assert len(edges) == 4
+
+    server.command("Survival Bleed Alice")
+    badge(page, "Bleeding").hover()
+    expect(page.get_by_role("tooltip").locator("p")).to_have_text(
+        ["An open wound.", "You lose Health quickly.", "Use a bandage or a medkit."]
+    )
+    expect(page.locator(".badge")).to_have_count(len(alice(server)["effects"]))
+
+
+def test_a_trip_is_previewed_and_made(server: Server, page: Page) -> None:
+    page.keyboard.press("j")
+    page.get_by_role("button", name="Choose a place").click()
+    page.locator("#chart").click(position={"x": 20, "y": 20})
+    expect(page.locator("#trip dt")).to_have_text(["Distance", "Time", "Hunger", "Thirst", "Energy"])
+    expect(page.locator("#trip dd")).to_have_text(
+        [re.compile(r"6\d\d m"), re.compile(r"\d min")] + [re.compile(r"−[1-9]")] * 3
+    )
+    assert alice(server)["activity"] == "idle"
+    page.keyboard.press("Escape")
+    expect(page.locator("#trip")).to_be_hidden()
+
+    point_at(page, 4, 3)
+    page.keyboard.press("t")
+    expect(page.locator("#trip dd").first).to_have_text("5 m")
+    page.keyboard.press("y")
+    until(page, lambda: math.dist(alice(server)["position"], [4, 0, 3]) < 0.5)
+
+
+def test_a_preview_warns_of_new_effects(server: Server, page: Page) -> None:
+    server.command("SetStat hunger 32 Alice")
+    page.keyboard.press("m")
+    page.locator("#chart").click(position={"x": 20, "y": 20})
+    expect(page.locator("#trip .bad")).to_have_text("You would become: Hungry")
+
+
+def test_inspecting_reads_the_land_and_shades_it(page: Page) -> None:
+    point_at(page, 2, 2)
+    page.keyboard.press("j")
+    page.locator("#activities .item", has_text="Inspect").get_by_role("button").click()
+    expect(page.locator("#readout dt:text('Height') + dd")).to_have_text("0.0 m")
+    grass = colour_at(page, 2, 2)
+    page.get_by_role("button", name="Slope").click()
+    until(page, lambda: math.dist(colour_at(page, 2, 2), grass) > 30)
+
+
+def test_magazines_and_crafting(server: Server, page: Page) -> None:
+    for gift in ["Pistol 1", "PistolRound 5", "Cloth 2"]:
+        server.command(f"Give {gift} Alice")
+    page.keyboard.press("Tab")
+    choose(page, "Pistol", "Hold")
+    choose(page, "Pistol", "Charge")
+    expect(page.locator("#right-hand")).to_contain_text("14/15")
+    choose(page, "Pistol", "Remove magazine")
+    expect(page.locator("#right-hand")).to_contain_text("no magazine")
+    choose(page, "9 mm magazine", "Load 9 mm round")
+    expect(page.locator("#carried")).to_contain_text("15/15")
+    choose(page, "Pistol", "Insert magazine")
+    expect(page.locator("#right-hand")).to_contain_text("15/15")
+    page.keyboard.press("h")
+    expect(page.locator("#toasts")).to_contain_text("15 loaded, and one in the chamber")
+
+    page.keyboard.press("k")
+    page.locator("#crafting .item", has_text="Bandage").get_by_role("button").click()
+    expect(page.locator("#carried")).to_contain_text("Bandage")
+
+
+def test_death_looting_and_disconnection(server: Server, page: Page) -> None:
+    server.command("Give Knife 1 Alice")
+    server.command("Kill Alice")
+    expect(page.locator("#curtain-title")).to_have_text("You died")
+    page.get_by_role("button", name="Respawn").click()
+    expect(page.locator("#curtain")).to_be_hidden()
+    server.command("Teleport 1 0 0 Alice")
+    expect(page.locator("#prompt")).to_contain_text("Search the corpse")
+    page.keyboard.press("e")
+    page.get_by_role("button", name="Take all").click()
+    expect(page.locator("#carried")).to_contain_text("Knife")
+
+    server.command("kick Alice")
+    expect(page.locator("#curtain-title")).to_have_text("Disconnected")
+    page.get_by_role("button", name="Join again").click()
+    expect(page.locator("#curtain")).to_be_hidden()
+    assert alice(server)["alive"]
+
+
+def test_chat_is_only_text_and_moves_nobody(server: Server, page: Page) -> None:
+    bob = server.join("<i>Bob")
+    bob.send(f"say {MARKUP}")
+    expect(page.locator("#lines p").last).to_have_text(f"<i>Bob{MARKUP}")
+    page.keyboard.press("Enter")
+    page.keyboard.type("was it wasd")
+    page.keyboard.press("Enter")
+    assert next(e for e in bob.events() if e.get("from") == "Alice")["text"] == "was it wasd"
+    assert alice(server)["position"] == [0, 0, 0]
+
+
+def test_keys_are_let_go_with_the_focus_and_with_the_page(
+    server: Server, browser: Browser, url: str, page: Page
+) -> None:
+    page.keyboard.down("w")
+    until(page, lambda: alice(server)["gait"] == "jog")
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    until(page, lambda: alice(server)["gait"] == "still")
+
+    with visit(browser, url, WIDTH, HEIGHT) as second:
+        expect(page.locator("#curtain-title")).to_have_text("Playing elsewhere")
+        expect(second.locator("#curtain")).to_be_hidden()
+        second.keyboard.down("w")
+        until(second, lambda: alice(server)["gait"] == "jog")
+        # It goes without a word, as a browser that has crashed does.
+        second.route("**/turn", lambda route: route.abort())
+        until(second, lambda: alice(server)["gait"] == "still")
+
+
+def fetch(url: str, method: str = "GET", body: str | None = None, **headers: str) -> HTTPResponse:
+    parts = urlsplit(url)
+    with closing(HTTPConnection(parts.netloc, timeout=PATIENCE_S)) as connection:
+        connection.request(method, parts.path, body, headers)
+        return connection.getresponse()
+
+
+def test_only_the_page_itself_is_served(url: str) -> None:
+    origin, token, _ = url.rsplit("/", 2)
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[0-9a-f]{32}/", url)
+    assert "default-src 'none'" in fetch(url).headers["Content-Security-Policy"]
+    for method, route in [("GET", ""), ("GET", "main.js"), ("GET", "known"), ("POST", "sit")]:
+        assert fetch(url + route, method, Origin=origin).status == 200
+        for wrong in ["", "/", f"{token[:-1]}/", f"{'0' * 32}/"]:
+            assert fetch(f"{origin}/{wrong}{route}", method, Origin=origin).status == 403
+        for other in ["http://example.test", "http://127.0.0.1:1", "null"]:
+            assert fetch(url + route, method, Origin=other).status == 403
+        assert fetch(url + route, method, Origin=origin, Host="example.test").status == 403
+    assert fetch(url + "sit", "POST").status == 403
+
+
+def test_bodies_and_connections_are_bounded(url: str) -> None:
+    parts = urlsplit(url)
+    origin = f"http://{parts.netloc}"
+    turn = json.dumps({"page": 0, "held": None, "actions": []})
+    assert fetch(url + "turn", "POST", turn, Origin=origin).status == 200
+    assert fetch(url + "turn", "POST", turn[:-1], Origin=origin).status == 400
+    assert fetch(url + "turn", "POST", turn.ljust(33_000), Origin=origin).status == 413
+
+    with ExitStack() as cleanup:
+        own = cleanup.enter_context(closing(HTTPConnection(parts.netloc, timeout=PATIENCE_S)))
+        own.request("GET", parts.path)
+        own.getresponse().read()
+        address = (parts.hostname, parts.port or 0)
+        idle = [cleanup.enter_context(socket.create_connection(address, PATIENCE_S)) for _ in range(40)]
+        assert idle[0].recv(1) == b""
+        own.request("GET", parts.path)
+        assert own.getresponse().status == 200
+
+
+def test_the_browser_is_opened_without_the_token_on_a_command_line(
+    server: Server, browser: Browser, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    opener, told = tmp_path / "xdg-open", tmp_path / "told"
+    opener.write_text(f'#!/bin/sh\necho "$@" > "{told}.part" && mv "{told}.part" "{told}"\n')
+    opener.chmod(0o700)
+    monkeypatch.setenv("PATH", f"{tmp_path}{pathsep}{environ['PATH']}")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with ExitStack() as cleanup:
+        url = start(cleanup, server, tmp_path)
+        wait_until(told.exists, "the browser is opened")
+        signpost = Path(told.read_text().strip())
+        assert urlsplit(url).path.strip("/") not in str(signpost)
+        assert stat.S_IMODE(signpost.stat().st_mode) == 0o600
+        page = cleanup.enter_context(browser.new_page())
+        page.goto(signpost.as_uri(), wait_until="commit")
+        expect(page.locator("#right-hand")).to_be_visible()
