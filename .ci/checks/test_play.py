@@ -67,12 +67,13 @@ def point_at(page: Page, east_m: float, south_m: float) -> None:
     page.mouse.move(WIDTH / 2 + east_m * PX_PER_M, HEIGHT / 2 + south_m * PX_PER_M)
 
 
-def colour_at(page: Page, east_m: float, south_m: float) -> list[int]:
+def strongest_at(page: Page, east_m: float, south_m: float) -> str:
+    """The strongest channel of what is drawn there: green for grass, and red for hair."""
     colour: list[int] = page.locator("#scene").evaluate(
         "(canvas, [x, y]) => [...canvas.getContext('2d').getImageData(x, y, 1, 1).data]",
         [WIDTH / 2 + east_m * PX_PER_M, HEIGHT / 2 + south_m * PX_PER_M],
     )
-    return colour[:3]
+    return max(zip(colour, ["red", "green", "blue"], strict=False))[1] if any(colour) else "none"
 
 
 def badge(page: Page, label: str) -> Locator:
@@ -109,9 +110,8 @@ def test_a_person_plays(server: Server, page: Page) -> None:
     bot = server.join("Bot")
     bot.send("stance prone")
     until(page, lambda: server.json("stats Bot")["stance"] == "prone")
-    grass = colour_at(page, -6, -3)
     server.command(f"Teleport {x - 6} 0 {z - 3} Bot")
-    until(page, lambda: math.dist(colour_at(page, -6, -3), grass) > 30)
+    until(page, lambda: strongest_at(page, -6, -3) == "red")
     point_at(page, -6, -3)
     page.mouse.down(button="right")
     until(page, lambda: alice(server)["aim"] == "shoulder")
@@ -191,17 +191,25 @@ def test_a_preview_warns_of_new_effects(server: Server, page: Page) -> None:
     server.command("SetStat hunger 32 Alice")
     page.keyboard.press("m")
     page.locator("#chart").click(position={"x": 20, "y": 20})
-    expect(page.locator("#trip .bad")).to_have_text("You would become: Hungry")
+    expect(page.locator("#trip .bad")).to_have_text("New effects: Hungry")
 
 
-def test_inspecting_reads_the_land_and_shades_it(page: Page) -> None:
+def test_inspecting_reads_the_land_and_shades_it(server: Server, page: Page) -> None:
     point_at(page, 2, 2)
     page.keyboard.press("j")
     page.locator("#activities .item", has_text="Inspect").get_by_role("button").click()
     expect(page.locator("#readout dt:text('Height') + dd")).to_have_text("0.0 m")
-    grass = colour_at(page, 2, 2)
+    until(page, lambda: strongest_at(page, 2, 2) == "green")
     page.get_by_role("button", name="Slope").click()
-    until(page, lambda: math.dist(colour_at(page, 2, 2), grass) > 30)
+    until(page, lambda: strongest_at(page, 2, 2) == "blue")
+
+    # The page asks for readouts by itself, which must not wake the player.
+    server.command("Spawn bed Alice")
+    expect(page.locator("#prompt")).to_contain_text("Sleep")
+    server.command("SetStat sleep 50 Alice")
+    page.keyboard.press("e")
+    until(page, lambda: alice(server)["sleep"] > 50.3)
+    assert alice(server)["activity"] == "sleep"
 
 
 def test_magazines_and_crafting(server: Server, page: Page) -> None:

@@ -10,6 +10,7 @@ macro_rules! embed {
 
 const FILES: &[(&str, &str)] = embed![
     "activities.js",
+    "buildings.js",
     "camera.js",
     "chart.js",
     "controls.js",

@@ -5,6 +5,7 @@ import { button, byId, make, setChildren } from "./dom.js";
 import { act } from "./link.js";
 import { openPanel } from "./panels.js";
 import { apart, game, on, placeOf, watch } from "./state.js";
+import { usable } from "./targets.js";
 import { span, spelt } from "./words.js";
 
 /** @typedef {import("./state.js").Events} Events */
@@ -74,7 +75,7 @@ on("plan", ({ to, reachable, steps, distanceM, seconds, costs, effects }) => {
     ...costs.map(signed),
   ]);
   const warning = effects.length
-    ? make("p", "bad", `You would become: ${effects.join(", ")}`)
+    ? make("p", "bad", `New effects: ${effects.join(", ")}`)
     : make("p", "hint", "No new effects.");
   setChildren(
     byId("trip-facts"),
@@ -144,6 +145,8 @@ export function startInspecting(sizeM) {
   let askedAt = -Infinity;
   setInterval(() => {
     if (!isInspecting() || !game.me) return;
+    // A question is an action, which wakes a sleeper: even one who lay down too recently for the page to know.
+    if (game.me.asleep || usable()?.kind === "bed") return;
     const [around, now] = [placeOf(game.me.at), performance.now()];
     const at = (cursor() ?? around).map((metres) => Math.max(-sizeM / 2, Math.min(sizeM / 2, metres)));
     act({ do: "inspect", at });

@@ -9,8 +9,10 @@ import { game } from "./state.js";
 
 /** @typedef {import("./state.js").Place} Place */
 
-const PICTURE_PX = 512;
-const CORNER_M = 160;
+const PICTURE_PX = 768;
+const CORNER_M = 110;
+const GRID_M = 100;
+const MOST_ZOOM = 8;
 const DRAW_EVERY_MS = 150;
 const LEARN_EVERY_MS = 1000;
 
@@ -38,6 +40,12 @@ export function startCharts(land) {
   /** @type {HTMLCanvasElement | null} */
   let fog = null;
   let known = new Uint8Array();
+  let wholeM = sizeM;
+  /** The player, or as near as keeps the panel on the map. @returns {Place} */
+  const middleOfWhole = () => {
+    const [[x, z], mostM] = [camera.at, (sizeM - wholeM) / 2];
+    return [Math.max(-mostM, Math.min(mostM, x)), Math.max(-mostM, Math.min(mostM, z))];
+  };
 
   /** @type {(canvas: HTMLCanvasElement, middle: Place, spanM: number) => void} */
   function draw(canvas, middle, spanM) {
@@ -48,6 +56,11 @@ export function startCharts(land) {
     if (fog)
       for (const layer of [picture, fog])
         pen.drawImage(layer, ...toPixel([-sizeM / 2, -sizeM / 2]), sidePx, sidePx);
+    const edgeM = sizeM / 2;
+    for (let atM = -Math.floor(edgeM / GRID_M) * GRID_M; atM <= edgeM; atM += GRID_M) {
+      stroke(pen, "#ffffff14", 1, [toPixel([atM, -edgeM]), toPixel([atM, edgeM])]);
+      stroke(pen, "#ffffff14", 1, [toPixel([-edgeM, atM]), toPixel([edgeM, atM])]);
+    }
     route(pen, shown.route.map(toPixel));
     pen.translate(...toPixel(camera.at));
     pen.rotate(-(game.me?.yaw ?? 0));
@@ -77,9 +90,17 @@ export function startCharts(land) {
 
   setInterval(() => {
     draw(corner, camera.at, CORNER_M);
-    if (!byId("map").hidden) draw(whole, [0, 0], sizeM);
+    if (!byId("map").hidden) draw(whole, middleOfWhole(), wholeM);
   }, DRAW_EVERY_MS);
-  whole.addEventListener("click", ({ offsetX, offsetY }) =>
-    planTrip([(offsetX / whole.clientWidth - 0.5) * sizeM, (offsetY / whole.clientHeight - 0.5) * sizeM]),
-  );
+  whole.addEventListener("click", ({ offsetX, offsetY }) => {
+    const [x, z] = middleOfWhole();
+    planTrip([
+      x + (offsetX / whole.clientWidth - 0.5) * wholeM,
+      z + (offsetY / whole.clientHeight - 0.5) * wholeM,
+    ]);
+  });
+  /** @param {WheelEvent} event */
+  const zoom = ({ deltaY }) =>
+    (wholeM = Math.min(sizeM, Math.max(sizeM / MOST_ZOOM, wholeM * 1.25 ** Math.sign(deltaY))));
+  whole.addEventListener("wheel", zoom, { passive: true });
 }

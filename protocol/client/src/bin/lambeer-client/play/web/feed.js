@@ -9,6 +9,8 @@ import { explained } from "./words.js";
 const MAX_LINES = 8;
 const MAX_TOASTS = 3;
 const TOAST_MS = 4000;
+/** Clicking faster than a weapon works, and a readout asked for just as inspecting ended. */
+const UNREMARKABLE = ["too_fast", "not_inspecting"];
 
 const say = find("say", HTMLInputElement);
 
@@ -48,8 +50,7 @@ on("chat", ({ from, text }) => {
 });
 on("notice", ({ text }) => toast(text, "bad"));
 on("refused", ({ reason }) => {
-  // Clicking faster than a weapon works is no mistake.
-  if (reason !== "too_fast") toast(explained(reason), "bad");
+  if (!UNREMARKABLE.includes(reason)) toast(explained(reason), "bad");
 });
 on("checked", ({ rounds, chambered }) =>
   toast(`${rounds} loaded${chambered ? ", and one in the chamber" : ""}`),

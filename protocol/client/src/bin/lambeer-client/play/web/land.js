@@ -1,9 +1,8 @@
-// The ground and the buildings on it.
+// The ground.
 
-import { camera, drawAt, shows, toScreen, toWorld } from "./camera.js";
+import { toScreen, toWorld } from "./camera.js";
 import { paint } from "./dom.js";
 import { ask } from "./link.js";
-import { placeOf } from "./state.js";
 
 /** @typedef {import("./state.js").Point} Point */
 /** @typedef {{at: Point, half: Point, yaw: number}} Solid */
@@ -15,10 +14,6 @@ const MAX_TILES = 400;
 /** Painting more than this in one frame would be felt. */
 const NEW_TILES_A_FRAME = 4;
 const CONTOUR_M = 2;
-/** A solid whose underside is this high is a roof or a lintel. */
-const HEADROOM_M = 1.7;
-/** A roof fades away when the player is this near, to show what is under it. */
-const PEEK_M = 3;
 
 const [SEA, SHALLOWS, SAND] = [
   [30, 74, 102],
@@ -32,7 +27,7 @@ const [GRASS, UPLAND, ROCK] = [
 ];
 
 /** @type {(from: number, to: number, share: number) => number} */
-const mix = (from, to, share) => from + (to - from) * Math.max(0, Math.min(1, share));
+export const mix = (from, to, share) => from + (to - from) * Math.max(0, Math.min(1, share));
 
 /** @type {(from: number[], to: number[], share: number) => number[]} */
 const blend = (from, to, share) => from.map((channel, at) => mix(channel, to[at] ?? 0, share));
@@ -114,33 +109,3 @@ const paintTile = (land, west, north) =>
     const [x, z] = [west + ((column + 0.5) * TILE_M) / TILE_PX, north + ((row + 0.5) * TILE_M) / TILE_PX];
     return Math.max(Math.abs(x), Math.abs(z)) > land.sizeM / 2 ? [11, 15, 20] : land.colourAt(x, z, true);
   });
-
-/**
- * Draws what stands on the ground, and returns a function that draws the roofs.
- * @type {(pen: CanvasRenderingContext2D, land: Land, viewer: Point) => () => void}
- */
-export function drawSolids(pen, land, viewer) {
-  /** @type {[Solid, number][]} */
-  const roofs = [];
-  /** @type {(solid: Solid, fill: string, edge: string) => void} */
-  const box = ({ at, half: [x, , z], yaw }, fill, edge) =>
-    drawAt(pen, placeOf(at), yaw, () => {
-      Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: 1.5 / camera.pxPerM });
-      pen.fillRect(-x, -z, 2 * x, 2 * z);
-      pen.strokeRect(-x, -z, 2 * x, 2 * z);
-    });
-  for (const solid of land.solids) {
-    const { at, half, yaw } = solid;
-    if (!shows(placeOf(at), half[0] + half[2])) continue;
-    const [x, z, sin, cos] = [viewer[0] - at[0], viewer[2] - at[2], Math.sin(yaw), Math.cos(yaw)];
-    const awayM = Math.max(Math.abs(x * cos - z * sin) - half[0], Math.abs(x * sin + z * cos) - half[2]);
-    const floorM = Math.max(land.heightAt(at[0], at[2]), awayM < PEEK_M ? viewer[1] : -Infinity);
-    const riseM = at[1] + half[1] - floorM;
-    if (at[1] - half[1] > floorM + HEADROOM_M) roofs.push([solid, mix(0.06, 0.62, awayM / PEEK_M)]);
-    else box(solid, riseM < 0.5 ? "#8a7a64" : riseM < 1.6 ? "#8d9394" : "#e2d3b8", "#10151cb0");
-  }
-  return () => {
-    for (const [solid, opacity] of roofs)
-      box(solid, `rgb(96 58 48 / ${opacity})`, `rgb(24 16 14 / ${opacity})`);
-  };
-}

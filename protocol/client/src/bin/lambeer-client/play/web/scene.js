@@ -1,16 +1,17 @@
 // The view from above, drawn every frame.
 
 import { shown } from "./activities.js";
+import { drawBuildings } from "./buildings.js";
 import { camera, drawAt, follow, shows, toScreen } from "./camera.js";
 import { byId, find, freshPen, make, setChildren } from "./dom.js";
 import { drawBody, drawName } from "./figures.js";
 import { title } from "./items.js";
-import { drawGround, drawSolids } from "./land.js";
+import { drawGround } from "./land.js";
 import { caption, route, stroke } from "./marks.js";
 import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, placeOf } from "./state.js";
-import { underCursor, usable, useOf } from "./targets.js";
-import { drawThing } from "./things.js";
+import { nearest, underCursor, usable, useOf } from "./targets.js";
+import { drawThing, isVisible } from "./things.js";
 import { spelt } from "./words.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -25,6 +26,9 @@ const SIGHT_M = new Map([
   ["shoulder", 8],
   ["ads", 16],
 ]);
+
+/** Loot this near is named. */
+const NAMED_M = 4;
 
 const canvas = find("scene", HTMLCanvasElement);
 
@@ -62,11 +66,13 @@ function draw(pen, land, self, now) {
   // The player's own bird may be out of the body's range, so it is drawn from its own reports.
   const isMine = (/** @type {import("./state.js").Thing} */ { kind, at }) =>
     bird && kind === "bird" && apart(placeOf(at), placeOf(bird)) < JUMP_M / 2;
-  const things = game.things.filter((thing) => shows(placeOf(thing.at), 2) && !isMine(thing));
+  const things = game.things.filter(
+    (thing) => shows(placeOf(thing.at), 2) && isVisible(thing) && !isMine(thing),
+  );
 
   drawGround(pen, land);
   drawOverlay(pen);
-  const drawRoofs = drawSolids(pen, land, me.at);
+  const drawRoofs = drawBuildings(pen, land, me.at);
   route(pen, shown.route.map(toScreen));
   for (const thing of things.toSorted((a, b) => Number(!!a.item) - Number(!!b.item)))
     drawThing(pen, thing, now);
@@ -80,7 +86,7 @@ function draw(pen, land, self, now) {
         [0.15, -sightM],
       ]),
     );
-  if (me.alive) drawBody(pen, me, true);
+  if (me.alive) drawBody(pen, me.asleep ? inBed(me) : me, true);
   if (bird) drawThing(pen, { id: 0, kind: "bird", at: bird, yaw: me.yaw, lit: false, item: null }, now);
   drawSparks(pen, now);
   drawRain(pen, now);
@@ -88,18 +94,28 @@ function draw(pen, land, self, now) {
   drawPrompts(pen, things);
 }
 
+/** The server leaves a sleeper standing by the bed. @param {import("./state.js").Body} body */
+function inBed(body) {
+  const bed = nearest(
+    game.things.filter(({ kind }) => kind === "bed"),
+    placeOf(body.at),
+  );
+  if (!bed) return body;
+  const [x, y, z] = bed.at;
+  /** @type {Point} */
+  const pillow = [x - 0.6 * Math.sin(bed.yaw), y, z - 0.6 * Math.cos(bed.yaw)];
+  return { ...body, at: pillow, yaw: bed.yaw, outfit: {} };
+}
+
 /** @type {(pen: Pen, things: import("./state.js").Thing[]) => void} */
 function drawPrompts(pen, things) {
   const [pointed, near] = [underCursor(things), usable()];
-  if (pointed && (pointed.item || useOf(pointed) || ["stove", "barber"].includes(pointed.kind))) {
-    const [x, y] = toScreen(placeOf(pointed.at));
-    caption(
-      pen,
-      pointed.item ? title(pointed.item) : spelt(pointed.kind),
-      "#fff",
-      x,
-      y - 0.5 * camera.pxPerM - 4,
-    );
+  for (const thing of things) {
+    const isNamed = thing.item && apart(placeOf(thing.at), camera.at) < NAMED_M;
+    if (thing !== pointed && !isNamed) continue;
+    const [x, y] = toScreen(placeOf(thing.at));
+    const name = thing.item ? title(thing.item) : spelt(thing.kind);
+    caption(pen, name, thing === pointed ? "#fff" : "#e8e2d0", x, y - 0.45 * camera.pxPerM - 2);
   }
   if (near) {
     Object.assign(pen, { strokeStyle: "#f2b544", lineWidth: 1.5 });

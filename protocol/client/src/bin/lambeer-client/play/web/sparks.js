@@ -20,8 +20,8 @@ const add = (spark) => (sparks = [...sparks.slice(1 - MAX_SPARKS), { ...spark, b
 /** @type {Spark["draw"]} */
 function shot(pen, age) {
   stroke(pen, "#ffe9a8", 0.07, [
-    [0.15, -1 - 6 * age],
-    [0.1, -4 - 8 * age],
+    [0.15, -1 - 2 * age],
+    [0.1, -2.5 - 2 * age],
   ]);
   stroke(pen, "#ffc24a", 0.3 * (1 - age), [
     [0.2, -0.95],

@@ -26,7 +26,7 @@ const USES = new Map([
  * @param {T[]} all
  * @param {import("./state.js").Place} place
  */
-const nearest = (all, place) =>
+export const nearest = (all, place) =>
   all.toSorted((a, b) => apart(placeOf(a.at), place) - apart(placeOf(b.at), place))[0];
 
 /**

@@ -1,12 +1,15 @@
 // Beds, crates, fires, birds and loot.
 
-import { drawAt } from "./camera.js";
+import { camera, drawAt } from "./camera.js";
 import { kindOf } from "./items.js";
 import { blob, slab, stroke } from "./marks.js";
 import { placeOf } from "./state.js";
 
 /** @typedef {import("./state.js").Thing} Thing */
 /** @typedef {(pen: CanvasRenderingContext2D, thing: Thing, now: number) => void} Drawing */
+
+/** The least wingspan on the screen. */
+const BIRD_PX = 36;
 
 /** @type {Map<string, Drawing>} */
 const DRAWINGS = new Map(
@@ -52,6 +55,8 @@ const DRAWINGS = new Map(
         slab(pen, "#eef0f2", 0, 0.3, 0.7, 0.16);
       },
       bird(pen, { id }, now) {
+        const scale = Math.max(1, BIRD_PX / camera.pxPerM);
+        pen.scale(scale, scale);
         const tip = 0.1 * Math.sin(now / 160 + id);
         stroke(pen, "#eef0f2", 0.12, [
           [-0.5, 0.1 + tip],
@@ -70,7 +75,7 @@ const DRAWINGS = new Map(
 function drawItem(pen, { item }) {
   if (!item) return;
   const { weapon, worn, tag } = kindOf(item);
-  blob(pen, "#ffffff30", 0, 0, 0.38);
+  blob(pen, "#ffffff48", 0, 0, 0.38);
   if (weapon === "firearm")
     stroke(pen, "#1a1e24", 0.12, [
       [-0.18, 0.15],
@@ -84,6 +89,9 @@ function drawItem(pen, { item }) {
     ]);
   else slab(pen, worn ? "#8fb4e8" : tag ? "#d9b44a" : "#e8e2d0", 0, 0, 0.32, 0.32);
 }
+
+/** An emptied loot spot is still a thing, with nothing to see. @param {Thing} thing */
+export const isVisible = ({ kind, item }) => item !== null || DRAWINGS.has(kind);
 
 /** @type {Drawing} */
 export function drawThing(pen, thing, now) {

@@ -1,0 +1,50 @@
+// The map's solids, as floors, cover, walls and roofs.
+
+import { camera, drawAt, shows } from "./camera.js";
+import { mix } from "./land.js";
+import { placeOf } from "./state.js";
+
+/** @typedef {import("./land.js").Solid} Solid */
+
+/** A solid whose underside is this high is a roof or a lintel. */
+const HEADROOM_M = 1.7;
+/** A lintel is thinner than this. It is not drawn, so that a doorway looks open. */
+const LINTEL_M = 0.8;
+/** A roof fades away when the player is this near, to show what is under it. */
+const PEEK_M = 3;
+const [KERB_M, COVER_M] = [0.5, 1.6];
+const EDGE = "#10151cb0";
+
+/**
+ * Draws what stands on the ground, and returns a function that draws the roofs.
+ * @type {(pen: CanvasRenderingContext2D, land: import("./land.js").Land, viewer: import("./state.js").Point) => () => void}
+ */
+export function drawBuildings(pen, land, viewer) {
+  /** Each with its opacity. @type {[Solid, number][]} */
+  const roofs = [];
+  /** Each with its height over the floor. @type {[Solid, number][]} */
+  const standing = [];
+  for (const solid of land.solids) {
+    const { at, half, yaw } = solid;
+    if (!shows(placeOf(at), half[0] + half[2])) continue;
+    const [x, z, sin, cos] = [viewer[0] - at[0], viewer[2] - at[2], Math.sin(yaw), Math.cos(yaw)];
+    const awayM = Math.max(Math.abs(x * cos - z * sin) - half[0], Math.abs(x * sin + z * cos) - half[2]);
+    const floorM = Math.max(land.heightAt(at[0], at[2]), awayM < PEEK_M ? viewer[1] : -Infinity);
+    if (at[1] - half[1] < floorM + HEADROOM_M) standing.push([solid, at[1] + half[1] - floorM]);
+    else if (2 * Math.min(half[0], half[2]) > LINTEL_M) roofs.push([solid, mix(0, 0.55, awayM / PEEK_M)]);
+  }
+
+  /** @type {(solid: Solid, fill: string, edge: string) => void} */
+  const box = ({ at, half: [x, , z], yaw }, fill, edge) =>
+    drawAt(pen, placeOf(at), yaw, () => {
+      Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: 1.5 / camera.pxPerM });
+      pen.fillRect(-x, -z, 2 * x, 2 * z);
+      pen.strokeRect(-x, -z, 2 * x, 2 * z);
+    });
+  for (const [roof] of roofs) box(roof, "#86704fd8", "transparent");
+  for (const [solid, riseM] of standing)
+    box(solid, riseM < KERB_M ? "#8a7a64" : riseM < COVER_M ? "#8d9394" : "#e2d3b8", EDGE);
+  return () => {
+    for (const [roof, opacity] of roofs) box(roof, `rgb(72 44 38 / ${opacity})`, "transparent");
+  };
+}
