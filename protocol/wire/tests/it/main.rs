@@ -1,4 +1,7 @@
-//! Codecs: round trips, and hostile bytes.
+//! Codecs: round trips, hostile bytes, and the layouts that are promised.
+
+mod declared;
+mod golden;
 
 use lambeer_motion::{Gait, Motion, Vec3};
 use lambeer_wire::entities::{self, Baseline, EntityId, Pose, State};
