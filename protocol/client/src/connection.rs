@@ -3,17 +3,22 @@
 use std::fmt::Display;
 use std::future::pending;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use lambeer_transport::{SERVER_NAME, client_config, peer_fingerprint};
 use quinn::{Endpoint, RecvStream, SendStream};
 
-use crate::{Cause, CloseCode, Fingerprint, Identity, MapCache, Session, Update};
+use crate::{Cause, CloseCode, Fingerprint, Identity, MapCache, Session, Update, named};
 
 /// How long leaving waits for the server to hear of it.
 const LEAVE_WAIT: Duration = Duration::from_millis(500);
 
-/// A connection to a server. It makes progress only while [`Connection::next`] is being awaited.
+/// How many datagrams and pieces of stream one [`Connection::poll`] reads, so that a flood cannot hold it.
+const MAX_READS_PER_POLL: usize = 1024;
+
+/// A connection to a server. It makes progress only while it is being awaited or [polled](Connection::poll).
 #[derive(Debug)]
 pub struct Connection {
     endpoint: Endpoint,
@@ -23,6 +28,8 @@ pub struct Connection {
     map: Option<RecvStream>,
     unsent: Vec<u8>,
     session: Session,
+    /// Whether [`Connection::act_named`] has been used.
+    pub(crate) carries_named: bool,
 }
 
 impl Connection {
@@ -44,7 +51,16 @@ impl Connection {
         let quic = endpoint.connect_with(config, server, SERVER_NAME).map_err(failed)?.await?;
         let (send, receive) = quic.open_bi().await?;
         let session = Session::new(name, MapCache::default());
-        Ok(Self { endpoint, quic, send, receive, map: None, unsent: Vec::new(), session })
+        Ok(Self {
+            endpoint,
+            quic,
+            send,
+            receive,
+            map: None,
+            unsent: Vec::new(),
+            session,
+            carries_named: false,
+        })
     }
 
     /// The fingerprint of the server's key, to pin next time.
@@ -68,9 +84,27 @@ impl Connection {
             if let Some(update) = self.session.next_update() {
                 return Ok(update);
             }
-            // A stream's error only says that the connection is gone; the connection knows why.
-            self.turn().await.map_err(|error| self.quic.close_reason().map_or(error, Cause::from))?;
+            self.turn().await.map_err(|error| self.explain(error))?;
         }
+    }
+
+    /// Runs the connection until the session [is ready](Session::is_ready), and leaves its updates unread.
+    pub async fn ready(&mut self) -> Result<(), Cause> {
+        while !self.session.is_ready() {
+            self.turn().await.map_err(|error| self.explain(error))?;
+        }
+        Ok(())
+    }
+
+    /// Reads what has arrived and sends what is due, without waiting: for a game loop. It may be called
+    /// on any thread, while the runtime that opened the connection runs on another.
+    pub fn poll(&mut self) -> Result<(), Cause> {
+        let mut context = Context::from_waker(Waker::noop());
+        for _ in 0..MAX_READS_PER_POLL {
+            let Poll::Ready(done) = pin!(self.exchange()).poll(&mut context) else { break };
+            done.map_err(|error| self.explain(error))?;
+        }
+        self.tick().map_err(|error| self.explain(error))
     }
 
     /// Leaves the game.
@@ -79,9 +113,31 @@ impl Connection {
         tokio::time::timeout(LEAVE_WAIT, self.endpoint.wait_idle()).await.ok();
     }
 
+    /// A stream's error only says that the connection is gone; the connection knows why.
+    fn explain(&self, error: Cause) -> Cause {
+        self.quic.close_reason().map_or(error, Cause::from)
+    }
+
     async fn turn(&mut self) -> Result<(), Cause> {
-        self.unsent.append(&mut self.session.take_stream_output());
         let tick_at = self.session.next_tick_at();
+        tokio::select! {
+            biased;
+            () = tokio::time::sleep_until(tick_at.unwrap_or_else(Instant::now).into()), if tick_at.is_some() => self.tick(),
+            done = self.exchange() => done,
+        }
+    }
+
+    fn tick(&mut self) -> Result<(), Cause> {
+        let Some(mut datagram) = self.session.tick(Instant::now()).map(<[u8]>::to_vec) else { return Ok(()) };
+        if self.carries_named {
+            datagram = named::unwrap(&datagram, self.session.mirror().kinds()).map_err(failed)?;
+        }
+        self.quic.send_datagram(datagram.into()).map_err(failed)
+    }
+
+    /// Waits for one read or write.
+    async fn exchange(&mut self) -> Result<(), Cause> {
+        self.unsent.append(&mut self.session.take_stream_output());
         let has_map_stream = self.map.is_some();
         let map_chunk = async {
             match &mut self.map {
@@ -91,11 +147,6 @@ impl Connection {
         };
         tokio::select! {
             biased;
-            () = tokio::time::sleep_until(tick_at.unwrap_or_else(Instant::now).into()), if tick_at.is_some() => {
-                if let Some(datagram) = self.session.tick(Instant::now()) {
-                    self.quic.send_datagram(datagram.to_vec().into()).map_err(failed)?;
-                }
-            }
             chunk = self.receive.read_chunk(usize::MAX, true) => {
                 let chunk = chunk.map_err(failed)?.ok_or_else(|| failed("the server ended its stream"))?;
                 self.session.read_stream(&chunk.bytes).map_err(failed)?;

@@ -24,6 +24,7 @@ mod fighting;
 #[doc(hidden)]
 pub mod fleet;
 mod map;
+mod named;
 mod pacer;
 mod prediction;
 mod session;
@@ -41,4 +42,5 @@ pub use lambeer_wire::{
     ActionError, CloseCode, Entity, Inventory, Malformed, Message, Mirror, Received, Stat, Update, messages,
 };
 pub use map::MapCache;
+pub use named::MAX_NAMED_BYTES;
 pub use session::Session;
