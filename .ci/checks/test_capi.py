@@ -1,0 +1,130 @@
+"""The C library: its header, and programs built on it, against the real server."""
+
+import re
+import socket
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from lambeer import BINARIES, PATIENCE_S, ROOT, Program, hosted, tool
+
+CAPI = ROOT / "protocol/capi"
+HEADER = (CAPI / "include/lambeer.h").read_text()
+CONSTANTS = {name: int(value) for name, value in re.findall(r"#define LAMBEER_(\w+) (-?\d+)", HEADER)}
+EXAMPLE = CAPI / "examples/walk_and_fire.c"
+
+AS_C = ["gcc", "-std=c99"]
+AS_CPP = ["g++", "-std=c++11", "-xc++"]
+STATIC = [str(BINARIES / "liblambeer.a"), "-Wl,--gc-sections", "-lpthread", "-ldl", "-lm"]
+SHARED = [f"-L{BINARIES}", f"-Wl,-rpath,{BINARIES}", "-l:liblambeer.so", "-lm"]
+
+
+def build(folder: Path, compiler: list[str], source: Path, library: list[str]) -> Path:
+    binary = folder / source.stem
+    strict = ["-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{CAPI / 'include'}"]
+    subprocess.run([*compiler, *strict, source, "-xnone", *library, "-o", binary], check=True)
+    return binary
+
+
+def leak_checked(cleanup: ExitStack, binary: Path, *arguments: str) -> Program:
+    options = ["--quiet", "--error-exitcode=99", "--leak-check=full", "--fair-sched=try"]
+    options += [
+        "--errors-for-leak-kinds=definite,indirect,possible",
+        f"--suppressions={CAPI}/checks/valgrind.supp",
+    ]
+    return Program(cleanup, Path(tool("valgrind")), binary.parent, *options, str(binary), *arguments)
+
+
+def until(program: Program, start: str) -> str:
+    return next(line for line in program.lines() if line.startswith(start)).strip()
+
+
+def test_the_header_is_current() -> None:
+    command = [tool("cbindgen"), "--quiet", "--config", "cbindgen.toml", "src/lib.rs"]
+    assert subprocess.check_output(command, cwd=CAPI, text=True) == HEADER
+
+
+def test_the_shared_library_exports_what_the_header_declares_and_each_is_called_here() -> None:
+    declared = set(re.findall(r"^\w[^(\n]*\b(lambeer_\w+)\(", HEADER, re.MULTILINE))
+    symbols = subprocess.check_output(["nm", "-D", "--defined-only", BINARIES / "liblambeer.so"], text=True)
+    assert {line.split()[-1] for line in symbols.splitlines()} == declared
+    assert declared <= set(re.findall(r"lambeer_\w+", (CAPI / "checks/tour.c").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("enum", "prefix"),
+    [(name, name.upper()) for name in ("Slot", "Hand", "Strike", "Work", "Turn")] + [("Outcome", "DEED")],
+)
+def test_constants_have_the_protocols_numbers(enum: str, prefix: str) -> None:
+    manual = (ROOT / "docs/protocol.md").read_text().splitlines()
+    row = next(line for line in manual if line.startswith(f"| `{enum}` |"))
+    variants = {name.upper(): int(number) for number, name in re.findall(r"(\d+) `(\w+)", row)}
+    own = {name: value for name, value in CONSTANTS.items() if name.startswith(f"{prefix}_")}
+    assert {name.removeprefix(prefix).replace("_", ""): value for name, value in own.items()} == variants
+
+
+@pytest.mark.parametrize(("compiler", "library"), [(AS_C, STATIC), (AS_CPP, SHARED)], ids=["c", "c++"])
+def test_the_example_walks_equips_and_fires(tmp_path: Path, compiler: list[str], library: list[str]) -> None:
+    binary = build(tmp_path, compiler, EXAMPLE, library)
+    with hosted(folder=tmp_path) as server, ExitStack() as cleanup:
+        arguments = [server.run["game"], "Alice", str(tmp_path / "Alice.identity"), server.run["fingerprint"]]
+        example = leak_checked(cleanup, binary, *arguments)
+        until(example, "joined")
+        start_x, _, start_z = server.json("stats Alice")["position"]
+        server.command("SetStat Immunity 37 Alice")
+        server.command("Give Pistol 1 Alice")
+        assert float(until(example, "immunity").split()[1]) == pytest.approx(37, abs=2)
+        until(example, "left")
+        assert example.wait() == 0
+        assert server.json("players")["players"] == []
+
+        # RCON describes only those who are online, so the same key joins again.
+        server.join("Alice")
+        x, _, z = server.json("stats Alice")["position"]
+        assert x == pytest.approx(start_x) and z < start_z - 1
+        places = {item["item"]: item["place"] for item in server.json("inventory Alice")["items"]}
+        assert places["Item.Pistol"] == "right_hand"
+        assert server.json("combatstats")["shots"] >= 1
+
+
+def test_every_function_does_its_job_and_refuses_bad_input(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, CAPI / "checks/tour.c", SHARED)
+    with hosted("--set=world.map=island") as server, ExitStack() as cleanup:
+        silent = cleanup.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        silent.bind(("127.0.0.1", 0))
+        server.join("Bob")
+        arguments = [server.run["game"], str(tmp_path / "key"), f"127.0.0.1:{silent.getsockname()[1]}"]
+        tour = leak_checked(cleanup, binary, *arguments)
+        assert until(tour, "playing") == f"playing {server.run['fingerprint']}"
+        x, y, z = server.json("stats Alice")["position"]
+        server.command(f"Teleport {x + 3} {y} {z} Bob")
+        until(tour, "supply")
+        for line in ("Give Bandage 1", "Give Pistol 1", "Survival Bleed"):
+            server.command(f"{line} Alice")
+        for order in ("kill", "kick"):
+            until(tour, order)
+            server.command(f"{order} Alice")
+        until(tour, "done")
+        assert tour.wait() == 0
+
+
+def test_a_failed_join_has_a_code_and_a_reason(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, EXAMPLE, SHARED)
+    (tmp_path / "damaged").write_text("not a key")
+    with hosted("--set=game.password=sesame") as server:
+        game, pin = server.run["game"], server.run["fingerprint"]
+        for arguments, error, close, word in [
+            (["no port", "Alice", "key"], "ADDRESS", None, "no port"),
+            ([game, "Alice", "damaged"], "IDENTITY", None, "damaged"),
+            ([game, "Alice", "key", "0" * 64], "FINGERPRINT", None, "fingerprint"),
+            ([game, "Alice", "key", pin, "wrong"], "CLOSED", "DENIED", "password"),
+            ([game, "#1", "key", pin, "sesame"], "CLOSED", "BAD_NAME", "name"),
+        ]:
+            ran = subprocess.run(
+                [binary, *arguments], cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE_S
+            )
+            close_code = CONSTANTS[f"CLOSE_{close}"] if close else 0
+            codes = f"error {CONSTANTS[f'ERROR_{error}']}, close code {close_code}:"
+            assert ran.returncode == 1 and ran.stdout.startswith(codes) and word in ran.stdout, ran

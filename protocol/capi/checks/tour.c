@@ -1,0 +1,247 @@
+// Calls every function, well and badly. `.ci/checks/test_capi.py` runs it, and is the admin that it prints to.
+//
+//     tour HOST:PORT IDENTITY-FILE SILENT-HOST:PORT
+#define _POSIX_C_SOURCE 200809L
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "lambeer.h"
+
+#define INIT(record) (memset(&(record), 0, sizeof(record)), (record).size = sizeof(record))
+#define OK(call) assert((call) == LAMBEER_OK)
+#define BAD(call, word) assert((call) == LAMBEER_ERROR_ARGUMENT && strstr(lambeer_error(), word))
+#define UNTIL(condition) for (time_t end = time(NULL) + 25; !(condition); poll_once()) assert(time(NULL) < end)
+#define AWAIT(wanted, text) UNTIL(heard(LAMBEER_EVENT_##wanted, text))
+
+static LambeerClient *client;
+static LambeerStatus status;
+static LambeerEvent event;
+static LambeerEntity entity;
+static LambeerItem item;
+static LambeerBytes bytes;
+static LambeerPlayer player;
+static uint32_t found_at;
+
+static void poll_once(void) {
+    const struct timespec pause = {0, 5000000};
+    nanosleep(&pause, NULL);
+    OK(lambeer_poll(client, &status));
+    if (status.state == LAMBEER_STATE_PLAYING) OK(lambeer_player(client, &player));
+}
+
+static int heard(uint32_t type, const char *name) {
+    while (lambeer_next_event(client, &event) == LAMBEER_OK) {
+        if (event.type == type && (!name || !strcmp(event.name, name))) return 1;
+    }
+    return 0;
+}
+
+static int sees(const char *name) {
+    for (found_at = 0; lambeer_entity(client, found_at, &entity) == LAMBEER_OK; found_at++) {
+        if (!strcmp(entity.name, name)) return 1;
+    }
+    return 0;
+}
+
+static int carries(const char *id) {
+    LambeerItemKind kind;
+    INIT(kind);
+    for (found_at = 0; lambeer_item(client, found_at, &item) == LAMBEER_OK; found_at++) {
+        OK(lambeer_item_kind(client, item.kind, &kind));
+        if (!strcmp(kind.id, id)) return 1;
+    }
+    return 0;
+}
+
+static void bad_options(LambeerOptions options) {
+    BAD(lambeer_connect(NULL, &client), "options");
+    BAD(lambeer_connect(&options, NULL), "client");
+    options.fingerprint = "abc";
+    BAD(lambeer_connect(&options, &client), "fingerprint");
+    options.name = "\xff", options.fingerprint = NULL;
+    BAD(lambeer_connect(&options, &client), "UTF-8");
+    options.server = NULL;
+    BAD(lambeer_connect(&options, &client), "server");
+    options.size = 0;
+    BAD(lambeer_connect(&options, &client), "size");
+    assert(!client);
+    BAD(lambeer_jump(NULL), "client");
+    BAD(lambeer_poll(NULL, &status), "client");
+    lambeer_free(NULL);
+}
+
+// Giving up must not wait for the 10 s time-out, nor report it.
+static void giving_up(LambeerOptions options, const char *silent) {
+    options.server = silent;
+    OK(lambeer_connect(&options, &client));
+    poll_once();
+    assert(status.state == LAMBEER_STATE_CONNECTING);
+    assert(lambeer_jump(client) == LAMBEER_ERROR_NOT_PLAYING);
+    assert(lambeer_player(client, &player) == LAMBEER_ERROR_NOT_PLAYING);
+    time_t began = time(NULL);
+    OK(lambeer_leave(client));
+    OK(lambeer_leave(client));
+    UNTIL(status.state == LAMBEER_STATE_CLOSED);
+    assert(status.error == LAMBEER_OK && time(NULL) - began < 9);
+    lambeer_free(client);
+}
+
+static void bad_arguments(void) {
+    LambeerInput input;
+    BAD(lambeer_set_input(client, NULL), "input");
+#define BAD_INPUT(field, value) INIT(input), input.field = value; BAD(lambeer_set_input(client, &input), #field)
+    BAD_INPUT(forward, NAN);
+    BAD_INPUT(right, INFINITY);
+    BAD_INPUT(yaw, NAN);
+    BAD_INPUT(pitch, -INFINITY);
+    BAD_INPUT(gait, 3);
+    BAD_INPUT(stance, 256);
+    BAD_INPUT(aim, UINT32_MAX);
+    BAD_INPUT(buttons, 8);
+    BAD_INPUT(size, 4);
+    BAD(lambeer_attack(client, 2, 0), "hand");
+    BAD(lambeer_attack(client, 0, 5), "strike");
+    BAD(lambeer_handle(client, 1, 12, 0), "work");
+    BAD(lambeer_move_item(client, 1, 1, 7, 0), "place");
+    BAD(lambeer_move_item(client, 1, 1, LAMBEER_PLACE_SLOT, 1ull << 32), "target");
+    BAD(lambeer_set_appearance(client, 2, 0, 0, 0), "female");
+    BAD(lambeer_plan_travel(client, NAN, 0), "`x`");
+    BAD(lambeer_pick_activity_to(client, "travel", 0, NAN), "`z`");
+    BAD(lambeer_inspect_grid(client, "water", 0, 0, 65), "side");
+    BAD(lambeer_say(client, NULL), "text");
+    BAD(lambeer_send(client, "chat.say/1", NULL, 8), "archive");
+    BAD(lambeer_send(client, "chat.say/1", (const uint8_t *)"", SIZE_MAX), "length");
+    BAD(lambeer_player(client, NULL), "out");
+    BAD(lambeer_next_event(client, NULL), "out");
+    assert(lambeer_send(client, "no.such/1", NULL, 0) == LAMBEER_ERROR_UNSUPPORTED);
+    assert(lambeer_item_kind(client, 1 << 16, &(LambeerItemKind){.size = sizeof(LambeerItemKind)}) == LAMBEER_END);
+}
+
+static void structs_of_a_later_version(void) {
+    struct { LambeerInput known; uint32_t later; } input = {{.size = sizeof input}, 1};
+    BAD(lambeer_set_input(client, &input.known), "does not know");
+    input.later = 0;
+    OK(lambeer_set_input(client, &input.known));
+    struct { LambeerPlayer known; uint64_t later; } out = {{.size = sizeof out}, 1};
+    OK(lambeer_player(client, &out.known));
+    assert(out.known.size == sizeof out && out.known.id == player.id && out.later == 0);
+}
+
+static void the_world(void) {
+    LambeerMap map;
+    LambeerSolid solid;
+    INIT(map), INIT(solid);
+    OK(lambeer_map(client, &map));
+    OK(lambeer_solid(client, map.solid_count - 1, &solid));
+    assert(solid.half_size[1] > 0 && lambeer_solid(client, map.solid_count, &solid) == LAMBEER_END);
+    UNTIL(!(player.flags & LAMBEER_BODY_AIRBORNE));
+    float across = player.position[0] / map.width_m + 0.5f, down = player.position[2] / map.width_m + 0.5f;
+    uint16_t sample = map.samples[lroundf(down * (map.side - 1)) * map.side + lroundf(across * (map.side - 1))];
+    assert(fabsf(map.lowest_m + sample * map.step_m - player.position[1]) < 2);
+    AWAIT(KNOWLEDGE, NULL);
+    OK(lambeer_knowledge(client, 0, &bytes));
+    uint32_t side = bytes.length;
+    UNTIL(lambeer_knowledge(client, down * side, &bytes) == LAMBEER_OK && bytes.data[(int)(across * side)]);
+    assert(lambeer_knowledge(client, side, &bytes) == LAMBEER_END);
+
+    UNTIL(sees("Bob") && fabsf(entity.position[0] - player.position[0] - 3) < 0.5f);
+    assert(entity.category == LAMBEER_ENTITY_ACTOR && entity.outfit[LAMBEER_SLOT_RIGHT_HAND] == LAMBEER_NONE);
+    OK(lambeer_entity_state(client, found_at, "core.profile/1", &bytes));
+    assert(bytes.length == 8 && !memcmp(bytes.data, "Bob\xff", 4));
+    assert(lambeer_entity_state(client, found_at, "crafting.lit/1", &bytes) == LAMBEER_END);
+}
+
+static void chat_and_the_queue(void) {
+    OK(lambeer_say(client, "typed"));
+    OK(lambeer_send(client, "chat.say/1", (const uint8_t *)"bytes\xff\xff\xff", 8));
+    OK(lambeer_jump(client));
+    AWAIT(CHAT, "Alice");
+    assert(!strcmp(event.text, "typed"));
+    AWAIT(CHAT, "Alice");
+    assert(!strcmp(event.text, "bytes"));
+    for (int queued = 0; lambeer_send(client, "core.jump/1", NULL, 0) != LAMBEER_ERROR_BUSY; queued++) assert(queued < 64);
+    UNTIL(lambeer_craft(client, "no such recipe") == LAMBEER_OK);
+    AWAIT(REFUSED, NULL);
+    UNTIL(!(player.flags & LAMBEER_BODY_AIRBORNE));
+}
+
+static void items_and_effects(void) {
+    LambeerEffect effect;
+    INIT(effect);
+    puts("supply");
+    AWAIT(EFFECT, "bleeding");
+    for (uint32_t index = 0; !effect.id || strcmp(effect.id, "bleeding"); index++) OK(lambeer_effect(client, index, &effect));
+    assert(event.value == 1 && *effect.label && *effect.remedy);
+    UNTIL(carries("Item.Bandage"));
+    OK(lambeer_use_item(client, item.id));
+    AWAIT(EFFECT, "bleeding");
+    assert(event.value == 0);
+
+    UNTIL(carries("Item.Pistol"));
+    uint64_t pistol = item.id;
+    OK(lambeer_item_state(client, found_at, "combat.weapon/1", &bytes));
+    assert(bytes.length == 3 && bytes.data[0] == 100);
+    OK(lambeer_move_item(client, pistol, 1, LAMBEER_PLACE_GROUND, 0));
+    UNTIL(!carries("Item.Pistol") && sees("item") && entity.item == pistol);
+    OK(lambeer_interact(client, entity.id));
+    UNTIL(carries("Item.Pistol"));
+    OK(lambeer_move_item(client, pistol, 1, LAMBEER_PLACE_SLOT, LAMBEER_SLOT_RIGHT_HAND));
+    OK(lambeer_handle(client, pistol, LAMBEER_WORK_CHECK, 0));
+    AWAIT(MESSAGE, "combat.checked/1");
+    assert(event.length == 13 && event.data[8] == 15);
+    OK(lambeer_place_item(client, pistol));
+    AWAIT(REFUSED, NULL);
+}
+
+static void activities(void) {
+    LambeerActivity activity;
+    INIT(activity);
+    float x = player.position[0], z = player.position[2];
+    OK(lambeer_pick_activity(client, "inspect"));
+    AWAIT(ACTIVITY, "inspect");
+    for (uint32_t index = 0; !activity.id || strcmp(activity.id, "inspect"); index++) OK(lambeer_activity(client, index, &activity));
+    assert(event.value == LAMBEER_TURN_STARTED && activity.flags & LAMBEER_ACTIVITY_ACTIVE);
+    OK(lambeer_inspect(client, x, z));
+    AWAIT(MESSAGE, "activity.readout/1");
+    OK(lambeer_inspect_grid(client, "height", x, z, 4));
+    AWAIT(MESSAGE, "activity.overlay/1");
+    OK(lambeer_plan_travel(client, x + 8, z));
+    AWAIT(MESSAGE, "activity.planned/1");
+    OK(lambeer_pick_activity_to(client, "travel", x + 8, z));
+    UNTIL(player.flags & LAMBEER_BODY_DRIVEN && player.position[0] > x + 1);
+}
+
+int main(int argc, char **argv) {
+    assert(argc == 4);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    INIT(status), INIT(event), INIT(entity), INIT(item), INIT(bytes), INIT(player);
+    LambeerOptions options = {.size = sizeof options, .server = argv[1], .name = "Alice", .identity_file = argv[2]};
+    bad_options(options);
+    giving_up(options, argv[3]);
+    OK(lambeer_connect(&options, &client));
+    poll_once();
+    UNTIL(status.state == LAMBEER_STATE_PLAYING);
+    printf("playing %s\n", status.fingerprint);
+    bad_arguments();
+    structs_of_a_later_version();
+    the_world();
+    OK(lambeer_set_appearance(client, 1, 2, 1, 0));
+    UNTIL(heard(LAMBEER_EVENT_MESSAGE, "inventory.appearance/1") && !memcmp(event.data, "\1\2\1\0", 4));
+    chat_and_the_queue();
+    items_and_effects();
+    activities();
+
+    puts("kill");
+    AWAIT(DIED, NULL);
+    UNTIL(lambeer_respawn(client) == LAMBEER_OK && heard(LAMBEER_EVENT_RESPAWNED, NULL));
+    puts("kick");
+    UNTIL(status.state == LAMBEER_STATE_CLOSED);
+    assert(status.error == LAMBEER_ERROR_CLOSED && status.close_code == LAMBEER_CLOSE_KICKED);
+    assert(lambeer_jump(client) == LAMBEER_ERROR_NOT_PLAYING);
+    lambeer_free(client);
+    puts("done");
+}

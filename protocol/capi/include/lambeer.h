@@ -1,0 +1,714 @@
+// Lambeer's client, for C99 and C++11 or later. docs/c-api.md is the guide.
+//
+// Errors     Every function that can fail returns LAMBEER_OK or a code, and then has changed nothing;
+//            lambeer_error() says why. Null pointers, unknown constants, NaN and infinity are refused.
+// Blocking   No function waits for the network, the disk or another thread.
+// Threads    A client may be used from any thread, but from one at a time. Clients are independent.
+//            Each has one background thread, which never calls your code.
+// Ownership  You own a client until lambeer_free(). What you pass is read during the call and not kept.
+//            Every pointer that you are given is the client's: it is never null, must not be freed, and
+//            lasts until the next lambeer_poll(), lambeer_leave() or lambeer_free() of that client.
+//            Text is UTF-8 and ends with a zero byte. A pointer that you pass must be null or valid.
+// Structs    Zero a struct and set its `size` to its sizeof before passing it, in or out. Later versions
+//            only append fields; a library zeroes those that it does not know.
+// Lists      Count an index up from 0 until LAMBEER_END. An index means nothing after the next poll.
+// Growth     Expect event types, flags, errors and other constants that this header does not have.
+// Units      Metres, seconds and degrees; right-handed, Y up. Yaw 0 faces -Z and positive turns left;
+//            positive pitch looks up.
+
+#ifndef LAMBEER_H
+#define LAMBEER_H
+
+// Generated: run `cbindgen --output include/lambeer.h src/lib.rs --config cbindgen.toml` in protocol/capi.
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The player is doing it.
+#define LAMBEER_ACTIVITY_ACTIVE 1
+
+// The menu offers it.
+#define LAMBEER_ACTIVITY_OFFERED 2
+
+// It is a primary activity, and not a toggle beside one.
+#define LAMBEER_ACTIVITY_EXCLUSIVE 4
+
+// It needs a destination.
+#define LAMBEER_ACTIVITY_TRAVELS 8
+
+// What the player is doing rules it out.
+#define LAMBEER_ACTIVITY_UNAVAILABLE 16
+
+#define LAMBEER_HAND_LEFT 0
+
+#define LAMBEER_HAND_RIGHT 1
+
+// A shot, or a light swing.
+#define LAMBEER_STRIKE_PRIMARY 0
+
+#define LAMBEER_STRIKE_HEAVY 1
+
+#define LAMBEER_STRIKE_SHOVE 2
+
+#define LAMBEER_STRIKE_KICK 3
+
+#define LAMBEER_STRIKE_THROW 4
+
+// Does whatever readies a held gun. docs/protocol.md explains the rest, under `Work`.
+#define LAMBEER_WORK_RELOAD 0
+
+#define LAMBEER_WORK_LOAD 1
+
+#define LAMBEER_WORK_UNLOAD 2
+
+#define LAMBEER_WORK_INSERT 3
+
+#define LAMBEER_WORK_REMOVE 4
+
+#define LAMBEER_WORK_CHECK 5
+
+#define LAMBEER_WORK_CHARGE 6
+
+#define LAMBEER_WORK_RELEASE_BOLT 7
+
+#define LAMBEER_WORK_ATTACH 8
+
+#define LAMBEER_WORK_DETACH 9
+
+#define LAMBEER_WORK_REPAIR 10
+
+#define LAMBEER_WORK_SWITCH_MODE 11
+
+#define LAMBEER_ENTITY_ACTOR 0
+
+#define LAMBEER_ENTITY_THING 1
+
+// `actor` is the player.
+#define LAMBEER_EVENT_JOINED 1
+
+// Bit `n` of `value` says that stat `n` changed.
+#define LAMBEER_EVENT_STATS 2
+
+// The effect `name` started, if `value` is 1, or ended.
+#define LAMBEER_EVENT_EFFECT 3
+
+// The inventory changed.
+#define LAMBEER_EVENT_ITEMS 4
+
+#define LAMBEER_EVENT_DIED 5
+
+#define LAMBEER_EVENT_RESPAWNED 6
+
+// An action changed nothing. `name` is why, such as `out_of_reach`.
+#define LAMBEER_EVENT_REFUSED 7
+
+// `name` said `text`. The server's name is empty.
+#define LAMBEER_EVENT_CHAT 8
+
+// `actor`, nearby, did the `LAMBEER_DEED_` in `value`, with `item_kind`.
+#define LAMBEER_EVENT_DEED 9
+
+// Something was struck at `position`: a body, if `value` is 1.
+#define LAMBEER_EVENT_IMPACT 10
+
+// The activity `name` took the `LAMBEER_TURN_` in `value`. `text` is for the player, and `reason` is why it ended.
+#define LAMBEER_EVENT_ACTIVITY 11
+
+// The knowledge grid changed.
+#define LAMBEER_EVENT_KNOWLEDGE 12
+
+// Any other named message or nearby event: `name`, and its archive in `data`. None will move to another type.
+#define LAMBEER_EVENT_MESSAGE 13
+
+#define LAMBEER_DEED_SHOT 0
+
+#define LAMBEER_DEED_DRY_FIRE 1
+
+#define LAMBEER_DEED_RELOAD 2
+
+#define LAMBEER_DEED_SWING 3
+
+#define LAMBEER_DEED_THROW 4
+
+#define LAMBEER_DEED_BLOCK 5
+
+#define LAMBEER_DEED_PARRY 6
+
+#define LAMBEER_DEED_BREAK 7
+
+#define LAMBEER_DEED_DROP 8
+
+#define LAMBEER_DEED_DEATH 9
+
+#define LAMBEER_TURN_STARTED 0
+
+#define LAMBEER_TURN_SWITCHED 1
+
+#define LAMBEER_TURN_CANCELLED 2
+
+#define LAMBEER_TURN_COMPLETED 3
+
+#define LAMBEER_GAIT_WALK 0
+
+#define LAMBEER_GAIT_JOG 1
+
+#define LAMBEER_GAIT_SPRINT 2
+
+#define LAMBEER_STANCE_STANDING 0
+
+#define LAMBEER_STANCE_CROUCHED 1
+
+#define LAMBEER_STANCE_PRONE 2
+
+#define LAMBEER_AIM_HIP 0
+
+#define LAMBEER_AIM_SHOULDER 1
+
+#define LAMBEER_AIM_SIGHTS 2
+
+// A held trigger keeps an automatic weapon firing, after a `lambeer_attack`.
+#define LAMBEER_BUTTON_LEFT_TRIGGER 1
+
+#define LAMBEER_BUTTON_RIGHT_TRIGGER 2
+
+// The camera is over the left shoulder, and not the right.
+#define LAMBEER_BUTTON_LEFT_SHOULDER 4
+
+// No slot, or no kind of item.
+#define LAMBEER_NONE 65535
+
+#define LAMBEER_SLOT_HEAD 0
+
+#define LAMBEER_SLOT_TORSO 1
+
+#define LAMBEER_SLOT_LEGS 2
+
+#define LAMBEER_SLOT_FEET 3
+
+#define LAMBEER_SLOT_GLOVES 4
+
+#define LAMBEER_SLOT_VEST 5
+
+#define LAMBEER_SLOT_BACKPACK 6
+
+#define LAMBEER_SLOT_LEFT_HAND 7
+
+#define LAMBEER_SLOT_RIGHT_HAND 8
+
+#define LAMBEER_SLOT_BACK1 9
+
+#define LAMBEER_SLOT_BACK2 10
+
+#define LAMBEER_SLOT_QUICK1 11
+
+#define LAMBEER_SLOT_QUICK2 12
+
+#define LAMBEER_SLOT_QUICK3 13
+
+#define LAMBEER_SLOT_QUICK4 14
+
+// Wherever the player has room. Only a destination.
+#define LAMBEER_PLACE_STOWED 0
+
+#define LAMBEER_PLACE_POCKETS 1
+
+// The target is a `LAMBEER_SLOT_`.
+#define LAMBEER_PLACE_SLOT 2
+
+// The target is the item that holds it, such as a bag.
+#define LAMBEER_PLACE_INSIDE 3
+
+// The target is the stack to merge with. Only a destination.
+#define LAMBEER_PLACE_STACK 4
+
+// The target is a container, such as a crate.
+#define LAMBEER_PLACE_THING 5
+
+// Only a destination.
+#define LAMBEER_PLACE_GROUND 6
+
+// It is in the thing that the player is looting, and not carried.
+#define LAMBEER_ITEM_LOOT 1
+
+// It is in a compartment that only `lambeer_handle` and the rules work, such as a magazine.
+#define LAMBEER_ITEM_LOADED 2
+
+#define LAMBEER_KIND_TWO_HANDED 1
+
+// Resolving, joining, or getting the map.
+#define LAMBEER_STATE_CONNECTING 0
+
+#define LAMBEER_STATE_PLAYING 1
+
+// It is over, and the background thread is ending.
+#define LAMBEER_STATE_CLOSING 2
+
+// The thread has ended. After `lambeer_free`, nothing of this client is left.
+#define LAMBEER_STATE_CLOSED 3
+
+#define LAMBEER_CLOSE_STOPPING 1
+
+#define LAMBEER_CLOSE_FULL 2
+
+#define LAMBEER_CLOSE_BAD_NAME 3
+
+#define LAMBEER_CLOSE_REPLACED 4
+
+#define LAMBEER_CLOSE_KICKED 5
+
+#define LAMBEER_CLOSE_MALFORMED 6
+
+// A wrong password, a ban, or the allow list.
+#define LAMBEER_CLOSE_DENIED 7
+
+#define LAMBEER_CLOSE_BACKLOG 8
+
+#define LAMBEER_CLOSE_SILENT 9
+
+#define LAMBEER_STAT_HEALTH 0
+
+#define LAMBEER_STAT_STAMINA 1
+
+#define LAMBEER_STAT_HUNGER 2
+
+#define LAMBEER_STAT_THIRST 3
+
+#define LAMBEER_STAT_TEMPERATURE 4
+
+#define LAMBEER_STAT_ENERGY 5
+
+#define LAMBEER_STAT_SLEEP 6
+
+#define LAMBEER_STAT_IMMUNITY 7
+
+// Of the player and of others.
+#define LAMBEER_BODY_DEAD 1
+
+#define LAMBEER_BODY_AIRBORNE 2
+
+#define LAMBEER_BODY_VAULTING 4
+
+// Of the player only: the server moves the body without regard to input, as in an activity.
+#define LAMBEER_BODY_DRIVEN 8
+
+// Of the player only: out of Stamina.
+#define LAMBEER_BODY_EXHAUSTED 16
+
+// Of the player only.
+#define LAMBEER_BODY_CANNOT_AIM 32
+
+// Of others only: `gait` applies.
+#define LAMBEER_BODY_MOVING 64
+
+// Of others only.
+#define LAMBEER_BODY_ASLEEP 128
+
+// One player's connection to one server.
+typedef struct LambeerClient LambeerClient;
+
+// `LAMBEER_OK`, `LAMBEER_END` or a `LAMBEER_ERROR_`, which is negative.
+typedef int32_t LambeerResult;
+
+// UTF-8 that ends with a zero byte.
+typedef const char *LambeerText;
+
+typedef struct LambeerActivity {
+  uint32_t size;
+  // `LAMBEER_ACTIVITY_` bits.
+  uint32_t flags;
+  LambeerText id;
+  LambeerText label;
+  // What the player is said to be doing.
+  LambeerText doing;
+} LambeerActivity;
+
+typedef struct LambeerEntity {
+  uint32_t size;
+  // A `LAMBEER_ENTITY_`. Actors and things are numbered separately.
+  uint32_t category;
+  uint64_t id;
+  // A player's name, or what a thing is, such as `bed`.
+  LambeerText name;
+  // The feet or the base, interpolated to the time of the last poll, as the angles are.
+  float position[3];
+  float yaw;
+  float pitch;
+  // `LAMBEER_BODY_` bits.
+  uint32_t flags;
+  uint32_t gait;
+  uint32_t stance;
+  uint32_t aim;
+  // It changes with each teleport or respawn: do not smooth across that.
+  uint32_t warps;
+  // Each from 0 to 3.
+  uint32_t blood;
+  uint32_t wetness;
+  // By `LAMBEER_SLOT_`, the kind of item that is seen there, or `LAMBEER_NONE`.
+  uint32_t outfit[16];
+  // For an item lying in the open; otherwise 0, `LAMBEER_NONE` and 0.
+  uint64_t item;
+  uint32_t item_kind;
+  uint32_t item_count;
+} LambeerEntity;
+
+// Bytes that the client owns.
+typedef struct LambeerBytes {
+  uint32_t size;
+  uint32_t length;
+  const uint8_t *data;
+} LambeerBytes;
+
+// What its type does not mention is 0, empty or `LAMBEER_NONE`.
+typedef struct LambeerEvent {
+  uint32_t size;
+  // A `LAMBEER_EVENT_`. Skip any that you do not know.
+  uint32_t type;
+  uint32_t value;
+  uint32_t actor;
+  uint32_t item_kind;
+  float position[3];
+  LambeerText name;
+  LambeerText text;
+  LambeerText reason;
+  const uint8_t *data;
+  size_t length;
+} LambeerEvent;
+
+typedef struct LambeerInput {
+  uint32_t size;
+  // From -1 to 1; more counts as 1.
+  float forward;
+  float right;
+  float yaw;
+  // From -90 to 90; more counts as 90.
+  float pitch;
+  // A `LAMBEER_GAIT_`.
+  uint32_t gait;
+  // A `LAMBEER_STANCE_`.
+  uint32_t stance;
+  // A `LAMBEER_AIM_`.
+  uint32_t aim;
+  // `LAMBEER_BUTTON_` bits.
+  uint32_t buttons;
+} LambeerInput;
+
+typedef struct LambeerItemKind {
+  uint32_t size;
+  // `LAMBEER_KIND_` bits.
+  uint32_t flags;
+  // Such as `Item.Bandage`.
+  LambeerText id;
+  LambeerText label;
+  // The weight of one, empty.
+  uint32_t grams;
+  // The room that a stack takes.
+  uint32_t room;
+  // The most in a stack.
+  uint32_t stack;
+  // The `LAMBEER_SLOT_` in which it is worn, or `LAMBEER_NONE`.
+  uint32_t worn;
+} LambeerItemKind;
+
+typedef struct LambeerItem {
+  uint32_t size;
+  // `LAMBEER_ITEM_` bits.
+  uint32_t flags;
+  uint64_t id;
+  // For `lambeer_item_kind`, which does not know an inert item's.
+  uint32_t kind;
+  uint32_t count;
+  // A `LAMBEER_PLACE_`, which says what `target` is.
+  uint32_t place;
+  // Its order in that place; in a magazine, the highest fires first.
+  uint32_t rank;
+  uint64_t target;
+  // With `LAMBEER_PLACE_INSIDE`, the compartment's name.
+  LambeerText compartment;
+  // Each from 0 to 3.
+  uint32_t blood;
+  uint32_t wetness;
+} LambeerItem;
+
+typedef struct LambeerOptions {
+  uint32_t size;
+  // `HOST:PORT`.
+  LambeerText server;
+  // The name to play under.
+  LambeerText name;
+  // The path of the player's key, which is made if it is missing. To lose it is to lose the character.
+  LambeerText identity_file;
+  // The server's fingerprint, as 64 hex digits. With null, any server is trusted, and gets the password.
+  LambeerText fingerprint;
+  // Null for none.
+  LambeerText password;
+} LambeerOptions;
+
+typedef struct LambeerStatus {
+  uint32_t size;
+  // A `LAMBEER_STATE_`.
+  uint32_t state;
+  // Why it is closing or closed; `LAMBEER_OK` before that, and after `lambeer_leave`.
+  LambeerResult error;
+  // With `LAMBEER_ERROR_CLOSED`, a `LAMBEER_CLOSE_`.
+  uint32_t close_code;
+  // The error, for people to read.
+  LambeerText reason;
+  // The server's, to pin next time; empty until playing.
+  LambeerText fingerprint;
+} LambeerStatus;
+
+// A square of terrain, centred on the origin. It does not change while playing.
+typedef struct LambeerMap {
+  uint32_t size;
+  // Samples a side.
+  uint32_t side;
+  // Rows from -Z to +Z, each from -X to +X. A cell is split from its (-X, -Z) corner to its (+X, +Z) one.
+  const uint16_t *samples;
+  // From the first sample of a row to the last.
+  float width_m;
+  // A height is `lowest_m + sample * step_m`.
+  float lowest_m;
+  float step_m;
+  uint32_t solid_count;
+  // The SHA-256 that names it, for caching what is built from it.
+  uint8_t hash[32];
+} LambeerMap;
+
+// A box, turned about the vertical.
+typedef struct LambeerSolid {
+  uint32_t size;
+  float center[3];
+  float half_size[3];
+  float yaw;
+} LambeerSolid;
+
+typedef struct LambeerPlayer {
+  uint32_t size;
+  // The player's id as an actor, theirs for good.
+  uint32_t id;
+  // The thing that the player is looting; 0 for none.
+  uint64_t looting;
+  // `LAMBEER_BODY_` bits.
+  uint32_t flags;
+  // The stance and the aim that were granted, and the fastest gait that would be.
+  uint32_t stance;
+  uint32_t aim;
+  uint32_t fastest_gait;
+  // The feet: predicted, once a tick, or interpolated while driven.
+  float position[3];
+  float velocity[3];
+  // The line along which the server judges a shot, before recoil. The camera belongs on it.
+  float sight_origin[3];
+  float sight_direction[3];
+  // By `LAMBEER_STAT_`, each from 0 to 100.
+  float stats[8];
+  float carried_kg;
+  // The server's ticks a second.
+  uint32_t tick_rate;
+  // The frame of the newest snapshot.
+  uint32_t frame;
+  // How many times prediction has been wrong.
+  uint32_t corrections;
+} LambeerPlayer;
+
+typedef struct LambeerEffect {
+  uint32_t size;
+  // Higher is worse.
+  uint32_t severity;
+  // The world time at which it started.
+  uint64_t since_ms;
+  LambeerText id;
+  // A category shows one effect at a time.
+  LambeerText category;
+  LambeerText label;
+  // A few letters for its badge.
+  LambeerText icon;
+  // What it is, what it does, and what ends it.
+  LambeerText description;
+  LambeerText consequence;
+  LambeerText remedy;
+  // How far to dim the screen, from 0 to 1.
+  float screen_dim;
+} LambeerEffect;
+
+#define LAMBEER_OK 0
+
+// There is no such element: the end of a list or of the events. It sets no message.
+#define LAMBEER_END 1
+
+// A null pointer, a wrong `size`, an unknown constant, bad UTF-8, or a number out of range.
+#define LAMBEER_ERROR_ARGUMENT -1
+
+// The client's state is not `LAMBEER_STATE_PLAYING`.
+#define LAMBEER_ERROR_NOT_PLAYING -2
+
+// This server has no such message: its module is off.
+#define LAMBEER_ERROR_UNSUPPORTED -3
+
+// 64 actions are waiting for the server. Poll, and try again.
+#define LAMBEER_ERROR_BUSY -4
+
+// A fault in the library, or no thread to be had. The client can only be freed.
+#define LAMBEER_ERROR_INTERNAL -5
+
+// The identity file could not be read or made. This and the rest come in `LambeerStatus.error`.
+#define LAMBEER_ERROR_IDENTITY -6
+
+// The server's address could not be resolved.
+#define LAMBEER_ERROR_ADDRESS -7
+
+// The server's key is not the pinned one.
+#define LAMBEER_ERROR_FINGERPRINT -8
+
+// The server speaks another version of the protocol.
+#define LAMBEER_ERROR_VERSION -9
+
+#define LAMBEER_ERROR_TIMED_OUT -10
+
+// The server closed the connection: see `LambeerStatus.close_code`.
+#define LAMBEER_ERROR_CLOSED -11
+
+// The connection failed in any other way.
+#define LAMBEER_ERROR_CONNECTION -12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Jumps, or vaults what is ahead. Like every action it applies once, in order, with the next command;
+// `LAMBEER_OK` means that it is queued, and the server may answer with `LAMBEER_EVENT_REFUSED`.
+LambeerResult lambeer_jump(struct LambeerClient *client);
+
+// Uses a thing: a bed, a well, a crate, a lying item. 0 is nothing.
+LambeerResult lambeer_interact(struct LambeerClient *client, uint64_t thing);
+
+// Asks for a new life.
+LambeerResult lambeer_respawn(struct LambeerClient *client);
+
+// Says a line to every player.
+LambeerResult lambeer_say(struct LambeerClient *client, LambeerText text);
+
+// Chooses a look, in the first visit or at a barber. `female` is 0 or 1.
+LambeerResult lambeer_set_appearance(struct LambeerClient *client,
+                                     uint32_t female,
+                                     uint8_t hair,
+                                     uint8_t skin,
+                                     uint8_t eyes);
+
+// Sends any action by name, such as `chat.say/1`, as an archive of up to 510 bytes (see docs/protocol.md).
+// The server closes the connection if it is not valid. `archive` may be null if `length` is 0.
+LambeerResult lambeer_send(struct LambeerClient *client,
+                           LambeerText name,
+                           const uint8_t *archive,
+                           size_t length);
+
+// Lists the server's activities.
+LambeerResult lambeer_activity(struct LambeerClient *client, uint32_t index, struct LambeerActivity *out);
+
+// Starts an activity, or cancels it if it is the present one.
+LambeerResult lambeer_pick_activity(struct LambeerClient *client, LambeerText id);
+
+// Starts an activity that needs a destination, such as `travel`.
+LambeerResult lambeer_pick_activity_to(struct LambeerClient *client, LambeerText id, float x, float z);
+
+// Asks what a trip would take. The answer is the message `activity.planned/1`.
+LambeerResult lambeer_plan_travel(struct LambeerClient *client, float x, float z);
+
+// Asks about a place, during the activity `inspect`. The answer is the message `activity.readout/1`.
+LambeerResult lambeer_inspect(struct LambeerClient *client, float x, float z);
+
+// Asks for 1 to 64 cells a side of a layer, during `inspect`. The answer is the message `activity.overlay/1`.
+LambeerResult lambeer_inspect_grid(struct LambeerClient *client,
+                                   LambeerText layer,
+                                   float x,
+                                   float z,
+                                   uint32_t side);
+
+// Presses an attack along the newest input's view, at the world as the last poll showed it.
+LambeerResult lambeer_attack(struct LambeerClient *client, uint32_t hand, uint32_t strike);
+
+// Begins a `LAMBEER_WORK_` on an item. `other` is the item to load, insert, attach, detach or repair with.
+LambeerResult lambeer_handle(struct LambeerClient *client, uint64_t item, uint32_t work, uint64_t other);
+
+// Lists everything in range, except the player.
+LambeerResult lambeer_entity(struct LambeerClient *client, uint32_t index, struct LambeerEntity *out);
+
+// Any public state of the entity at `index`, such as `inventory.appearance/1` or `crafting.lit/1`, as an
+// archive; `LAMBEER_END` if it has none.
+LambeerResult lambeer_entity_state(struct LambeerClient *client,
+                                   uint32_t index,
+                                   LambeerText name,
+                                   struct LambeerBytes *out);
+
+// Why the last call on this thread that failed did so; empty before any. It lasts until the next fails.
+const char *lambeer_error(void);
+
+// Takes the oldest event, or returns `LAMBEER_END`. The newest 4,096 are kept, even after closing.
+LambeerResult lambeer_next_event(struct LambeerClient *client, struct LambeerEvent *out);
+
+// Sets what the player holds, until it is set again.
+LambeerResult lambeer_set_input(struct LambeerClient *client, const struct LambeerInput *input);
+
+// Lists the catalogue. An item's `kind` is an index of it.
+LambeerResult lambeer_item_kind(struct LambeerClient *client, uint32_t kind, struct LambeerItemKind *out);
+
+// Lists what the player carries, contents included, and then what they are looting.
+LambeerResult lambeer_item(struct LambeerClient *client, uint32_t index, struct LambeerItem *out);
+
+// A module's state of the item at `index`, such as `combat.weapon/1`, as an archive; `LAMBEER_END` if it has none.
+LambeerResult lambeer_item_state(struct LambeerClient *client,
+                                 uint32_t index,
+                                 LambeerText name,
+                                 struct LambeerBytes *out);
+
+// Picks up, drops, equips, moves, splits or merges. `place` is a `LAMBEER_PLACE_`, which says what `target` is.
+LambeerResult lambeer_move_item(struct LambeerClient *client,
+                                uint64_t item,
+                                uint32_t count,
+                                uint32_t place,
+                                uint64_t target);
+
+// Eats, drinks or applies a carried item.
+LambeerResult lambeer_use_item(struct LambeerClient *client, uint64_t item);
+
+// Sets a carried bed or campfire down ahead.
+LambeerResult lambeer_place_item(struct LambeerClient *client, uint64_t item);
+
+// Begins a recipe. The message `crafting.recipes/1` lists them.
+LambeerResult lambeer_craft(struct LambeerClient *client, LambeerText recipe);
+
+// Starts joining a server, and sets `*client`, to null on failure. `lambeer_poll` tells how it goes.
+LambeerResult lambeer_connect(const struct LambeerOptions *options, struct LambeerClient **client);
+
+// Reads what has arrived, predicts, and sends what is due. Call it each time you draw, and at least
+// once a tick. A connection that has ended is not a failure of this call: see `out`.
+LambeerResult lambeer_poll(struct LambeerClient *client, struct LambeerStatus *out);
+
+// Starts leaving, or gives up joining; actions that are still waiting may be lost. Before exiting or
+// unloading the library, poll until `LAMBEER_STATE_CLOSED`: half a second at most, unless a name is being resolved.
+LambeerResult lambeer_leave(struct LambeerClient *client);
+
+// Frees a client; null is allowed. If it is not closed, its thread leaves the game and ends by itself.
+void lambeer_free(struct LambeerClient *client);
+
+// Reads the terrain.
+LambeerResult lambeer_map(struct LambeerClient *client, struct LambeerMap *out);
+
+// Lists the boxes on the terrain.
+LambeerResult lambeer_solid(struct LambeerClient *client, uint32_t index, struct LambeerSolid *out);
+
+// Lists the rows of the knowledge grid, a square that covers the map, from -Z to +Z. A row is a byte for each
+// cell, from -X to +X: 0 for unknown, up to 255. It changes with `LAMBEER_EVENT_KNOWLEDGE`.
+LambeerResult lambeer_knowledge(struct LambeerClient *client, uint32_t row, struct LambeerBytes *out);
+
+// Reads the player's state.
+LambeerResult lambeer_player(struct LambeerClient *client, struct LambeerPlayer *out);
+
+// Lists the player's effects, oldest first.
+LambeerResult lambeer_effect(struct LambeerClient *client, uint32_t index, struct LambeerEffect *out);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* LAMBEER_H */

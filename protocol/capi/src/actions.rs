@@ -1,0 +1,67 @@
+//! Plain actions, and those of modules that this library does not know.
+
+use lambeer_client::MAX_NAMED_BYTES;
+use lambeer_client::messages::{Appearance, Interact, Respawn, Say};
+
+use crate::client::{LambeerClient, act, with};
+use crate::error::{Error, LambeerResult, choose};
+use crate::pointers::{LambeerText, null};
+
+/// Jumps, or vaults what is ahead. Like every action it applies once, in order, with the next command;
+/// `LAMBEER_OK` means that it is queued, and the server may answer with `LAMBEER_EVENT_REFUSED`.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_jump(client: Option<&mut LambeerClient>) -> LambeerResult {
+    with(client, |client| Ok(client.playing()?.session_mut().jump()?))
+}
+
+/// Uses a thing: a bed, a well, a crate, a lying item. 0 is nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_interact(client: Option<&mut LambeerClient>, thing: u64) -> LambeerResult {
+    act(client, || Ok(Interact { thing }))
+}
+
+/// Asks for a new life.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_respawn(client: Option<&mut LambeerClient>) -> LambeerResult {
+    act(client, || Ok(Respawn {}))
+}
+
+/// Says a line to every player.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_say(client: Option<&mut LambeerClient>, text: LambeerText) -> LambeerResult {
+    act(client, || Ok(Say { text: text.required("text")? }))
+}
+
+/// Chooses a look, in the first visit or at a barber. `female` is 0 or 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_set_appearance(
+    client: Option<&mut LambeerClient>,
+    female: u32,
+    hair: u8,
+    skin: u8,
+    eyes: u8,
+) -> LambeerResult {
+    act(client, || Ok(Appearance { female: choose("female", &[false, true], female)?, hair, skin, eyes }))
+}
+
+/// Sends any action by name, such as `chat.say/1`, as an archive of up to 510 bytes (see docs/protocol.md).
+/// The server closes the connection if it is not valid. `archive` may be null if `length` is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_send(
+    client: Option<&mut LambeerClient>,
+    name: LambeerText,
+    archive: *const u8,
+    length: usize,
+) -> LambeerResult {
+    with(client, |client| {
+        let archive = match length {
+            0 => &[],
+            _ if archive.is_null() => return Err(null("archive")),
+            // SAFETY: it is not null, and the header requires it to lead to `length` bytes.
+            1..=MAX_NAMED_BYTES => unsafe { std::slice::from_raw_parts(archive, length) },
+            _ => return Err(Error::argument("length", format!("may be {MAX_NAMED_BYTES} at most"))),
+        };
+        let name = name.required("name")?;
+        Ok(client.playing()?.act_named(&name, archive)?)
+    })
+}

@@ -1,0 +1,209 @@
+//! The catalogue, the inventory, and what can be done with items.
+
+use lambeer_client::Session;
+use lambeer_client::messages::{Craft, Destination, ItemView, Location, MoveItem, PlaceItem, Slot, UseItem};
+
+use crate::client::{LambeerClient, View, act, fill, flags};
+use crate::error::{END, LambeerResult, Result, choose};
+use crate::lent::LambeerBytes;
+use crate::pointers::LambeerText;
+
+/// No slot, or no kind of item.
+pub const LAMBEER_NONE: u32 = 65535;
+
+pub const LAMBEER_SLOT_HEAD: u32 = 0;
+pub const LAMBEER_SLOT_TORSO: u32 = 1;
+pub const LAMBEER_SLOT_LEGS: u32 = 2;
+pub const LAMBEER_SLOT_FEET: u32 = 3;
+pub const LAMBEER_SLOT_GLOVES: u32 = 4;
+pub const LAMBEER_SLOT_VEST: u32 = 5;
+pub const LAMBEER_SLOT_BACKPACK: u32 = 6;
+pub const LAMBEER_SLOT_LEFT_HAND: u32 = 7;
+pub const LAMBEER_SLOT_RIGHT_HAND: u32 = 8;
+pub const LAMBEER_SLOT_BACK1: u32 = 9;
+pub const LAMBEER_SLOT_BACK2: u32 = 10;
+pub const LAMBEER_SLOT_QUICK1: u32 = 11;
+pub const LAMBEER_SLOT_QUICK2: u32 = 12;
+pub const LAMBEER_SLOT_QUICK3: u32 = 13;
+pub const LAMBEER_SLOT_QUICK4: u32 = 14;
+
+/// Wherever the player has room. Only a destination.
+pub const LAMBEER_PLACE_STOWED: u32 = 0;
+pub const LAMBEER_PLACE_POCKETS: u32 = 1;
+/// The target is a `LAMBEER_SLOT_`.
+pub const LAMBEER_PLACE_SLOT: u32 = 2;
+/// The target is the item that holds it, such as a bag.
+pub const LAMBEER_PLACE_INSIDE: u32 = 3;
+/// The target is the stack to merge with. Only a destination.
+pub const LAMBEER_PLACE_STACK: u32 = 4;
+/// The target is a container, such as a crate.
+pub const LAMBEER_PLACE_THING: u32 = 5;
+/// Only a destination.
+pub const LAMBEER_PLACE_GROUND: u32 = 6;
+
+/// It is in the thing that the player is looting, and not carried.
+pub const LAMBEER_ITEM_LOOT: u32 = 1;
+/// It is in a compartment that only `lambeer_handle` and the rules work, such as a magazine.
+pub const LAMBEER_ITEM_LOADED: u32 = 2;
+
+pub const LAMBEER_KIND_TWO_HANDED: u32 = 1;
+
+#[repr(C)]
+pub struct LambeerItemKind {
+    pub size: u32,
+    /// `LAMBEER_KIND_` bits.
+    pub flags: u32,
+    /// Such as `Item.Bandage`.
+    pub id: LambeerText,
+    pub label: LambeerText,
+    /// The weight of one, empty.
+    pub grams: u32,
+    /// The room that a stack takes.
+    pub room: u32,
+    /// The most in a stack.
+    pub stack: u32,
+    /// The `LAMBEER_SLOT_` in which it is worn, or `LAMBEER_NONE`.
+    pub worn: u32,
+}
+
+#[repr(C)]
+pub struct LambeerItem {
+    pub size: u32,
+    /// `LAMBEER_ITEM_` bits.
+    pub flags: u32,
+    pub id: u64,
+    /// For `lambeer_item_kind`, which does not know an inert item's.
+    pub kind: u32,
+    pub count: u32,
+    /// A `LAMBEER_PLACE_`, which says what `target` is.
+    pub place: u32,
+    /// Its order in that place; in a magazine, the highest fires first.
+    pub rank: u32,
+    pub target: u64,
+    /// With `LAMBEER_PLACE_INSIDE`, the compartment's name.
+    pub compartment: LambeerText,
+    /// Each from 0 to 3.
+    pub blood: u32,
+    pub wetness: u32,
+}
+
+/// Lists the catalogue. An item's `kind` is an index of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_item_kind(
+    client: Option<&mut LambeerClient>,
+    kind: u32,
+    out: *mut LambeerItemKind,
+) -> LambeerResult {
+    let query = |View { session, lent, .. }: View| {
+        let kind =
+            kind.try_into().ok().and_then(|kind| session.mirror().inventory().kind(kind)).ok_or(END)?;
+        Ok(LambeerItemKind {
+            size: 0,
+            flags: flags([(LAMBEER_KIND_TWO_HANDED, kind.two_handed)]),
+            id: lent.text(&kind.id),
+            label: lent.text(&kind.label),
+            grams: kind.grams,
+            room: kind.size,
+            stack: kind.stack,
+            worn: kind.worn.map_or(LAMBEER_NONE, |slot| slot as u32),
+        })
+    };
+    // SAFETY: the header requires `out` to be null or a struct of its stated size.
+    unsafe { fill(client, out, query) }
+}
+
+/// Lists what the player carries, contents included, and then what they are looting.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_item(
+    client: Option<&mut LambeerClient>,
+    index: u32,
+    out: *mut LambeerItem,
+) -> LambeerResult {
+    let query = |View { session, lent, .. }: View| {
+        let (item, is_loot) = nth(session, index)?;
+        let (place, target, compartment) = match &item.location {
+            Location::Pockets => (LAMBEER_PLACE_POCKETS, 0, ""),
+            Location::Slot(slot) => (LAMBEER_PLACE_SLOT, *slot as u64, ""),
+            Location::Inside(outer, compartment) => (LAMBEER_PLACE_INSIDE, *outer, compartment.as_str()),
+            Location::Thing(thing) => (LAMBEER_PLACE_THING, *thing, ""),
+        };
+        let is_loaded = session.mirror().inventory().is_loaded(item);
+        Ok(LambeerItem {
+            size: 0,
+            flags: flags([(LAMBEER_ITEM_LOOT, is_loot), (LAMBEER_ITEM_LOADED, is_loaded)]),
+            id: item.id,
+            kind: item.kind.into(),
+            count: item.count,
+            place,
+            rank: item.rank.into(),
+            target,
+            compartment: lent.text(compartment),
+            blood: item.looks.blood.into(),
+            wetness: item.looks.wetness.into(),
+        })
+    };
+    // SAFETY: the header requires `out` to be null or a struct of its stated size.
+    unsafe { fill(client, out, query) }
+}
+
+/// A module's state of the item at `index`, such as `combat.weapon/1`, as an archive; `LAMBEER_END` if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_item_state(
+    client: Option<&mut LambeerClient>,
+    index: u32,
+    name: LambeerText,
+    out: *mut LambeerBytes,
+) -> LambeerResult {
+    let query = |View { session, lent, .. }: View| {
+        let name = name.required("name")?;
+        lent.archive(session.mirror(), &nth(session, index)?.0.states, &name)
+    };
+    // SAFETY: the header requires `out` to be null or a struct of its stated size.
+    unsafe { fill(client, out, query) }
+}
+
+/// An item, and whether it is loot.
+fn nth(session: &Session, index: u32) -> Result<(&ItemView, bool)> {
+    let inventory = session.mirror().inventory();
+    let carried = inventory.carried().map(|item| (item, false));
+    carried.chain(inventory.loot().map(|item| (item, true))).nth(index as usize).ok_or(END)
+}
+
+/// Picks up, drops, equips, moves, splits or merges. `place` is a `LAMBEER_PLACE_`, which says what `target` is.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_move_item(
+    client: Option<&mut LambeerClient>,
+    item: u64,
+    count: u32,
+    place: u32,
+    target: u64,
+) -> LambeerResult {
+    use Destination::{Bag, Ground, Pockets, Stack, Stowed, Thing};
+    act(client, || {
+        let slot = match place {
+            LAMBEER_PLACE_SLOT => choose("target", &Slot::ALL, target.try_into().unwrap_or(u32::MAX))?,
+            _ => Slot::default(),
+        };
+        let places =
+            [Stowed, Pockets, Destination::Slot(slot), Bag(target), Stack(target), Thing(target), Ground];
+        Ok(MoveItem { item, count, to: choose("place", &places, place)? })
+    })
+}
+
+/// Eats, drinks or applies a carried item.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_use_item(client: Option<&mut LambeerClient>, item: u64) -> LambeerResult {
+    act(client, || Ok(UseItem { item }))
+}
+
+/// Sets a carried bed or campfire down ahead.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_place_item(client: Option<&mut LambeerClient>, item: u64) -> LambeerResult {
+    act(client, || Ok(PlaceItem { item }))
+}
+
+/// Begins a recipe. The message `crafting.recipes/1` lists them.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_craft(client: Option<&mut LambeerClient>, recipe: LambeerText) -> LambeerResult {
+    act(client, || Ok(Craft { recipe: recipe.required("recipe")? }))
+}

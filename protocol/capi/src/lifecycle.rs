@@ -1,0 +1,154 @@
+//! Connecting, polling and leaving.
+
+use std::time::Instant;
+
+use crate::client::{LambeerClient, with};
+use crate::error::{Error, LambeerResult, guard};
+use crate::pointers::{LambeerText, Record, null};
+use crate::worker::{Plan, Worker};
+
+/// Resolving, joining, or getting the map.
+pub const LAMBEER_STATE_CONNECTING: u32 = 0;
+pub const LAMBEER_STATE_PLAYING: u32 = 1;
+/// It is over, and the background thread is ending.
+pub const LAMBEER_STATE_CLOSING: u32 = 2;
+/// The thread has ended. After `lambeer_free`, nothing of this client is left.
+pub const LAMBEER_STATE_CLOSED: u32 = 3;
+
+pub const LAMBEER_CLOSE_STOPPING: u32 = 1;
+pub const LAMBEER_CLOSE_FULL: u32 = 2;
+pub const LAMBEER_CLOSE_BAD_NAME: u32 = 3;
+pub const LAMBEER_CLOSE_REPLACED: u32 = 4;
+pub const LAMBEER_CLOSE_KICKED: u32 = 5;
+pub const LAMBEER_CLOSE_MALFORMED: u32 = 6;
+/// A wrong password, a ban, or the allow list.
+pub const LAMBEER_CLOSE_DENIED: u32 = 7;
+pub const LAMBEER_CLOSE_BACKLOG: u32 = 8;
+pub const LAMBEER_CLOSE_SILENT: u32 = 9;
+
+#[repr(C)]
+pub struct LambeerOptions {
+    pub size: u32,
+    /// `HOST:PORT`.
+    pub server: LambeerText,
+    /// The name to play under.
+    pub name: LambeerText,
+    /// The path of the player's key, which is made if it is missing. To lose it is to lose the character.
+    pub identity_file: LambeerText,
+    /// The server's fingerprint, as 64 hex digits. With null, any server is trusted, and gets the password.
+    pub fingerprint: LambeerText,
+    /// Null for none.
+    pub password: LambeerText,
+}
+
+#[repr(C)]
+pub struct LambeerStatus {
+    pub size: u32,
+    /// A `LAMBEER_STATE_`.
+    pub state: u32,
+    /// Why it is closing or closed; `LAMBEER_OK` before that, and after `lambeer_leave`.
+    pub error: LambeerResult,
+    /// With `LAMBEER_ERROR_CLOSED`, a `LAMBEER_CLOSE_`.
+    pub close_code: u32,
+    /// The error, for people to read.
+    pub reason: LambeerText,
+    /// The server's, to pin next time; empty until playing.
+    pub fingerprint: LambeerText,
+}
+
+/// Starts joining a server, and sets `*client`, to null on failure. `lambeer_poll` tells how it goes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_connect(
+    options: *const LambeerOptions,
+    client: *mut *mut LambeerClient,
+) -> LambeerResult {
+    guard(|| {
+        if client.is_null() {
+            return Err(null("client"));
+        }
+        // SAFETY: `client` is not null, and the header requires both pointers to be valid.
+        let options = unsafe {
+            client.write(std::ptr::null_mut());
+            Record::new("options", options)
+        }?
+        .read()?;
+        let pin = options.fingerprint.optional("fingerprint")?.map(|text| text.parse()).transpose();
+        let worker = Worker::start(Plan {
+            server: options.server.required("server")?,
+            name: options.name.required("name")?,
+            password: options.password.optional("password")?.unwrap_or_default(),
+            identity: options.identity_file.required("identity_file")?.into(),
+            pin: pin.map_err(|_| Error::argument("fingerprint", "is not 64 hexadecimal digits"))?,
+        })?;
+        // SAFETY: as above.
+        unsafe { client.write(Box::into_raw(Box::new(LambeerClient::new(worker)))) };
+        Ok(())
+    })
+}
+
+/// Reads what has arrived, predicts, and sends what is due. Call it each time you draw, and at least
+/// once a tick. A connection that has ended is not a failure of this call: see `out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_poll(
+    client: Option<&mut LambeerClient>,
+    out: *mut LambeerStatus,
+) -> LambeerResult {
+    with(client, |client| {
+        // SAFETY: the header requires `out` to be null or a struct of its stated size.
+        let out = unsafe { Record::new("out", out) }?;
+        client.lent.clear();
+        advance(client);
+        let state = match (&client.connection, &client.ending) {
+            (Some(_), _) => LAMBEER_STATE_PLAYING,
+            (None, None) => LAMBEER_STATE_CONNECTING,
+            _ if client.worker.is_finished() => LAMBEER_STATE_CLOSED,
+            _ => LAMBEER_STATE_CLOSING,
+        };
+        let Error { code, close_code, message } = client.ending.clone().unwrap_or_default();
+        let [reason, fingerprint] = [&message, &client.fingerprint].map(|text| client.lent.text(text));
+        out.write(LambeerStatus { size: 0, state, error: code, close_code, reason, fingerprint });
+        Ok(())
+    })
+}
+
+fn advance(client: &mut LambeerClient) {
+    if client.connection.is_none() && client.ending.is_none() {
+        match client.worker.outcome() {
+            Some(Ok(connection)) => {
+                client.fingerprint =
+                    connection.server_fingerprint().map(|key| key.to_string()).unwrap_or_default();
+                client.connection = Some(connection);
+            }
+            Some(Err(error)) => client.end(error),
+            None => {}
+        }
+    }
+    if let Some(Err(cause)) = client.connection.as_mut().map(|connection| connection.poll()) {
+        client.end(cause.into());
+    }
+    client.polled_at = Instant::now();
+}
+
+/// Starts leaving, or gives up joining; actions that are still waiting may be lost. Before exiting or
+/// unloading the library, poll until `LAMBEER_STATE_CLOSED`: half a second at most, unless a name is being resolved.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_leave(client: Option<&mut LambeerClient>) -> LambeerResult {
+    with(client, |client| {
+        client.end(Error::default());
+        Ok(())
+    })
+}
+
+/// Frees a client; null is allowed. If it is not closed, its thread leaves the game and ends by itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lambeer_free(client: *mut LambeerClient) {
+    guard(|| {
+        if !client.is_null() {
+            // SAFETY: it came from `lambeer_connect`, and the caller gives it up.
+            let mut client = unsafe { Box::from_raw(client) };
+            client.worker.stop(client.connection.take());
+            client.worker.release();
+        }
+        Ok(())
+    });
+}

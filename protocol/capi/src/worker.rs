@@ -1,0 +1,106 @@
+//! A client's background thread, which does all that can wait or take long.
+//!
+//! It resolves, loads the identity, joins and decodes the map, and then hands the connection to the game's
+//! thread. From then on it only runs QUIC, so a game that stalls stays connected. It gets the connection back to leave.
+
+use std::net::ToSocketAddrs;
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+
+use lambeer_client::{Connection, Fingerprint, Identity};
+use tokio::sync::oneshot;
+
+use crate::error::{Error, LAMBEER_ERROR_ADDRESS, LAMBEER_ERROR_IDENTITY, LAMBEER_ERROR_INTERNAL, Result};
+
+pub(crate) struct Plan {
+    pub(crate) server: String,
+    pub(crate) name: String,
+    pub(crate) password: String,
+    pub(crate) identity: PathBuf,
+    pub(crate) pin: Option<Fingerprint>,
+}
+
+pub(crate) struct Worker {
+    thread: JoinHandle<()>,
+    joined: oneshot::Receiver<Result<Connection>>,
+    stop: Option<oneshot::Sender<Option<Connection>>>,
+}
+
+impl Worker {
+    pub(crate) fn start(plan: Plan) -> Result<Self> {
+        let ((deliver, joined), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
+        let thread = thread::Builder::new().name("lambeer".into()).spawn(move || {
+            match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+                Ok(runtime) => runtime.block_on(run(plan, deliver, stopped)),
+                Err(error) => drop(deliver.send(Err(Error::new(LAMBEER_ERROR_INTERNAL, error)))),
+            }
+        });
+        let thread = thread.map_err(|error| Error::new(LAMBEER_ERROR_INTERNAL, error))?;
+        Ok(Self { thread, joined, stop: Some(stop) })
+    }
+
+    /// How joining went, once it is over.
+    pub(crate) fn outcome(&mut self) -> Option<Result<Connection>> {
+        match self.joined.try_recv() {
+            Ok(outcome) => Some(outcome),
+            Err(oneshot::error::TryRecvError::Empty) => None,
+            Err(_) => Some(Err(Error::new(LAMBEER_ERROR_INTERNAL, "the background thread failed"))),
+        }
+    }
+
+    /// Has the thread leave the game, and end.
+    pub(crate) fn stop(&mut self, connection: Option<Connection>) {
+        self.joined.close();
+        let connection = connection.or_else(|| self.joined.try_recv().ok()?.ok());
+        if let Some(stop) = self.stop.take() {
+            stop.send(connection).ok();
+        }
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Reaps a thread that has finished, and lets one that has not go on alone.
+    pub(crate) fn release(self) {
+        if self.is_finished() {
+            self.thread.join().ok();
+        }
+    }
+}
+
+async fn run(
+    plan: Plan,
+    deliver: oneshot::Sender<Result<Connection>>,
+    mut stopped: oneshot::Receiver<Option<Connection>>,
+) {
+    let mut opened = None;
+    let outcome = tokio::select! {
+        biased;
+        _ = &mut stopped => None,
+        outcome = join(plan, &mut opened) => Some(outcome),
+    };
+    if let Some(outcome) = outcome {
+        let returned = match deliver.send(outcome.map(|()| opened.take().expect("it has joined"))) {
+            Ok(()) => stopped.await.ok().flatten(),
+            Err(unwanted) => unwanted.ok(),
+        };
+        opened = opened.or(returned);
+    }
+    if let Some(connection) = opened {
+        connection.leave().await;
+    }
+}
+
+/// The connection is kept in `opened`, so that it can be closed properly if this is cancelled.
+async fn join(plan: Plan, opened: &mut Option<Connection>) -> Result {
+    let unresolved = |problem| Error::new(LAMBEER_ERROR_ADDRESS, format!("{}: {problem}", plan.server));
+    let addresses = plan.server.to_socket_addrs().map_err(|error| unresolved(error.to_string()))?;
+    let address =
+        addresses.min_by_key(|address| address.is_ipv6()).ok_or_else(|| unresolved("no address".into()))?;
+    let identity = Identity::load_or_create(&plan.identity)
+        .map_err(|error| Error::new(LAMBEER_ERROR_IDENTITY, error))?;
+    let connection = opened.insert(Connection::open(address, &plan.name, &identity, plan.pin).await?);
+    connection.session_mut().set_password(&plan.password);
+    Ok(connection.ready().await?)
+}
