@@ -2,9 +2,13 @@
 
 use lambeer_sim::events::Carry;
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{Actor, Factor, Modifiers, Setup, World};
+use lambeer_sim::{Actor, Factor, Holder, Modifiers, Phase, Setup, World};
 
 use crate::Inventory;
+
+/// The warmth of a body's clothes, and the revision of its items that this was worked out from.
+#[derive(Default)]
+struct Warmth(Option<(u64, f64)>);
 
 pub(crate) fn declare(setup: &mut Setup<Inventory>) -> Result<(), RuleError> {
     setup
@@ -13,6 +17,7 @@ pub(crate) fn declare(setup: &mut Setup<Inventory>) -> Result<(), RuleError> {
         weight_kg(world, actor) > *this.tuning.load.heavy_kg
     })?;
     let clothed = setup.effect_while("clothed", |this, world, actor| this.warmth(world, actor) > 0.0)?;
+    setup.each_tick(Phase::Act, Inventory::note_warmth);
     setup.modifiers(Inventory::encumber);
     setup.modifiers(move |this, world, actor, out| {
         if actor.effects.has(clothed) {
@@ -43,7 +48,22 @@ impl Inventory {
         out.scale(Factor::StaminaCost, 1.0 + (*load.heavy_stamina_cost - 1.0) * burden, cause);
     }
 
+    fn note_warmth(&self, world: &mut World) {
+        for id in world.actors.active() {
+            let noted = Warmth(Some((
+                world.items.revision(Holder::Actor(id)),
+                self.warmth(world, &world.actors[id]),
+            )));
+            *world.actors[id].scratch.get_mut() = noted;
+        }
+    }
+
     fn warmth(&self, world: &World, actor: &Actor) -> f64 {
+        if let Some(Warmth(Some((revision, warmth)))) = actor.scratch.get()
+            && *revision == world.items.revision(Holder::Actor(actor.id()))
+        {
+            return *warmth;
+        }
         let worn = world.items.gear(actor.id()).worn().map(|id| &world.items[id]);
         worn.filter_map(|item| Some(**self.tuning.warmth.get(&item.kind())? * (1.0 - item.stains.wetness())))
             .sum()

@@ -1,8 +1,12 @@
 //! What rain, and its absence, do to a body and to what it wears and holds.
 
-use lambeer_sim::{Actor, ActorId, Factor, ItemId, Layer, Modifiers, Stat, World};
+use lambeer_sim::{Actor, ActorId, Factor, Holder, ItemId, Layer, Modifiers, Stat, World};
 
 use crate::Weather;
+
+/// The revision of a body's items at which they were last found to be dry.
+#[derive(Default, PartialEq)]
+struct Dry(Option<u64>);
 
 impl Weather {
     /// The intensity of the rain that reaches a body.

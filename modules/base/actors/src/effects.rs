@@ -179,10 +179,20 @@ impl Effects {
         }
     }
 
-    /// After loading: finds each effect in the catalogue.
+    /// After loading or a reload: finds each effect in the catalogue.
     #[doc(hidden)]
     pub fn bind(&mut self, catalogue: &Catalogue) {
-        self.0.iter_mut().for_each(|active| active.known = catalogue.find(&active.id));
+        for active in &mut self.0 {
+            active.known = catalogue.find(&active.id);
+            // The rules may have made it timed, untimed or shorter since it began.
+            active.remaining = match active.known.map(|effect| catalogue.get(effect).1.lasts) {
+                Some(Lasts::Seconds(s)) => {
+                    Some(active.remaining.unwrap_or(Duration::MAX).min(Duration::from_secs_f64(s)))
+                }
+                Some(_) => None,
+                None => active.remaining,
+            };
+        }
         self.rank(catalogue);
     }
 

@@ -40,6 +40,7 @@ pub(crate) struct Hooks {
     pub(crate) reviewers: Table<TypeId, Vec<Review>>,
     /// With the names of the module and of the message.
     pub(crate) actions: Table<u16, (&'static str, &'static str, Act)>,
+    pub(crate) questions: Vec<&'static str>,
     pub(crate) owner_state: Vec<Describe<Actor>>,
     pub(crate) actor_state: Vec<Describe<Actor>>,
     pub(crate) rule_state: Vec<Describe<()>>,

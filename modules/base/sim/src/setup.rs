@@ -252,7 +252,16 @@ impl<M: 'static> Setup<'_, M> {
         });
     }
 
-    /// The same, from dead players too.
+    /// The same for a message that only asks something. It does not count as [acting](crate::events::Acted).
+    pub fn question<A: Message>(
+        &mut self,
+        answer: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static,
+    ) {
+        self.action(answer);
+        self.hooks.questions.push(A::NAME);
+    }
+
+    /// An action that is taken from dead players too.
     pub fn action_alive_or_dead<A: Message>(
         &mut self,
         act: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static,
@@ -289,7 +298,8 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.owner_state.push(describe);
     }
 
-    /// Replicates `S` to the other players in range of an actor.
+    /// Replicates `S` to the other players in range of an actor. It is read whenever the actor acts, is
+    /// [stirred](Actor::stir) or has its items or effects changed, and otherwise once in eight frames.
     pub fn public_state<S: Message>(&mut self, read: impl Fn(&M, &World, &Actor) -> Option<S> + 'static) {
         let describe = self.describe(read);
         self.hooks.actor_state.push(describe);

@@ -8,6 +8,10 @@ use super::view::Eye;
 /// An entity stays in view until it is this much further than the range at which it entered.
 pub(super) const HYSTERESIS: f32 = 1.1;
 
+/// When too many are in range, one that is in view counts as this much nearer. Coming into view
+/// costs as many bytes as twenty moves.
+const INCUMBENCY: f32 = 0.75;
+
 /// An entity that the client has, is about to get, or is about to lose.
 #[derive(Clone, Copy)]
 pub(super) struct Tracked {
@@ -36,6 +40,8 @@ pub(super) struct Interest {
     pub(super) is_settled: bool,
     /// Where the viewer was at the last refresh.
     refreshed_at: Option<crate::Vec3>,
+    /// The square of the distance within which a newcomer would then have been let in.
+    edge_m2: f32,
 }
 
 #[derive(Default)]
@@ -89,23 +95,28 @@ impl Interest {
     fn refresh(&mut self, shelf: &Shelf, eye: &Eye, Scratch { near, marks }: &mut Scratch) {
         let Policy { range_m, max_in_view, ref slots, .. } = shelf.policy;
         let (enter_m2, exit_m2) = (range_m.powi(2), (range_m * HYSTERESIS).powi(2));
+        marks.resize(marks.len().max(slots.len()), false);
+        for tracked in self.list.iter().filter(|tracked| tracked.born.is_some()) {
+            marks[shelf.index(tracked.slot)] = tracked.born == shelf.glance(tracked.slot).born;
+        }
         near.clear();
         for cell in shelf.around(eye.position, range_m * HYSTERESIS) {
             for &slot in cell {
-                let distance = shelf.glance(slot).position.distance_squared(eye.position);
-                if (distance <= enter_m2 || (distance <= exit_m2 && self.has(shelf, slot)))
-                    && Some(slot) != eye.slot
-                {
-                    near.push(u64::from(distance.to_bits()) << 16 | u64::from(slot));
+                let (distance, is_seen) =
+                    (shelf.glance(slot).position.distance_squared(eye.position), marks[shelf.index(slot)]);
+                if distance <= if is_seen { exit_m2 } else { enter_m2 } && Some(slot) != eye.slot {
+                    let rank = distance * if is_seen { INCUMBENCY.powi(2) } else { 1.0 };
+                    near.push(u64::from(rank.to_bits()) << 16 | u64::from(slot));
                 }
             }
         }
+        self.list.iter().for_each(|tracked| marks[shelf.index(tracked.slot)] = false);
+        self.edge_m2 = enter_m2;
         if near.len() > max_in_view {
-            near.select_nth_unstable(max_in_view);
+            self.edge_m2 = f32::from_bits((*near.select_nth_unstable(max_in_view).1 >> 16) as u32);
             near.truncate(max_in_view);
         }
 
-        marks.resize(marks.len().max(slots.len()), false);
         near.iter().for_each(|key| marks[shelf.index(*key as u16)] = true);
         for tracked in self.list.iter_mut().filter(|tracked| tracked.born.is_some()) {
             let mark = &mut marks[shelf.index(tracked.slot)];

@@ -9,12 +9,15 @@ use super::records::Records;
 use super::shelf::Shelf;
 use crate::{ActorId, Vec3};
 
-/// An entity this far away gains priority at half the rate of one that is touching.
-const HALF_PRIORITY_M: f32 = 15.0;
+/// An entity this far away gains priority at half the rate of one that is touching, and one twice as far at a fifth.
+const HALF_PRIORITY_M: f32 = 20.0;
 
 /// A body within this of the line that the viewer faces along, and this much more for each metre of
-/// range, may be aimed at. It gains priority as if it were touching, and is never thinned out.
-const AIMED_AT: (f32, f32) = (1.5, 0.12);
+/// range, may be aimed at. It is never thinned out.
+const AIMED_AT: (f32, f32) = (1.5, 0.05);
+
+/// What such a body gains on top of what its distance gives.
+const AIMED_PRIORITY: f32 = 3.0;
 
 /// With more bodies in view than this, or under strain, the distant ones are sent less often.
 const CROWD: usize = 64;
@@ -122,6 +125,8 @@ fn gather(interest: &mut Interest, list: u8, shelf: &Shelf, eye: &Eye, usual_age
     let every_frame_m =
         if is_thinned { EVERY_FRAME_M / f32::from(1_u8 << scratch.strain) } else { f32::INFINITY };
 
+    let (every_frame_m2, exit_m2) = (every_frame_m.powi(2), (shelf.policy.range_m * HYSTERESIS).powi(2));
+
     interest.is_settled = true;
     for (index, tracked) in interest.list.iter_mut().enumerate() {
         let (glance, start) = (shelf.glance(tracked.slot), scratch.records.len());
@@ -131,25 +136,22 @@ fn gather(interest: &mut Interest, list: u8, shelf: &Shelf, eye: &Eye, usual_age
         }
         interest.is_settled = false;
         let offset = glance.position - eye.position;
-        let mut distance_m = offset.length();
+        let distance_m2 = offset.length_squared();
         // Range is checked here too, so that nobody learns where a teleport led.
-        if tracked.born.is_some()
-            && tracked.born == glance.born
-            && distance_m <= shelf.policy.range_m * HYSTERESIS
-        {
+        if tracked.born.is_some() && tracked.born == glance.born && distance_m2 <= exit_m2 {
             let (ahead_m, aside_m) =
                 (offset.dot(eye.heading), offset.z * eye.heading.x - offset.x * eye.heading.z);
-            if shelf.policy.keeps_history
-                && ahead_m > 0.0
-                && aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1
-            {
-                distance_m = 0.0;
-            }
+            let is_aimed_at = shelf.policy.keeps_history
+                & (ahead_m > 0.0)
+                & (aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1);
             let skipped =
-                u32::from(distance_m > every_frame_m) + 2 * u32::from(distance_m > 2.0 * every_frame_m);
-            if (eye.frame + u32::from(tracked.slot)) & skipped != 0 {
+                u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
+            if ((eye.frame + u32::from(tracked.slot)) & skipped != 0) & !is_aimed_at {
                 continue;
             }
+            tracked.priority +=
+                shelf.policy.weight * (skipped + 1) as f32 / (1.0 + distance_m2 / HALF_PRIORITY_M.powi(2));
+            tracked.priority += AIMED_PRIORITY * f32::from(u8::from(is_aimed_at));
             scratch.shared.write(
                 shelf,
                 tracked.slot,
@@ -163,9 +165,8 @@ fn gather(interest: &mut Interest, list: u8, shelf: &Shelf, eye: &Eye, usual_age
                 *tracked = Tracked::new(tracked.slot, None);
             }
             entities::write_gone(tracked.slot, &mut scratch.records);
-            distance_m = 0.0;
+            tracked.priority += shelf.policy.weight;
         }
-        tracked.priority += shelf.policy.weight / (1.0 + distance_m / HALF_PRIORITY_M);
         scratch.ranks.push(tracked.priority.to_bits() & 0xffff_0000 | scratch.candidates.len() as u32);
         scratch.candidates.push(Candidate {
             start: start as u32,

@@ -59,8 +59,10 @@ impl World {
         if let Err(refusal) = handle(self, actor, archive)? {
             self.refuse(actor, refusal);
         }
-        self.actors[actor].stir();
-        self.emit(Acted { actor, action, during });
+        if !hooks.questions.contains(action) {
+            self.actors[actor].stir();
+            self.emit(Acted { actor, action, during });
+        }
         self.deliver_events();
         self.profile.lap(module);
         Ok(())
