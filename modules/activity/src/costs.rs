@@ -1,5 +1,7 @@
 //! The cost table. Each cost has one layer, so that no activity repeats what another layer charges.
 
+use std::collections::BTreeMap;
+
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{Actor, Layer, Modifiers, Setup, Stat, World};
 
@@ -7,12 +9,15 @@ use crate::Activities;
 use crate::tuning::{Cost, Does, Entry, Tuning};
 
 pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) -> Result<(), RuleError> {
+    let mut by_effect = BTreeMap::<&str, Vec<String>>::new();
     for (id, entry) in &tuning.activities {
         if let Some(effect) = &entry.effect {
             setup.check_effect(&format!("activities.{id}.effect"), effect)?;
-            let id = id.clone();
-            setup.effect_while(effect, move |_, _, actor| actor.activity_id() == id)?;
+            by_effect.entry(effect).or_default().push(id.clone());
         }
+    }
+    for (effect, ids) in by_effect {
+        setup.effect_while(effect, move |_, _, actor| ids.iter().any(|id| id == actor.activity_id()))?;
     }
     let idle = tuning.activities.values().find(|entry| entry.does == Does::Idle);
     let idling_costs = idle.is_some_and(|idle| tuning.costs_of(idle, "tick").any(|cost| !cost.is_free()));

@@ -5,13 +5,17 @@ use lambeer_sim::messages::{self, ActivityChange, ActivityText, Pick, Turn};
 use lambeer_sim::{Activity, ActorId, Refusal, Setup, Vec2, World};
 
 use crate::Activities;
-use crate::tuning::Does;
+use crate::tuning::{Does, Entry};
 
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.rule_state(Activities::manifest);
     setup.sends::<ActivityChange>();
     setup.action(|this, world, actor, Pick { id, to }| this.pick(world, actor, &id, to.map(Vec2::from)));
-    setup.on(|this, world, began: &ActivityBegan| this.tell(world, began.actor, began.activity.id(), ""));
+    setup.on(|this, world, ActivityBegan { actor, activity, .. }: &ActivityBegan| {
+        let does = this.tuning.activities.get(activity.id()).map(|entry| entry.does);
+        world.actors[*actor].scratch.get_mut::<Began>().0 = does.filter(|does| *does != Does::Elsewhere);
+        this.tell(world, *actor, activity.id(), "");
+    });
     setup.on(|this, world, ended: &ActivityEnded| {
         this.tell(world, ended.actor, ended.activity.id(), ended.reason)
     });
@@ -19,9 +23,20 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.on(Activities::drop_the_unknown);
 }
 
-/// The activities that this module has begun on a body, so that a reload can tell them from others'.
+/// What a body's latest activity did when it began, if this module runs it. A reload may change that.
 #[derive(Default)]
-struct Picked(Option<(String, Does)>);
+struct Began(Option<Does>);
+
+impl Entry {
+    /// Whether it can be had during the `present` activity.
+    pub(crate) fn check_available(&self, present: &str) -> Result<(), Refusal> {
+        if self.unavailable_during.iter().any(|other| other == present) {
+            Err("unavailable".into())
+        } else {
+            Ok(())
+        }
+    }
+}
 
 impl Activities {
     /// A refusal leaves the body doing what it was.
@@ -34,9 +49,7 @@ impl Activities {
     ) -> Result<(), Refusal> {
         let (id, entry) = self.tuning.activities.get_key_value(id).ok_or("no_such_activity")?;
         let present = world.actors[actor].activity_id();
-        if entry.unavailable_during.iter().any(|other| other == present) {
-            return Err("unavailable".into());
-        }
+        entry.check_available(present)?;
         let is_new_trip =
             entry.does == Does::Travel && to.is_some_and(|to| Some(to) != self.destination(world, actor));
         if entry.does == Does::Idle || (present == id && !is_new_trip) {
@@ -55,7 +68,6 @@ impl Activities {
             }
             Does::Idle | Does::Elsewhere => return Err("not_pickable".into()),
         }
-        world.actors[actor].scratch.get_mut::<Picked>().0 = Some((id.clone(), entry.does));
         Ok(())
     }
 
@@ -83,10 +95,8 @@ impl Activities {
     fn drop_the_unknown(&self, world: &mut World, _: &Reloaded) {
         for id in world.actors.active() {
             let actor = &world.actors[id];
-            let picked = actor.scratch.get::<Picked>().and_then(|picked| picked.0.as_ref());
-            if picked.is_some_and(|(name, does)| {
-                name == actor.activity_id() && self.entry_of(actor).is_none_or(|entry| entry.does != *does)
-            }) {
+            let did = actor.scratch.get::<Began>().and_then(|began| began.0);
+            if did.is_some() && did != self.entry_of(actor).map(|entry| entry.does) {
                 world.end_activity(id, "rules_changed");
             }
         }

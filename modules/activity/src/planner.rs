@@ -73,6 +73,13 @@ impl Planner {
         }
     }
 
+    /// Begins every request afresh: a copy of a body holds effects of the rules that it was made under.
+    pub(crate) fn restart(&mut self) {
+        while let Some(request) = self.started.pop_back() {
+            self.waiting.push_front(Request { body: None, stage: Stage::Waiting, work: 0, ..request });
+        }
+    }
+
     /// Does one tick's share of the work.
     pub(crate) fn run(&mut self, world: &World, ways: &Ways, rules: &Paths) -> Vec<(ActorId, Outcome)> {
         let (mut allowance, mut finished) = ((*rules.work_per_s * world.clock().dt_s()) as u32, Vec::new());
@@ -203,7 +210,7 @@ impl Forecast {
             let is_milder = |had: &str| {
                 rules(had)
                     .zip(rules(id))
-                    .is_some_and(|(had, now)| had.category == now.category && had.severity >= now.severity)
+                    .is_some_and(|(had, now)| had.category == now.category && had.severity > now.severity)
             };
             if !self.plan.effects.iter().any(|known| known == id)
                 && !before.effects.shown().any(|had| is_milder(had.id()))

@@ -51,9 +51,11 @@ pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) {
 impl Activities {
     fn interact(&self, world: &mut World, &Interacted { actor, thing, .. }: &Interacted) {
         let scouting = self.tuning.activities.iter().find(|(_, entry)| entry.does == Does::Scout);
-        if let Some((id, _)) =
+        if let Some((id, entry)) =
             scouting.filter(|_| world.things.get(thing).is_some_and(|thing| thing.kind() == BIRD))
-            && let Err(refusal) = self.possess(world, actor, Activity::new(id.clone()), Some(thing))
+            && let Err(refusal) = entry
+                .check_available(world.actors[actor].activity_id())
+                .and_then(|()| self.possess(world, actor, Activity::new(id.clone()), Some(thing)))
         {
             world.refuse(actor, refusal);
         }

@@ -1,5 +1,6 @@
 //! The server, as clients and admins see it.
 
+mod activities;
 mod admin;
 mod combat;
 mod hits;

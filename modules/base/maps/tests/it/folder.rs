@@ -4,7 +4,7 @@ use lambeer_maps::Map;
 use lambeer_motion::Vec3;
 use png::{BitDepth, ColorType};
 
-const MANIFEST: &str = "name = 'ramp'
+pub(crate) const MANIFEST: &str = "name = 'ramp'
 size_m = 100
 min_height_m = 0
 max_height_m = 10
@@ -25,7 +25,7 @@ fn ramp(width: u32, height: u32, color: ColorType, depth: BitDepth) -> Vec<u8> {
     bytes
 }
 
-fn grey() -> Vec<u8> {
+pub(crate) fn grey() -> Vec<u8> {
     ramp(5, 5, ColorType::Grayscale, BitDepth::Sixteen)
 }
 
