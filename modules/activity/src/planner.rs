@@ -21,8 +21,11 @@ const TURN: u32 = 2000;
 /// The work of looking outward from a destination first, which soon shows if it is shut in.
 const LOOK_OUT: u32 = 20_000;
 
-/// A forecast goes in steps this long, each worth this much work.
+/// A forecast goes in steps up to this long, each worth this much work.
 const FORECAST_STEP: (Duration, u32) = (Duration::from_secs(1), 150);
+
+/// An effect is noticed only at the end of a step, so a short trip is cut into this many shorter ones.
+const FORECAST_STEPS: f32 = 400.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -178,24 +181,16 @@ impl Forecast {
     }
 
     fn advance(&mut self, world: &World, ways: &Ways, before: &Actor) -> Progress<TravelPlan> {
+        let step_s = self.plan.distance_m / ways.walk_m_per_s / FORECAST_STEPS;
+        let step = Duration::try_from_secs_f32(step_s).unwrap_or(Duration::MAX).min(FORECAST_STEP.0);
         let (input, ticks) =
-            match self.legs.step(ways, world, &self.copy, world.clock().ticks_in(FORECAST_STEP.0) as u32) {
-                Step::Go(input, ticks) => (input, ticks),
+            match self.legs.step(ways, world, &self.copy, world.clock().ticks_in(step).max(1) as u32) {
+                Step::Go(input, ticks) => (Some(input), ticks),
                 Step::Blocked => return Progress::NoWay,
-                Step::Arrived => {
-                    let [hunger, thirst, energy] = [Stat::Hunger, Stat::Thirst, Stat::Energy]
-                        .map(|stat| (self.copy.stat(stat) - before.stat(stat)) as f32);
-                    let seconds = (f64::from(self.plan.ticks) * world.clock().dt_s()) as f32;
-                    return Progress::Done(TravelPlan {
-                        seconds,
-                        hunger,
-                        thirst,
-                        energy,
-                        ..std::mem::take(&mut self.plan)
-                    });
-                }
+                // A trip ends in the tick after its last step.
+                Step::Arrived => (None, 1),
             };
-        self.copy.steer(Some(input));
+        self.copy.steer(input);
         world.forecast(&mut self.copy, ticks);
         self.plan.ticks += ticks;
 
@@ -218,6 +213,12 @@ impl Forecast {
                 self.plan.effects.push(id.to_owned());
             }
         }
-        Progress::Going
+        if input.is_some() {
+            return Progress::Going;
+        }
+        let [hunger, thirst, energy] = [Stat::Hunger, Stat::Thirst, Stat::Energy]
+            .map(|stat| (self.copy.stat(stat) - before.stat(stat)) as f32);
+        let seconds = (f64::from(self.plan.ticks) * world.clock().dt_s()) as f32;
+        Progress::Done(TravelPlan { seconds, hunger, thirst, energy, ..std::mem::take(&mut self.plan) })
     }
 }

@@ -8,6 +8,10 @@ use crate::{Stance, Tuning};
 /// The share of the steepest possible slope that a path may use.
 const SLOPE_MARGIN: f32 = 0.9;
 
+/// Slopes are felt this far to each side, since a body strays from a line that runs along the edge of a
+/// cliff's triangle. It is askew, so that it crosses every sort of edge.
+const FEELER_M: Vec2 = Vec2::new(0.15, 0.05);
+
 /// What a standing body can walk over without a jump, a slide or a fall. It is the same both ways.
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
@@ -30,8 +34,10 @@ impl Walker {
     /// Where the feet would be at `at`, coming from a floor at `from_y`, if a body can stand there.
     pub fn stand(&self, map: &Geometry, at: Vec2, from_y: f32) -> Option<Vec3> {
         let (ground, platform_y) = (map.ground(at), map.platform(at, from_y + self.kerb_m));
-        let is_steep =
-            ground.y > platform_y && ground.gradient.length_squared() > self.max_grade * self.max_grade;
+        let is_cliff =
+            |side: Vec2| map.ground(at + side).gradient.length_squared() > self.max_grade * self.max_grade;
+        let is_steep = ground.y > platform_y
+            && [FEELER_M, -FEELER_M, FEELER_M.perp(), -FEELER_M.perp()].into_iter().any(is_cliff);
         let feet = Vec3::new(at.x, ground.y.max(platform_y), at.y);
         let is_level = (feet.y - from_y).abs() <= self.kerb_m + Self::STRIDE_M * self.max_grade;
         let is_clear =

@@ -185,7 +185,9 @@ fn bad_rules_are_refused_by_key() {
 
 #[test]
 fn an_admin_picks_for_a_player_and_draws_layers() {
-    let mut play = land(0.2).play();
+    let mut rules = land(0.2);
+    rules.page_bytes = 100_000;
+    let mut play = rules.play();
     assert!(play.command("activities").contains("gathering.search"));
     assert!(play.command("layers").contains("slope"));
     play.command("Activity Rest Alice");

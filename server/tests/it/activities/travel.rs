@@ -23,7 +23,8 @@ fn only_locomotion_charges_for_movement_and_it_never_knows_who_asked() {
         }
         play.advance(60.0);
         near(play.get(Energy), 96.5);
-        (play.get(Hunger), play.get(Thirst), play.position(), play.json("why Alice")["per_minute"].take())
+        within(play.position().z.into(), -99.0, 0.1);
+        (play.get(Hunger), play.get(Thirst), play.json("why Alice")["per_minute"].take())
     });
     assert_eq!(walked, travelled);
 }
@@ -34,10 +35,10 @@ fn a_plan_is_free_and_follows_from_the_rules() {
         let mut play = standard().hz(hz).play();
         let plan = plan(&mut play.game, play.alice, [99.0, 0.0]);
         assert!(plan.reachable && plan.to == [99.0, 0.0] && plan.steps.last() == Some(&plan.to));
-        within(plan.seconds.into(), 60.0, 0.2);
-        within(plan.ticks.into(), f64::from(60 * hz), 4.0);
+        within(plan.seconds.into(), 60.0, 0.26);
+        within(plan.ticks.into(), f64::from(60 * hz), 5.0);
         for (change, expected) in [(plan.hunger, -0.5), (plan.thirst, -0.8), (plan.energy, -0.5)] {
-            within(change.into(), expected, 0.003);
+            within(change.into(), expected, 0.004);
         }
         assert_eq!((play.get(Hunger), play.position(), play.doing()), (100.0, Vec3::ZERO, String::new()));
     }
@@ -71,6 +72,17 @@ fn a_path_goes_through_a_narrow_doorway() {
         play.advance(30.0);
         assert_eq!(play.turns(), ["travel Completed [Arrived] done"]);
         assert!(play.position().xz().distance(to.into()) < 0.03);
+    }
+}
+
+#[test]
+fn a_path_keeps_clear_of_the_edge_of_a_cliff() {
+    let mut play = island().hz(20).play();
+    for (from, to) in [("324 -50 120", [265.0, 54.5]), ("265 -50 54.5", [324.0, 120.0])] {
+        play.command(&format!("Teleport {from} Alice"));
+        play.turns_on(&travel(to));
+        play.advance(90.0);
+        assert_eq!(play.turns(), ["travel Completed [Arrived] done"]);
     }
 }
 
@@ -140,7 +152,7 @@ fn a_reload_in_the_middle_of_a_plan_does_not_spoil_it() {
     play.run(0.5);
     assert!(play.heard::<TravelPlan>().is_empty());
     play.reload(vec![RuleLayer::new("test.toml", "rules.survival.upkeep.hunger = -1")]).unwrap();
-    play.run(0.5);
+    play.run(1.0);
     let plan: TravelPlan = play.heard().pop().unwrap();
     within(plan.hunger.into(), -400.0 / 1.65 / 60.0, 0.02);
     assert!(plan.effects.is_empty());

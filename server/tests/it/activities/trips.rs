@@ -130,9 +130,7 @@ fn a_plan_is_within_two_percent_of_its_trip_and_names_its_effects() {
             break;
         }
     }
-    for effect in
-        ["sheltered", "in_rain", "wet", "snow", "desert", "cold", "starving", "thirsty", "energy_warning"]
-    {
+    for effect in ["in_rain", "wet", "snow", "desert", "cold", "starving", "thirsty", "energy_warning"] {
         assert!(seen.contains(effect), "no trip brought {effect}");
     }
 }

@@ -1,5 +1,8 @@
 //! The lines for activities and the map, and showing what comes back.
 
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 use lambeer_client::messages::{
     Activities, ActivityChange, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Scouting, Searched,
@@ -14,11 +17,20 @@ use crate::verbs::number;
 /// Cells a side of an overlay, unless the line says.
 const OVERLAY_SIDE: u8 = 16;
 
+/// How long a toggle that has not been answered is taken to have worked.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+thread_local! {
+    /// Whether inspecting was last turned on or off, and when, until the server answers. Lines outrun answers.
+    static TOGGLED: Cell<Option<(bool, Instant)>> = const { Cell::new(None) };
+}
+
 /// Returns whether the line was one of these.
 pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> Result<bool> {
     let here = session.motion().map_or([0.0; 2], |motion| [motion.position.x, motion.position.z]);
     let place = |x, z| anyhow::Ok([number(x)?, number(z)?]);
     match *words {
+        ["activity", "inspect"] => toggle_inspecting(session)?,
         ["activity", id] => session.act(&Pick { id: id.to_owned(), to: None })?,
         ["activity", id, x, z] | [id @ "travel", x, z] => {
             session.act(&Pick { id: id.to_owned(), to: Some(place(x, z)?) })?
@@ -54,14 +66,29 @@ pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> R
 
 /// Turns inspecting on first, if it is off.
 fn inspect(session: &mut Session, question: &impl lambeer_client::Message) -> Result<()> {
-    if session.mirror().activities().iter().all(|id| id != "inspect") {
-        session.act(&Pick { id: "inspect".into(), to: None })?;
+    if !is_inspecting(session) {
+        toggle_inspecting(session)?;
     }
     Ok(session.act(question)?)
 }
 
+fn is_inspecting(session: &Session) -> bool {
+    let unanswered = TOGGLED.get().filter(|(_, at)| at.elapsed() < PATIENCE);
+    unanswered
+        .map_or_else(|| session.mirror().activities().iter().any(|id| id == "inspect"), |(is_on, _)| is_on)
+}
+
+fn toggle_inspecting(session: &mut Session) -> Result<()> {
+    session.act(&Pick { id: "inspect".into(), to: None })?;
+    TOGGLED.set(Some((!is_inspecting(session), Instant::now())));
+    Ok(())
+}
+
 pub(crate) fn show(message: &Received, session: &Session, printer: &Printer) {
     if let Some(ActivityChange { id, turn, label, reason }) = message.read() {
+        if id == "inspect" {
+            TOGGLED.set(TOGGLED.get().filter(|(is_on, _)| *is_on != reason.is_empty()));
+        }
         let reason = Some(reason).filter(|reason| !reason.is_empty());
         printer.event("activity", json!({ "id": id, "change": turn, "label": label, "reason": reason }));
     } else if let Some(plan) = message.read::<TravelPlan>() {
