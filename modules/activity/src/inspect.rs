@@ -28,8 +28,8 @@ struct Inspector {
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.sends::<Readout>();
     setup.sends::<Overlay>();
-    setup.action(Activities::read_out);
-    setup.action(Activities::overlay);
+    setup.question(Activities::read_out);
+    setup.question(Activities::overlay);
     setup.on(|this, world, died: &Died| this.stop_inspecting(world, died.actor, "died"));
     setup.on(|this, world, left: &Left| this.stop_inspecting(world, left.actor, "left"));
     setup.on(|this, world, began: &ActivityBegan| {

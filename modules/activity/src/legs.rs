@@ -42,7 +42,7 @@ impl Legs {
         }
         let Some(ahead) = self.points.last().map(|next| *next - here) else { return Step::Arrived };
         let (dt_s, distance_m) = (world.clock().dt_s() as f32, ahead.length());
-        let ticks = distance_m / (ways.walk_m_per_s * world.modifiers(body).limits().speed * dt_s);
+        let ticks = distance_m / (ways.walk_m_per_s * body.limits().speed * dt_s);
         let held = (ticks as u32).clamp(1, most_ticks);
 
         let (nearest_m, since_s) = self.nearest.get_or_insert((distance_m, 0.0));

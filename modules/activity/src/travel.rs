@@ -19,7 +19,7 @@ struct Trip {
 
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.sends::<TravelPlan>();
-    setup.action(Activities::plan);
+    setup.question(Activities::plan);
     setup.each_tick(Phase::Think, Activities::think);
     setup.on(|_, world, left: &Left| world.scratch.get_mut::<Planner>().withdraw(left.actor, Purpose::Plan));
     setup.on(|_, world, _: &Reloaded| world.scratch.get_mut::<Planner>().restart());

@@ -50,9 +50,7 @@ impl Crafting {
     fn is_by_a_fire(&self, world: &World, actor: &Actor) -> bool {
         let warms_m = self.tuning.fire.warms_m.f32();
         let mut near = world.things.near(CAMPFIRE, actor.position(), warms_m);
-        near.any(|thing| {
-            self.is_burning(world, thing) && world.reach(actor.id(), thing.id(), warms_m).is_ok()
-        })
+        near.any(|thing| self.is_burning(world, thing) && world.reach(actor, thing.id(), warms_m).is_ok())
     }
 
     fn is_burning(&self, world: &World, thing: &Thing) -> bool {

@@ -31,9 +31,14 @@ impl Weather {
     }
 
     pub(crate) fn soak_and_dry(&self, world: &mut World) {
-        let dt_s = world.clock().dt_s();
+        let (dt_s, is_raining) = (world.clock().dt_s(), self.rain(world) > 0.0);
         for id in world.actors.active() {
-            let Some((blood_per_s, wetness_per_s)) = self.staining(world, &world.actors[id]) else {
+            let (actor, dry) = (&world.actors[id], Dry(Some(world.items.revision(Holder::Actor(id)))));
+            if !is_raining && actor.stains.wetness() == 0.0 && actor.scratch.get() == Some(&dry) {
+                continue;
+            }
+            let Some((blood_per_s, wetness_per_s)) = self.staining(world, actor) else {
+                *world.actors[id].scratch.get_mut() = dry;
                 continue;
             };
             for item in exposed(world, id) {

@@ -183,7 +183,7 @@ impl State {
             (f32::from(from) + turn(from, to) as f32 * share) * 360.0 / ANGLE_STEPS as f32
         };
         Placement {
-            position: self.position().lerp(next.position(), share),
+            position: self.position() + (next.position() - self.position()) * share,
             yaw_degrees: degrees(self.yaw, next.yaw),
             pitch_degrees: degrees(self.pitch, next.pitch),
             pose: self.pose,

@@ -26,9 +26,11 @@ fn an_answer_comes_from_the_address_that_was_asked() {
         let mut client = UdpLink::bind(address(0)).unwrap();
         let asked = SocketAddr::from(([127, 0, 0, 2], server.local_addr().port()));
         client.send(Instant::now(), asked.into(), b"question");
+        client.flush(Instant::now());
         let question = next_packet(&mut server);
         assert_eq!(question.route.remote, client.local_addr());
         server.send(Instant::now(), question.route, b"answer");
+        server.flush(Instant::now());
         assert_eq!(next_packet(&mut client).route.remote, asked);
     }
 }

@@ -68,9 +68,12 @@ impl Interest {
         {
             self.refresh(shelf, eye, scratch);
         } else {
-            for slot in shelf.arrivals.iter().filter(|slot| {
-                shelf.glance(**slot).position.distance_squared(eye.position) <= range_m * range_m
-            }) {
+            let edge_m2 = self.edge_m2;
+            for slot in shelf
+                .arrivals
+                .iter()
+                .filter(|slot| shelf.glance(**slot).position.distance_squared(eye.position) <= edge_m2)
+            {
                 self.track(shelf, eye, *slot);
             }
         }
@@ -143,10 +146,6 @@ impl Interest {
             Err(index) => self.list.insert(index, Tracked::new(slot, born)),
         }
         self.is_settled = false;
-    }
-
-    fn has(&self, shelf: &Shelf, slot: u16) -> bool {
-        self.find(slot).is_ok_and(|index| self.list[index].born == shelf.glance(slot).born)
     }
 
     fn find(&self, slot: u16) -> Result<usize, usize> {

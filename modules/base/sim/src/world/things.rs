@@ -9,8 +9,8 @@ const SIGHT_HEIGHT_M: f32 = 0.3;
 
 impl World {
     /// The thing, if it is within `reach_m` of the body and nothing is between it and the eye.
-    pub fn reach(&self, actor: ActorId, thing: ThingId, reach_m: f32) -> Result<&Thing, Refusal> {
-        let motion = self.actors[actor].motion();
+    pub fn reach(&self, actor: &Actor, thing: ThingId, reach_m: f32) -> Result<&Thing, Refusal> {
+        let motion = actor.motion();
         // One that is gone and one that is far away look alike, so that ids cannot be probed.
         let near =
             self.things.get(thing).filter(|thing| thing.position().distance(motion.position) <= reach_m);
@@ -62,7 +62,7 @@ impl World {
     /// The thing, if the body can use it from where it is.
     pub fn reach_to_use(&self, actor: ActorId, thing: ThingId) -> Result<&Thing, Refusal> {
         let kind = self.things.get(thing).and_then(|thing| self.hooks.thing_kinds.get(thing.kind()));
-        self.reach(actor, thing, kind.ok_or("out_of_reach")?.reach_m)
+        self.reach(&self.actors[actor], thing, kind.ok_or("out_of_reach")?.reach_m)
     }
 
     /// The container whose contents a body is shown: the one that it opened, while that is in reach.

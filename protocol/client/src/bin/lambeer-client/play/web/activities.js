@@ -145,8 +145,6 @@ export function startInspecting(sizeM) {
   let askedAt = -Infinity;
   setInterval(() => {
     if (!isInspecting() || !game.me) return;
-    // A question is an action, which wakes a sleeper: even one who lay down too recently for the page to know.
-    if (game.me.asleep || usable()?.kind === "bed") return;
     const [around, now] = [placeOf(game.me.at), performance.now()];
     const at = (cursor() ?? around).map((metres) => Math.max(-sizeM / 2, Math.min(sizeM / 2, metres)));
     act({ do: "inspect", at });
