@@ -46,6 +46,15 @@ def test_the_header_is_current() -> None:
     assert subprocess.check_output(command, cwd=CAPI, text=True) == HEADER
 
 
+def test_no_struct_ends_in_padding(tmp_path: Path) -> None:
+    lasts = re.findall(r"(\w+)(?:\[\d+\])?;\n} (Lambeer\w+);", HEADER)
+    assert len(lasts) == HEADER.count("uint32_t size;")
+    check = '_Static_assert(offsetof({1}, {0}) + sizeof((({1} *)0)->{0}) == sizeof({1}), "{1}");\n'
+    source = tmp_path / "padding.c"
+    source.write_text(HEADER + "".join(check.format(*last) for last in lasts))
+    subprocess.run(["gcc", "-std=c11", "-fsyntax-only", source], check=True)
+
+
 def test_the_shared_library_exports_what_the_header_declares_and_each_is_called_here() -> None:
     declared = set(re.findall(r"^\w[^(\n]*\b(lambeer_\w+)\(", HEADER, re.MULTILINE))
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", BINARIES / "liblambeer.so"], text=True)
@@ -103,6 +112,7 @@ def test_every_function_does_its_job_and_refuses_bad_input(tmp_path: Path) -> No
         until(tour, "supply")
         for line in ("Give Bandage 1", "Give Pistol 1", "Survival Bleed"):
             server.command(f"{line} Alice")
+        server.command("Rain 1")
         for order in ("kill", "kick"):
             until(tour, order)
             server.command(f"{order} Alice")

@@ -233,6 +233,32 @@ def test_magazines_and_crafting(server: Server, page: Page) -> None:
     expect(page.locator("#carried")).to_contain_text("Bandage")
 
 
+def test_melee_placing_and_gathering(server: Server, page: Page) -> None:
+    for gift in ["Knife", "Campfire"]:
+        server.command(f"Give {gift} 1 Alice")
+    page.keyboard.press("Tab")
+    choose(page, "Knife", "Hold")
+    expect(page.locator("#right-hand")).to_contain_text("Knife")
+    page.keyboard.press("Escape")
+    server.join("Bot")
+    server.command("Teleport 1.2 0 0 Bot")
+    until(page, lambda: strongest_at(page, 1.2, 0) == "red")
+    page.mouse.click(WIDTH / 2 + 1.2 * PX_PER_M, HEIGHT / 2)
+    until(page, lambda: server.json("stats Bot")["health"] < 95)
+    server.command("Teleport 20 0 0 Bot")
+
+    page.keyboard.press("Tab")
+    choose(page, "Campfire", "Place")
+    expect(page.locator("#prompt")).to_contain_text("Feed the fire")
+
+    page.keyboard.press("j")
+    page.locator("#activities .item", has_text="Gather plants").get_by_role("button").click()
+    expect(page.locator("#doing")).to_have_text("Gathering plants")
+    expect(page.locator("#toasts")).to_contain_text("Found")
+    page.keyboard.down("w")
+    until(page, lambda: alice(server)["activity"] == "idle")
+
+
 def test_death_looting_and_disconnection(server: Server, page: Page) -> None:
     server.command("Give Knife 1 Alice")
     server.command("Kill Alice")

@@ -176,6 +176,10 @@ static void items_and_effects(void) {
     AWAIT(EFFECT, "bleeding");
     for (uint32_t index = 0; !effect.id || strcmp(effect.id, "bleeding"); index++) OK(lambeer_effect(client, index, &effect));
     assert(event.value == 1 && *effect.label && *effect.remedy);
+    LambeerWorld world;
+    INIT(world);
+    UNTIL(lambeer_world(client, &world) == LAMBEER_OK && world.rain == 1);
+    assert(world.time_ms >= effect.since_ms && world.time_ms - effect.since_ms < 60000 && effect.since_ms > 0);
     UNTIL(carries("Item.Bandage"));
     OK(lambeer_use_item(client, item.id));
     AWAIT(EFFECT, "bleeding");
@@ -199,7 +203,10 @@ static void items_and_effects(void) {
 
 static void activities(void) {
     LambeerActivity activity;
-    INIT(activity);
+    LambeerReadout readout;
+    LambeerTravelPlan plan;
+    INIT(activity), INIT(readout), INIT(plan);
+    assert(lambeer_readout(client, &readout) == LAMBEER_END && lambeer_travel_plan(client, &plan) == LAMBEER_END);
     float x = player.position[0], z = player.position[2];
     OK(lambeer_pick_activity(client, "inspect"));
     AWAIT(ACTIVITY, "inspect");
@@ -207,10 +214,17 @@ static void activities(void) {
     assert(event.value == LAMBEER_TURN_STARTED && activity.flags & LAMBEER_ACTIVITY_ACTIVE);
     OK(lambeer_inspect(client, x, z));
     AWAIT(MESSAGE, "activity.readout/1");
+    OK(lambeer_readout(client, &readout));
+    size_t layer = 0;
+    while (layer < readout.count && strcmp(readout.layers[layer], "height")) layer++;
+    assert(readout.at[0] == x && layer < readout.count && fabsf(readout.values[layer] - player.position[1]) < 2);
     OK(lambeer_inspect_grid(client, "height", x, z, 4));
     AWAIT(MESSAGE, "activity.overlay/1");
     OK(lambeer_plan_travel(client, x + 8, z));
     AWAIT(MESSAGE, "activity.planned/1");
+    OK(lambeer_travel_plan(client, &plan));
+    assert(plan.flags & LAMBEER_PLAN_REACHABLE && plan.to[1] == z && plan.distance_m > 7 && plan.seconds > 0);
+    assert(plan.step_count > 0 && fabsf(plan.steps[2 * plan.step_count - 2] - x - 8) < 1 && plan.effects);
     OK(lambeer_pick_activity_to(client, "travel", x + 8, z));
     UNTIL(player.flags & LAMBEER_BODY_DRIVEN && player.position[0] > x + 1);
 }

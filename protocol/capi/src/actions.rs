@@ -1,7 +1,7 @@
 //! Plain actions, and those of modules that this library does not know.
 
-use lambeer_client::MAX_NAMED_BYTES;
 use lambeer_client::messages::{Appearance, Interact, Respawn, Say};
+use lambeer_wire::MAX_ACTION_BYTES;
 
 use crate::client::{LambeerClient, act, with};
 use crate::error::{Error, LambeerResult, choose};
@@ -44,7 +44,7 @@ pub extern "C" fn lambeer_set_appearance(
     act(client, || Ok(Appearance { female: choose("female", &[false, true], female)?, hair, skin, eyes }))
 }
 
-/// Sends any action by name, such as `chat.say/1`, as an archive of up to 510 bytes (see docs/protocol.md).
+/// Sends any action by name, such as `chat.say/1`, as an archive of up to 512 bytes (see docs/protocol.md).
 /// The server closes the connection if it is not valid. `archive` may be null if `length` is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lambeer_send(
@@ -58,10 +58,10 @@ pub unsafe extern "C" fn lambeer_send(
             0 => &[],
             _ if archive.is_null() => return Err(null("archive")),
             // SAFETY: it is not null, and the header requires it to lead to `length` bytes.
-            1..=MAX_NAMED_BYTES => unsafe { std::slice::from_raw_parts(archive, length) },
-            _ => return Err(Error::argument("length", format!("may be {MAX_NAMED_BYTES} at most"))),
+            1..=MAX_ACTION_BYTES => unsafe { std::slice::from_raw_parts(archive, length) },
+            _ => return Err(Error::argument("length", format!("may be {MAX_ACTION_BYTES} at most"))),
         };
         let name = name.required("name")?;
-        Ok(client.playing()?.act_named(&name, archive)?)
+        Ok(client.playing()?.session_mut().act_named(&name, archive)?)
     })
 }

@@ -73,13 +73,13 @@ pub extern "C" fn lambeer_pick_activity_to(
     act(client, || Ok(Pick { id: id.required("id")?, to: Some(place(x, z)?) }))
 }
 
-/// Asks what a trip would take. The answer is the message `activity.planned/1`.
+/// Asks what a trip would take. `lambeer_travel_plan` reads the answer.
 #[unsafe(no_mangle)]
 pub extern "C" fn lambeer_plan_travel(client: Option<&mut LambeerClient>, x: f32, z: f32) -> LambeerResult {
     act(client, || Ok(PlanTravel { to: place(x, z)? }))
 }
 
-/// Asks about a place, during the activity `inspect`. The answer is the message `activity.readout/1`.
+/// Asks about a place, during the activity `inspect`. `lambeer_readout` reads the answer.
 #[unsafe(no_mangle)]
 pub extern "C" fn lambeer_inspect(client: Option<&mut LambeerClient>, x: f32, z: f32) -> LambeerResult {
     act(client, || Ok(Inspect { at: place(x, z)? }))

@@ -125,6 +125,12 @@ mod tests {
     use crate::worker::Plan;
 
     #[test]
+    fn a_client_may_move_between_threads() {
+        fn sendable<T: Send>() {}
+        sendable::<LambeerClient>();
+    }
+
+    #[test]
     fn a_panic_is_an_error_and_the_client_is_not_used_again() {
         let [server, name, password] = [""; 3].map(String::from);
         let plan = Plan { server, name, password, identity: "".into(), pin: None };

@@ -1,5 +1,7 @@
 //! Memory that the caller reads until the next poll.
 
+use std::any::Any;
+
 use lambeer_client::Mirror;
 use lambeer_wire::framing;
 
@@ -15,23 +17,31 @@ pub struct LambeerBytes {
 }
 
 #[derive(Default)]
-pub(crate) struct Lent(Vec<Vec<u8>>);
+pub(crate) struct Lent(Vec<Box<dyn Any + Send>>);
 
 impl Lent {
     pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
+    pub(crate) fn list<T: Send + 'static>(&mut self, list: Vec<T>) -> *const T {
+        let start = list.as_ptr();
+        self.0.push(Box::new(list));
+        start
+    }
+
     /// A copy, with a zero byte after it.
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> *const u8 {
-        let copy = [bytes, &[0]].concat();
-        let start = copy.as_ptr();
-        self.0.push(copy);
-        start
+        self.list([bytes, &[0]].concat())
     }
 
     pub(crate) fn text(&mut self, text: &str) -> LambeerText {
         LambeerText::lend(self.bytes(text.as_bytes()))
+    }
+
+    pub(crate) fn texts(&mut self, texts: &[String]) -> *const LambeerText {
+        let texts = texts.iter().map(|text| self.text(text)).collect();
+        self.list(texts)
     }
 
     /// The archive with this name, out of framed messages.

@@ -2,7 +2,8 @@
 //! documentation of every public item here is copied into that header.
 //!
 //! All of it is permanent. A constant keeps its value and a function its signature. A struct only gains
-//! fields, past its old `sizeof`, and `pointers` must then go on accepting the old size.
+//! fields, past its old `sizeof`, and `pointers` must then go on accepting the old size. No struct may
+//! end in padding, where a later field would hide without changing the size.
 
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, in the header, covers every function")]
@@ -10,6 +11,7 @@
 
 pub mod actions;
 pub mod activities;
+pub mod answers;
 pub mod client;
 pub mod combat;
 pub mod entities;
@@ -23,3 +25,4 @@ pub mod map;
 pub mod player;
 pub mod pointers;
 mod worker;
+pub mod world;

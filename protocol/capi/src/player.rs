@@ -65,7 +65,7 @@ pub struct LambeerEffect {
     pub size: u32,
     /// Higher is worse.
     pub severity: u32,
-    /// The world time at which it started.
+    /// The world time at which it started: see `LambeerWorld`.
     pub since_ms: u64,
     pub id: LambeerText,
     /// A category shows one effect at a time.
@@ -79,6 +79,8 @@ pub struct LambeerEffect {
     pub remedy: LambeerText,
     /// How far to dim the screen, from 0 to 1.
     pub screen_dim: f32,
+    /// 0. It fills the struct out, so that a field appended later changes its size.
+    pub reserved: u32,
 }
 
 /// Reads the player's state.
@@ -145,6 +147,7 @@ pub unsafe extern "C" fn lambeer_effect(
             consequence: lent.text(&text.consequence),
             remedy: lent.text(&text.remedy),
             screen_dim: text.screen_dim,
+            reserved: 0,
         })
     };
     // SAFETY: the header requires `out` to be null or a struct of its stated size.

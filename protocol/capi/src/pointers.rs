@@ -14,6 +14,9 @@ const MAX_STRUCT_BYTES: usize = 4096;
 #[derive(Clone, Copy)]
 pub struct LambeerText(*const c_char);
 
+// SAFETY: it is only an address, of bytes that belong to no thread.
+unsafe impl Send for LambeerText {}
+
 impl Default for LambeerText {
     fn default() -> Self {
         Self(c"".as_ptr())

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use lambeer_transport::{SERVER_NAME, client_config, peer_fingerprint};
 use quinn::{Endpoint, RecvStream, SendStream};
 
-use crate::{Cause, CloseCode, Fingerprint, Identity, MapCache, Session, Update, named};
+use crate::{Cause, CloseCode, Fingerprint, Identity, MapCache, Session, Update};
 
 /// How long leaving waits for the server to hear of it.
 const LEAVE_WAIT: Duration = Duration::from_millis(500);
@@ -28,8 +28,6 @@ pub struct Connection {
     map: Option<RecvStream>,
     unsent: Vec<u8>,
     session: Session,
-    /// Whether [`Connection::act_named`] has been used.
-    pub(crate) carries_named: bool,
 }
 
 impl Connection {
@@ -51,16 +49,7 @@ impl Connection {
         let quic = endpoint.connect_with(config, server, SERVER_NAME).map_err(failed)?.await?;
         let (send, receive) = quic.open_bi().await?;
         let session = Session::new(name, MapCache::default());
-        Ok(Self {
-            endpoint,
-            quic,
-            send,
-            receive,
-            map: None,
-            unsent: Vec::new(),
-            session,
-            carries_named: false,
-        })
+        Ok(Self { endpoint, quic, send, receive, map: None, unsent: Vec::new(), session })
     }
 
     /// The fingerprint of the server's key, to pin next time.
@@ -128,11 +117,8 @@ impl Connection {
     }
 
     fn tick(&mut self) -> Result<(), Cause> {
-        let Some(mut datagram) = self.session.tick(Instant::now()).map(<[u8]>::to_vec) else { return Ok(()) };
-        if self.carries_named {
-            datagram = named::unwrap(&datagram, self.session.mirror().kinds()).map_err(failed)?;
-        }
-        self.quic.send_datagram(datagram.into()).map_err(failed)
+        let Some(datagram) = self.session.tick(Instant::now()) else { return Ok(()) };
+        self.quic.send_datagram(datagram.to_vec().into()).map_err(failed)
     }
 
     /// Waits for one read or write.

@@ -24,7 +24,6 @@ mod fighting;
 #[doc(hidden)]
 pub mod fleet;
 mod map;
-mod named;
 mod pacer;
 mod prediction;
 mod session;
@@ -42,5 +41,4 @@ pub use lambeer_wire::{
     ActionError, CloseCode, Entity, Inventory, Malformed, Message, Mirror, Received, Stat, Update, messages,
 };
 pub use map::MapCache;
-pub use named::MAX_NAMED_BYTES;
 pub use session::Session;

@@ -184,6 +184,11 @@ impl Session {
         self.uplink.act(self.known.mirror.kinds(), action)
     }
 
+    /// The same for an action known only at run time. The server closes the connection if `archive` is not one of that kind.
+    pub fn act_named(&mut self, name: &str, archive: &[u8]) -> Result<(), ActionError> {
+        self.uplink.act_named(self.known.mirror.kinds(), name, archive)
+    }
+
     /// Whether the server has received every action.
     pub fn is_idle(&self) -> bool {
         self.uplink.is_idle()
@@ -197,6 +202,14 @@ impl Session {
     /// Everything that the server has said.
     pub fn mirror(&self) -> &Mirror {
         &self.known.mirror
+    }
+
+    /// The world time, counted on from joining. It misses a pause or a skip, but is never before an effect's start.
+    pub fn time_ms(&self) -> Option<u64> {
+        let (mirror, welcome) = (self.mirror(), self.mirror().welcome()?);
+        let frames = u64::from(mirror.frame().saturating_sub(welcome.frame));
+        let counted = welcome.time_ms.saturating_add(frames * 1000 / u64::from(welcome.tick_rate));
+        Some(mirror.effects().iter().map(|effect| effect.since_ms).fold(counted, u64::max))
     }
 
     /// The map, once it is here.

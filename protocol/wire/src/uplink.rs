@@ -42,6 +42,15 @@ impl Uplink {
         let kind = kinds.number(M::NAME).ok_or(ActionError::Unknown(M::NAME))?;
         let mut archive = Vec::new();
         message.encode(&mut archive);
+        self.queue(kind, archive)
+    }
+
+    /// The same for a message known only at run time. The server closes the connection if `archive` is not one of that kind.
+    pub fn act_named(&mut self, kinds: &Kinds, name: &str, archive: &[u8]) -> Result<(), ActionError> {
+        self.queue(kinds.number(name).ok_or(ActionError::Unknown("such message"))?, archive.to_vec())
+    }
+
+    fn queue(&mut self, kind: u16, archive: Vec<u8>) -> Result<(), ActionError> {
         if archive.len() > MAX_ACTION_BYTES {
             return Err(ActionError::TooLarge);
         }

@@ -23,6 +23,8 @@ super::wire! {
         pub map_hash: [u8; 32],
         /// The names of this server's named messages, in the order of their numbers.
         pub kinds: Vec<String>,
+        /// The world time at `frame`, against which an [`EffectChange`]'s start is read.
+        pub time_ms: u64,
     }
 
     /// Asks for the map's geometry, which comes once, on a stream of its own.

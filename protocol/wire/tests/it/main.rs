@@ -6,8 +6,11 @@ mod golden;
 use lambeer_motion::{Gait, Motion, Vec3};
 use lambeer_wire::entities::{self, Baseline, EntityId, Pose, State};
 use lambeer_wire::framing::{self, StreamReader};
-use lambeer_wire::messages::{Chat, Entities, Snapshot, Welcome};
-use lambeer_wire::{Acks, Codec, Core, Mirror, Stat, StatSender, Update};
+use lambeer_wire::messages::{Chat, Entities, Say, Snapshot, Welcome};
+use lambeer_wire::{
+    Acks, ActionError, Codec, Core, Kinds, MAX_ACTION_BYTES, Message, Mirror, Stat, StatSender, Update,
+    Uplink,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -134,4 +137,20 @@ fn interpolation_turns_the_short_way_and_never_crosses_a_teleport() {
     let halfway = at(0.0, 0x7000, 0).toward(&at(2.0, 0x9000, 0), 0.5);
     assert_eq!((halfway.position.x, halfway.yaw_degrees), (1.0, 180.0));
     assert_eq!(at(0.0, 0, 0).toward(&at(500.0, 0, 1), 0.5).position.x, 0.0);
+}
+
+#[test]
+fn an_action_by_name_is_sent_as_the_typed_one_is() {
+    let kinds = Kinds::new(vec!["a.b/1".into(), Say::NAME.into()]);
+    let (mut typed, mut named) = (Uplink::default(), Uplink::default());
+    typed.act(&kinds, &Say { text: "hi".into() }).unwrap();
+    assert!(matches!(named.act_named(&kinds, "no.such/1", &[]), Err(ActionError::Unknown(_))));
+    assert_eq!(named.act_named(&kinds, Say::NAME, &[0; MAX_ACTION_BYTES + 1]), Err(ActionError::TooLarge));
+    named.act_named(&kinds, Say::NAME, b"hi\xff\xff\xff\xff\xff\xff").unwrap();
+    let [typed, named] = [typed, named].map(|uplink| {
+        let mut datagram = Vec::new();
+        uplink.datagram(&Acks::default(), &mut datagram);
+        datagram
+    });
+    assert_eq!(typed, named);
 }

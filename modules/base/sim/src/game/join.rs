@@ -86,6 +86,7 @@ impl Game {
             frame: clock.frame(),
             map_hash: self.origin.map_hash,
             kinds: hooks.kinds.names().to_vec(),
+            time_ms: clock.now().as_millis() as u64,
         }
         .write(&mut bytes);
         self.write_rules(&mut bytes);

@@ -24,13 +24,13 @@ use lambeer_client::{Cause, Connection};
 use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc::{self, Receiver};
-use tokio::time::{MissedTickBehavior, interval, timeout};
+use tokio::time::{MissedTickBehavior, interval};
 
 use self::gate::Gate;
 use self::http::{Ask, Asked};
 use self::seat::Seat;
 use crate::print::Printer;
-use crate::{Arguments, POLL, connect};
+use crate::{Arguments, connect};
 
 /// Plays until Ctrl-C. Only the first join's failure is an error: after that, the page offers another try.
 pub(crate) async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
@@ -57,11 +57,7 @@ pub(crate) async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> 
 /// Returns once the map is here and input takes effect.
 async fn join(arguments: &Arguments) -> Result<Connection> {
     let mut connection = connect(arguments).await?;
-    while !connection.session().is_ready() {
-        if let Ok(update) = timeout(POLL, connection.next()).await {
-            update?;
-        }
-    }
+    connection.ready().await?;
     Ok(connection)
 }
 

@@ -5,7 +5,6 @@ import { button, byId, make, setChildren } from "./dom.js";
 import { act } from "./link.js";
 import { openPanel } from "./panels.js";
 import { apart, game, on, placeOf, watch } from "./state.js";
-import { usable } from "./targets.js";
 import { span, spelt } from "./words.js";
 
 /** @typedef {import("./state.js").Events} Events */
