@@ -2,13 +2,14 @@
 //
 // Errors     Every function that can fail returns LAMBEER_OK or a code, and then has changed nothing;
 //            lambeer_error() says why. Null pointers, unknown constants, NaN and infinity are refused.
-// Blocking   No function waits for the network, the disk or another thread.
+// Blocking   No function waits for the network or the disk, only for a lock that is held while packets are handled.
 // Threads    A client may be used from any thread, but from one at a time. Clients are independent.
 //            Each has one background thread, which never calls your code.
 // Ownership  You own a client until lambeer_free(). What you pass is read during the call and not kept.
 //            Every pointer that you are given is the client's: it is never null, must not be freed, and
 //            lasts until the next lambeer_poll(), lambeer_leave() or lambeer_free() of that client.
 //            Text is UTF-8 and ends with a zero byte. A pointer that you pass must be null or valid.
+//            Players choose names and chat: never use text as a format string or as markup.
 // Structs    Zero a struct and set its `size` to its sizeof before passing it, in or out. Later versions
 //            only append fields; a library zeroes those that it does not know.
 // Lists      Count an index up from 0 until LAMBEER_END. An index means nothing after the next poll.
@@ -38,6 +39,9 @@
 
 // What the player is doing rules it out.
 #define LAMBEER_ACTIVITY_UNAVAILABLE 16
+
+// There is a way. Without it, only `to` is filled in.
+#define LAMBEER_PLAN_REACHABLE 1
 
 #define LAMBEER_HAND_LEFT 0
 
@@ -322,6 +326,39 @@ typedef struct LambeerActivity {
   LambeerText doing;
 } LambeerActivity;
 
+typedef struct LambeerTravelPlan {
+  uint32_t size;
+  // `LAMBEER_PLAN_` bits.
+  uint32_t flags;
+  // The x and z that were asked about.
+  float to[2];
+  float distance_m;
+  float seconds;
+  uint32_t ticks;
+  // The change in each stat.
+  float hunger;
+  float thirst;
+  float energy;
+  // Two numbers for each straight step: the x and z of its end.
+  const float *steps;
+  size_t step_count;
+  // The ids of the effects that would be new or worse, in the order of their coming.
+  const LambeerText *effects;
+  size_t effect_count;
+} LambeerTravelPlan;
+
+typedef struct LambeerReadout {
+  uint32_t size;
+  // The x and z that were asked about.
+  float at[2];
+  // How well the player knows the place, from 0 to 1.
+  float knowledge;
+  // Each layer's name, such as `height`, and its value; none for an unknown place.
+  const LambeerText *layers;
+  const float *values;
+  size_t count;
+} LambeerReadout;
+
 typedef struct LambeerEntity {
   uint32_t size;
   // A `LAMBEER_ENTITY_`. Actors and things are numbered separately.
@@ -515,7 +552,7 @@ typedef struct LambeerEffect {
   uint32_t size;
   // Higher is worse.
   uint32_t severity;
-  // The world time at which it started.
+  // The world time at which it started: see `LambeerWorld`.
   uint64_t since_ms;
   LambeerText id;
   // A category shows one effect at a time.
@@ -529,7 +566,17 @@ typedef struct LambeerEffect {
   LambeerText remedy;
   // How far to dim the screen, from 0 to 1.
   float screen_dim;
+  // 0. It fills the struct out, so that a field appended later changes its size.
+  uint32_t reserved;
 } LambeerEffect;
+
+typedef struct LambeerWorld {
+  uint32_t size;
+  // From 0 to 1.
+  float rain;
+  // An estimate of world time, which an admin's pause or skip can put out. It is never before an effect's `since_ms`.
+  uint64_t time_ms;
+} LambeerWorld;
 
 #define LAMBEER_OK 0
 
@@ -595,7 +642,7 @@ LambeerResult lambeer_set_appearance(struct LambeerClient *client,
                                      uint8_t skin,
                                      uint8_t eyes);
 
-// Sends any action by name, such as `chat.say/1`, as an archive of up to 510 bytes (see docs/protocol.md).
+// Sends any action by name, such as `chat.say/1`, as an archive of up to 512 bytes (see docs/protocol.md).
 // The server closes the connection if it is not valid. `archive` may be null if `length` is 0.
 LambeerResult lambeer_send(struct LambeerClient *client,
                            LambeerText name,
@@ -611,10 +658,10 @@ LambeerResult lambeer_pick_activity(struct LambeerClient *client, LambeerText id
 // Starts an activity that needs a destination, such as `travel`.
 LambeerResult lambeer_pick_activity_to(struct LambeerClient *client, LambeerText id, float x, float z);
 
-// Asks what a trip would take. The answer is the message `activity.planned/1`.
+// Asks what a trip would take. `lambeer_travel_plan` reads the answer.
 LambeerResult lambeer_plan_travel(struct LambeerClient *client, float x, float z);
 
-// Asks about a place, during the activity `inspect`. The answer is the message `activity.readout/1`.
+// Asks about a place, during the activity `inspect`. `lambeer_readout` reads the answer.
 LambeerResult lambeer_inspect(struct LambeerClient *client, float x, float z);
 
 // Asks for 1 to 64 cells a side of a layer, during `inspect`. The answer is the message `activity.overlay/1`.
@@ -623,6 +670,14 @@ LambeerResult lambeer_inspect_grid(struct LambeerClient *client,
                                    float x,
                                    float z,
                                    uint32_t side);
+
+// Reads the newest answer to `lambeer_plan_travel`; `LAMBEER_END` before any. Each is announced by the
+// message `activity.planned/1`.
+LambeerResult lambeer_travel_plan(struct LambeerClient *client, struct LambeerTravelPlan *out);
+
+// Reads the newest answer to `lambeer_inspect`; `LAMBEER_END` before any. Each is announced by the
+// message `activity.readout/1`.
+LambeerResult lambeer_readout(struct LambeerClient *client, struct LambeerReadout *out);
 
 // Presses an attack along the newest input's view, at the world as the last poll showed it.
 LambeerResult lambeer_attack(struct LambeerClient *client, uint32_t hand, uint32_t strike);
@@ -706,6 +761,9 @@ LambeerResult lambeer_player(struct LambeerClient *client, struct LambeerPlayer 
 
 // Lists the player's effects, oldest first.
 LambeerResult lambeer_effect(struct LambeerClient *client, uint32_t index, struct LambeerEffect *out);
+
+// Reads the weather and the time.
+LambeerResult lambeer_world(struct LambeerClient *client, struct LambeerWorld *out);
 
 #ifdef __cplusplus
 }  // extern "C"
