@@ -26,7 +26,8 @@ pub mod journal;
 mod launch;
 mod logging;
 mod perf;
-mod store;
+#[doc(hidden)]
+pub mod store;
 mod strain;
 mod telemetry;
 

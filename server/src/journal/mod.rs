@@ -1,10 +1,12 @@
 //! A journal's file. Internal to Lambeer.
 //!
 //! ```text
-//! "LAMBJRNL" | blocks, each a length (u32, little-endian) and that much zlib data
+//! "LAMBJRNL" | blocks, each: length | !length | CRC-32 | that much zlib data
 //! ```
 //!
-//! The first block is the [`Label`] as JSON, the others are the game's pieces, and an empty one marks a proper end.
+//! Numbers are u32, little-endian. The length comes twice so that a damaged one is not taken for a file
+//! that was cut short. The first block is the [`Label`] as JSON, the others are the game's pieces, and an
+//! empty one marks a proper end.
 
 mod replay;
 mod writer;
@@ -17,7 +19,8 @@ pub(crate) use replay::run;
 use serde::{Deserialize, Serialize};
 pub(crate) use writer::Writer;
 
-const MAGIC: &[u8; 8] = b"LAMBJRNL";
+/// How a journal begins.
+pub const MAGIC: &[u8; 8] = b"LAMBJRNL";
 
 /// Far more than a game's piece, which passes 1 MB by one step at most.
 const MAX_BLOCK_BYTES: usize = 64 << 20;
@@ -35,26 +38,30 @@ pub struct Label {
     pub seed: u64,
 }
 
-fn block(bytes: &[u8]) -> Vec<u8> {
+/// A block that holds `bytes`.
+pub fn block(bytes: &[u8]) -> Vec<u8> {
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(bytes, 3);
-    [&(packed.len() as u32).to_le_bytes()[..], &packed].concat()
+    let head = [packed.len() as u32, !(packed.len() as u32), crc32fast::hash(&packed)].map(u32::to_le_bytes);
+    [head.as_flattened(), &packed].concat()
 }
 
-/// None where the file stops, even in mid-block: that is what a crash leaves.
-fn read_block(file: &mut impl Read) -> Result<Option<Vec<u8>>> {
-    let (mut length, mut packed) = ([0; 4], Vec::new());
-    match file.read_exact(&mut length) {
+/// What the next block holds. None where the file stops, even in mid-block: that is what a crash leaves.
+pub fn read_block(file: &mut impl Read) -> Result<Option<Vec<u8>>> {
+    let (mut head, mut packed) = ([[0; 4]; 3], Vec::new());
+    match file.read_exact(head.as_flattened_mut()) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
         read => read?,
     }
-    let length = u32::from_le_bytes(length) as usize;
-    ensure!(length <= MAX_BLOCK_BYTES, "a block is too long");
-    if file.take(length as u64).read_to_end(&mut packed)? < length {
+    let [length, inverse, crc] = head.map(u32::from_le_bytes);
+    ensure!(length == !inverse, "a block's length is damaged");
+    ensure!(length as usize <= MAX_BLOCK_BYTES, "a block is too long");
+    if file.take(length.into()).read_to_end(&mut packed)? < length as usize {
         return Ok(None);
     }
+    ensure!(crc32fast::hash(&packed) == crc, "a block fails its checksum");
     match miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BLOCK_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
-        Err(_) => bail!("a block fails its checksum"),
+        Err(_) => bail!("a block cannot be unpacked"),
     }
 }
 

@@ -44,6 +44,7 @@ pub(crate) fn run(path: &Path, until: Option<u32>, questions: &[String], modules
     let replayed = replay(BufReader::new(file), until.unwrap_or(u32::MAX), blueprint);
     let (mut replay, is_whole) = replayed.with_context(|| path.display().to_string())?;
 
+    ensure!(replay.game().is_some(), "the journal ends before its world begins");
     let (tick, hashes) = (replay.tick(), replay.hashes());
     ensure!(until.is_none_or(|until| tick == until), "the journal ends at tick {tick}");
     let ending = if is_whole {

@@ -1,15 +1,19 @@
-//! Keeping the world on disk.
+//! Keeping the world on disk. Internal to Lambeer.
 
 mod backups;
 mod database;
 mod saver;
 pub(crate) mod tasks;
 
+use std::path::Path;
+use std::time::Instant;
+
 use anyhow::{Context, anyhow};
 pub(crate) use backups::Backups;
 use database::Database;
 use lambeer_sim::{Blueprint, Game, SetupError};
-pub(crate) use saver::{Saver, Ticket};
+pub(crate) use saver::Ticket;
+pub use saver::{Saver, Scribe};
 
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
@@ -22,6 +26,23 @@ const RESTORING_FILE: &str = "restoring.db";
 /// Opens the saved world, or makes a new one if there has never been one. A file that cannot be
 /// opened whole is refused, and nothing is written to it.
 pub(crate) fn open(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Saver), Failure> {
+    let (game, database) = load(blueprint, data)?;
+    Ok((game, Saver::start(database)?))
+}
+
+/// The same with no thread, for a simulation: the caller tells the time, and has the scribe write.
+pub fn open_by_hand(
+    blueprint: Blueprint,
+    folder: &Path,
+    now: Instant,
+) -> anyhow::Result<(Game, Saver, Scribe)> {
+    let (game, database) = load(blueprint, &DataDir::new(folder.to_owned()))
+        .map_err(|(Failure::Settings(error) | Failure::Other(error))| error)?;
+    let (saver, scribe) = Saver::new(database, now);
+    Ok((game, saver, scribe))
+}
+
+fn load(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Database), Failure> {
     let path = data.file(WORLD_FILE);
     for folder in [".", "backups"] {
         database::sweep_drafts(&data.file(folder));
@@ -42,10 +63,10 @@ pub(crate) fn open(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Saver)
     };
     let database =
         Database::open(&path).with_context(|| format!("cannot open {} for writing", path.display()))?;
-    Ok((game, Saver::start(database)?))
+    Ok((game, database))
 }
 
-fn read(blueprint: Blueprint, path: &std::path::Path) -> Result<Game, Failure> {
+fn read(blueprint: Blueprint, path: &Path) -> Result<Game, Failure> {
     let cannot_open = || format!("cannot open {}", path.display());
     let records = database::read(path).with_context(cannot_open)?;
     Game::open(blueprint, records).map_err(|error| match error {

@@ -24,10 +24,11 @@ pub(crate) struct Ticket(u64);
 
 /// The world thread's end. One checkpoint is in flight at a time; while the disk is slow, changes
 /// wait in the world, as marks on what they touched.
-pub(crate) struct Saver {
+pub struct Saver {
     checkpoints: Sender<Vec<Record>>,
     outcomes: Receiver<(Result<(), String>, Duration)>,
-    thread: JoinHandle<()>,
+    /// None if the [`Scribe`] is worked by hand.
+    thread: Option<JoinHandle<()>>,
     sent: u64,
     finished: u64,
     last_outcome: Result<(), String>,
@@ -37,30 +38,48 @@ pub(crate) struct Saver {
     is_touched: bool,
 }
 
+/// The disk's end.
+pub struct Scribe {
+    database: Database,
+    /// What failed to be written is kept, and goes into the same transaction as the next checkpoint.
+    unwritten: BTreeMap<(Table, u64), Record>,
+    checkpoints: Receiver<Vec<Record>>,
+    outcomes: Sender<(Result<(), String>, Duration)>,
+}
+
+impl Scribe {
+    /// Waits for a checkpoint, and returns whether it could be written. None once the saver is gone.
+    pub fn write_next(&mut self) -> Option<bool> {
+        let Self { database, unwritten, checkpoints, outcomes } = self;
+        unwritten
+            .extend(checkpoints.recv().ok()?.into_iter().map(|record| ((record.table, record.id), record)));
+        let started = Instant::now();
+        let outcome = database.write(unwritten.values()).map(|()| unwritten.clear());
+        let worked = outcome.is_ok();
+        if !worked {
+            // Rows that came and went unwritten need no deleting, which bounds what is kept.
+            let highest: BTreeMap<_, _> =
+                Table::ALL.iter().map(|table| (*table, database.highest_id(*table))).collect();
+            unwritten.retain(|(table, id), record| record.json.is_some() || *id <= highest[table]);
+        }
+        outcomes.send((outcome.map_err(|error| error.to_string()), started.elapsed())).ok();
+        Some(worked)
+    }
+}
+
 impl Saver {
-    pub(super) fn start(mut database: Database) -> Result<Self> {
-        let ((checkpoints, inbox), (outbox, outcomes)) = (mpsc::channel::<Vec<Record>>(), mpsc::channel());
-        let thread = std::thread::Builder::new().name("store".into()).spawn(move || {
-            // What failed to be written is kept, and goes into the same transaction as the next checkpoint.
-            let mut unwritten = BTreeMap::new();
-            for checkpoint in inbox {
-                unwritten.extend(checkpoint.into_iter().map(|record| ((record.table, record.id), record)));
-                let started = Instant::now();
-                let outcome = database.write(unwritten.values()).map(|()| unwritten.clear());
-                if outcome.is_err() {
-                    // Rows that came and went unwritten need no deleting, which bounds what is kept.
-                    let highest: BTreeMap<_, _> =
-                        Table::ALL.iter().map(|table| (*table, database.highest_id(*table))).collect();
-                    unwritten.retain(|(table, id), record| record.json.is_some() || *id <= highest[table]);
-                }
-                outbox.send((outcome.map_err(|error| error.to_string()), started.elapsed())).ok();
-            }
-        })?;
-        let now = Instant::now();
-        Ok(Self {
+    pub(super) fn start(database: Database) -> Result<Self> {
+        let (saver, mut scribe) = Self::new(database, Instant::now());
+        let write = move || while scribe.write_next().is_some() {};
+        Ok(Self { thread: Some(std::thread::Builder::new().name("store".into()).spawn(write)?), ..saver })
+    }
+
+    pub(super) fn new(database: Database, now: Instant) -> (Self, Scribe) {
+        let ((checkpoints, inbox), (outbox, outcomes)) = (mpsc::channel(), mpsc::channel());
+        let saver = Self {
             checkpoints,
             outcomes,
-            thread,
+            thread: None,
             sent: 0,
             finished: 0,
             last_outcome: Ok(()),
@@ -68,7 +87,8 @@ impl Saver {
             sent_at: now,
             is_wanted: false,
             is_touched: false,
-        })
+        };
+        (saver, Scribe { database, unwritten: BTreeMap::new(), checkpoints: inbox, outcomes: outbox })
     }
 
     /// Asks for a checkpoint of the world as it is now, or later.
@@ -94,8 +114,13 @@ impl Saver {
 
     /// Takes a checkpoint if one is due. Call it between ticks.
     pub(crate) fn run(&mut self, game: &mut Game, now: Instant, telemetry: &Telemetry) {
+        self.poll(game, now, |took, worked| telemetry.record_save(took, worked));
+    }
+
+    /// The same, telling `finished` of a write that has ended. Returns whether it sent the scribe another.
+    pub fn poll(&mut self, game: &mut Game, now: Instant, finished: impl FnOnce(Duration, bool)) -> bool {
         if let Ok((outcome, took)) = self.outcomes.try_recv() {
-            telemetry.record_save(took, outcome.is_ok());
+            finished(took, outcome.is_ok());
             match (&self.last_outcome, &outcome) {
                 (Ok(()), Err(cause)) => {
                     tracing::error!("cannot save the world, and will keep trying: {cause}")
@@ -106,29 +131,31 @@ impl Saver {
             (self.finished, self.last_outcome) = (self.sent, outcome);
         }
         if self.finished < self.sent || !(self.is_wanted || now >= self.taken_at + EVERY) {
-            return;
+            return false;
         }
         self.taken_at = now;
         let checkpoint = game.checkpoint();
         // The world's own record is in every checkpoint, and whole, so one that holds nothing else can be dropped.
         let matters = checkpoint.len() > 1 || self.is_wanted || self.is_touched || self.last_outcome.is_err();
-        if matters || now >= self.sent_at + EVERY_WHEN_IDLE {
+        let is_sent = matters || now >= self.sent_at + EVERY_WHEN_IDLE;
+        if is_sent {
             (self.sent, self.sent_at, self.is_wanted, self.is_touched) = (self.sent + 1, now, false, false);
             self.checkpoints.send(checkpoint).expect("the store's thread is running");
         }
+        is_sent
     }
 
     /// Waits for the checkpoint in flight, and takes no other.
     pub(crate) fn abandon(self) {
         drop(self.checkpoints);
-        self.thread.join().ok();
+        self.thread.map(JoinHandle::join);
     }
 
     /// Writes the last checkpoint, and waits for it.
     pub(crate) fn finish(self, game: &mut Game) -> Result<()> {
         self.checkpoints.send(game.checkpoint())?;
         drop(self.checkpoints);
-        self.thread.join().map_err(|_| anyhow!("the store's thread failed"))?;
+        self.thread.map_or(Ok(()), JoinHandle::join).map_err(|_| anyhow!("the store's thread failed"))?;
         let last = self.outcomes.try_iter().last().map_or(Ok(()), |(outcome, _)| outcome);
         last.map_err(|cause| anyhow!("the world's last moments could not be saved: {cause}"))
     }

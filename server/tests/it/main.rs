@@ -9,4 +9,5 @@ mod kernel;
 mod network;
 mod process;
 mod rules;
+mod simulation;
 mod storage;

@@ -2,6 +2,7 @@
 
 mod actions;
 mod commands;
+mod crowds;
 mod forget;
 mod hostile;
 mod layering;

@@ -3,8 +3,10 @@
 mod configuring;
 mod data_dir;
 mod lifecycle;
+mod panics;
 mod ports;
 mod remote;
+mod replaying;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};

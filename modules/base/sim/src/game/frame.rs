@@ -27,8 +27,9 @@ impl Game {
         self.apply_commands(out);
         self.world.profile.lap("kernel");
         self.apply_actions(out);
+        self.journal.note(|| Step::Tick);
         self.world.tick_or_stand_still();
-        self.journal.note(|| Step::Tick(journal::digest(&self.world)));
+        self.journal.note(|| Step::Digest(journal::digest(&self.world)));
         self.deliver_mail(out);
         self.world.profile.lap("kernel");
         self.replicate(out);

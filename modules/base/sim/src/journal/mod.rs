@@ -46,8 +46,10 @@ pub(crate) enum Step {
     /// The end of a frame's controls.
     Controlled,
     Act(ActorId, u16, Vec<u8>),
-    /// The frame's tick, and the [`digest`] after it.
-    Tick(u32),
+    /// Noted before the frame's tick, so that one that panics is replayed too.
+    Tick,
+    /// The [`digest`] after it.
+    Digest(u32),
     Publish,
     Advance(u64),
     Command(String),

@@ -51,6 +51,11 @@ impl Replay {
         self.game.as_ref().map_or(0, |game| game.world.clock().frame())
     }
 
+    /// The game, once it has begun.
+    pub fn game(&self) -> Option<&Game> {
+        self.game.as_ref()
+    }
+
     /// How many hashes have been confirmed.
     pub fn hashes(&self) -> u64 {
         self.hashes
@@ -113,10 +118,8 @@ impl Replay {
             Step::Controlled => world.deliver_events(),
             // One that is malformed did nothing the first time either.
             Step::Act(actor, kind, archive) if is_online(actor) => drop(world.act(actor, kind, &archive)),
-            Step::Tick(digest) => {
-                world.tick_or_stand_still();
-                agrees = Some(super::digest(world) == digest);
-            }
+            Step::Tick => world.tick_or_stand_still(),
+            Step::Digest(digest) => agrees = Some(super::digest(world) == digest),
             Step::Publish => world.publish(),
             Step::Advance(ticks) => world.advance(ticks),
             Step::Command(line) => drop(game.command(&line, &mut Nobody)),

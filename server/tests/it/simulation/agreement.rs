@@ -1,0 +1,116 @@
+//! Whether a client has the world as the server has it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use lambeer_client::Mirror;
+use lambeer_sim::knowledge::{TILE, locate};
+use lambeer_sim::messages::{ItemView, Location, Lying, Outfit};
+use lambeer_sim::{Actor, ActorId, EntityId, Holder, ItemId, Kinds, Place, ThingId, World};
+
+/// Nearer than these, a body and a thing must be in view; and beyond these, neither may be.
+const BODY_RANGE_M: (f32, f32) = (199.9, 220.1);
+const THING_RANGE_M: (f32, f32) = (59.9, 66.1);
+
+/// Says what differs. Stats and the player's own place are checked in every snapshot.
+pub(super) fn check(mirror: &Mirror, world: &World) -> Result<(), String> {
+    let actor = &world.actors[ActorId(mirror.welcome().unwrap().actor)];
+    same("the frame", mirror.frame(), world.clock().frame())?;
+    same("life", mirror.is_alive(), actor.is_alive())?;
+    let effects: BTreeSet<_> = mirror.effects().iter().map(|effect| effect.id.as_str()).collect();
+    same("effects", effects, actor.effects.shown().map(|effect| effect.id()).collect())?;
+    let primary = mirror.activities().iter().map(String::as_str).find(|id| *id != "inspect");
+    same("its activity", primary.unwrap_or("idle"), actor.activity_id())?;
+    items(mirror, world, actor)?;
+    view(mirror, world, actor)?;
+    knowledge(mirror, world, actor)
+}
+
+fn same<T: PartialEq + Debug>(what: &str, told: T, truth: T) -> Result<(), String> {
+    if told == truth { Ok(()) } else { Err(format!("{what}: it has {told:?}, and the server {truth:?}")) }
+}
+
+fn items(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
+    let inventory = mirror.inventory();
+    let told = |item: &ItemView| {
+        (item.id, (inventory.kind(item.kind).unwrap().id.clone(), item.count, item.location.clone()))
+    };
+    let truth = |id: ItemId| {
+        let item = &world.items[id];
+        let location = match item.place() {
+            Place::Slot(_, slot) => Location::Slot(slot),
+            Place::Inside(outer, compartment) => Location::Inside(outer.0, compartment.to_string()),
+            Place::Thing(thing) => Location::Thing(thing.0),
+            _ => Location::Pockets,
+        };
+        (id.0, (Kinds::full_id(item.kind()), item.count(), location))
+    };
+    let holders = [Holder::Actor(actor.id())].into_iter().chain(world.looting(actor).map(Holder::Thing));
+    let held: BTreeMap<_, _> = holders.flat_map(|holder| world.items.held_by(holder)).map(truth).collect();
+    same("items", inventory.carried().chain(inventory.loot()).map(told).collect(), held)?;
+    same("weight", inventory.weight_kg(), world.items.gear(actor.id()).weight_kg())
+}
+
+fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
+    let others = world.actors.present().filter(|id| *id != actor.id());
+    let bodies = others.map(|id| (EntityId::Actor(id.0), world.actors[id].position(), BODY_RANGE_M));
+    let things =
+        world.things.all().map(|thing| (EntityId::Thing(thing.id().0), thing.position(), THING_RANGE_M));
+    let mut seen = 0;
+    for (id, position, (nearest_m, furthest_m)) in bodies.chain(things) {
+        let distance_m = position.distance(actor.position());
+        let Some(entity) = mirror.entity(id) else {
+            same(&format!("its view of {id:?}, {distance_m} m away"), false, distance_m < nearest_m)?;
+            continue;
+        };
+        seen += 1;
+        if distance_m > furthest_m || entity.placement().position.distance(position) > 0.02 {
+            return Err(format!("where {id:?} is, {distance_m} m away"));
+        }
+        match id {
+            EntityId::Actor(other) => {
+                let worn = mirror.public::<Outfit>(entity).unwrap_or_default().items;
+                let gear = world.items.gear(ActorId(other)).filled().filter(|(slot, _)| slot.is_visible());
+                let kind = |id: ItemId| world.items.kinds().number(world.items[id].kind()).unwrap();
+                let truth: Vec<_> = gear.map(|(slot, id)| (slot, kind(id))).collect();
+                same("an outfit", worn.iter().map(|(slot, kind, _)| (*slot, *kind)).collect(), truth)?;
+            }
+            EntityId::Thing(thing) if world.things[ThingId(thing)].kind() == World::DROPPED => {
+                let item = &world.items[world.items.at(Place::Thing(ThingId(thing)))[0]];
+                let lying = mirror.public::<Lying>(entity).map(|lying| (lying.item, lying.count));
+                same("an item on the ground", lying, Some((item.id().0, item.count())))?;
+            }
+            EntityId::Thing(_) => {}
+        }
+    }
+    same("how much is in view", mirror.entities().count(), seen)
+}
+
+/// The server's tiles are read from its notes, as they are saved.
+fn knowledge(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
+    let mut tiles = BTreeMap::new();
+    for (number, note) in
+        world.notes.rows().iter().filter(|(number, _)| **number >> 32 == actor.id().0.into())
+    {
+        if let Some(cells) = serde_json::to_value(note).unwrap()["activity.tile"][1]["cells"].as_str() {
+            tiles.insert([*number as u16, (number >> 16) as u16], from_base64(cells));
+        }
+    }
+    let side = mirror.knowledge().shape().side;
+    same("whether it has a grid", side >= TILE, true)?;
+    (0..side).flat_map(|z| (0..side).map(move |x| [x, z])).try_for_each(|cell| {
+        let (tile, index) = locate(cell);
+        same("knowledge", mirror.knowledge().at(cell), tiles.get(&tile).map_or(0, |cells| cells[index]))
+    })
+}
+
+fn from_base64(text: &str) -> Vec<u8> {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let word =
+        |four: &[u8]| four.iter().fold(0, |word, c| word << 6 | DIGITS.find(char::from(*c)).unwrap_or(0));
+    text.as_bytes()
+        .chunks(4)
+        .map(word)
+        .flat_map(|word| [16, 8, 0].map(|shift| (word >> shift) as u8))
+        .collect()
+}

@@ -1,0 +1,61 @@
+//! What goes wrong, and what admins do.
+
+use std::time::Duration;
+
+use lambeer_sim::Stat;
+use lambeer_transport::Conditions;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::run::Run;
+
+impl Run {
+    /// Now and then, does one thing.
+    pub(super) fn disturb(&mut self) {
+        let Self { now, rng, server, players, happened } = self;
+        let (now, who) = (*now, rng.random_range(0..players.len()));
+        let soon = now + Duration::from_millis(rng.random_range(100..3000));
+        let (player, share) = (&mut players[who], rng.random_range(0.0..0.25));
+        let name = player.name;
+        match rng.random_range(0..1500) {
+            0..12 => player.set_conditions(Conditions {
+                round_trip: Duration::from_millis(rng.random_range(0..200)),
+                jitter: Duration::from_millis(rng.random_range(0..40)),
+                loss: share,
+                duplication: rng.random_range(0.0..0.2),
+                reordering: rng.random_range(0.0..0.2),
+            }),
+            12..15 => player.cut(soon, *[[true, true], [true, false], [false, true]].choose(rng).unwrap()),
+            15..18 => player.change_address(),
+            18..20 => player.go(now, rng.random(), soon, happened),
+            20 if server.command(now, &format!("kick {name}")) => drop(happened.insert("kick".into())),
+            21 => server.stall(now + (soon - now) / 2, happened),
+            22..24 => server.reload(now, rng, happened),
+            24..26 => server.fail_writes(soon, ["items", "actors", "ledger", "notes"].choose(rng).unwrap()),
+            26 => {
+                server.crash(now, rng, happened);
+                players.iter_mut().for_each(|player| player.orphan(soon));
+            }
+            27..29 => server.host.game.set_strain(rng.random_range(0..4)),
+            29..35 => {
+                let (stat, value) = (Stat::ALL.choose(rng).unwrap().name(), rng.random_range(0..=100));
+                server.command(now, &format!("SetStat {stat} {value} {name}"));
+            }
+            35..43 => {
+                let lines = [
+                    format!("Survival Bleed {name}"),
+                    format!("Survival Fracture {name}"),
+                    format!("Teleport {} 0 0 {name}", [50, 190, 300].choose(rng).unwrap()),
+                    format!("Teleport 0 0 0 {name}"),
+                    "Teleport 0 0 0 @all".to_owned(),
+                    format!("Cover {name}"),
+                    format!("Rain {share}"),
+                    "Advance 2s".to_owned(),
+                ];
+                server.command(now, lines.choose(rng).unwrap());
+            }
+            43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),
+            _ => {}
+        }
+    }
+}

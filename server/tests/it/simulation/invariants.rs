@@ -1,0 +1,192 @@
+//! What must hold on every frame, in every snapshot and across every crash.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use lambeer_client::Mirror;
+use lambeer_sim::messages::{Appearance, Asleep, Looks, Outfit, Profile};
+use lambeer_sim::{Actor, ActorId, EntityId, Gait, Holder, ItemId, Message, Stance, Stat, Vec3, World};
+use lambeer_wire::framing;
+use serde_json::{Value, to_string};
+
+use super::Happened;
+
+/// Play neither makes nor uses up these, so they can be counted without trusting the ledger.
+const CONSERVED: [&str; 3] = ["Scrap", "Backpack", "Pistol"];
+
+/// All that one player may be told of another, besides place and pose.
+const PUBLIC: [&str; 5] = [Profile::NAME, Looks::NAME, Outfit::NAME, Appearance::NAME, Asleep::NAME];
+
+/// What the simulation knows of items by itself.
+#[derive(Clone, Default)]
+struct Books {
+    given: [u32; CONSERVED.len()],
+    gone: BTreeSet<ItemId>,
+}
+
+/// A world at a checkpoint.
+pub(super) struct Census {
+    books: Books,
+    /// The JSON of each item, body, thing and note.
+    rows: BTreeMap<(&'static str, u64), String>,
+}
+
+impl Census {
+    pub(super) fn has_items_of(&self, world: &World) -> bool {
+        world.items.all().all(|item| self.rows.contains_key(&("item", item.id().0)))
+    }
+}
+
+/// A body between two frames.
+struct Stood {
+    position: Vec3,
+    warps: u32,
+    stirs: u32,
+    speed: f32,
+    is_steered_by_player: bool,
+}
+
+/// Watches one process.
+pub(super) struct Watch {
+    pub(super) sprint_m_per_s: f32,
+    books: Books,
+    holders: BTreeMap<ItemId, Holder>,
+    stood: BTreeMap<ActorId, Stood>,
+    /// Each body's stats and place, by frame and id.
+    past: BTreeMap<(u32, u32), ([f64; 8], Vec3)>,
+}
+
+impl Watch {
+    pub(super) fn new(world: &World, saved: Option<&Census>, sprint_m_per_s: f32) -> Self {
+        let books = saved.map(|saved| saved.books.clone()).unwrap_or_default();
+        let watch = Self {
+            sprint_m_per_s,
+            books,
+            holders: BTreeMap::new(),
+            stood: BTreeMap::new(),
+            past: BTreeMap::new(),
+        };
+        if let Some(saved) = saved {
+            let opened = watch.census(world);
+            for key in saved.rows.keys().chain(opened.rows.keys()) {
+                let read = |census: &Census| census.rows.get(key).map(|json| json.parse::<Value>().unwrap());
+                assert_eq!(
+                    read(&opened),
+                    read(saved),
+                    "after a crash, {key:?} is not as it was last written"
+                );
+            }
+        }
+        watch
+    }
+
+    pub(super) fn census(&self, world: &World) -> Census {
+        let items = world.items.all().map(|item| (("item", item.id().0), to_string(item)));
+        let bodies = world.actors.all().map(|actor| (("body", actor.id().0.into()), to_string(actor)));
+        let things = world.things.all().map(|thing| (("thing", thing.id().0), to_string(thing)));
+        let notes = world.notes.rows().iter().map(|(number, note)| (("note", *number), to_string(note)));
+        let rest = [(("time", 0), to_string(&world.clock().now())), (("data", 0), to_string(&world.data))];
+        let rows = items.chain(bodies).chain(things).chain(notes).chain(rest);
+        Census { books: self.books.clone(), rows: rows.map(|(key, json)| (key, json.unwrap())).collect() }
+    }
+
+    pub(super) fn note_gift(&mut self, kind: &str, count: u32) {
+        if let Some(index) = CONSERVED.iter().position(|conserved| *conserved == kind) {
+            self.books.given[index] += count;
+        }
+    }
+
+    pub(super) fn before_frame(&mut self, world: &World) {
+        let stood = |actor: &Actor| Stood {
+            position: actor.position(),
+            warps: actor.warps(),
+            stirs: actor.stirs(),
+            speed: actor.limits().speed,
+            is_steered_by_player: actor.activity().is_none() && actor.motion().grounded,
+        };
+        self.stood = world.actors.all().map(|actor| (actor.id(), stood(actor))).collect();
+    }
+
+    pub(super) fn after_frame(&mut self, world: &World, happened: &mut Happened) {
+        self.check_items(world, happened);
+        for actor in world.actors.all() {
+            let (name, stats) = (actor.name(), *actor.stats());
+            assert!(stats.iter().all(|stat| (0.0..=100.0).contains(stat)), "{name} has the stats {stats:?}");
+            self.check_pace(world, actor);
+            self.past.insert((world.clock().frame(), actor.id().0), (stats, actor.position()));
+            for what in actor.stride().gait.map(Gait::name).into_iter().chain([actor.activity_id()]) {
+                happened.insert(what.to_owned());
+            }
+        }
+    }
+
+    fn check_items(&mut self, world: &World, happened: &mut Happened) {
+        let (items, mut holders, mut found) = (&world.items, BTreeMap::new(), [0; CONSERVED.len()]);
+        let everybody = || {
+            let bodies = world.actors.all().map(|actor| Holder::Actor(actor.id()));
+            bodies.chain(world.things.all().map(|thing| Holder::Thing(thing.id())))
+        };
+        for (holder, id) in
+            everybody().flat_map(|holder| items.held_by(holder).into_iter().map(move |id| (holder, id)))
+        {
+            assert_eq!(holders.insert(id, holder), None, "item {id} is in two places");
+            assert!(!self.books.gone.contains(&id), "item {id} has come back");
+            let kind = items[id].kind();
+            if let Some(index) = CONSERVED.iter().position(|conserved| *conserved == &*kind) {
+                found[index] += items[id].count();
+            }
+            happened.extend(match (self.holders.get(&id), holder) {
+                (Some(Holder::Actor(_)), Holder::Thing(_)) => Some("item dropped".into()),
+                (Some(Holder::Thing(_)), Holder::Actor(_)) => Some("item taken".into()),
+                (None, _) if &*kind == "Bandage" => Some("item crafted".into()),
+                _ => None,
+            });
+        }
+        assert_eq!(holders.len(), items.all().len(), "an item is nowhere");
+        assert_eq!(found, self.books.given, "there are not as many of {CONSERVED:?} as were given");
+        assert_eq!(items.audit(everybody()).imbalance(), 0, "the items disagree with the ledger");
+        for id in self.holders.keys().filter(|id| !holders.contains_key(id)) {
+            self.books.gone.insert(*id);
+            happened.insert("item gone".into());
+        }
+        self.holders = holders;
+    }
+
+    fn check_pace(&self, world: &World, actor: &Actor) {
+        let Some(before) = self.stood.get(&actor.id()).filter(|before| before.warps == actor.warps()) else {
+            return;
+        };
+        let (name, gait) = (actor.name(), actor.stride().gait);
+        let allowed_m_per_s = match (actor.motion().stance, gait) {
+            (_, None) => 0.0,
+            (Stance::Prone, _) => 0.5,
+            (Stance::Crouched, _) => 1.2,
+            (_, Some(gait)) => [1.65, 3.75, self.sprint_m_per_s][gait as usize],
+        } * before.speed.max(actor.limits().speed);
+        let m_per_s = (actor.position() - before.position).with_y(0.0).length() / world.clock().dt_s() as f32;
+        assert!(m_per_s <= allowed_m_per_s + 0.02, "{name} went {m_per_s} m/s at {gait:?}");
+        // An activity, which has a gait of its own, stirs a body as it begins.
+        if before.is_steered_by_player && before.stirs == actor.stirs() && m_per_s > 0.0 {
+            assert!(gait <= Some(actor.controls().input.gait), "{name} went at {gait:?} unasked");
+        }
+    }
+
+    /// A snapshot must leave a client with its own stats, and with only what is public and true of others.
+    pub(super) fn check_snapshot(&self, mirror: &Mirror) {
+        let (frame, own) = (mirror.frame(), mirror.welcome().unwrap().actor);
+        let (stats, position) = self.past[&(frame, own)];
+        assert_eq!(mirror.motion().map(|motion| motion.position), Some(position), "#{own} is misplaced");
+        for (stat, truth) in Stat::ALL.into_iter().zip(stats) {
+            let told = mirror.stat(stat).unwrap();
+            assert!((told - truth).abs() <= 0.251, "#{own} was told {stat:?} {told}, and has {truth}");
+        }
+        for entity in mirror.entities().filter(|entity| entity.updated_at() == frame) {
+            let EntityId::Actor(other) = entity.id() else { continue };
+            let off_m = entity.placement().position.distance(self.past[&(frame, other)].1);
+            assert!(off_m < 0.02, "#{own} sees #{other} {off_m} m out");
+            for message in framing::frames(entity.extension()) {
+                let name = mirror.kinds().name(message.unwrap().0).unwrap_or("a core message");
+                assert!(PUBLIC.contains(&name), "#{own} was told {name} of #{other}");
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The whole system from one seed, in virtual time: the server, QUIC, players and the store, under faults.
+
+mod agreement;
+mod cable;
+mod faults;
+mod invariants;
+mod player;
+mod run;
+mod server;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lambeer_sim::{Blueprint, Land, Map};
+use run::Run;
+
+const USUAL_SEEDS: Range<u64> = 0..12;
+
+/// What the usual seeds must meet between them, or they would prove nothing.
+const MUST_HAPPEN: &[&str] = &[
+    "loss",
+    "reordering",
+    "duplication",
+    "partition",
+    "new address",
+    "goodbye",
+    "vanishing",
+    "kick",
+    "stall",
+    "reload",
+    "refused reload",
+    "failed write",
+    "write after a failed one",
+    "crash",
+    "crash that lost items",
+    "walk",
+    "jog",
+    "sprint",
+    "wound",
+    "death",
+    "item dropped",
+    "item taken",
+    "item gone",
+    "item crafted",
+    "sleep",
+    "travel",
+    "gathering",
+    "rest",
+    "scout",
+];
+
+/// The kinds of thing that have happened.
+type Happened = BTreeSet<String>;
+
+fn blueprint() -> Blueprint {
+    let (mut map, land) = (Map::flat(), Land::from_fn(1024, |_, _| 0.9));
+    map.layers.extend(["wetness", "plants"].map(|name| (name.into(), land.clone())));
+    Blueprint::new(map, lambeer_server::built_in_modules())
+}
+
+/// `LAMBEER_SEEDS`: one seed, or a range such as `0..1000`.
+fn chosen_seeds() -> Option<Range<u64>> {
+    let text = std::env::var("LAMBEER_SEEDS").ok()?;
+    let number = |text: &str| text.parse::<u64>().expect("LAMBEER_SEEDS is like 7, or 0..1000");
+    Some(match text.split_once("..") {
+        Some((from, to)) => number(from)..number(to),
+        None => number(&text)..number(&text) + 1,
+    })
+}
+
+#[test]
+fn every_seed_holds() {
+    let (blueprint, mut happened, mut failed) = (blueprint(), Happened::new(), Vec::new());
+    for seed in chosen_seeds().unwrap_or(USUAL_SEEDS) {
+        match catch_unwind(AssertUnwindSafe(|| Run::new(&blueprint, seed).play())) {
+            Ok(outcome) => happened.extend(outcome.happened),
+            Err(_) => {
+                eprintln!(
+                    "seed {seed} failed: LAMBEER_SEEDS={seed} cargo test --workspace --test it every_seed"
+                );
+                failed.push(seed);
+            }
+        }
+    }
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    let missing: Vec<_> = MUST_HAPPEN.iter().filter(|what| !happened.contains(**what)).collect();
+    assert!(chosen_seeds().is_some() || missing.is_empty(), "these never happened: {missing:?}");
+}
+
+#[test]
+fn the_same_seed_gives_the_same_run() {
+    let blueprint = blueprint();
+    let [first, again, other] = [1, 1, 2].map(|seed| Run::new(&blueprint, seed).play());
+    assert_eq!(first, again);
+    assert_ne!(first.world, other.world);
+}

@@ -1,0 +1,254 @@
+//! A player, who does anything at random, and joins again whenever the connection is lost.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use lambeer_client::fleet::Fleet;
+use lambeer_client::messages::{
+    Craft, Destination, Hand, Handle, Impact, Interact, MoveItem, Pick, Respawn, Slot, Strike, UseItem, Work,
+};
+use lambeer_client::{
+    ActionError, Aim, Cause, CloseCode, Gait, Identity, Input, MapCache, Session, Stance, Update, Vec3,
+};
+use lambeer_transport::{Conditions, Driver, MemoryLink, Network, Options};
+use rand::RngExt;
+use rand::rngs::StdRng;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::Happened;
+use super::cable::Cable;
+use super::server::{self, Server};
+
+const KIT: [(&str, u32); 5] = [("Backpack", 1), ("Pistol", 1), ("Knife", 1), ("Cloth", 4), ("Scrap", 3)];
+
+pub(super) struct Player {
+    pub(super) name: &'static str,
+    pub(super) is_playing: bool,
+    number: u8,
+    network: Network,
+    maps: MapCache,
+    conditions: Conditions,
+    /// How many addresses they have had.
+    addresses: u8,
+    fleet: Option<Fleet<Cable, ()>>,
+    /// When they start their client, in place of any that is running.
+    joins_at: Option<Instant>,
+    /// Whether the running client's server has crashed.
+    is_orphan: bool,
+    acts_at: Instant,
+}
+
+/// The connection.
+impl Player {
+    pub(super) fn new(
+        number: u8,
+        name: &'static str,
+        network: &Network,
+        maps: &MapCache,
+        now: Instant,
+    ) -> Self {
+        Self {
+            name,
+            is_playing: true,
+            number,
+            network: network.clone(),
+            maps: maps.clone(),
+            conditions: Conditions::default(),
+            addresses: 0,
+            fleet: None,
+            joins_at: Some(now),
+            is_orphan: false,
+            acts_at: now,
+        }
+    }
+
+    pub(super) fn set_conditions(&mut self, conditions: Conditions) {
+        self.conditions = conditions;
+        if let Some(fleet) = &mut self.fleet {
+            fleet.driver.link_mut().impaired.set_conditions(conditions);
+        }
+    }
+
+    /// Cuts what comes in, what goes out, or both.
+    pub(super) fn cut(&mut self, until: Instant, ways: [bool; 2]) {
+        if let Some(fleet) = &self.fleet {
+            fleet.driver.link().plug.borrow_mut().cut_until = ways.map(|is_cut| is_cut.then_some(until));
+        }
+    }
+
+    pub(super) fn change_address(&mut self) {
+        // QUIC does not allow it during the handshake.
+        if self.session().is_some() {
+            let link = self.new_link();
+            self.fleet.as_ref().unwrap().driver.link().plug.borrow_mut().move_to(link);
+        }
+    }
+
+    /// Leaves, with a word or without.
+    pub(super) fn go(&mut self, now: Instant, says_goodbye: bool, back_at: Instant, happened: &mut Happened) {
+        let Some(mut fleet) = self.fleet.take() else { return };
+        if let Some(peer) = fleet.members.keys().copied().next().filter(|_| says_goodbye) {
+            fleet.leave(now, peer);
+            fleet.driver.flush(now);
+        }
+        self.joins_at = Some(back_at);
+        happened.insert(if says_goodbye { "goodbye" } else { "vanishing" }.into());
+    }
+
+    /// Their client goes on talking to a server that does not know it, until they give up.
+    pub(super) fn orphan(&mut self, gives_up_at: Instant) {
+        (self.is_orphan, self.joins_at) = (true, Some(gives_up_at));
+    }
+
+    /// Their session, once it is in the game and has nothing more to send.
+    pub(super) fn settled(&self) -> Option<&Session> {
+        self.session().filter(|session| !self.is_orphan && session.is_idle() && !session.input().is_moving())
+    }
+
+    fn session(&self) -> Option<&Session> {
+        Some(&self.fleet.as_ref()?.members.values().next()?.session).filter(|session| session.is_ready())
+    }
+
+    fn new_link(&mut self) -> MemoryLink {
+        self.addresses += 1;
+        // Every other one is only a new port.
+        self.network
+            .link(SocketAddr::from(([127, 1, self.number, self.addresses / 2 + 1], self.addresses.into())))
+    }
+
+    fn join(&mut self, now: Instant, rng: &mut StdRng) {
+        let mut options = Options::default();
+        options.seed = Some(rng.random());
+        let cable = Cable::new(self.new_link(), self.conditions, rng.random());
+        let mut fleet = Fleet::new(Driver::client(cable, options), self.maps.clone());
+        fleet.join(now, server::ADDRESS, self.name, &Identity::from_seed(self.number.into()), ()).unwrap();
+        (self.fleet, self.is_orphan) = (Some(fleet), false);
+    }
+
+    pub(super) fn step(
+        &mut self,
+        now: Instant,
+        server: &mut Server,
+        rng: &mut StdRng,
+        happened: &mut Happened,
+    ) {
+        if self.joins_at.take_if(|at| now >= *at).is_some() {
+            self.join(now, rng);
+        }
+        let (Some(fleet), name) = (&mut self.fleet, self.name) else { return };
+        fleet.receive(now, |member, _| {
+            if !self.is_orphan {
+                server.watch.check_snapshot(member.session.mirror());
+            }
+        });
+        if let Some((_, cause)) = fleet.ended.pop() {
+            let is_kick = matches!(cause, Cause::Closed { code, .. } if code == CloseCode::Kicked as u32);
+            assert!(is_kick || cause == Cause::TimedOut || self.is_orphan, "{name} was cut off: {cause}");
+            return self.joins_at = Some(now);
+        }
+        if let Some(session) = fleet.members.values_mut().next().map(|member| &mut member.session) {
+            while let Some(update) = session.next_update() {
+                match update {
+                    Update::Foreign { actor } => panic!("{name} was sent the owner state of #{actor}"),
+                    Update::Joined { .. } | Update::Respawned => equip(server, now, name),
+                    Update::Died => drop(happened.insert("death".into())),
+                    Update::Event(event) if event.read::<Impact>().is_some_and(|impact| impact.flesh) => {
+                        happened.insert("wound".into());
+                    }
+                    _ => {}
+                }
+            }
+            if !self.is_playing {
+                session.set_input(Input::default());
+            } else if session.is_ready() && now >= self.acts_at {
+                // In a partition, too many actions may be waiting.
+                self.acts_at = now + Duration::from_millis(act(session, now, rng).unwrap_or(500));
+            }
+        }
+        fleet.send(now, |_| {});
+        fleet.driver.link().report(happened);
+    }
+}
+
+fn equip(server: &mut Server, now: Instant, name: &str) {
+    KIT.iter().for_each(|(kind, count)| server.give(now, name, kind, *count));
+    server.command(now, &format!("SetStat Sleep 40 {name}"));
+    for thing in ["bed", "crate"] {
+        server.command(now, &format!("Spawn {thing} {name}"));
+    }
+}
+
+/// Does one thing, which may well be refused. Returns how many milliseconds to leave for it.
+fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, ActionError> {
+    if !session.mirror().is_alive() {
+        return session.act(&Respawn {}).map(|()| 300);
+    }
+    let (inventory, here) =
+        (session.mirror().inventory(), session.motion().map_or(Vec3::ZERO, |it| it.position));
+    let any = |kinds: &[&str], rng: &mut StdRng| {
+        kinds.iter().flat_map(|kind| inventory.all_of(kind)).choose(rng).map_or(0, |item| item.id)
+    };
+    let (weapon, stack) = (any(&["Pistol", "Knife"], rng), any(&["Scrap", "Cloth", "Water"], rng));
+    let is_armed = inventory.slot(Slot::RightHand).is_some();
+    let (item, count) = inventory.carried().choose(rng).map_or((0, 1), |item| (item.id, item.count));
+    let loot = inventory.loot().choose(rng).map(|item| (item.id, item.count));
+    let nearest = |kinds: &[&str]| session.nearest_thing(|kind, _| kinds.contains(&kind)).unwrap_or_default();
+    let (bed, heap, chest) = (nearest(&["bed"]), nearest(&["item", "corpse"]), nearest(&["crate"]));
+    let still = Input { forward: 0, right: 0, ..session.input() };
+    match rng.random_range(0..100) {
+        0..22 => {
+            session.set_input(Input {
+                forward: *[127, 127, 127, 60, -128].choose(rng).unwrap(),
+                right: *[0, 0, 127, -127].choose(rng).unwrap(),
+                gait: *Gait::ALL.choose(rng).unwrap(),
+                stance: *Stance::ALL.get(rng.random_range(0..12)).unwrap_or(&Stance::Standing),
+                aim: *Aim::ALL.get(rng.random_range(0..12)).unwrap_or(&Aim::Hip),
+                ..still
+            });
+            session.look_at([bed.1, heap.1, Vec3::ZERO].choose(rng).unwrap().with_y(1.5));
+        }
+        22..25 => session.jump()?,
+        25..45 if !is_armed => {
+            session.act(&MoveItem { item: weapon, count: 1, to: Destination::Slot(Slot::RightHand) })?
+        }
+        25..45 => {
+            let living = session.others(now).filter(|(_, drawn)| drawn.pose.is_alive());
+            if let Some(target) = living.map(|(_, drawn)| drawn.position).choose(rng) {
+                session.look_at(target + Vec3::Y * 1.2);
+            }
+            let strikes = [Strike::Heavy, Strike::Kick, Strike::Shove, Strike::Throw];
+            session.attack(
+                now,
+                Hand::Right,
+                *strikes.get(rng.random_range(0..16)).unwrap_or(&Strike::Primary),
+            )?;
+        }
+        45..48 => session.act(&Handle { item: weapon, work: Work::Reload })?,
+        48..64 => {
+            use Destination::{Ground, Pockets, Stack, Thing};
+            let to = *[Ground, Ground, Pockets, Stack(stack), Thing(chest.0)].choose(rng).unwrap();
+            let (item, count) = if rng.random() { (item, count) } else { (stack, 1) };
+            session.act(&MoveItem { item, count, to })?;
+        }
+        64..84 => match loot {
+            Some((item, count)) => session.act(&MoveItem { item, count, to: Destination::Stowed })?,
+            None => session.act(&Interact { thing: if rng.random_bool(0.8) { heap.0 } else { chest.0 } })?,
+        },
+        84..88 => session.act(&UseItem { item: stack })?,
+        choice => {
+            session.set_input(still);
+            let to = [here.x, here.z].map(|at| at * 0.5 + rng.random_range(-5.0..5.0));
+            match choice {
+                88..91 => session.act(&Interact { thing: bed.0 })?,
+                91..94 => session.act(&Craft { recipe: "bandage".into() })?,
+                94..96 => session.act(&Pick { id: "travel".into(), to: Some(to) })?,
+                _ => {
+                    let id = *["gathering", "rest", "scout", "inspect"].choose(rng).unwrap();
+                    session.act(&Pick { id: id.into(), to: None })?
+                }
+            }
+            return Ok(1300);
+        }
+    }
+    Ok(rng.random_range(20..300))
+}

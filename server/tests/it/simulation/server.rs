@@ -1,0 +1,213 @@
+//! The server and its disk, through crashes.
+
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::time::{Duration, Instant};
+
+use lambeer_server::host::Host;
+use lambeer_server::journal::{self, Label};
+use lambeer_server::store::{self, Saver, Scribe};
+use lambeer_sim::Blueprint;
+use lambeer_sim::rules::RuleLayer;
+use lambeer_transport::{Driver, Identity, MemoryLink, Network, Options};
+use rand::RngExt;
+use rand::rngs::StdRng;
+use tempfile::TempDir;
+
+use super::Happened;
+use super::invariants::{Census, Watch};
+
+pub(super) const ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
+
+const SPRINT_M_PER_S: f32 = 6.0;
+
+/// One process, from its start to its crash.
+pub(super) struct Server {
+    pub(super) host: Host<MemoryLink>,
+    pub(super) watch: Watch,
+    saver: Saver,
+    scribe: Scribe,
+    folder: TempDir,
+    network: Network,
+    blueprint: Blueprint,
+    /// The checkpoint that is on its way to the disk, and when it gets there.
+    writing: Option<(Census, Instant)>,
+    /// The last that got there.
+    written: Census,
+    has_failed: bool,
+    failing_until: Option<Instant>,
+    stalled_until: Instant,
+}
+
+/// In memory where that can be had, since every write is synced.
+fn new_folder() -> TempDir {
+    TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap()
+}
+
+fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
+    let text = format!(
+        "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1\n{more}"
+    );
+    vec![RuleLayer::new("the simulation", text)]
+}
+
+/// Running.
+impl Server {
+    pub(super) fn new(blueprint: &Blueprint, network: &Network, now: Instant, rng: &mut StdRng) -> Self {
+        let mut blueprint = blueprint.clone();
+        (blueprint.journal, blueprint.rules) = (true, rules(SPRINT_M_PER_S, ""));
+        Self::start(blueprint, network.clone(), new_folder(), None, now, rng)
+    }
+
+    fn start(
+        mut blueprint: Blueprint,
+        network: Network,
+        folder: TempDir,
+        saved: Option<&Census>,
+        now: Instant,
+        rng: &mut StdRng,
+    ) -> Self {
+        let mut options = Options::default();
+        (blueprint.secret_seed, options.seed) = (rng.random(), Some(rng.random()));
+        let (game, saver, scribe) = store::open_by_hand(blueprint.clone(), folder.path(), now).unwrap();
+        let driver = Driver::server(network.link(ADDRESS), &Identity::from_seed(0), options).unwrap();
+        let watch = Watch::new(game.world(), saved, SPRINT_M_PER_S);
+        Self {
+            written: watch.census(game.world()),
+            host: Host::new(game, driver, now),
+            watch,
+            saver,
+            scribe,
+            folder,
+            network,
+            blueprint,
+            writing: None,
+            has_failed: false,
+            failing_until: None,
+            stalled_until: now,
+        }
+    }
+
+    /// Does what is due, in the order of the real engine.
+    pub(super) fn step(&mut self, now: Instant, rng: &mut StdRng, happened: &mut Happened) {
+        if now < self.stalled_until {
+            return;
+        }
+        let Self { host, watch, .. } = self;
+        while now >= host.next_frame_at() {
+            watch.before_frame(host.game.world());
+            host.frame(now);
+            watch.after_frame(host.game.world(), happened);
+        }
+        while host.driver.handshake(now) {
+            host.receive(now);
+            host.driver.flush(now);
+        }
+        host.advance(now, 16);
+        self.save(now, rng, happened);
+    }
+
+    fn save(&mut self, now: Instant, rng: &mut StdRng, happened: &mut Happened) {
+        if self.failing_until.take_if(|until| now >= *until).is_some() {
+            self.sql("DROP TRIGGER fault");
+        }
+        if let Some((census, _)) = self.writing.take_if(|(_, at)| now >= *at) {
+            if self.scribe.write_next().unwrap() {
+                self.written = census;
+                happened
+                    .extend(std::mem::take(&mut self.has_failed).then(|| "write after a failed one".into()));
+            } else {
+                assert!(self.failing_until.is_some(), "a write failed on a sound disk");
+                self.has_failed = true;
+                happened.insert("failed write".into());
+            }
+        }
+        if self.saver.poll(&mut self.host.game, now, |_, _| {}) {
+            let takes = Duration::from_millis(if rng.random_bool(0.1) { 900 } else { 20 });
+            self.writing = Some((self.watch.census(self.host.game.world()), now + takes));
+        }
+    }
+
+    /// Returns whether it worked.
+    pub(super) fn command(&mut self, now: Instant, line: &str) -> bool {
+        let answer = self.host.command(now, line).text;
+        assert!(!answer.contains("unknown command"), "{answer}");
+        !answer.starts_with("error:")
+    }
+
+    pub(super) fn give(&mut self, now: Instant, name: &str, kind: &str, count: u32) {
+        if self.command(now, &format!("Give {kind} {count} {name}")) {
+            self.watch.note_gift(kind, count);
+        }
+    }
+
+    /// Replays all that this process has done.
+    pub(super) fn check_journal(&mut self) {
+        let game = &mut self.host.game;
+        let label = Label { version: String::new(), began: String::new(), map: String::new(), seed: 0 };
+        let pieces =
+            [vec![serde_json::to_vec(&label).unwrap()], game.take_journal(), vec![Vec::new()]].concat();
+        let blocks = pieces.iter().flat_map(|piece| journal::block(piece));
+        let file: Vec<_> = journal::MAGIC.iter().copied().chain(blocks).collect();
+        let mut bare = self.blueprint.clone();
+        (bare.rules, bare.secret_seed) = (Vec::new(), 0);
+        let (replay, is_whole) = journal::replay(&file[..], u32::MAX, |_| Ok(bare)).unwrap();
+        let frames = game.world().clock().frame();
+        assert!(is_whole && replay.tick() == frames && replay.hashes() >= frames.into());
+        assert_eq!(replay.game().unwrap().hash(), game.hash(), "the replay ends in another world");
+    }
+}
+
+/// Faults.
+impl Server {
+    pub(super) fn stall(&mut self, until: Instant, happened: &mut Happened) {
+        self.stalled_until = until;
+        happened.insert("stall".into());
+    }
+
+    /// Changes how fast bodies sprint, unless the same rules also hold a mistake.
+    pub(super) fn reload(&mut self, now: Instant, rng: &mut StdRng, happened: &mut Happened) {
+        let (speed, is_good, before) = (rng.random_range(4.0..9.0), rng.random(), self.host.game.hash());
+        let more = if is_good { "catalogue.items.Scrap.kg = 0.7" } else { "sleep.reach_m = 'far'" };
+        let outcome = self.host.reload(now, rules(speed, more));
+        assert_eq!(outcome.is_ok(), is_good, "{outcome:?}");
+        if is_good {
+            self.watch.sprint_m_per_s = speed;
+        } else {
+            assert_eq!(self.host.game.hash(), before, "a refused reload changed the world");
+        }
+        happened.insert(if is_good { "reload" } else { "refused reload" }.into());
+    }
+
+    /// Has SQLite fail each transaction part of the way through, when it comes to a table.
+    pub(super) fn fail_writes(&mut self, until: Instant, table: &str) {
+        if self.failing_until.replace(until).is_none() {
+            self.sql(&format!(
+                "CREATE TRIGGER fault AFTER INSERT ON {table} BEGIN SELECT RAISE(FAIL, 'full'); END"
+            ));
+        }
+    }
+
+    /// Starts again on the files as they are, with nothing closed. That must give the last world written.
+    pub(super) fn crash(&mut self, now: Instant, rng: &mut StdRng, happened: &mut Happened) {
+        self.check_journal();
+        let (folder, has_lost_items) = (new_folder(), !self.written.has_items_of(self.host.game.world()));
+        for file in ["world.db", "world.db-wal"] {
+            std::fs::copy(self.folder.path().join(file), folder.path().join(file)).unwrap();
+        }
+        let next =
+            Self::start(self.blueprint.clone(), self.network.clone(), folder, Some(&self.written), now, rng);
+        *self = Self { failing_until: self.failing_until, ..next };
+        happened.insert("crash".into());
+        happened.extend(has_lost_items.then(|| "crash that lost items".into()));
+    }
+
+    pub(super) fn mend(&mut self, now: Instant) {
+        self.host.game.set_strain(0);
+        (self.stalled_until, self.failing_until) = (now, self.failing_until.map(|_| now));
+    }
+
+    fn sql(&self, statement: &str) {
+        let connection = rusqlite::Connection::open(self.folder.path().join("world.db")).unwrap();
+        connection.execute_batch(statement).unwrap();
+    }
+}
