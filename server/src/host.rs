@@ -7,10 +7,16 @@ use bytes::Bytes;
 use lambeer_sim::commands::Role;
 use lambeer_sim::rules::{RuleChange, RuleLayer};
 use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId, SetupError};
-use lambeer_transport::{Driver, Event, Link, PeerId};
+use lambeer_transport::{Crowd, Driver, Event, Link, PeerId};
 
 /// A server that is further behind than this gives up the lost time instead of racing through it.
 const MAX_BACKLOG: Duration = Duration::from_secs(1);
+
+/// Connections that have yet to say hello. One more closes the oldest from the network that has the most.
+const MAX_STRANGERS: usize = 1024;
+
+/// Connections beyond `game.max_players`: the strangers, and as many again that may arrive before any is closed.
+pub const SPARE_CONNECTIONS: usize = 2 * MAX_STRANGERS;
 
 /// A game, its connections, and the schedule of its frames.
 pub struct Host<L: Link> {
@@ -20,6 +26,7 @@ pub struct Host<L: Link> {
     pub driver: Driver<L>,
     /// When frame 0 was due.
     epoch: Instant,
+    strangers: Crowd<PeerId>,
 }
 
 struct Sender<'a, L: Link>(&'a mut Driver<L>, Instant);
@@ -45,7 +52,7 @@ impl<L: Link> Outlet for Sender<'_, L> {
 impl<L: Link> Host<L> {
     /// Starts the schedule at `now`.
     pub fn new(game: Game, driver: Driver<L>, now: Instant) -> Self {
-        Self { game, driver, epoch: now }
+        Self { game, driver, epoch: now, strangers: Crowd::default() }
     }
 
     /// When the next frame is due.
@@ -74,12 +81,28 @@ impl<L: Link> Host<L> {
             match event {
                 Event::Connected { peer, identity, address } => {
                     self.game.connect(SessionId(peer.0), Identity(identity.0), address.ip().to_canonical());
+                    self.strangers.insert(peer, address.ip());
                 }
                 Event::Datagram { peer, bytes } => self.game.read_datagram(SessionId(peer.0), &bytes, out),
                 Event::Reliable { peer, bytes } => self.game.read_stream(SessionId(peer.0), &bytes, out),
                 Event::Closed { peer, cause } => self.game.disconnect(SessionId(peer.0), &cause.to_string()),
                 Event::Bulk { .. } => {}
             }
+        }
+        self.thin_strangers(now);
+    }
+
+    fn thin_strangers(&mut self, now: Instant) {
+        if self.strangers.size() > MAX_STRANGERS {
+            self.strangers.retain(|peer| self.game.awaits_hello(SessionId(peer.0)));
+        }
+        while self.strangers.size() > MAX_STRANGERS
+            && let Some((peer, _)) = self.strangers.greediest()
+        {
+            const REASON: &str = "too many connections have yet to say hello";
+            self.strangers.remove(peer);
+            self.driver.close(now, peer, CloseCode::Silent as u32, REASON);
+            self.game.disconnect(SessionId(peer.0), REASON);
         }
     }
 

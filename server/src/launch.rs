@@ -15,14 +15,10 @@ use crate::configure::{self, Configuration};
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
-use crate::host::Host;
+use crate::host::{Host, SPARE_CONNECTIONS};
 use crate::journal;
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
-
-/// Connections beyond `game.max_players`, so that a client can be told that the server is full, and
-/// a player can take over their own place.
-const SPARE_CONNECTIONS: usize = 1024;
 
 pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blueprint, Failure> {
     let map = Map::load(&settings.world.map, settings.world.seed)

@@ -33,6 +33,8 @@ mod telemetry;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+#[doc(hidden)]
+pub use admin::Responder;
 pub use lambeer_sim as sim;
 use lambeer_sim::{Module, Plugin};
 

@@ -18,6 +18,7 @@
 
 mod config;
 mod congestion;
+mod crowd;
 mod driver;
 mod event;
 mod identity;
@@ -28,6 +29,7 @@ mod streams;
 mod tls;
 
 pub use config::{ALPN, MAX_DATAGRAM_BYTES, Options, SERVER_NAME, SetupError, client_config};
+pub use crowd::{Crowd, network_of};
 pub use driver::{Driver, Traffic};
 pub use event::{BACKLOG_CODE, Cause, Event, PeerId};
 pub use identity::{Fingerprint, Identity, IdentityError, ParseFingerprintError};

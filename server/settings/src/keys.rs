@@ -25,6 +25,12 @@ settings! {
         reserved_slots: u32 = Whole(0..=4000),
         /// Players online from one address; 0 for any number.
         max_per_address: u32 = Whole(0..=4000),
+        /// Joins from one address; 0 for any number.
+        joins_per_minute: u32 = Whole(0..=1_000_000),
+        /// Characters made from one address; 0 for any number.
+        new_characters_per_hour: u32 = Whole(0..=1_000_000),
+        /// Wrong join passwords from one address; 0 for any number.
+        wrong_passwords_per_minute: u32 = Whole(0..=1_000_000),
         /// Ticks a second.
         tick_rate: u32 = Whole(20..=128),
         /// Players stored, online or not.

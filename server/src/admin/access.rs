@@ -1,6 +1,6 @@
 //! Bans and the allow list. They have a file of their own, so that a wipe or a restore leaves them alone.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use lambeer_sim::{Identity, fold_name};
+use lambeer_transport::network_of;
 use serde::{Deserialize, Serialize};
 
 use crate::data_dir::{DataDir, write_private};
@@ -27,10 +28,7 @@ pub(super) enum Banned {
 
 impl Banned {
     pub(super) fn address(address: IpAddr) -> Self {
-        Self::Address(match address.to_canonical() {
-            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() & (u128::MAX << 64)).into(),
-            v4 => v4,
-        })
+        Self::Address(network_of(address))
     }
 }
 

@@ -7,12 +7,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use lambeer_sim::commands::Reply;
 use serde_json::{Value, json};
 
-/// At this size the file becomes `audit.log.1`, in place of the one before.
+use super::allowance::Allowance;
+
+/// At this size a file is set aside as `NAME.log.1`, in place of the one before.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// How many entries `audit log` shows.
@@ -24,21 +26,27 @@ const MAX_WAITING: usize = 4096;
 /// Replies are cut here. So are commands in `audit log`, but not in the file, or padding could hide one.
 const MAX_TEXT_BYTES: usize = 200;
 
+/// How much of an account's refused commands goes into `audit.log`: about a hundred. The rest go to `refused.log`,
+/// where they push out nothing that took effect.
+const REFUSED_BYTES_PER_HOUR: u32 = 16 * 1024;
+
 pub(crate) struct Audit {
     recent: RefCell<VecDeque<Value>>,
-    writer: Option<(SyncSender<String>, JoinHandle<()>)>,
+    log: Log,
+    overflow: Log,
+    refusals: RefCell<Allowance<String>>,
+    started: Instant,
 }
 
 impl Audit {
     pub(crate) fn new(path: PathBuf) -> Self {
-        let (sender, lines) = mpsc::sync_channel::<String>(MAX_WAITING);
-        let thread = std::thread::spawn(move || {
-            for line in lines {
-                append(&path, &line)
-                    .unwrap_or_else(|error| tracing::warn!("cannot write {}: {error}", path.display()));
-            }
-        });
-        Self { recent: RefCell::default(), writer: Some((sender, thread)) }
+        Self {
+            recent: RefCell::default(),
+            overflow: Log::new(path.with_file_name("refused.log")),
+            log: Log::new(path),
+            refusals: Allowance::new(REFUSED_BYTES_PER_HOUR, Duration::from_secs(60 * 60)).into(),
+            started: Instant::now(),
+        }
     }
 
     /// Each entry is one line of JSON, so no command can forge another.
@@ -51,7 +59,16 @@ impl Audit {
             "command": command.trim(),
             "reply": cut(reply.lines().next().unwrap_or_default()),
         });
-        if self.writer.as_ref().is_some_and(|(sender, _)| sender.try_send(format!("{entry}\n")).is_err()) {
+        let line = format!("{entry}\n");
+        if reply.starts_with("error: ") {
+            let (mut refusals, account) = (self.refusals.borrow_mut(), account.to_owned());
+            if refusals.is_spent(&account, self.started.elapsed()) {
+                self.overflow.add(line);
+                return;
+            }
+            refusals.spend(account, line.len() as u32, self.started.elapsed());
+        }
+        if !self.log.add(line) {
             tracing::warn!("the audit log has fallen behind, and lost {entry}");
         }
         entry["command"] = cut(command.trim()).into();
@@ -72,9 +89,30 @@ impl Audit {
     }
 }
 
-impl Drop for Audit {
+/// A file of lines, written by a thread of its own.
+struct Log(Option<(SyncSender<String>, JoinHandle<()>)>);
+
+impl Log {
+    fn new(path: PathBuf) -> Self {
+        let (sender, lines) = mpsc::sync_channel::<String>(MAX_WAITING);
+        let thread = std::thread::spawn(move || {
+            for line in lines {
+                append(&path, &line)
+                    .unwrap_or_else(|error| tracing::warn!("cannot write {}: {error}", path.display()));
+            }
+        });
+        Self(Some((sender, thread)))
+    }
+
+    /// False if too many lines wait already.
+    fn add(&self, line: String) -> bool {
+        self.0.as_ref().is_some_and(|(sender, _)| sender.try_send(line).is_ok())
+    }
+}
+
+impl Drop for Log {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.writer.take() {
+        if let Some((sender, thread)) = self.0.take() {
             drop(sender);
             thread.join().ok();
         }

@@ -1,13 +1,12 @@
 //! The commands that are about the server, and not the game.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use lambeer_sim::commands::{Command, Outcome, Reply, Role, rounded};
-use lambeer_sim::events::Join;
 use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
@@ -127,8 +126,8 @@ pub(crate) fn commands(status: Rc<Status>) -> Plugin {
         let audit =
             Command::query("audit log", "Shows who has run what, newest first.").needs(Role::Moderator);
         setup.command(audit, (), |status, _, ()| Ok(status.audit.show()));
-        setup.review(|status, world, join: &mut Join| {
-            status.door.review(&status.access.borrow().lists, world, join)
+        Door::declare(setup, |status| {
+            (&status.door, Ref::map(status.access.borrow(), |access| &access.lists))
         });
         moderation::declare(setup);
         Ok(status.clone())

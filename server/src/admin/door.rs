@@ -1,11 +1,20 @@
 //! Who gets in.
 
+use std::cell::{Ref, RefCell};
+use std::net::IpAddr;
+use std::time::Duration;
+
 use lambeer_settings::Settings;
-use lambeer_sim::events::Join;
-use lambeer_sim::{ActorId, Refusal, World};
+use lambeer_sim::events::{Join, Joined};
+use lambeer_sim::{ActorId, Refusal, Setup, World};
+use lambeer_transport::network_of;
 use subtle::ConstantTimeEq;
 
-use super::access::{Banned, Lists};
+use super::access::Lists;
+use super::allowance::Allowance;
+
+const MINUTE: Duration = Duration::from_secs(60);
+const HOUR: Duration = Duration::from_secs(60 * 60);
 
 pub(super) struct Door {
     password: Option<String>,
@@ -13,6 +22,9 @@ pub(super) struct Door {
     /// How many places are not reserved for the allow list, if any are.
     public_places: Option<usize>,
     max_per_address: Option<usize>,
+    joins: RefCell<Allowance<IpAddr>>,
+    new_characters: RefCell<Allowance<IpAddr>>,
+    wrong_passwords: RefCell<Allowance<IpAddr>>,
 }
 
 impl Door {
@@ -24,25 +36,52 @@ impl Door {
             public_places: (game.reserved_slots > 0)
                 .then(|| game.max_players.saturating_sub(game.reserved_slots) as usize),
             max_per_address: Some(game.max_per_address as usize).filter(|most| *most > 0),
+            joins: Allowance::new(game.joins_per_minute, MINUTE).into(),
+            new_characters: Allowance::new(game.new_characters_per_hour, HOUR).into(),
+            wrong_passwords: Allowance::new(game.wrong_passwords_per_minute, MINUTE).into(),
         }
     }
 
-    pub(super) fn review(&self, lists: &Lists, world: &World, join: &Join) -> Result<(), Refusal> {
+    /// Puts the door that `find` gives, with its lists, before every join.
+    pub(super) fn declare<M: 'static>(setup: &mut Setup<M>, find: fn(&M) -> (&Self, Ref<'_, Lists>)) {
+        setup.review(move |module, world, join: &mut Join| {
+            let (door, lists) = find(module);
+            door.review(&lists, world, join)
+        });
+        setup.on(move |module, world, joined: &Joined| find(module).0.count(world, joined));
+    }
+
+    /// Only joins that succeed count, so waiting at a full server uses nothing up.
+    fn count(&self, world: &World, joined: &Joined) {
+        let address = world.address_of(joined.actor);
+        let Some(address) = address.filter(|address| !address.to_canonical().is_loopback()) else { return };
+        self.joins.borrow_mut().spend(network_of(address), 1, uptime(world));
+        if joined.is_new {
+            self.new_characters.borrow_mut().spend(network_of(address), 1, uptime(world));
+        }
+    }
+
+    fn check_password(&self, given: &str, network: IpAddr, now: Duration) -> Result<(), &'static str> {
+        let Some(password) = &self.password else { return Ok(()) };
+        let mut wrong = self.wrong_passwords.borrow_mut();
+        if given.is_empty() {
+            Err("this server needs a password")
+        } else if wrong.is_spent(&network, now) {
+            Err("too many wrong passwords from your address; wait a minute (game.wrong_passwords_per_minute)")
+        } else if password.as_bytes().ct_eq(given.as_bytes()).into() {
+            Ok(())
+        } else {
+            wrong.spend(network, 1, now);
+            Err("the password is wrong")
+        }
+    }
+
+    fn review(&self, lists: &Lists, world: &World, join: &Join) -> Result<(), Refusal> {
         if let Some(ban) = lists.ban_on(join.identity, join.address) {
             return Err(ban.notice().into());
         }
-        if self
-            .password
-            .as_ref()
-            .is_some_and(|password| !bool::from(password.as_bytes().ct_eq(join.password.as_bytes())))
-        {
-            return Err(if join.password.is_empty() {
-                "this server needs a password"
-            } else {
-                "the password is wrong"
-            }
-            .into());
-        }
+        let (network, now) = (network_of(join.address), uptime(world));
+        self.check_password(&join.password, network, now)?;
         if lists.allows(join.identity, &join.name) {
             return Ok(());
         }
@@ -50,8 +89,7 @@ impl Door {
         let own = world.actors.by_identity(join.identity);
         let others = || world.actors.active().filter(move |id| Some(*id) != own);
         let is_online = own.is_some_and(|id| world.actors.is_active(id));
-        let is_here =
-            |id: &ActorId| world.address_of(*id).map(Banned::address) == Some(Banned::address(join.address));
+        let is_here = |id: &ActorId| world.address_of(*id).map(network_of) == Some(network);
         let is_crowded =
             |most| !own.as_ref().is_some_and(is_here) && others().filter(is_here).count() >= most;
         if self.allow_list_only {
@@ -60,8 +98,21 @@ impl Door {
             Err("the server is full; its last places are reserved".into())
         } else if self.max_per_address.is_some_and(is_crowded) {
             Err("too many players are online from your address".into())
+        } else if self.joins.borrow().is_spent(&network, now) {
+            Err("too many joins from your address; try again soon (game.joins_per_minute)".into())
+        } else if own.is_none() && self.new_characters.borrow().is_spent(&network, now) {
+            Err("too many new characters from your address; try again later (game.new_characters_per_hour)"
+                .into())
         } else {
             Ok(())
         }
     }
 }
+
+/// Told by frames, which never pause.
+fn uptime(world: &World) -> Duration {
+    Duration::from_secs(world.clock().frame().into()) / world.clock().tick_rate()
+}
+
+#[cfg(test)]
+mod tests;

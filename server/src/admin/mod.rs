@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod agones;
+mod allowance;
 mod audit;
 mod bulletin;
 mod commands;
@@ -24,4 +25,4 @@ pub(crate) use bulletin::Bulletin;
 pub(crate) use commands::{Status, Wanted, commands};
 pub(crate) use console::Console;
 pub(crate) use listeners::Listeners;
-pub(crate) use query::Responder;
+pub use query::Responder;

@@ -26,7 +26,7 @@ const MAX_PIECE_BYTES: usize = 1248;
 const TOKEN_PERIOD_S: u64 = 30;
 
 /// Answers queries.
-pub(crate) struct Responder {
+pub struct Responder {
     name: String,
     map: String,
     max_players: u32,
@@ -63,6 +63,12 @@ impl Responder {
         }
     }
 
+    /// One for an empty server with the default settings, to be fuzzed.
+    pub fn unattached() -> Self {
+        let settings = Settings::load(&Default::default()).expect("the defaults are valid");
+        Self::new(&settings, "island", 7777, Bulletin::default())
+    }
+
     pub(super) async fn serve(mut self, socket: UdpSocket, state: UdpSocketState) {
         let (mut buffer, mut meta) = ([0; 1500], [RecvMeta::default()]);
         loop {
@@ -83,7 +89,7 @@ impl Responder {
     }
 
     /// The datagrams that answer a request; none if it is not one.
-    fn answer(&mut self, request: &[u8], from: IpAddr, now: Instant) -> Vec<Vec<u8>> {
+    pub fn answer(&mut self, request: &[u8], from: IpAddr, now: Instant) -> Vec<Vec<u8>> {
         let (write, token): (fn(&Self, Instant, &mut Vec<u8>), _) = match request.strip_prefix(&WHOLE) {
             Some(body) if body.starts_with(INFO_REQUEST) => (Self::info, &body[INFO_REQUEST.len()..]),
             Some([b'U', token @ ..]) if token.len() >= 4 => (Self::players, token),
@@ -181,13 +187,9 @@ mod tests {
 
     const HERE: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
 
-    fn responder() -> Responder {
-        Responder::new(&Settings::load(&Default::default()).unwrap(), "island", 7777, Bulletin::default())
-    }
-
     #[test]
     fn no_request_without_a_token_gets_more_than_it_sent() {
-        let (mut responder, now) = (responder(), Instant::now());
+        let (mut responder, now) = (Responder::unattached(), Instant::now());
         for request in [
             &b"\xff\xff\xff\xffTSource Engine Query\0junk"[..],
             b"\xff\xff\xff\xffU\xff\xff\xff\xff",
@@ -202,7 +204,7 @@ mod tests {
 
     #[test]
     fn a_token_serves_only_its_own_address_and_not_for_ever() {
-        let (mut responder, now) = (responder(), Instant::now());
+        let (mut responder, now) = (Responder::unattached(), Instant::now());
         let challenge = responder.answer(b"\xff\xff\xff\xffV\0\0\0\0", HERE, now).concat();
         let request = [b"\xff\xff\xff\xffU", &challenge[5..]].concat();
         let mut kind = |from: IpAddr, after_s| {

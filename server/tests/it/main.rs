@@ -3,6 +3,7 @@
 mod activities;
 mod admin;
 mod combat;
+mod fuzzing;
 mod hits;
 mod items;
 mod kernel;

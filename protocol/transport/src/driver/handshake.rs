@@ -23,7 +23,8 @@ const MAX_QUEUED_PACKETS: usize = 4096;
 /// Beyond this many handshakes with addresses that may be forged, newcomers are sent a Retry.
 const MAX_UNVALIDATED_HANDSHAKES: usize = 64;
 
-/// Beyond this many handshakes, first packets are dropped, and their senders try again.
+/// Beyond this many handshakes, a newcomer that has proved its address displaces the oldest of the network that
+/// holds the most. If that is its own, it is ignored, and tries again.
 const MAX_HANDSHAKES: usize = 1024;
 
 /// Where a long header gives the length of the connection id that it is addressed to.
@@ -97,14 +98,21 @@ impl<L: Link> Driver<L> {
 
     /// Decides what to do with a first packet.
     pub(super) fn admit(&mut self, now: Instant, incoming: Incoming) {
-        let census = &self.table.census;
         let validated = incoming.remote_address_validated();
+        if validated
+            && self.table.census.handshaking() >= MAX_HANDSHAKES
+            && let Some(handle) = self.table.displaced_by(incoming.remote_address().ip())
+        {
+            self.forget(handle);
+        }
+        let census = &self.table.census;
+        let is_full = census.handshaking() >= MAX_HANDSHAKES;
         let answer = if census.established >= self.options.max_peers {
             Some(self.endpoint.refuse(incoming, self.wire.blank()))
-        } else if census.handshaking() >= MAX_HANDSHAKES {
+        } else if validated && is_full {
             self.endpoint.ignore(incoming);
             None
-        } else if !validated && census.unvalidated >= MAX_UNVALIDATED_HANDSHAKES {
+        } else if !validated && (is_full || census.unvalidated >= MAX_UNVALIDATED_HANDSHAKES) {
             let retry = self.endpoint.retry(incoming, self.wire.blank());
             retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok()
         } else {

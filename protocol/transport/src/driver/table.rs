@@ -1,12 +1,12 @@
 //! Where peers are kept, with the indexes that let a driver touch only those with work to do.
 
-use std::{collections::VecDeque, time::Instant};
+use std::{collections::VecDeque, net::IpAddr, time::Instant};
 
 use foldhash::HashMap;
 use quinn_proto::ConnectionHandle;
 
 use crate::{
-    PeerId,
+    Crowd, PeerId,
     peer::{Peer, Phase},
 };
 
@@ -42,6 +42,8 @@ pub(super) struct Table {
     /// When each next needs attention. Nearly all change on every tick, so they are searched and not sorted.
     timers: Vec<Option<Instant>>,
     pub(super) census: Census,
+    /// The handshakes that others began.
+    pub(super) callers: Crowd<PeerId>,
 }
 
 impl Table {
@@ -51,6 +53,9 @@ impl Table {
             self.timers.resize(handle.0 + 1, None);
         }
         *self.census.of(&peer.phase) += 1;
+        if peer.connection.side().is_server() {
+            self.callers.insert(peer.id, peer.connection.remote_address().ip());
+        }
         self.handles.insert(peer.id, handle);
         self.slots[handle.0] = Some(Box::new(peer));
     }
@@ -58,6 +63,7 @@ impl Table {
     pub(super) fn remove(&mut self, handle: ConnectionHandle) {
         let Some(peer) = self.slots[handle.0].take() else { return };
         *self.census.of(&peer.phase) -= 1;
+        self.callers.remove(peer.id);
         self.handles.remove(&peer.id);
         self.timers[handle.0] = None;
     }
@@ -78,10 +84,18 @@ impl Table {
         peer.is_known().then_some((handle, peer))
     }
 
+    /// The handshake that must give way to one from `address`, unless nobody holds more than that does.
+    pub(super) fn displaced_by(&self, address: IpAddr) -> Option<ConnectionHandle> {
+        let (id, held) = self.callers.greediest()?;
+        (held > self.callers.held_by(address)).then(|| self.handles[&id])
+    }
+
+    /// Moves a peer on from its handshake.
     pub(super) fn set_phase(&mut self, handle: ConnectionHandle, phase: Phase) {
         let Some(peer) = &mut self.slots[handle.0] else { return };
         *self.census.of(&peer.phase) -= 1;
         *self.census.of(&phase) += 1;
+        self.callers.remove(peer.id);
         peer.phase = phase;
     }
 

@@ -146,3 +146,29 @@ fn garbage_disturbs_nobody() {
     rig.seconds(3);
     assert_eq!((rig.server.peers(), rig.server_log.len(), rig.client_log.len()), (2, 2, 2));
 }
+
+#[test]
+fn stalled_handshakes_from_one_network_keep_no_other_out() {
+    let mut rig = Rig::new(path(0, 0.0), 1);
+    let key = Identity::from_seed(9);
+    let mut stallers = [1, 2].map(|host: u16| {
+        let address = (std::net::Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, host), 1);
+        Driver::client(rig.network.link(address.into()), seeded(10 + u64::from(host)))
+    });
+    // Each answers its Retry, and then says no more.
+    for staller in &mut stallers {
+        (0..550).for_each(|_| _ = staller.connect(rig.now, SERVER, &key, None).unwrap());
+        staller.flush(rig.now);
+    }
+    rig.server.receive(rig.now);
+    while rig.server.handshake(rig.now) {}
+    for staller in &mut stallers {
+        staller.receive(rig.now);
+        staller.flush(rig.now);
+    }
+    rig.wakes(4);
+    assert_eq!(rig.server.peers(), 0);
+
+    rig.join();
+    assert!(rig.elapsed().as_millis() < 200, "{:?}", rig.elapsed());
+}

@@ -91,3 +91,12 @@ proptest! {
         let _ = from_set(&format!("world.seed={text}"));
     }
 }
+
+#[test]
+fn deep_nesting_is_refused() {
+    let tables = format!("{}1{}", format!("{{ {}a = ", "a.".repeat(70)).repeat(70), " }".repeat(70));
+    for value in [tables, "[".repeat(100_000)] {
+        let error = crate::from_file(format!("[game]\nname = {value}")).unwrap_err().to_string();
+        assert!(error.contains("server.toml:2"), "{error}");
+    }
+}

@@ -46,3 +46,20 @@ fn a_full_file_is_set_aside() {
     assert_eq!(entries(&mut server).len(), 2);
     assert_eq!(server.dir.path().join("audit.log.1").metadata().unwrap().len(), 16 << 20);
 }
+
+#[test]
+fn a_flood_of_refused_commands_pushes_nothing_out() {
+    let mut server = Server::start_in(staffed(), &[]);
+    run_as(&server, MODERATOR, "say before");
+    let mut viewer = lambeer_rcon::Client::connect(server.address("rcon"), VIEWER).unwrap();
+    (0..250).for_each(|_| drop(viewer.command(&format!("Pause {}", "x".repeat(4000))).unwrap()));
+    drop(viewer);
+    run_as(&server, MODERATOR, "Pause");
+    let shown = server.command("audit log");
+    assert!(shown.contains("say before"), "{shown}");
+
+    let entries = entries(&mut server);
+    let count = |account| entries.iter().filter(|entry| entry["account"] == account).count();
+    assert_eq!((count("eyes"), count("night-shift")), (4, 2));
+    assert_eq!(std::fs::read_to_string(server.dir.path().join("refused.log")).unwrap().lines().count(), 246);
+}

@@ -3,6 +3,7 @@
 use lambeer_sim::CloseCode;
 use lambeer_sim::harness::{Client, Harness};
 use lambeer_sim::messages::{Action, Command, Commands, Hello};
+use lambeer_sim::rules::RuleLayer;
 use lambeer_wire::Core;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -48,6 +49,27 @@ fn a_malformed_stream_drops_only_its_sender() {
     drops(&framed(&Hello { name: "Again".into(), ..Hello::default() }));
     drops(&[31, 0xff, 0xff, 0xff, 0x7f]);
     drops(&[0xff; 20]);
+}
+
+#[test]
+fn a_flood_on_the_stream_is_cut_off_and_a_trickle_is_not() {
+    let (mut game, ten_kb) = (game(), [31, 0].repeat(5000));
+    let alice = game.join("Alice");
+    for _ in 0..3 {
+        game.run(1.0);
+        game.send_stream(alice, &ten_kb);
+    }
+    assert_eq!(game.seat(alice).closed, None);
+    game.send_stream(alice, &ten_kb);
+    assert!(matches!(&game.seat(alice).closed, Some((CloseCode::Malformed, why)) if why.contains("16 KiB")));
+}
+
+#[test]
+fn rules_nested_as_deeply_as_toml_allows_are_refused() {
+    let nested = format!("{}1{}", format!("{{ {}a = ", "a.".repeat(70)).repeat(70), " }".repeat(70));
+    let layer = RuleLayer::new("deep.toml", format!("rules.chat.burst = {nested}"));
+    let error = game().reload(vec![layer]).unwrap_err().to_string();
+    assert!(error.contains("deep.toml") && error.contains("nested more than 32 deep"), "{error}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod joining;
 mod prediction;
 mod stalls;
 mod stats;
+mod strangers;
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::{Duration, Instant};

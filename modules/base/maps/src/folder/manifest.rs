@@ -4,12 +4,16 @@ use std::ops::RangeInclusive;
 
 use lambeer_motion::{Geometry, GeometryError, HeightField, Solid, Stance, Vec2, Vec3};
 use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::heights::Heights;
 use crate::{Map, Site, Zone};
 
 const MAX_NAME_BYTES: usize = 64;
 const MAX_LAYERS: usize = 14;
+/// The parser alone lets tables nest over 6,000 deep, and reading them recurses.
+const MAX_DEPTH: usize = 32;
 const HEIGHTS_M: RangeInclusive<f32> = -Geometry::MAX_HEIGHT_M..=Geometry::MAX_HEIGHT_M;
 const YAWS_DEGREES: RangeInclusive<f32> = -360.0..=360.0;
 
@@ -42,10 +46,15 @@ impl Manifest {
         let line_of = |offset: usize| 1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count();
         let text = str::from_utf8(bytes)
             .map_err(|error| format!("line {}: this is not UTF-8 text", line_of(error.valid_up_to())))?;
-        toml::from_str(text).map_err(|error| match error.span() {
+        let explain = |error: toml::de::Error| match error.span() {
             Some(span) => format!("line {}: {}", line_of(span.start), error.message()),
             None => error.message().into(),
-        })
+        };
+        let root = DeTable::parse(text).map_err(explain)?;
+        if let Some(offset) = root.get_ref().values().find_map(|value| too_deep(value, 1)) {
+            return Err(format!("line {}: this is nested more than {MAX_DEPTH} deep", line_of(offset)));
+        }
+        Self::deserialize(Deserializer::from(root)).map_err(explain)
     }
 
     /// The names of the layers to look for.
@@ -199,6 +208,16 @@ impl ZoneEntry {
             center: Vec2::new(center.x, center.z),
             radius_m: number("radius_m", self.radius_m, 0.1..=2.0 * map.size_m())?,
         })
+    }
+}
+
+/// The offset of the first value that lies too deep.
+fn too_deep(value: &Spanned<DeValue>, depth: usize) -> Option<usize> {
+    match value.get_ref() {
+        _ if depth > MAX_DEPTH => Some(value.span().start),
+        DeValue::Table(table) => table.values().find_map(|inner| too_deep(inner, depth + 1)),
+        DeValue::Array(list) => list.iter().find_map(|inner| too_deep(inner, depth + 1)),
+        _ => None,
     }
 }
 

@@ -105,3 +105,12 @@ fn bad_manifests_are_refused_with_the_place_and_the_cause() {
     let utf16: Vec<u8> = format!("\u{feff}{MANIFEST}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_refused(load(utf16, &grey()), "map.toml: is UTF-16");
 }
+
+#[test]
+fn a_manifest_nested_as_deeply_as_toml_allows_is_refused() {
+    let nested = format!("{}1{}", format!("{{ {}a = ", "a.".repeat(70)).repeat(70), " }".repeat(70));
+    assert_refused(
+        load(format!("{MANIFEST}rules = {nested}"), &grey()),
+        "line 6: this is nested more than 32",
+    );
+}

@@ -30,6 +30,9 @@ use crate::{ActorId, Answer, Blueprint, CloseCode, Identity, SetupError, Tally, 
 /// The longest message that a client may send on its stream.
 const MAX_STREAM_MESSAGE_BYTES: usize = 1024;
 
+/// How much it may send there in a second. A client needs only a hello and a request for the map.
+const MAX_STREAM_BYTES_PER_S: usize = 16 * 1024;
+
 /// Names one connection. The host picks it and never reuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SessionId(pub u64);
@@ -51,6 +54,8 @@ struct Session {
     address: IpAddr,
     connected_at: u32,
     stream: StreamReader,
+    /// A second of frames, and how much of the stream came in it.
+    streamed: (u32, usize),
     player: Option<Box<Player>>,
 }
 
@@ -168,7 +173,14 @@ impl Game {
     /// A client has connected, and proved its key. It has yet to say hello.
     pub fn connect(&mut self, id: SessionId, identity: Identity, address: IpAddr) {
         let (connected_at, stream) = (self.world.clock.frame(), StreamReader::new(MAX_STREAM_MESSAGE_BYTES));
-        self.sessions.insert(id, Session { identity, address, connected_at, stream, player: None });
+        self.sessions
+            .insert(id, Session { identity, address, connected_at, stream, streamed: (0, 0), player: None });
+    }
+
+    /// Whether a connection is open, and has yet to say hello.
+    #[doc(hidden)]
+    pub fn awaits_hello(&self, id: SessionId) -> bool {
+        self.sessions.get(&id).is_some_and(|session| session.player.is_none())
     }
 
     /// A connection has ended from the other side.
@@ -189,9 +201,14 @@ impl Game {
 
     /// Reads the next piece of a client's stream.
     pub fn read_stream(&mut self, id: SessionId, bytes: &[u8], out: &mut dyn Outlet) {
-        if let Some(session) = self.sessions.get_mut(&id) {
-            session.stream.push(bytes);
+        let Some(session) = self.sessions.get_mut(&id) else { return };
+        let second = self.world.clock.frame() / self.world.clock.tick_rate();
+        let earlier = if session.streamed.0 == second { session.streamed.1 } else { 0 };
+        session.streamed = (second, earlier + bytes.len());
+        if session.streamed.1 > MAX_STREAM_BYTES_PER_S {
+            return self.close(id, CloseCode::Malformed, "over 16 KiB on the stream in a second", out);
         }
+        session.stream.push(bytes);
         if let Err(error) = self.read_messages(id, out) {
             self.close(id, CloseCode::Malformed, &error.to_string(), out);
         }

@@ -6,6 +6,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::{RuleError, RuleValue};
 
+/// The parser alone lets tables nest over 6,000 deep, and everything here recurses.
+const MAX_DEPTH: usize = 32;
+
 #[derive(Clone)]
 pub(super) struct Tree {
     origin: String,
@@ -35,12 +38,13 @@ impl Source<'_> {
         format!("{}, line {}", self.name, self.newlines.partition_point(|at| *at < offset) + 1)
     }
 
-    fn tree(&self, value: &Spanned<DeValue>) -> Tree {
+    fn tree(&self, value: &Spanned<DeValue>, depth: usize) -> Tree {
         let number =
             |number: Option<Value>| number.map_or(Node::Unusable("must be a finite number"), Node::Leaf);
         let node = match value.get_ref() {
-            DeValue::Table(table) => self.table(table),
-            DeValue::Array(list) => Node::List(list.iter().map(|item| self.tree(item)).collect()),
+            _ if depth > MAX_DEPTH => Node::Unusable("is nested more than 32 deep"),
+            DeValue::Table(table) => self.table(table, depth),
+            DeValue::Array(list) => Node::List(list.iter().map(|item| self.tree(item, depth + 1)).collect()),
             DeValue::String(text) => Node::Leaf(text.as_ref().into()),
             DeValue::Boolean(flag) => Node::Leaf((*flag).into()),
             DeValue::Integer(n) => number(i64::from_str_radix(n.as_str(), n.radix()).ok().map(Value::from)),
@@ -53,8 +57,13 @@ impl Source<'_> {
         Tree { origin: self.at(value.span().start), node }
     }
 
-    fn table(&self, table: &DeTable) -> Node {
-        Node::Table(table.iter().map(|(key, value)| (key.get_ref().to_string(), self.tree(value))).collect())
+    fn table(&self, table: &DeTable, depth: usize) -> Node {
+        Node::Table(
+            table
+                .iter()
+                .map(|(key, value)| (key.get_ref().to_string(), self.tree(value, depth + 1)))
+                .collect(),
+        )
     }
 }
 
@@ -68,7 +77,7 @@ impl Tree {
             key: "rules".into(),
             problem: error.message().to_owned(),
         })?;
-        Ok(Tree { origin: name.to_owned(), node: source.table(table.get_ref()) })
+        Ok(Tree { origin: name.to_owned(), node: source.table(table.get_ref(), 0) })
     }
 
     /// A table that holds only this, at `key`.

@@ -1,0 +1,46 @@
+//! An owner's command lines, into a game with two players.
+
+use lambeer_sim::Outlet;
+use lambeer_sim::{CloseCode, SessionId};
+
+use super::{Target, scene};
+
+pub(super) const TARGET: Target = Target { name: "commands", run, seeds };
+
+/// Stands in for the harness's outlet, whose commands wait out an advance of up to a day.
+struct Nobody;
+
+impl Outlet for Nobody {
+    fn datagram(&mut self, _: SessionId, _: &[u8]) {}
+    fn reliable(&mut self, _: SessionId, _: &[u8]) {}
+    fn bulk(&mut self, _: SessionId, _: &std::sync::Arc<[u8]>) {}
+    fn close(&mut self, _: SessionId, _: CloseCode, _: &str) {}
+}
+
+fn run(input: &[u8]) -> bool {
+    let (mut game, ..) = scene::stage(scene::blueprint());
+    let mut is_accepted = true;
+    for line in String::from_utf8_lossy(input).split('\n').take(32) {
+        let reply = game.game().command(line, &mut Nobody).text;
+        assert!(!reply.is_empty() && reply.len() <= 4000, "{line}: {reply}");
+        is_accepted &= !reply.starts_with("error:");
+        game.game().advance(3, &mut Nobody);
+        game.step();
+    }
+    scene::assert_sound(&mut game);
+    is_accepted
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let seeds = [
+        "help --page 2\nhelp Give\nplayers\nmodules\nitems --json\nactivities\nlayers\ncombatstats",
+        "stats Bob\nwhy #1\ninventory \"Bob\"\ntrace 1\ncombatlog Alice\naudit items\nlayer height Bob",
+        "Lambeer.Damage 40 Alice\nSetStat Hunger 5.5 @all\nResetStats Alice\nGod Bob\nKill Alice\nRespawn Alice",
+        "Survival Bleed Bob\nSurvival Temp 10 Bob\nSurvival Check Bob\nBlood 0.5 Bob\nWet 1 Bob\nRain 0.3",
+        "Give Item.Rifle 2 Alice\nSpawn campfire Alice\nTeleport 1 2 -3 Alice",
+        "Activity travel 5 5 Bob\nCover Bob\nActivity rest Alice",
+        "Pause\nAdvance 10m\nPause\nResume",
+        "say hello all\nmute Bob 1h\nunmute Bob\nkick Bob be nice",
+    ];
+    seeds.map(Vec::from).into()
+}

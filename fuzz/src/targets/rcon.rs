@@ -1,0 +1,56 @@
+//! An admin's bytes, into an RCON connection.
+
+use lambeer_rcon::{MAX_BODY_BYTES, Request, Server};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use super::Target;
+
+pub(super) const TARGET: Target = Target { name: "rcon", run, seeds };
+
+const PASSWORD: &[u8] = b"sesame";
+
+/// The first byte is how much the connection carries at a time.
+fn run(input: &[u8]) -> bool {
+    let Some((piece_bytes, input)) = input.split_first() else { return false };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+    let (mut replies, mut commands) = (Vec::new(), 0);
+    runtime.unwrap().block_on(async {
+        let (requests, mut orders) = tokio::sync::mpsc::channel::<Request>(1);
+        let mut server = Server::new(vec![String::from_utf8_lossy(PASSWORD).into()], requests);
+        let (ours, theirs) = tokio::io::duplex(usize::from(*piece_bytes).pow(2) + 1);
+        server.admit(theirs, ([127, 0, 0, 1], 1).into());
+        let (mut reader, mut writer) = tokio::io::split(ours);
+        let send = async { writer.write_all(input).await.and(writer.shutdown().await) };
+        let echo = async {
+            while let Some(Request { line, reply, .. }) = orders.recv().await {
+                assert!(!line.trim().is_empty() && !line.contains('\0'));
+                commands += 1;
+                reply.send(line.repeat(3)).ok();
+            }
+        };
+        tokio::select! {
+            biased;
+            () = echo => {}
+            _ = async { tokio::join!(send, reader.read_to_end(&mut replies)) } => {}
+        }
+    });
+    assert!(commands == 0 || input[12..].starts_with(PASSWORD), "a command ran without a login");
+    let mut rest = &replies[..];
+    while let Some((size, after)) = rest.split_first_chunk() {
+        let (packet, after) = after.split_at(u32::from_le_bytes(*size) as usize);
+        assert!(packet.len() <= MAX_BODY_BYTES + 10 && packet.ends_with(&[0, 0]));
+        rest = after;
+    }
+    commands > 0
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let packet = |kind: u32, body: &[u8]| {
+        [[body.len() as u32 + 10, 7, kind].map(u32::to_le_bytes).as_flattened(), body, &[0, 0]].concat()
+    };
+    let long = "玩".repeat(500);
+    vec![
+        [vec![2], packet(3, PASSWORD), packet(2, b"status"), packet(0, b"")].concat(),
+        [vec![200], packet(3, PASSWORD), packet(2, long.as_bytes())].concat(),
+    ]
+}

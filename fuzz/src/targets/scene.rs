@@ -1,0 +1,47 @@
+//! The game that targets play in.
+
+use lambeer_sim::harness::{Client, Harness};
+use lambeer_sim::{Blueprint, Map};
+
+pub(super) fn blueprint() -> Blueprint {
+    thread_local!(static FLAT: Blueprint = Blueprint::new(Map::flat(), lambeer_server::built_in_modules()));
+    FLAT.with(Blueprint::clone)
+}
+
+/// Gives Bob something to do with every module, and puts Alice in front of him.
+pub(super) const PROPS: [&str; 11] = [
+    "Teleport 0 0 0 Bob",
+    "Teleport 0 0 -1.5 Alice",
+    "Give Backpack Bob",
+    "Give Pistol Bob",
+    "Give PistolRound 30 Bob",
+    "Give Knife Bob",
+    "Give CookedMeat Bob",
+    "Give Cloth 5 Bob",
+    "Give Campfire Bob",
+    "Spawn bed Bob",
+    "Spawn Bottle Bob",
+];
+
+/// Returns Alice and Bob too.
+pub(super) fn stage(blueprint: Blueprint) -> (Harness, Client, Client) {
+    let mut game = Harness::new(blueprint);
+    let (alice, bob) = (game.connect("Alice", "Alice"), game.connect("Bob", "Bob"));
+    for line in PROPS {
+        let reply = game.try_command(line);
+        assert!(!reply.starts_with("error:"), "{line}: {reply}");
+    }
+    game.step();
+    (game, alice, bob)
+}
+
+/// What no input may bring about.
+pub(super) fn assert_sound(game: &mut Harness) {
+    assert_eq!(game.json("audit items")["balanced"], true);
+    let actors = &game.game().world().actors;
+    for actor in actors.active().map(|id| &actors[id]) {
+        assert!(actor.position().is_finite());
+        assert!(actor.stats().iter().all(|stat| (0.0..=100.0).contains(stat)));
+    }
+    game.save();
+}

@@ -1,0 +1,115 @@
+//! What a server sends, into a client's session.
+
+use std::net::Ipv4Addr;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use lambeer_client::{Input, MapCache, Session};
+use lambeer_sim::messages::{Hello, MapRequest};
+use lambeer_sim::{CloseCode, Game, Identity, Outlet, SessionId};
+
+use super::{Target, framed, scene, script, steps};
+
+pub(super) const TARGET: Target = Target { name: "session", run, seeds };
+
+const DATAGRAM: u8 = 0;
+const STREAM: u8 = 1;
+const MAP: u8 = 2;
+/// Gives the session all that a real server sends to a player who joins.
+const JOIN: u8 = 3;
+
+const BOB: SessionId = SessionId(1);
+
+/// What was sent to Bob, as steps.
+#[derive(Default)]
+struct Tape(Vec<(u8, Vec<u8>)>);
+
+impl Outlet for Tape {
+    fn datagram(&mut self, to: SessionId, bytes: &[u8]) {
+        self.0.extend((to == BOB).then(|| (DATAGRAM, bytes.to_vec())));
+    }
+
+    fn reliable(&mut self, to: SessionId, bytes: &[u8]) {
+        self.0.extend((to == BOB).then(|| (STREAM, bytes.to_vec())));
+    }
+
+    fn bulk(&mut self, _: SessionId, bytes: &Arc<[u8]>) {
+        self.0.push((MAP, bytes.to_vec()));
+    }
+
+    fn close(&mut self, _: SessionId, _: CloseCode, _: &str) {}
+}
+
+/// Bob's joining, and then what followed each of some commands.
+static TAPES: LazyLock<Vec<Tape>> = LazyLock::new(|| {
+    let (mut game, mut joining) = (Game::new(scene::blueprint()).unwrap(), Tape::default());
+    for (id, name) in [(0, "Alice"), (1, "Bob")] {
+        game.connect(SessionId(id), Identity([id as u8; 32]), Ipv4Addr::LOCALHOST.into());
+        let hello = Hello { name: name.into(), ..Hello::default() };
+        game.read_stream(SessionId(id), &framed(&hello), &mut joining);
+    }
+    game.frame(&mut joining);
+    game.read_stream(BOB, &framed(&MapRequest {}), &mut joining);
+    let others =
+        ["Survival Bleed Bob", "Rain 1", "Activity travel 9 9 Bob", "Activity scout Bob", "Kill Alice"];
+    let after = scene::PROPS.into_iter().chain(others).map(|line| {
+        let mut tape = Tape::default();
+        game.command(line, &mut tape);
+        (0..2).for_each(|_| game.frame(&mut tape));
+        tape
+    });
+    [joining].into_iter().chain(after).collect()
+});
+
+fn run(input: &[u8]) -> bool {
+    let (mut session, mut now) = (Session::new("Bob", MapCache::default()), Instant::now());
+    session.set_input(Input { forward: 127, ..Input::default() });
+    steps(input).take(32).all(|(step, bytes)| {
+        // The higher bits are the time since the last step.
+        now += Duration::from_millis(u64::from(step / 4).pow(2) + 33);
+        let is_read = feed(&mut session, now, step % 4, bytes);
+        if is_read {
+            draw(&mut session, now);
+        }
+        is_read
+    })
+}
+
+fn feed(session: &mut Session, now: Instant, step: u8, bytes: &[u8]) -> bool {
+    match step {
+        DATAGRAM => session.read_datagram(now, bytes).is_ok(),
+        STREAM => session.read_stream(bytes).is_ok(),
+        MAP => session.read_map(bytes, true).is_ok(),
+        _ => TAPES[0].0.iter().all(|(step, bytes)| feed(session, now, *step, bytes)),
+    }
+}
+
+/// Asks what a game asks on each of its frames.
+fn draw(session: &mut Session, now: Instant) {
+    session.tick(now);
+    while session.next_update().is_some() {}
+    let inventory = session.mirror().inventory();
+    std::hint::black_box((
+        session.next_tick_at(),
+        session.position(now),
+        session.others(now).last(),
+        session.nearest_thing(|_, _| true),
+        inventory.carried().chain(inventory.loot()).filter(|item| inventory.is_loaded(item)).count(),
+    ));
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let joined = |steps: &[(u8, Vec<u8>)]| script([(JOIN, vec![])].into_iter().chain(steps.iter().cloned()));
+    let mut seeds: Vec<_> = TAPES[1..].iter().map(|tape| joined(&tape.0)).collect();
+    // Each message of the joining by itself, with a snapshot to act on it. The first is the welcome.
+    let stream = TAPES[0].0.iter().filter(|(step, _)| *step == STREAM);
+    let messages = stream.flat_map(|(_, bytes)| lambeer_wire::framing::frames(bytes).flatten());
+    let snapshot = TAPES[1].0.iter().find(|(step, _)| *step == DATAGRAM).expect("a frame ran");
+    for (index, (kind, archive)) in messages.enumerate().filter(|(_, (_, archive))| archive.len() < 3000) {
+        let mut message = Vec::new();
+        lambeer_wire::framing::write_archive(kind, archive, &mut message);
+        let steps = [(STREAM, message), snapshot.clone()];
+        seeds.push(if index == 0 { script(steps) } else { joined(&steps) });
+    }
+    seeds
+}

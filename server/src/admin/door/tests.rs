@@ -1,0 +1,92 @@
+//! The limits on each address. They are tested here because a real socket comes only from loopback.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use lambeer_settings::Sources;
+use lambeer_sim::messages::Hello;
+use lambeer_sim::{Blueprint, CloseCode, Game, Identity, Map, Outlet, Plugin, SessionId};
+use lambeer_wire::Core;
+
+use super::*;
+
+#[derive(Default)]
+struct LastClose(String);
+
+impl Outlet for LastClose {
+    fn datagram(&mut self, _: SessionId, _: &[u8]) {}
+    fn reliable(&mut self, _: SessionId, _: &[u8]) {}
+    fn bulk(&mut self, _: SessionId, _: &Arc<[u8]>) {}
+    fn close(&mut self, _: SessionId, _: CloseCode, reason: &str) {
+        self.0 = reason.into();
+    }
+}
+
+struct Porch(Game);
+
+impl Porch {
+    fn new(sets: &[&str]) -> Self {
+        let sets = sets.iter().map(|set| format!("game.{set}")).collect();
+        let settings = Settings::load(&Sources { sets, ..Sources::default() }).unwrap();
+        let parts = Rc::new((Door::new(&settings), RefCell::new(Lists::default())));
+        let door = Plugin::new("door", move |setup: &mut Setup<Rc<(Door, RefCell<Lists>)>>| {
+            Door::declare(setup, |parts| (&parts.0, parts.1.borrow()));
+            Ok(parts.clone())
+        });
+        Self(Game::new(Blueprint::new(Map::flat(), [door])).unwrap())
+    }
+
+    /// Joins and leaves. Returns the refusal, which is empty for none.
+    fn visit(&mut self, player: u16, from: &str, password: &str) -> String {
+        let (id, mut key, mut hello, mut out) = (SessionId(0), [0; 32], Vec::new(), LastClose::default());
+        key[..2].copy_from_slice(&player.to_le_bytes());
+        Hello { name: format!("player-{player}"), password: password.into() }.write(&mut hello);
+        self.0.connect(id, Identity(key), from.parse().unwrap());
+        self.0.read_stream(id, &hello, &mut out);
+        self.0.disconnect(id, "left");
+        out.0
+    }
+
+    fn wait(&mut self, seconds: u32) {
+        (0..seconds * 30).for_each(|_| self.0.frame(&mut LastClose::default()));
+    }
+}
+
+#[test]
+fn one_network_joins_only_so_often() {
+    let mut porch = Porch::new(&["joins_per_minute=2"]);
+    assert_eq!([porch.visit(1, "2001:db8::1", ""), porch.visit(1, "2001:db8::2", "")], ["", ""]);
+    assert!(porch.visit(1, "2001:db8::3", "").contains("game.joins_per_minute"));
+    assert_eq!(porch.visit(1, "2001:db8:0:1::1", ""), "");
+    (0..5).for_each(|_| assert_eq!(porch.visit(1, "::1", ""), ""));
+    porch.wait(30);
+    assert_eq!(porch.visit(1, "2001:db8::1", ""), "");
+    assert_ne!(porch.visit(1, "2001:db8::1", ""), "");
+}
+
+#[test]
+fn one_address_makes_only_so_many_characters_and_keeps_those() {
+    let mut porch = Porch::new(&["new_characters_per_hour=2"]);
+    for player in [1, 1, 1, 2] {
+        assert_eq!(porch.visit(player, "192.0.2.1", ""), "");
+    }
+    assert!(porch.visit(3, "192.0.2.1", "").contains("game.new_characters_per_hour"));
+    assert_eq!([porch.visit(1, "192.0.2.1", ""), porch.visit(3, "192.0.2.2", "")], ["", ""]);
+    (4..9).for_each(|player| assert_eq!(porch.visit(player, "127.0.0.1", ""), ""));
+}
+
+#[test]
+fn a_guesser_cannot_tell_the_right_password_even_on_loopback() {
+    let mut porch = Porch::new(&["password=sesame"]);
+    (0..10).for_each(|_| assert_eq!(porch.visit(1, "127.0.0.1", "guess"), "the password is wrong"));
+    assert!(porch.visit(1, "127.0.0.1", "sesame").contains("game.wrong_passwords_per_minute"));
+    assert_eq!(porch.visit(1, "192.0.2.1", "sesame"), "");
+    porch.wait(6);
+    assert_eq!(porch.visit(1, "127.0.0.1", "sesame"), "");
+}
+
+#[test]
+fn the_defaults_let_a_thousand_remote_bots_join_and_come_back() {
+    let mut porch = Porch::new(&[]);
+    (0..3000).for_each(|visit| assert_eq!(porch.visit(visit % 1000, "192.0.2.1", ""), ""));
+}

@@ -1,0 +1,37 @@
+//! Connections that never say hello.
+
+use lambeer_client::{Cause, CloseCode};
+use lambeer_transport::{Driver, Event, Identity, MemoryLink, Options};
+
+use super::{SERVER, Simulation, flat, path};
+
+/// Makes silent connections, and returns why any of them ended.
+fn lurk(sim: &mut Simulation, lurker: &mut Driver<MemoryLink>, count: usize) -> Vec<Cause> {
+    let (key, mut causes) = (Identity::from_seed(7), Vec::new());
+    (0..count).for_each(|_| _ = lurker.connect(sim.now, SERVER, &key, None).unwrap());
+    sim.watch(0.1, |sim| {
+        lurker.receive(sim.now);
+        lurker.flush(sim.now);
+        while let Some(event) = lurker.poll() {
+            if let Event::Closed { cause, .. } = event {
+                causes.push(cause);
+            }
+        }
+    });
+    causes
+}
+
+#[test]
+fn the_network_with_the_most_gives_way() {
+    let mut sim = Simulation::new(flat(), 1);
+    let [mut slow, mut greedy] = [1, 2]
+        .map(|host| Driver::client(sim.network.link(([192, 0, 2, host], 1).into()), Options::default()));
+    assert_eq!(lurk(&mut sim, &mut slow, 1), []);
+    assert_eq!(lurk(&mut sim, &mut greedy, 1000), []);
+    let causes = lurk(&mut sim, &mut greedy, 33);
+    let reason = "too many connections have yet to say hello".to_owned();
+    assert_eq!(causes, vec![Cause::Closed { code: CloseCode::Silent as u32, reason }; 10]);
+
+    sim.join("Alice", path(50, 0.0));
+    assert_eq!(lurk(&mut sim, &mut slow, 0), []);
+}
