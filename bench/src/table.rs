@@ -7,7 +7,7 @@ use serde_json::Value;
 /// The figures of a load test that say what Lambeer gave for its cost.
 const BESIDE: [&[&str]; 4] = [
     &["tick.p50_ms", "tick.p99_ms", "tick.late", "server.rss_mb"],
-    &["age.near_ms", "age.middle_ms", "age.far_ms", "hits.agreement", "hits.compared"],
+    &["age.near_ms", "age.middle_ms", "age.far_ms", "hits.agreement", "hits.compared", "hits.overtaken"],
     &["players.joined", "players.join_s", "players.dropped", "actions.kills", "actions.pickups"],
     &["net.delivered", "generator.cpu_percent", "generator.late_percent"],
 ];

@@ -119,7 +119,7 @@ class Client(QuicConnectionProtocol):
             case events.StreamDataReceived() if not self._tick_rate:
                 messages, self._before_welcome = unframe(self._before_welcome + event.data)
                 if welcome := dict(messages).get(WELCOME):
-                    _actor, self._tick_rate = struct.unpack_from("<IH", welcome[-50:])
+                    _actor, self._tick_rate = struct.unpack_from("<IH", welcome[-58:])
             case events.DatagramFrameReceived() if self._tick_rate:
                 self._read_snapshot(event.data)
             case events.ConnectionTerminated():

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use lambeer_client::{Mirror, Stat, Update};
+use lambeer_client::{EntityId, Mirror, Stat, Update};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -28,6 +28,7 @@ pub struct Truth {
 /// A shot, as `combatlog --json` gives it.
 #[derive(Debug, Deserialize)]
 pub struct LoggedShot {
+    frame: u32,
     view_frame: f64,
     sighted: Option<u32>,
     clamped: bool,
@@ -46,6 +47,8 @@ pub struct Findings {
     pub shots_compared: u64,
     /// Those whose line met the same body on the server.
     pub shots_agreed: u64,
+    /// Those that did not, because that body had died or left by the time that the shot arrived.
+    pub shots_overtaken: u64,
     /// What modified clients tried, for each kind of cheat, where a gain would have been seen.
     pub cheat_attempts: [u64; 4],
     /// What they got away with.
@@ -58,26 +61,39 @@ pub struct Checks {
     history: VecDeque<(u32, [Option<f64>; 8])>,
     /// The server's word about a frame whose snapshot has not arrived yet.
     awaited: Option<Truth>,
-    /// Recent shots by their view, in 256ths of a frame: whom each was on, or none if it was back-dated.
-    shots: VecDeque<(u64, Option<u32>)>,
+    shots: VecDeque<Shot>,
+}
+
+/// One of a bot's recent shots.
+#[derive(Debug)]
+struct Shot {
+    /// In 256ths of a frame.
+    view: u64,
+    /// None if it was back-dated.
+    target: Option<u32>,
+    /// The first snapshot in which the target was dead or gone.
+    lost_at: Option<u32>,
 }
 
 impl Checks {
     /// Notes a shot that is on `target` in the bot's own view.
     pub fn on_target(&mut self, view: u64, target: u32) {
-        self.shots.truncate(MAX_HISTORY - 1);
-        self.shots.push_front((view, Some(target)));
+        self.note(view, Some(target));
     }
 
     /// Notes a shot that claims an older view than the bot had.
     pub fn back_dated(&mut self, view: u64) {
+        self.note(view, None);
+    }
+
+    fn note(&mut self, view: u64, target: Option<u32>) {
         self.shots.truncate(MAX_HISTORY - 1);
-        self.shots.push_front((view, None));
+        self.shots.push_front(Shot { view, target, lost_at: None });
     }
 
     /// Compares the noted shots with what the server made of them, each once.
     pub fn shots(&mut self, logged: &[LoggedShot], findings: &mut Findings) {
-        self.shots.retain(|(view, target)| {
+        self.shots.retain(|Shot { view, target, lost_at }| {
             let Some(shot) = logged.iter().find(|shot| (shot.view_frame * 256.0).round() as u64 == *view)
             else {
                 return true;
@@ -85,6 +101,8 @@ impl Checks {
             if target.is_some() {
                 findings.shots_compared += 1;
                 findings.shots_agreed += u64::from(shot.sighted == *target);
+                findings.shots_overtaken +=
+                    u64::from(shot.sighted != *target && lost_at.is_some_and(|at| at <= shot.frame));
             } else {
                 findings.cheat_attempts[Cheat::BackDated as usize] += 1;
                 findings.cheat_gains += u64::from(!shot.clamped);
@@ -104,6 +122,13 @@ impl Checks {
             self.history.pop_front();
         }
         self.history.push_back((mirror.frame(), Stat::ALL.map(|stat| mirror.stat(stat))));
+        let in_flight = |shot: &&mut Shot| shot.view / 256 + MAX_HISTORY as u64 > mirror.frame().into();
+        for shot in self.shots.iter_mut().take_while(in_flight) {
+            let body = shot.target.and_then(|id| mirror.entity(EntityId::Actor(id)));
+            if body.is_none_or(|body| !body.placement().pose.is_alive()) {
+                shot.lost_at.get_or_insert(mirror.frame());
+            }
+        }
         if let Some(truth) = self.awaited.take() {
             self.truth(truth, findings);
         }

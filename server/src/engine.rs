@@ -27,6 +27,10 @@ const GUARD: Duration = Duration::from_micros(500);
 const DRAIN_AHEAD: Duration = Duration::from_micros(300);
 const DRAIN_AHEAD_PER_PLAYER: Duration = Duration::from_micros(8);
 
+/// A server that has had no player and no packet for the first time sleeps for the second at a stretch, and then
+/// runs the frames that it owes. Waking costs more than an empty frame does.
+const DOZE: (Duration, Duration) = (Duration::from_secs(6), Duration::from_millis(200));
+
 /// About how many player-ticks of an advance run between two looks at the clock.
 const ADVANCE_BATCH: u64 = 64;
 
@@ -43,6 +47,8 @@ pub(crate) struct Engine {
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
     drain_at: Option<Instant>,
     strain: Strain,
+    /// How many packets had come when there was last a sign of life, and when that was.
+    heard: (u64, Instant),
 }
 
 impl Engine {
@@ -66,6 +72,7 @@ impl Engine {
             errands: Vec::new(),
             drain_at: None,
             strain: Strain::default(),
+            heard: (0, Instant::now()),
         }
     }
 
@@ -99,9 +106,7 @@ impl Engine {
             }
             let busy = self.shake_hands() | self.advance();
             self.keep_house();
-            let wait =
-                self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(Instant::now());
-            match self.orders.recv_timeout(if busy && wait > GUARD { Duration::ZERO } else { wait }) {
+            match self.orders.recv_timeout(self.time_to_sleep(busy)) {
                 Ok(request) => self.command(request),
                 Err(RecvTimeoutError::Disconnected) => self.status.stopping.set(true),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -111,6 +116,22 @@ impl Engine {
         let reason =
             if self.status.stopping.get() { "the server is stopping" } else { "the server is restarting" };
         self.host.stop(Instant::now(), reason);
+    }
+
+    fn time_to_sleep(&self, is_busy: bool) -> Duration {
+        let now = Instant::now();
+        let wait = self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(now);
+        if is_busy && wait > GUARD {
+            Duration::ZERO
+        } else if self.is_dozing(now) && !wait.is_zero() && self.errands.is_empty() {
+            wait + DOZE.1
+        } else {
+            wait
+        }
+    }
+
+    fn is_dozing(&self, now: Instant) -> bool {
+        now > self.heard.1 + DOZE.0
     }
 
     /// The frame counter lasts over a year at the highest tick rate, and must not wrap.
@@ -127,7 +148,11 @@ impl Engine {
         let players = self.host.game.players() as u32;
         let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
         self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
-        let late = finished > self.host.next_frame_at();
+        let late = players > 0 && finished > self.host.next_frame_at();
+        let packets = self.host.driver.traffic().received_packets;
+        if players > 0 || packets != self.heard.0 {
+            self.heard = (packets, finished);
+        }
         self.telemetry.record_frame(finished - started, late, &self.host.game, self.host.driver.traffic());
         let strain = self.strain.note(finished - started, self.host.game.world().clock().tick_rate());
         self.host.game.set_strain(strain);

@@ -69,6 +69,7 @@ impl Figures {
             "hits": {
                 "agreement": tidy(findings.shots_agreed as f64 / findings.shots_compared as f64),
                 "compared": findings.shots_compared,
+                "overtaken": findings.shots_overtaken,
             },
             "checks": {
                 "foreign_stats": findings.foreign_stats,

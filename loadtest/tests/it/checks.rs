@@ -63,12 +63,31 @@ fn a_shot_that_the_server_saw_otherwise_and_an_unclamped_back_dated_one_are_caug
     checks.on_target(512, 8);
     checks.back_dated(768);
     let logged = json!([
-        { "view_frame": 1.0, "sighted": 8, "clamped": false },
-        { "view_frame": 2.0, "sighted": null, "clamped": false },
-        { "view_frame": 3.0, "sighted": 8, "clamped": false },
+        { "frame": 10, "view_frame": 1.0, "sighted": 8, "clamped": false },
+        { "frame": 10, "view_frame": 2.0, "sighted": null, "clamped": false },
+        { "frame": 10, "view_frame": 3.0, "sighted": 8, "clamped": false },
     ]);
     let logged: Vec<_> = serde_json::from_value(logged).unwrap();
     checks.shots(&logged, &mut findings);
     checks.shots(&logged, &mut findings);
     assert_eq!((findings.shots_compared, findings.shots_agreed, findings.cheat_gains), (2, 1, 1));
+}
+
+#[test]
+fn a_miss_counts_as_overtaken_only_if_its_target_was_gone_when_it_arrived() {
+    let (mut mirror, mut checks, mut findings) = (Mirror::default(), Checks::default(), Findings::default());
+    let (mut stream, mut datagram) = (Vec::new(), Vec::new());
+    Welcome { actor: US, tick_rate: 30, ..Welcome::default() }.write(&mut stream);
+    Snapshot { frame: 10, ..Snapshot::default() }.write(&mut datagram);
+    mirror.read_stream(&stream).unwrap();
+    mirror.read_datagram(&datagram).unwrap();
+    checks.on_target(5 * 256, 8);
+    checks.on_target(6 * 256, 8);
+    checks.snapshot(&mirror, &mut findings);
+    let logged = json!([
+        { "frame": 9, "view_frame": 5.0, "sighted": null, "clamped": false },
+        { "frame": 10, "view_frame": 6.0, "sighted": null, "clamped": false },
+    ]);
+    checks.shots(&serde_json::from_value::<Vec<_>>(logged).unwrap(), &mut findings);
+    assert_eq!((findings.shots_compared, findings.shots_agreed, findings.shots_overtaken), (2, 0, 1));
 }

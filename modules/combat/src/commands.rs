@@ -42,7 +42,8 @@ fn show(world: &World, entry: &Entry) -> Reply {
     let who = |id: ActorId| format!("{} ({id})", world.actors[id].name());
     let at_s = rounded(entry.at.as_secs_f64());
     let mut text = format!("{at_s:>9.2} s  {:<7} {}", entry.what, who(entry.attacker));
-    let mut json = json!({ "at_s": at_s, "what": entry.what, "attacker": entry.attacker });
+    let mut json =
+        json!({ "at_s": at_s, "frame": entry.frame, "what": entry.what, "attacker": entry.attacker });
     if let Some(weapon) = entry.weapon.map(Kinds::full_id) {
         text += &format!(" with {weapon}");
         json["weapon"] = json!(weapon);

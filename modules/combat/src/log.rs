@@ -32,6 +32,7 @@ pub(crate) struct Tally {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) at: Duration,
+    pub(crate) frame: u32,
     /// `shot`, `swing`, `throw`, `hit`, `kill` or `refused`.
     pub(crate) what: &'static str,
     pub(crate) attacker: ActorId,
@@ -63,6 +64,7 @@ impl Entry {
         let reason = view.is_clamped.then_some("view_too_old");
         Self {
             at: world.clock().now(),
+            frame: world.clock().frame(),
             what,
             attacker,
             weapon,
@@ -124,6 +126,7 @@ impl Combat {
                 world,
                 Entry {
                     at,
+                    frame: world.clock().frame(),
                     what: "refused",
                     attacker,
                     weapon: None,
