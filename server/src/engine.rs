@@ -1,6 +1,6 @@
 //! The world's thread: frames on time, and everything else in the slack between them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -27,9 +27,11 @@ const GUARD: Duration = Duration::from_micros(500);
 const DRAIN_AHEAD: Duration = Duration::from_micros(300);
 const DRAIN_AHEAD_PER_PLAYER: Duration = Duration::from_micros(8);
 
-/// A server that has had no player and no packet for the first time sleeps for the second at a stretch, and then
-/// runs the frames that it owes. Waking costs more than an empty frame does.
-const DOZE: (Duration, Duration) = (Duration::from_secs(6), Duration::from_millis(200));
+/// A server that has had no player and no packet for this long dozes, since waking costs more than an empty frame.
+const DOZE_AFTER: Duration = Duration::from_secs(6);
+
+/// It then oversleeps by this much, and runs the frames that it owes together.
+const DOZE_FOR: Duration = Duration::from_millis(200);
 
 /// About how many player-ticks of an advance run between two looks at the clock.
 const ADVANCE_BATCH: u64 = 64;
@@ -76,17 +78,15 @@ impl Engine {
         }
     }
 
-    /// Returns whether to start again, unless the game panicked or the last save failed.
+    /// Returns whether to start again, unless the last save failed.
     pub(crate) fn run(mut self) -> anyhow::Result<bool> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.play()));
         self.status.bulletin.withdraw();
-        if outcome.is_err() {
+        if let Err(panic) = outcome {
             // The world may be half way through a change, so nothing more is asked of it.
             self.saver.abandon();
             self.journal.finish(&mut self.host.game);
-            let culprit = lambeer_sim::blame::take_culprit()
-                .map_or("the server".into(), |module| format!("the module `{module}`"));
-            anyhow::bail!("{culprit} panicked; the world is as it was last saved, under a second before");
+            resume_unwind(panic);
         }
         let saved = self.saver.finish(&mut self.host.game);
         self.journal.finish(&mut self.host.game);
@@ -121,17 +121,13 @@ impl Engine {
     fn time_to_sleep(&self, is_busy: bool) -> Duration {
         let now = Instant::now();
         let wait = self.drain_at.unwrap_or(self.host.next_frame_at()).saturating_duration_since(now);
-        if is_busy && wait > GUARD {
-            Duration::ZERO
-        } else if self.is_dozing(now) && !wait.is_zero() && self.errands.is_empty() {
-            wait + DOZE.1
-        } else {
-            wait
+        let is_idle = !is_busy && self.errands.is_empty() && now > self.heard.1 + DOZE_AFTER;
+        match wait {
+            Duration::ZERO => wait,
+            _ if is_idle => wait + DOZE_FOR,
+            _ if is_busy && wait > GUARD => Duration::ZERO,
+            _ => wait,
         }
-    }
-
-    fn is_dozing(&self, now: Instant) -> bool {
-        now > self.heard.1 + DOZE.0
     }
 
     /// The frame counter lasts over a year at the highest tick rate, and must not wrap.

@@ -9,6 +9,10 @@ use lambeer_sim::rules::{RuleChange, RuleLayer};
 use lambeer_sim::{Answer, CloseCode, Game, Identity, Outlet, SessionId, SetupError};
 use lambeer_transport::{Crowd, Driver, Event, Link, PeerId};
 
+// The transport knows nothing of the game's protocol, so each has its own copy of these.
+const _: () = assert!(lambeer_transport::BACKLOG_CODE == CloseCode::Backlog as u32);
+const _: () = assert!(lambeer_transport::MAX_DATAGRAM_BYTES == lambeer_wire::MAX_DATAGRAM_BYTES);
+
 /// A server that is further behind than this gives up the lost time instead of racing through it.
 const MAX_BACKLOG: Duration = Duration::from_secs(1);
 

@@ -1,12 +1,12 @@
 //! From settings to a running server, and back to a stopped one.
 
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use lambeer_settings::Settings;
-
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
@@ -42,6 +42,15 @@ pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blu
 pub(crate) fn supplied_identity(settings: &Settings) -> Option<Result<Identity, Failure>> {
     let (certificate, key) = settings.game.certificate.as_ref().zip(settings.game.key.as_ref())?;
     Some(Identity::load(certificate, key).context("game.certificate and game.key").map_err(Failure::settings))
+}
+
+/// Turns a panic in `work` into a failure that names the module, if one was running.
+pub(crate) fn blaming(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let culprit = lambeer_sim::blame::take_culprit()
+            .map_or("the server".into(), |module| format!("the module `{module}`"));
+        Err(anyhow!("{culprit} panicked; nothing was saved after that").into())
+    })
 }
 
 /// Hosts the world until it is told to stop. Returns whether it was told to start again.
@@ -86,7 +95,7 @@ pub(crate) fn host(
     let mut options = Options::default();
     options.max_peers = settings.game.max_players as usize + SPARE_CONNECTIONS;
     let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
-    let journal = journal::Writer::start(settings, data)?;
+    let journal = journal::Writer::start(settings, data, &mut game);
     data.write_run_file(&run)?;
     let RunFile { game: game_at, rcon, http, fingerprint, .. } = run;
     writeln!(

@@ -63,7 +63,8 @@ impl Builder {
 
     /// The same on other arguments, the first of which is the program's name.
     pub fn main_with(self, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-        cli::run(arguments, self.modules).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+        launch::blaming(|| cli::run(arguments, self.modules))
+            .map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
     }
 }
 

@@ -33,7 +33,7 @@ fn run(input: &[u8]) -> bool {
 
 fn seeds() -> Vec<Vec<u8>> {
     let seeds = [
-        "help --page 2\nhelp Give\nplayers\nmodules\nitems --json\nactivities\nlayers\ncombatstats",
+        "help --page 1\nhelp Give\nplayers\nmodules\nitems --json\nactivities\nlayers\ncombatstats",
         "stats Bob\nwhy #1\ninventory \"Bob\"\ntrace 1\ncombatlog Alice\naudit items\nlayer height Bob",
         "Lambeer.Damage 40 Alice\nSetStat Hunger 5.5 @all\nResetStats Alice\nGod Bob\nKill Alice\nRespawn Alice",
         "Survival Bleed Bob\nSurvival Temp 10 Bob\nSurvival Check Bob\nBlood 0.5 Bob\nWet 1 Bob\nRain 0.3",

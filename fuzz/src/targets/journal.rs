@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
-use lambeer_server::journal::replay;
+use lambeer_server::journal::{MAGIC, block, replay};
 use lambeer_sim::harness::Harness;
 use lambeer_sim::messages::{Jump, Say};
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Phase, Plugin, Setup};
 
-use super::{Target, scene, zlib};
+use super::{Target, scene};
 
 pub(super) const TARGET: Target = Target { name: "journal", run, seeds };
 
@@ -34,14 +34,9 @@ fn blueprint() -> Blueprint {
     blueprint
 }
 
-fn block(bytes: &[u8]) -> Vec<u8> {
-    let packed = zlib(bytes);
-    [&(packed.len() as u32).to_le_bytes()[..], &packed].concat()
-}
-
 fn file_of(steps: &[u8]) -> Vec<u8> {
     let label = br#"{"version":"0","began":"then","map":"flat","seed":1}"#;
-    [b"LAMBJRNL".to_vec(), block(label), block(steps), block(&[])].concat()
+    [MAGIC.to_vec(), block(label), block(steps), block(&[])].concat()
 }
 
 /// The input is a whole file if it starts like one, and else the steps to put in one.

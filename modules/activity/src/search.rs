@@ -1,6 +1,7 @@
 //! Gathering: wander, pay for a search, and roll for a find. What is sought is all data.
 
-use lambeer_sim::messages::Searched;
+use lambeer_sim::events::ToolUse;
+use lambeer_sim::messages::{Hand, Searched};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Activity, ActorId, Factor, Holder, Name, Refusal, Setup, Vec2, World};
 use rand::RngExt;
@@ -41,6 +42,18 @@ impl Search {
         let richness =
             if *self.threshold < 1.0 { (sample - *self.threshold) / (1.0 - *self.threshold) } else { 1.0 };
         (*self.base_chance + *self.scale * richness.powf(*self.curve)).min(*self.max_chance)
+    }
+
+    /// The factor on the chance from a held tool that still works.
+    fn use_tool(&self, world: &mut World, actor: ActorId) -> f64 {
+        let held = Hand::BOTH.into_iter().filter_map(|hand| world.items.gear(actor).slot(hand.slot()));
+        let mut tools = held
+            .filter_map(|item| Some((ToolUse::new(actor, item), self.tools.get(&world.items[item].kind())?)));
+        let Some((tool, factor)) = tools.find(|(tool, _)| world.attempt(&mut tool.clone()).is_ok()) else {
+            return 1.0;
+        };
+        world.emit(tool);
+        **factor
     }
 }
 
@@ -117,6 +130,7 @@ impl Activities {
         self.pay_for_search(&mut world.actors[actor], &self.tuning.activities[name]);
         let chance =
             search.chance(world, at) * self.stock(world, name, at).level(search, world.clock().now());
+        let chance = (chance * search.use_tool(world, actor)).min(1.0);
         let mut searched = Searched { kind: u16::MAX, count: 0 };
         if world.roll(self.dice, chance)
             && let Ok(&(kind, _, count)) =

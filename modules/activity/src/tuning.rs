@@ -122,6 +122,9 @@ pub(crate) struct Search {
     pub(crate) pull: Bounded<0, 100>,
     pub(crate) depletion: Share,
     pub(crate) refill_s: Bounded<1, 31_536_000>,
+    /// Each multiplies the chance while it is held.
+    #[serde(default)]
+    pub(crate) tools: BTreeMap<Name, Bounded<0, 100>>,
     /// Item, weight, count.
     pub(crate) finds: Vec<(Name, NonZeroU16, NonZeroU16)>,
 }
@@ -200,6 +203,9 @@ impl Tuning {
             }
             if search.finds.is_empty() {
                 return Err(setup.bad_rule(&format!("searches.{id}.finds"), "it needs at least one"));
+            }
+            for tool in search.tools.keys() {
+                setup.item(&format!("searches.{id}.tools.{tool}"), *tool)?;
             }
             for (index, (item, ..)) in search.finds.iter().enumerate() {
                 setup.item(&format!("searches.{id}.finds[{index}]"), *item)?;

@@ -38,6 +38,7 @@ tables! {
         armour: BTreeMap<Name, Armour>,
         repairs: BTreeMap<Name, Repair>,
         melee: BTreeMap<Name, Melee>,
+        tools: BTreeMap<Name, Tool>,
         unarmed: Unarmed,
         swing: SwingShape,
         guard: Guard,
@@ -47,6 +48,7 @@ tables! {
     struct Rewind { max_ms: Bounded<0, 480>, slack_ms: Bounded<0, 480>, }
     struct Damage { head: Scale, torso: Scale, limb: Scale, blood: Share, }
     struct Spread { scale: Bounded<0, 2>, crouched: Bounded<0, 4>, prone: Bounded<0, 4>, airborne: Bounded<0, 4>, }
+    struct Tool { wear: Share, }
     struct Heard { shot: Distance, impact: Distance, other: Distance, }
     struct Handling {
         load_s: Time,
@@ -119,6 +121,10 @@ impl Tuning {
                 is_single && !self.firearms.contains_key(id),
                 "a melee weapon neither stacks nor fires",
             )?;
+        }
+        for id in self.tools.keys() {
+            let key = format!("tools.{id}");
+            require(key.clone(), setup.item(&key, *id)?.stack == 1, "a tool that wears does not stack")?;
         }
         for id in self.throwing.props.keys() {
             require(format!("throwing.props.{id}"), self.melee.contains_key(id), "must be in `melee` too")?;

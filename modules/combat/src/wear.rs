@@ -1,12 +1,13 @@
-//! Weapons wearing out, and being mended.
+//! Weapons and tools wearing out, and being mended.
 
 use lambeer_sim::commands::rounded;
+use lambeer_sim::events::ToolUse;
 use lambeer_sim::messages::{Outcome, WeaponState};
 use lambeer_sim::{ActorId, Item, ItemId, Setup, World};
 
 use crate::Combat;
 use crate::attack::Reason;
-use crate::tuning::Repair;
+use crate::tuning::{Repair, Tuning};
 
 /// A thousand shots of a thousandth each must break a gun, whatever their sum rounds to.
 const ROUNDING: f64 = 1e-9;
@@ -23,13 +24,19 @@ pub(crate) fn declare(setup: &mut Setup<Combat>) {
         })
     });
     setup.item_line("condition", |combat, _, item| Some(rounded(combat.condition(item)?).into()));
+    setup.review(|combat, world, tool: &mut ToolUse| Ok(combat.check_sound(world, tool.item)?));
+    setup.on(|combat, world, ToolUse { actor, item, .. }: &ToolUse| {
+        if let Some(tool) = world.items.get(*item).and_then(|item| combat.tuning.tools.get(&item.kind())) {
+            combat.wear(world, *actor, *item, *tool.wear);
+        }
+    });
 }
 
 impl Combat {
     /// From 1 down to 0, for what can wear.
     fn condition(&self, item: &Item) -> Option<f64> {
-        let wears =
-            self.tuning.firearms.contains_key(&item.kind()) || self.tuning.melee.contains_key(&item.kind());
+        let (Tuning { firearms, melee, tools, .. }, kind) = (&self.tuning, &item.kind());
+        let wears = firearms.contains_key(kind) || melee.contains_key(kind) || tools.contains_key(kind);
         wears.then(|| 1.0 - item.data.get(self.weapon).worn)
     }
 

@@ -38,15 +38,13 @@ impl Survival {
 
     fn stamina(&self, actor: &Actor, out: &mut Modifiers) {
         let stamina = &self.tuning.stamina;
-        let rates = StaminaRates {
-            sprint_per_s: stamina.sprint_per_s.f32(),
-            jump: stamina.jump.f32(),
-            vault: stamina.vault.f32(),
-            return_per_s: stamina.return_per_s.f32(),
-            return_delay_s: stamina.return_delay_s.f32(),
-            recover_at: stamina.exhausted_until.f32(),
-            ..StaminaRates::default()
-        };
+        let mut rates = StaminaRates::default();
+        rates.sprint_per_s = stamina.sprint_per_s.f32();
+        rates.jump = stamina.jump.f32();
+        rates.vault = stamina.vault.f32();
+        rates.return_per_s = stamina.return_per_s.f32();
+        rates.return_delay_s = stamina.return_delay_s.f32();
+        rates.recover_at = stamina.exhausted_until.f32();
         out.breathe(rates, "alive");
         // The movement step enforces this itself, so that a client can predict its start and end.
         if actor.motion().breath.exhausted {

@@ -91,7 +91,7 @@ impl From<Cause> for Error {
             Cause::TimedOut => LAMBEER_ERROR_TIMED_OUT,
             Cause::WrongVersion => LAMBEER_ERROR_VERSION,
             Cause::WrongFingerprint => LAMBEER_ERROR_FINGERPRINT,
-            Cause::Refused | Cause::Backlog | Cause::Error(_) => LAMBEER_ERROR_CONNECTION,
+            _ => LAMBEER_ERROR_CONNECTION,
         };
         Self::new(code, cause)
     }

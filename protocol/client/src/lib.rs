@@ -31,10 +31,10 @@ mod session;
 pub use aim_button::AimButton;
 pub use connection::Connection;
 pub use lambeer_motion::{
-    Aim, BodyPart, Burst, Contact, Gait, Geometry, Hitboxes, Input, Limits, Motion, Sight, Sighting, Stance,
-    Vec3,
+    Aim, BodyPart, Breath, Burst, Contact, Gait, Geometry, GeometryError, HeightField, Hitboxes, Input,
+    Limits, Motion, Sight, Sighting, Solid, StaminaRates, Stance, Vault, Vec2, Vec3,
 };
-pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError};
+pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError, ParseFingerprintError};
 pub use lambeer_wire::entities::{EntityId, Placement, Pose};
 pub use lambeer_wire::knowledge::Knowledge;
 pub use lambeer_wire::{

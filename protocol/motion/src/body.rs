@@ -28,8 +28,9 @@ impl Stance {
     }
 }
 
-/// All that [`step`](crate::step) remembers about a body.
+/// All that the movement step remembers about a body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Motion {
     /// Where the feet are.
     pub position: Vec3,
@@ -80,7 +81,8 @@ impl Motion {
 }
 
 /// A climb onto a ledge, which takes over from the player's axes until it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Vault {
     /// Where the feet will end up.
     pub target: Vec3,

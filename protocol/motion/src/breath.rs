@@ -7,6 +7,7 @@ const RESTED_S: f32 = 3600.0;
 
 /// A body's Stamina.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Breath {
     /// How much is left.
     pub stamina: f64,
@@ -63,6 +64,7 @@ impl Breath {
 
 /// What Stamina is spent on and how it returns. By default nothing costs any and none returns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct StaminaRates {
     /// The cost of a second's sprinting.
     pub sprint_per_s: f32,

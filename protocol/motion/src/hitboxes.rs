@@ -51,6 +51,7 @@ const PRONE: [Hitbox; 6] = [
 
 /// A body as something to hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hitboxes {
     /// Its feet.
     pub position: Vec3,
@@ -62,6 +63,7 @@ pub struct Hitboxes {
 
 /// Where a ray met a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact {
     /// How far along the ray.
     pub distance_m: f32,
@@ -74,6 +76,11 @@ pub struct Contact {
 impl Hitboxes {
     /// No part of a body is further than this from its feet.
     pub const EXTENT_M: f32 = 1.9;
+
+    /// A body with its feet at `position`.
+    pub fn new(position: Vec3, yaw_degrees: f32, stance: Stance) -> Self {
+        Self { position, yaw_degrees, stance }
+    }
 
     /// The middle of the head or torso, or of a limb.
     pub fn center(&self, part: BodyPart) -> Vec3 {

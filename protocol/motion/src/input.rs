@@ -91,6 +91,8 @@ impl Aim {
 }
 
 /// One tick of a player's controls. Every value is legal: the step grants what it can.
+///
+/// It will gain no field, as its enums will gain no variant: the protocol has fixed them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     /// From -127 (back) to 127 (forward). Partial deflection is slower.

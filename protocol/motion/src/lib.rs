@@ -1,4 +1,4 @@
-//! A map's [`Geometry`] and the movement [`step`]: the server runs it, and clients predict with it.
+//! A map's [`Geometry`] and the movement step: the server runs it, and clients predict with it.
 //!
 //! Both ends must get the same bits from the same input, so the crate keeps to IEEE arithmetic,
 //! takes its trigonometry from `libm` and iterates nothing unordered.
@@ -6,7 +6,7 @@
 //! Space is in metres and right-handed, with Y up. Yaw 0 faces -Z, positive yaw turns left and
 //! positive pitch looks up. A [`Vec2`] is a place on the ground plan: `(x, z)`.
 //!
-//! This crate is internal to Lambeer: its API may change in any release.
+//! This crate is internal to Lambeer: use what `lambeer-client` and `lambeer-sim` re-export.
 
 mod body;
 mod breath;
@@ -19,10 +19,14 @@ mod tuning;
 
 pub use body::{BODY_RADIUS_M, Motion, Vault};
 pub use breath::{Breath, StaminaRates};
-pub use geometry::{Geometry, GeometryError, HeightField, Solid, Walker};
+#[doc(hidden)]
+pub use geometry::Walker;
+pub use geometry::{Geometry, GeometryError, HeightField, Solid};
 pub use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use hitboxes::{BodyPart, Contact, Hitboxes};
 pub use input::{Aim, Gait, Input, Stance};
 pub use sight::{Burst, Sight, Sighting};
-pub use step::{Stride, step};
-pub use tuning::{Limits, Tuning};
+pub use step::Stride;
+pub use tuning::Limits;
+#[doc(hidden)]
+pub use {step::step, tuning::Tuning};

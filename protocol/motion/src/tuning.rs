@@ -77,6 +77,7 @@ impl Tuning {
 
 /// What the rest of the game allows one body at present. By default, everything.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Limits {
     /// The fastest gait when standing. Crouched and prone speeds ignore it.
     pub gait_cap: Gait,

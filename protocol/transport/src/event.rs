@@ -70,6 +70,7 @@ pub enum Event {
 
 /// Why a connection ended.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Cause {
     /// The other end closed it on purpose.
     #[error("closed by the other end (code {code}){}{reason}", if reason.is_empty() { "" } else { ": " })]

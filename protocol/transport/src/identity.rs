@@ -98,6 +98,7 @@ impl Identity {
     /// Makes the same Ed25519 identity whenever it is given the same seed, for simulations and bots.
     ///
     /// Its signatures have a fixed length, which keeps packets' sizes repeatable. It is no secret.
+    #[doc(hidden)]
     pub fn from_seed(seed: u64) -> Self {
         let pkcs8 = [ED25519_PKCS8_PREFIX, &derive(&seed.to_le_bytes(), "identity")].concat();
         let key = KeyPair::from_pkcs8_der_and_sign_algo(&pkcs8.into(), &PKCS_ED25519);

@@ -144,7 +144,7 @@ pub struct Placement {
 impl Placement {
     /// A body so placed, as something to hit.
     pub fn hitboxes(&self) -> Hitboxes {
-        Hitboxes { position: self.position, yaw_degrees: self.yaw_degrees, stance: self.pose.stance() }
+        Hitboxes::new(self.position, self.yaw_degrees, self.pose.stance())
     }
 }
 

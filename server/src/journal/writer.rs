@@ -30,11 +30,18 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// Begins a new file, if the settings ask for one, and deletes the oldest of those that are too many.
-    pub(crate) fn start(settings: &Settings, data: &DataDir) -> Result<Self> {
-        let due = Instant::now();
-        if settings.journal.max_mb == 0 {
-            return Ok(Self { thread: None, due });
+    pub(crate) fn start(settings: &Settings, data: &DataDir, game: &mut Game) -> Self {
+        let begun = (settings.journal.max_mb > 0).then(|| Self::begin(settings, data));
+        let thread = begun.and_then(|begun| {
+            begun.inspect_err(|error| tracing::warn!("this run has no journal: {error:#}")).ok()
+        });
+        if thread.is_none() {
+            game.end_journal();
         }
+        Self { thread, due: Instant::now() }
+    }
+
+    fn begin(settings: &Settings, data: &DataDir) -> Result<(SyncSender<Pieces>, JoinHandle<()>)> {
         let (folder, began) =
             (data.file("journals"), humantime::format_rfc3339_millis(SystemTime::now()).to_string());
         let path = folder.join(format!("{}.{EXTENSION}", began.replace(':', "-")));
@@ -53,7 +60,7 @@ impl Writer {
             write(file, &inbox, most_bytes)
                 .unwrap_or_else(|error| tracing::warn!("the journal {} ends here: {error}", path.display()));
         })?;
-        Ok(Self { thread: Some((pieces, thread)), due })
+        Ok((pieces, thread))
     }
 
     /// Takes what the game has noted, if that is due.

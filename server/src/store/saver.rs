@@ -1,7 +1,7 @@
 //! Checkpoints, written on a thread of their own so that no tick waits for the disk.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -119,7 +119,9 @@ impl Saver {
 
     /// The same, telling `finished` of a write that has ended. Returns whether it sent the scribe another.
     pub fn poll(&mut self, game: &mut Game, now: Instant, finished: impl FnOnce(Duration, bool)) -> bool {
-        if let Ok((outcome, took)) = self.outcomes.try_recv() {
+        let received = self.outcomes.try_recv();
+        assert!(!matches!(received, Err(TryRecvError::Disconnected)), "the store's thread has failed");
+        if let Ok((outcome, took)) = received {
             finished(took, outcome.is_ok());
             match (&self.last_outcome, &outcome) {
                 (Ok(()), Err(cause)) => {

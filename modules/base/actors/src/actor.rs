@@ -215,7 +215,7 @@ impl Actor {
     /// Puts it somewhere else at once.
     #[doc(hidden)]
     pub fn warp(&mut self, position: Vec3) {
-        self.motion = Motion { breath: self.motion.breath, ..Motion::at(position) };
+        self.motion.breath = std::mem::replace(&mut self.motion, Motion::at(position)).breath;
         self.stride = Stride::default();
         self.warps += 1;
     }

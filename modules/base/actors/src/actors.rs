@@ -97,6 +97,7 @@ impl Actors {
     }
 
     /// How many players are stored.
+    #[doc(hidden)]
     pub fn characters(&self) -> usize {
         self.by_identity.len()
     }
@@ -113,6 +114,7 @@ impl Actors {
     }
 
     /// How many names a player owns.
+    #[doc(hidden)]
     pub fn names_owned(&self, id: ActorId) -> usize {
         self[id].names.len()
     }

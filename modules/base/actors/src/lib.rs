@@ -1,6 +1,6 @@
 //! The nouns of a Lambeer world, and their invariants: bodies and things, stats, effects and modifiers.
 //!
-//! No rule or number of the game is here. Modules reach these types through `lambeer-sim`.
+//! The game's rules are not here. This crate is internal to Lambeer: use what `lambeer-sim` re-exports.
 
 mod activity;
 mod actor;

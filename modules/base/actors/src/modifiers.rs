@@ -22,9 +22,6 @@ pub enum Layer {
 }
 
 impl Layer {
-    /// Every layer.
-    pub const ALL: [Layer; 4] = [Self::Upkeep, Self::Locomotion, Self::Activity, Self::Effects];
-
     /// The name in lower case.
     pub fn name(self) -> &'static str {
         ["upkeep", "locomotion", "activity", "effects"][self as usize]
@@ -117,6 +114,7 @@ impl Default for Modifiers {
 /// Adding modifiers.
 impl Modifiers {
     /// A collector that also keeps its [reasons](Self::reasons).
+    #[doc(hidden)]
     pub fn explained() -> Self {
         Self { reasons: Some(Vec::new()), ..Self::default() }
     }
@@ -226,6 +224,7 @@ impl Modifiers {
 /// Reading the result.
 impl Modifiers {
     /// Each modifier that was added to an [explained](Self::explained) collector.
+    #[doc(hidden)]
     pub fn reasons(&self) -> &[Reason] {
         self.reasons.as_deref().unwrap_or_default()
     }
@@ -237,20 +236,14 @@ impl Modifiers {
 
     /// The limits that the movement step obeys.
     pub fn limits(&self) -> Limits {
-        let rates = self.limits.stamina;
-        let cost = self.factor(Factor::StaminaCost) as f32;
-        Limits {
-            speed: self.factor(Factor::Speed) as f32,
-            stamina: StaminaRates {
-                sprint_per_s: rates.sprint_per_s * cost,
-                jump: rates.jump * cost,
-                vault: rates.vault * cost,
-                return_per_s: rates.return_per_s * self.factor(Factor::StaminaReturn) as f32,
-                cap: self.stats[Stat::Stamina as usize].cap as f32,
-                ..rates
-            },
-            ..self.limits
-        }
+        let (mut limits, cost) = (self.limits, self.factor(Factor::StaminaCost) as f32);
+        limits.speed = self.factor(Factor::Speed) as f32;
+        limits.stamina.sprint_per_s *= cost;
+        limits.stamina.jump *= cost;
+        limits.stamina.vault *= cost;
+        limits.stamina.return_per_s *= self.factor(Factor::StaminaReturn) as f32;
+        limits.stamina.cap = self.stats[Stat::Stamina as usize].cap as f32;
+        limits
     }
 
     /// The rate of a stat that stands at `value`, recovery included.

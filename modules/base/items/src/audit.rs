@@ -53,6 +53,7 @@ impl Audit {
 
 impl Items {
     /// Counts what `holders`, which are every body and thing, really have.
+    #[doc(hidden)]
     pub fn audit(&self, holders: impl Iterator<Item = Holder>) -> Audit {
         let totals = self.ledger.totals.kinds.iter();
         let mut kinds: BTreeMap<_, _> = totals

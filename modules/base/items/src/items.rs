@@ -66,6 +66,7 @@ impl Items {
     }
 
     /// The ledger.
+    #[doc(hidden)]
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }
@@ -137,6 +138,7 @@ impl Items {
     }
 
     /// The weight of everything that a holder has, counted afresh.
+    #[doc(hidden)]
     pub fn count_grams(&self, holder: Holder) -> u64 {
         let grams = |id: ItemId| self.kind_of(id).map_or(0, Kind::grams) * u64::from(self[id].count);
         self.held_by(holder).into_iter().map(grams).sum()

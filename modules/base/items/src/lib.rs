@@ -3,7 +3,8 @@
 //!
 //! An item's place is a field of the item, so it cannot be in two. Items are made, moved and destroyed
 //! only inside a [`Transaction`], which happens whole or not at all, and is written to the ledger.
-//! Modules reach these types through `lambeer-sim`.
+//!
+//! This crate is internal to Lambeer: use what `lambeer-sim` re-exports.
 
 mod audit;
 mod fit;

@@ -2,7 +2,7 @@
 //!
 //! Two are built in, and any other is a folder; `docs/maps.md` describes them all.
 //!
-//! This crate is internal to Lambeer: its API may change in any release.
+//! This crate is internal to Lambeer: use what `lambeer-sim` re-exports.
 
 mod error;
 mod flat;
@@ -63,6 +63,7 @@ impl Map {
 
 /// A place for something, such as a bed or loot. It blocks nothing.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Site {
     /// What belongs here. Modules look for the kinds they know.
     pub kind: String,
@@ -74,8 +75,16 @@ pub struct Site {
     pub tag: String,
 }
 
+impl Site {
+    /// One that has no tag, and faces -Z.
+    pub fn new(kind: impl Into<String>, position: Vec3) -> Self {
+        Self { kind: kind.into(), position, yaw_degrees: 0.0, tag: String::new() }
+    }
+}
+
 /// A round region, at every height.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Zone {
     /// What it is, such as `snow`.
     pub kind: String,
@@ -86,6 +95,11 @@ pub struct Zone {
 }
 
 impl Zone {
+    /// One of this kind, around `center`.
+    pub fn new(kind: impl Into<String>, center: Vec2, radius_m: f32) -> Self {
+        Self { kind: kind.into(), center, radius_m }
+    }
+
     /// Whether `point` is in the zone.
     pub fn contains(&self, point: Vec3) -> bool {
         self.center.distance_squared(Vec2::new(point.x, point.z)) <= self.radius_m * self.radius_m

@@ -28,6 +28,7 @@ impl Plugin {
         build: impl Fn(&mut Setup<M>) -> Result<M, RuleError> + 'static,
     ) -> Self {
         let install = move |hooks: &mut Hooks, rules: &mut Rules, map: &Map| {
+            let _running = crate::blame::Running(&(), name);
             let mut setup = Setup { name, module: Rc::default(), hooks, rules, map };
             let module = build(&mut setup)?;
             setup.module.get_or_init(|| module);

@@ -7,7 +7,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use crate::motion::BodyPart;
-use crate::{Activity, ActorId, Identity, ThingId};
+use crate::{Activity, ActorId, Identity, ItemId, ThingId};
 
 /// Attempt: a client asks to join. A refusal is shown to it.
 #[derive(Clone)]
@@ -54,6 +54,23 @@ pub struct Carry {
     pub actor: ActorId,
     /// The weight of all that it would carry.
     pub weight_kg: f64,
+}
+
+/// Attempt: a tool is about to help with some work. Once it has, this is an event too.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ToolUse {
+    /// Who holds it.
+    pub actor: ActorId,
+    /// The tool.
+    pub item: ItemId,
+}
+
+impl ToolUse {
+    /// One use.
+    pub fn new(actor: ActorId, item: ItemId) -> Self {
+        Self { actor, item }
+    }
 }
 
 /// Attempt: a player is going offline. That cannot be refused, but their body can be made to stay.

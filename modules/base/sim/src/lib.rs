@@ -22,24 +22,33 @@ mod kernel;
 mod profile;
 mod replication;
 pub mod rules;
+#[doc(hidden)]
 pub mod save;
 mod setup;
 mod world;
 
 pub use blueprint::{Blueprint, Plugin, SetupError};
 pub use clock::Clock;
-pub use commands::Answer;
-pub use game::{Game, Outlet, SessionId};
+pub use game::Game;
 pub use lambeer_actors::{
-    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Controls, Data, Effect, EffectId, Effects,
-    Factor, Identity, Key, Layer, Modifiers, Notes, Scratch, Stains, Thing, ThingId, Things, fold_name,
+    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Condition, Controls, Data, Does, Effect,
+    EffectId, Effects, Factor, Identity, Key, Lasts, Layer, Modifiers, Notes, Scratch, Stains, Thing,
+    ThingId, Things,
 };
-pub use lambeer_items::{Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction};
-pub use lambeer_maps::{Land, Map, Site, Zone};
+pub use lambeer_items::{
+    Compartment, Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction,
+};
+pub use lambeer_maps::{Land, Map, MapError, Site, Zone};
 pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec2, Vec3};
-pub use lambeer_wire::entities::{EntityId, Placement};
+pub use lambeer_wire::entities::{EntityId, Placement, Pose};
 pub use lambeer_wire::messages::Slot;
-pub use lambeer_wire::{CloseCode, Message, Stat, knowledge, messages};
-pub use profile::Tally;
+pub use lambeer_wire::{CloseCode, Message, Stat, messages};
 pub use setup::{Dice, Module, Phase, Setup};
 pub use world::{Refusal, World};
+pub use {rand, serde_json};
+// For the server and the built-in modules.
+#[doc(hidden)]
+pub use {
+    commands::Answer, game::Outlet, game::SessionId, lambeer_actors::fold_name, lambeer_wire::knowledge,
+    profile::Tally,
+};

@@ -342,9 +342,10 @@ impl<M: 'static> Setup<'_, M> {
         let module = self.later();
         let usage = params.usage();
         self.declare(Declared::new(command, usage, move |world, words| {
+            let module = module.get();
             let values = params.take(words, world)?;
             words.finish()?;
-            let outcome = run(&module.get(), world, values);
+            let outcome = run(&module, world, values);
             if command.changes() {
                 world.settle();
             }
@@ -362,9 +363,10 @@ impl<M: 'static> Setup<'_, M> {
         let module = self.later();
         let usage = format!("{} [player]", params.usage());
         self.declare(Declared::new(command, usage, move |world, words| {
+            let module = module.get();
             let values = params.take(words, world)?;
             commands::for_players(world, words, |world, actor| {
-                let outcome = run(&module.get(), world, actor, values.clone());
+                let outcome = run(&module, world, actor, values.clone());
                 if command.changes() {
                     world.settle_one(actor);
                 }

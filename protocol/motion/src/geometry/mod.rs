@@ -26,6 +26,7 @@ const FLOOR_REACH_M: f32 = 0.5;
 
 /// Why geometry was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum GeometryError {
     /// The height field is not usable.
     #[error("the terrain {0}")]

@@ -10,6 +10,7 @@ use crate::BODY_RADIUS_M;
 
 /// A box, turned about the vertical.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Solid {
     /// Its middle.
     pub center: Vec3,
@@ -20,6 +21,11 @@ pub struct Solid {
 }
 
 impl Solid {
+    /// A box with this middle and half size.
+    pub fn new(center: Vec3, half: Vec3, yaw_degrees: f32) -> Self {
+        Self { center, half, yaw_degrees }
+    }
+
     /// The corners of its footprint, each moved out by `margin_m` along both sides.
     pub fn corners(&self, margin_m: f32) -> [Vec2; 4] {
         let Collider { center, half, axis, .. } = Collider::new(self);

@@ -18,6 +18,7 @@ const MAX_DT_S: f32 = 1.0;
 
 /// What a body really did in one step, for the rules that charge for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Stride {
     /// The gait that its real speed amounts to, on the ground or in the air; none if it got nowhere.
     /// Crouching, crawling and vaulting count as walking.

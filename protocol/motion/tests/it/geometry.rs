@@ -14,7 +14,7 @@ fn floors_and_roofs() {
 
 #[test]
 fn a_solid_turns_the_way_a_body_does() {
-    let beam = Solid { center: Vec3::Y * 3.0, half: Vec3::new(0.1, 0.1, 9.0), yaw_degrees: 30.0 };
+    let beam = Solid::new(Vec3::Y * 3.0, Vec3::new(0.1, 0.1, 9.0), 30.0);
     let mut input = Input::default();
     input.set_look(30.0, 0.0);
     assert!(Rig::among(&[beam]).map.roofed(input.heading() * 8.0));
@@ -39,6 +39,6 @@ fn bad_parts_are_refused() {
     assert!(Geometry::new(HeightField::level(f32::NAN), Vec::new()).is_err());
     assert!(Geometry::new(HeightField { side: 3, ..level() }, Vec::new()).is_err());
     assert!(Geometry::new(HeightField { step_m: f32::INFINITY, ..level() }, Vec::new()).is_err());
-    assert!(Geometry::new(level(), vec![Solid { half: Vec3::ZERO, ..wall }]).is_err());
+    assert!(Geometry::new(level(), vec![Solid::new(wall.center, Vec3::ZERO, 0.0)]).is_err());
     assert!(matches!(Geometry::new(level(), vec![wall; 3000]), Err(GeometryError::Crowded(_))));
 }

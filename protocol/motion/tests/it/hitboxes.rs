@@ -76,9 +76,8 @@ fn clearance_m(body: &Hitboxes, from: Vec3, to: Vec3) -> f32 {
 }
 
 fn bodies() -> impl Strategy<Value = Hitboxes> {
-    ([-500.0..500.0_f32, 0.0..100.0, -500.0..500.0], -360.0..360.0_f32, select(&Stance::ALL[..])).prop_map(
-        |(position, yaw_degrees, stance)| Hitboxes { position: position.into(), yaw_degrees, stance },
-    )
+    ([-500.0..500.0_f32, 0.0..100.0, -500.0..500.0], -360.0..360.0_f32, select(&Stance::ALL[..]))
+        .prop_map(|(position, yaw_degrees, stance)| Hitboxes::new(position.into(), yaw_degrees, stance))
 }
 
 proptest! {

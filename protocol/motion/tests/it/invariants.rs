@@ -9,11 +9,7 @@ use crate::rig::*;
 fn maps(roughness_m: f32) -> impl Strategy<Value = Geometry> {
     let solid =
         ([-6.0..6.0_f32, -1.0..3.0, -6.0..6.0], [0.075..2.0_f32, 0.075..1.0, 0.075..1.0], 0.0..360.0_f32)
-            .prop_map(|(center, half, yaw_degrees)| Solid {
-                center: center.into(),
-                half: half.into(),
-                yaw_degrees,
-            });
+            .prop_map(|(center, half, yaw_degrees)| Solid::new(center.into(), half.into(), yaw_degrees));
     (0.0..roughness_m, vec(solid, 0..30)).prop_map(|(height_m, solids)| {
         Geometry::new(terrain(|x, z| height_m * (x * 0.7).sin() * (z * 0.5).sin()), solids).unwrap()
     })
@@ -97,7 +93,8 @@ proptest! {
     #[test]
     fn no_numbers_cause_a_panic(map in maps(4.0), [a, b, c] in [any_vector(), any_vector(), any_vector()], input in inputs()) {
         let _ = (map.cast_ray(a, b, c.x), map.in_sight(a, b), map.floor_at(a), map.roofed(a));
-        let mut body = Motion { velocity: b, ..Motion::at(a) };
-        step(&map, &TUNING, &Limits { speed: c.y, ..Limits::default() }, &mut body, &input, c.z);
+        let (mut body, mut limits) = (Motion::at(a), Limits::default());
+        (body.velocity, limits.speed) = (b, c.y);
+        step(&map, &TUNING, &limits, &mut body, &input, c.z);
     }
 }

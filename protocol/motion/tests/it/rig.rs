@@ -61,11 +61,11 @@ pub(crate) fn jumping(input: Input) -> Input {
 
 /// A box across the whole way ahead, from `near_m` in front of the origin.
 pub(crate) fn barrier(near_m: f32, thickness_m: f32, bottom_y: f32, top_y: f32) -> Solid {
-    Solid {
-        center: Vec3::new(0.0, (bottom_y + top_y) / 2.0, -near_m - thickness_m / 2.0),
-        half: Vec3::new(40.0, (top_y - bottom_y) / 2.0, thickness_m / 2.0),
-        yaw_degrees: 0.0,
-    }
+    Solid::new(
+        Vec3::new(0.0, (bottom_y + top_y) / 2.0, -near_m - thickness_m / 2.0),
+        Vec3::new(40.0, (top_y - bottom_y) / 2.0, thickness_m / 2.0),
+        0.0,
+    )
 }
 
 /// A 100 m map with 2 m cells, whose heights are `height_m(x, z)`.

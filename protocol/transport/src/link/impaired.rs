@@ -53,11 +53,6 @@ impl<L: Link> Impaired<L> {
         self.conditions = conditions;
     }
 
-    /// The link underneath.
-    pub fn inner(&self) -> &L {
-        &self.link
-    }
-
     fn is_clean(&self) -> bool {
         self.conditions == Conditions::default()
     }

@@ -6,7 +6,7 @@
 //!
 //! The three after the first are owner state: they describe the receiver and nobody else.
 
-use lambeer_motion::{Aim, Breath, Gait, Limits, Motion, StaminaRates, Stance, Vault};
+use lambeer_motion::{Aim, Gait, Limits, Motion, StaminaRates, Stance};
 
 use super::input::two_bits;
 use crate::Malformed;
@@ -125,24 +125,24 @@ impl Body {
     }
 
     /// The motion that it describes.
+    #[doc(hidden)]
     pub fn motion(&self) -> Result<Motion, Malformed> {
         finite([self.position, self.velocity, self.vault_target].as_flattened())?;
         finite(&[self.peak_y, self.vault_remaining_s, self.stamina as f32, self.rested_s])?;
-        Ok(Motion {
-            position: self.position.into(),
-            velocity: self.velocity.into(),
-            stance: two_bits(&Stance::ALL, self.flags)?,
-            aim: two_bits(&Aim::ALL, self.flags >> 2)?,
-            grounded: self.flags & Self::GROUNDED != 0,
-            peak_y: self.peak_y,
-            vault: (self.flags & Self::VAULTING != 0)
-                .then(|| Vault { target: self.vault_target.into(), remaining_s: self.vault_remaining_s }),
-            breath: Breath {
-                stamina: self.stamina,
-                rested_s: self.rested_s,
-                exhausted: self.flags & Self::EXHAUSTED != 0,
-            },
-        })
+        let mut motion = Motion::at(self.position.into());
+        motion.velocity = self.velocity.into();
+        motion.stance = two_bits(&Stance::ALL, self.flags)?;
+        motion.aim = two_bits(&Aim::ALL, self.flags >> 2)?;
+        motion.grounded = self.flags & Self::GROUNDED != 0;
+        motion.peak_y = self.peak_y;
+        if self.flags & Self::VAULTING != 0 {
+            let vault = motion.vault.get_or_insert_default();
+            (vault.target, vault.remaining_s) = (self.vault_target.into(), self.vault_remaining_s);
+        }
+        motion.breath.stamina = self.stamina;
+        motion.breath.rested_s = self.rested_s;
+        motion.breath.exhausted = self.flags & Self::EXHAUSTED != 0;
+        Ok(motion)
     }
 
     /// Whether the server moves the body without regard to its player's input.
@@ -159,7 +159,7 @@ impl Body {
 impl BodyLimits {
     /// Describes `limits`.
     pub fn new(limits: &Limits) -> Self {
-        let StaminaRates { sprint_per_s, jump, vault, return_per_s, return_delay_s, cap, recover_at } =
+        let StaminaRates { sprint_per_s, jump, vault, return_per_s, return_delay_s, cap, recover_at, .. } =
             limits.stamina;
         Self {
             flags: limits.gait_cap as u16 | u16::from(limits.can_aim) << 2,
@@ -169,24 +169,18 @@ impl BodyLimits {
     }
 
     /// The limits that it describes.
+    #[doc(hidden)]
     pub fn limits(&self) -> Result<Limits, Malformed> {
         finite(&self.stamina)?;
         finite(&[self.speed])?;
-        let [sprint_per_s, jump, vault, return_per_s, return_delay_s, cap, recover_at] = self.stamina;
-        Ok(Limits {
-            gait_cap: two_bits(&Gait::ALL, self.flags)?,
-            speed: self.speed,
-            can_aim: self.flags & 1 << 2 != 0,
-            stamina: StaminaRates {
-                sprint_per_s,
-                jump,
-                vault,
-                return_per_s,
-                return_delay_s,
-                cap,
-                recover_at,
-            },
-        })
+        let mut limits = Limits::default();
+        limits.gait_cap = two_bits(&Gait::ALL, self.flags)?;
+        limits.speed = self.speed;
+        limits.can_aim = self.flags & 1 << 2 != 0;
+        let it = &mut limits.stamina;
+        [it.sprint_per_s, it.jump, it.vault, it.return_per_s, it.return_delay_s, it.cap, it.recover_at] =
+            self.stamina;
+        Ok(limits)
     }
 }
 

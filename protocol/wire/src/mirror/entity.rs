@@ -55,6 +55,7 @@ impl Entity {
     }
 
     /// Its public state, as framed messages.
+    #[doc(hidden)]
     pub fn extension(&self) -> &[u8] {
         &self.extension
     }

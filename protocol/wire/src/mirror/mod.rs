@@ -110,6 +110,7 @@ impl Default for Mirror {
 
 impl Mirror {
     /// Reads the next piece of the reliable stream.
+    #[doc(hidden)]
     pub fn read_stream(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
         self.stream.push(bytes);
         while let Some((kind, archive)) = self.stream.pop()? {
@@ -129,6 +130,7 @@ impl Mirror {
 
     /// Reads a datagram. Returns its header, unless it is no newer than the last or came before the
     /// welcome: such a one is left unacknowledged, as if lost.
+    #[doc(hidden)]
     pub fn read_datagram(&mut self, bytes: &[u8]) -> Result<Option<Snapshot>, Malformed> {
         let mut frames = framing::frames(bytes);
         let snapshot = match frames.next().transpose()? {
@@ -165,11 +167,13 @@ impl Mirror {
     }
 
     /// The numbers of this server's named messages.
+    #[doc(hidden)]
     pub fn kinds(&self) -> &Kinds {
         &self.kinds
     }
 
     /// The snapshots received.
+    #[doc(hidden)]
     pub fn acks(&self) -> &Acks {
         &self.acks
     }

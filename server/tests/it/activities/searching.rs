@@ -1,7 +1,7 @@
 //! Gathering, and the stocks that it draws on.
 
 use lambeer_sim::Stat::{self, Energy, Hunger};
-use lambeer_sim::messages::Searched;
+use lambeer_sim::messages::{Hand, Searched};
 use lambeer_sim::{Blueprint, Land};
 
 use super::{heard, island, land, pick};
@@ -58,6 +58,21 @@ fn a_searchs_own_data_turns_a_sample_into_a_chance_and_a_find() {
         within(finds as f64 / 500.0, chance, chance.min(0.06));
         within(play.count("Gunpowder").into(), finds as f64 / 4.0, finds as f64 * 0.1);
     }
+}
+
+#[test]
+fn a_held_shovel_helps_until_use_has_worn_it_out() {
+    let rules = "[rules]\ncombat.tools.Shovel.wear = 0.01
+        activity.searches.gathering = { base_chance = 0.01, max_chance = 0.01, tools.Shovel = 100 }";
+    let mut play = tireless(land(1.0)).rule(rules).play();
+    play.give("Backpack", 1);
+    let shovel = play.wield("Shovel", Hand::Right);
+    play.begin("gathering");
+    assert_eq!(tally(&mut play, 50.0), (50, 50));
+    assert_eq!(play.row(shovel, "condition"), 0.5);
+    assert_eq!(tally(&mut play, 50.0), (50, 50));
+    assert_eq!(play.row(shovel, "condition"), 0.0);
+    assert!(tally(&mut play, 50.0).1 < 5);
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_plan_is_free_and_follows_from_the_rules() {
 
 #[test]
 fn a_plan_names_only_the_effects_that_would_be_new_or_worse() {
-    let zone = |kind: &str, x| Zone { kind: kind.into(), center: Vec2::new(x, 0.0), radius_m: 10.0 };
+    let zone = |kind: &str, x| Zone::new(kind, Vec2::new(x, 0.0), 10.0);
     let mut play = standard().map(|map| map.zones = vec![zone("snow", 0.0), zone("desert", 40.0)]).play();
     for (stat, value) in [(Hunger, 10.4), (Thirst, 25.0), (Energy, 30.05)] {
         play.set(stat, value);

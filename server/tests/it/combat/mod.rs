@@ -73,7 +73,7 @@ impl Play {
     }
 
     #[track_caller]
-    fn wield(&mut self, kind: &str, hand: Hand) -> u64 {
+    pub(crate) fn wield(&mut self, kind: &str, hand: Hand) -> u64 {
         self.equip(self.alice, kind, hand)
     }
 

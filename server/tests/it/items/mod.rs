@@ -37,7 +37,8 @@ fn carrying(items: &[(&str, u32)]) -> Play {
 
 /// Adds a site 1 m ahead of Alice.
 pub(crate) fn with_site(rules: Blueprint, kind: &str, tag: &str) -> Blueprint {
-    let site = Site { kind: kind.into(), position: Vec3::NEG_Z, yaw_degrees: 0.0, tag: tag.into() };
+    let mut site = Site::new(kind, Vec3::NEG_Z);
+    site.tag = tag.into();
     rules.map(|map| map.sites.push(site))
 }
 

@@ -7,10 +7,8 @@ use super::{Client, Simulation, ahead, path};
 
 /// Plays at 0 and 100 ms from the origin, with a barrier this high 3 m ahead. Returns the most corrections.
 fn corrections(barrier_m: Option<f32>, play: impl Fn(&mut Simulation, Client)) -> u64 {
-    let barrier = barrier_m.map(|height| Solid {
-        center: Vec3::new(0.0, height / 2.0, -5.0),
-        half: Vec3::new(40.0, height / 2.0, 2.0),
-        yaw_degrees: 0.0,
+    let barrier = barrier_m.map(|height| {
+        Solid::new(Vec3::new(0.0, height / 2.0, -5.0), Vec3::new(40.0, height / 2.0, 2.0), 0.0)
     });
     let at_round_trip = |ms| {
         let mut map = Map::flat();

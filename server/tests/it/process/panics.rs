@@ -75,9 +75,9 @@ fn explode(place: u8, bang: &str) {
     let (log, mut command) =
         (dir.path().join("stderr"), bomb_server(dir.path(), &["--set", "journal.max_mb=10"]));
     let mut server = Server::spawn(command.stderr(File::create(&log).unwrap()), dir.clone());
+    let key = Identity::generate();
     let play = async {
-        let mut alice =
-            Connection::open(server.address("game"), "Alice", &Identity::generate(), None).await.unwrap();
+        let mut alice = Connection::open(server.address("game"), "Alice", &key, None).await.unwrap();
         alice.ready().await.unwrap();
         server.command("SetStat Hunger 60 Alice");
         while server.json("save")["saved"] != true {}
@@ -93,7 +93,10 @@ fn explode(place: u8, bang: &str) {
     assert_eq!(server.exit_code(), Some(1));
     let said = fs::read_to_string(&log).unwrap();
     assert!(said.contains("error: the module `bomb` panicked"), "{said}");
-    let hunger = Server::start_in(dir.clone(), &[]).json("stats Alice")["hunger"].as_f64().unwrap();
+    let server = Server::start_in(dir.clone(), &[]);
+    let mut again = runtime.block_on(Connection::open(server.address("game"), "Alice", &key, None)).unwrap();
+    runtime.block_on(again.ready()).unwrap();
+    let hunger = server.json("stats Alice")["hunger"].as_f64().unwrap();
     assert!((55.0..=60.0).contains(&hunger), "{hunger}");
 
     let replay =

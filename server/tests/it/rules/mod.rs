@@ -47,7 +47,7 @@ pub(crate) trait Arrange: Sized {
     /// Adds a box between two corners.
     fn solid(self, min: [f32; 3], max: [f32; 3]) -> Self {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
-        let solid = Solid { center: (min + max) / 2.0, half: (max - min) / 2.0, yaw_degrees: 0.0 };
+        let solid = Solid::new((min + max) / 2.0, (max - min) / 2.0, 0.0);
         self.map(|map| {
             let solids = [map.geometry.solids(), &[solid]].concat();
             map.geometry = Geometry::new(map.geometry.terrain().clone(), solids).unwrap();

@@ -11,7 +11,7 @@ use super::{Arrange, Play, TICK_RATES, approved, near, standard};
 /// A game with a bed so far ahead of Alice, and the action that uses it.
 fn bedroom(rules: Blueprint, ahead_m: f32) -> (Play, Interact) {
     let position = Vec3::NEG_Z * ahead_m;
-    let bed = Site { kind: "bed".into(), position, yaw_degrees: 0.0, tag: String::new() };
+    let bed = Site::new("bed", position);
     let mut play = rules.map(|map| map.sites.push(bed)).play();
     play.run(0.5);
     let seen = play.client(play.alice).entities().next().map(|entity| entity.id());

@@ -12,7 +12,7 @@ fn roofed(rules: Blueprint) -> Blueprint {
 }
 
 fn zoned(rules: Blueprint, kind: &str) -> Blueprint {
-    rules.map(|map| map.zones.push(Zone { kind: kind.into(), center: Vec2::ZERO, radius_m: 50.0 }))
+    rules.map(|map| map.zones.push(Zone::new(kind, Vec2::ZERO, 50.0)))
 }
 
 fn rain_percent(play: &Play) -> u8 {

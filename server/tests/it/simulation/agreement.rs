@@ -90,7 +90,7 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
 fn knowledge(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     let mut tiles = BTreeMap::new();
     for (number, note) in
-        world.notes.rows().iter().filter(|(number, _)| **number >> 32 == actor.id().0.into())
+        world.notes.rows().iter().filter(|(number, _)| **number >> 32 == u64::from(actor.id().0))
     {
         if let Some(cells) = serde_json::to_value(note).unwrap()["activity.tile"][1]["cells"].as_str() {
             tiles.insert([*number as u16, (number >> 16) as u16], from_base64(cells));

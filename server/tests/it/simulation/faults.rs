@@ -39,7 +39,9 @@ impl Run {
             27..29 => server.host.game.set_strain(rng.random_range(0..4)),
             29..35 => {
                 let (stat, value) = (Stat::ALL.choose(rng).unwrap().name(), rng.random_range(0..=100));
-                server.command(now, &format!("SetStat {stat} {value} {name}"));
+                happened.extend(
+                    server.command(now, &format!("SetStat {stat} {value} {name}")).then(|| "SetStat".into()),
+                );
             }
             35..43 => {
                 let lines = [
@@ -51,10 +53,14 @@ impl Run {
                     format!("Cover {name}"),
                     format!("Rain {share}"),
                     "Advance 2s".to_owned(),
+                    "Pause".to_owned(),
                 ];
-                server.command(now, lines.choose(rng).unwrap());
+                let line = lines.choose(rng).unwrap();
+                happened
+                    .extend(line.split(' ').next().filter(|_| server.command(now, line)).map(str::to_owned));
             }
             43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),
+            55..75 if !server.host.game.world().clock().is_running() => _ = server.command(now, "Resume"),
             _ => {}
         }
     }

@@ -48,6 +48,13 @@ const MUST_HAPPEN: &[&str] = &[
     "gathering",
     "rest",
     "scout",
+    "SetStat",
+    "Survival",
+    "Teleport",
+    "Cover",
+    "Rain",
+    "Advance",
+    "Pause",
 ];
 
 /// The kinds of thing that have happened.

@@ -45,7 +45,8 @@ fn new_folder() -> TempDir {
 
 fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
     let text = format!(
-        "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1\n{more}"
+        "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1
+        inventory.loot.tables.crate = [['Cloth', 1, 3]]\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]
 }
@@ -203,6 +204,7 @@ impl Server {
 
     pub(super) fn mend(&mut self, now: Instant) {
         self.host.game.set_strain(0);
+        self.command(now, "Resume");
         (self.stalled_until, self.failing_until) = (now, self.failing_until.map(|_| now));
     }
 

@@ -162,11 +162,8 @@ impl SolidEntry {
         let Size { x, y, z } = self.size_m;
         let half = Vec3::new(half_of("size_m.x", x)?, half_of("size_m.y", y)?, half_of("size_m.z", z)?);
         let lift_m = if self.center.y.is_none() { half.y } else { 0.0 };
-        Ok(Solid {
-            center: self.center.on(land)? + Vec3::Y * lift_m,
-            half,
-            yaw_degrees: number("yaw_degrees", self.yaw_degrees, YAWS_DEGREES)?,
-        })
+        let center = self.center.on(land)? + Vec3::Y * lift_m;
+        Ok(Solid::new(center, half, number("yaw_degrees", self.yaw_degrees, YAWS_DEGREES)?))
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
     /// Adds a box, given the middle of its base in `frame`.
     pub(super) fn block(&mut self, frame: Frame, base: Vec3, size_m: Vec3) {
         let Frame { origin, yaw_degrees } = frame.child(base + Vec3::Y * size_m.y / 2.0, 0.0);
-        self.solids.push(Solid { center: origin, half: size_m / 2.0, yaw_degrees });
+        self.solids.push(Solid::new(origin, size_m / 2.0, yaw_degrees));
     }
 
     pub(super) fn site(&mut self, frame: Frame, kind: &str, tag: &str) {

@@ -227,8 +227,9 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
         if is_change && format.page.is_some() {
             return Err("a command that changes something has no pages; it was not run".into());
         }
-        ran_in = Some(declared.module);
-        let reply = (declared.run)(world, &mut words).map_err(|error| match words.is_finished() {
+        let outcome = (declared.run)(world, &mut words);
+        ran_in = words.is_finished().then_some(declared.module);
+        let reply = outcome.map_err(|error| match words.is_finished() {
             true => error,
             false => format!("{error}\nusage: {}", declared.usage()),
         })?;

@@ -20,6 +20,7 @@ const MAX_ACTIONS_PER_FRAME: usize = 4;
 
 impl Game {
     /// Runs one frame. The host calls it at the tick rate, whatever world time is doing.
+    #[doc(hidden)]
     pub fn frame(&mut self, out: &mut dyn Outlet) {
         self.world.profile.start();
         self.journal.note(|| Step::Frame);
@@ -37,6 +38,7 @@ impl Game {
     }
 
     /// Runs up to `ticks` of a pending advance. The host calls it between frames, as time allows.
+    #[doc(hidden)]
     pub fn advance(&mut self, ticks: u64, out: &mut dyn Outlet) {
         if self.world.clock.is_advancing() {
             self.journal.note(|| Step::Advance(ticks));
@@ -90,7 +92,9 @@ impl Game {
             let mut actions =
                 std::iter::from_fn(|| player.inbox.take_action(frame)).take(MAX_ACTIONS_PER_FRAME);
             let act = |Action { kind, archive, .. }| {
-                self.journal.note(|| Step::Act(player.actor, kind, archive.clone()));
+                if self.world.hooks.actions.contains_key(&kind) {
+                    self.journal.note(|| Step::Act(player.actor, kind, archive.clone()));
+                }
                 self.world.act(player.actor, kind, &archive)
             };
             if let Err(error) = actions.try_for_each(act) {

@@ -11,6 +11,9 @@ use crate::Input;
 
 const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;
 
+/// Far more than any rewind. A client can acknowledge what it likes, and a journal must still hold the result.
+const MAX_DELAY_FRAMES: u32 = 1024;
+
 #[derive(Default)]
 pub(super) struct Inbox {
     /// By frame, modulo the window. A frame has one place, so no rate of sending gains a step.
@@ -77,7 +80,8 @@ impl Inbox {
         const SMOOTHING: f32 = 0.03;
         if self.acks.newest() > 0 {
             // The acknowledgement came with the newest command, which is later than this one by the lead.
-            let sample = (self.newest_command.clamp(frame, frame + WINDOW) - self.acks.newest()) as f32;
+            let sample = self.newest_command.clamp(frame, frame + WINDOW) - self.acks.newest();
+            let sample = sample.min(MAX_DELAY_FRAMES) as f32;
             let delay = self.delay_frames.get_or_insert(sample);
             *delay += (sample - *delay) * SMOOTHING;
         }

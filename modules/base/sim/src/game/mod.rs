@@ -88,6 +88,7 @@ impl Game {
     }
 
     /// Builds the modules, and opens the world that these records hold.
+    #[doc(hidden)]
     pub fn open(blueprint: Blueprint, saved: Vec<Record>) -> Result<Self, SetupError> {
         Self::start(blueprint, Some(saved))
     }
@@ -121,6 +122,7 @@ impl Game {
 
     /// Everything that has changed since the last call, as of this moment. It must be stored whole
     /// or not at all, and after the earlier ones.
+    #[doc(hidden)]
     pub fn checkpoint(&mut self) -> Vec<Record> {
         let records = save::checkpoint(&mut self.world, &self.origin);
         self.journal.note(|| Step::Checkpoint(journal::hash(&records)));
@@ -145,22 +147,26 @@ impl Game {
     }
 
     /// Has frames timed, part by part, with this clock.
+    #[doc(hidden)]
     pub fn time_with(&mut self, clock: fn() -> Instant) {
         self.world.profile.clock = Some(clock);
     }
 
     /// The time that frames have spent so far in each module, the kernel and replication. A module's
     /// modifiers and listeners count toward whoever asked for or caused them.
+    #[doc(hidden)]
     pub fn time_spent(&self) -> &[(&'static str, Duration)] {
         &self.world.profile.spent
     }
 
     /// Says how far the host is overloaded, from 0 to 3. The more, the less often distant bodies are sent.
+    #[doc(hidden)]
     pub fn set_strain(&mut self, strain: u8) {
         self.scratch.set_strain(strain);
     }
 
     /// Running totals, for a host's metrics.
+    #[doc(hidden)]
     pub fn tally(&self) -> Tally {
         self.world.tally
     }
@@ -171,6 +177,7 @@ impl Game {
     }
 
     /// A client has connected, and proved its key. It has yet to say hello.
+    #[doc(hidden)]
     pub fn connect(&mut self, id: SessionId, identity: Identity, address: IpAddr) {
         let (connected_at, stream) = (self.world.clock.frame(), StreamReader::new(MAX_STREAM_MESSAGE_BYTES));
         self.sessions
@@ -184,6 +191,7 @@ impl Game {
     }
 
     /// A connection has ended from the other side.
+    #[doc(hidden)]
     pub fn disconnect(&mut self, id: SessionId, cause: &str) {
         if let Some(player) = self.sessions.remove(&id).and_then(|session| session.player) {
             self.leave(player.actor, cause);
@@ -191,6 +199,7 @@ impl Game {
     }
 
     /// Reads a client's datagram.
+    #[doc(hidden)]
     pub fn read_datagram(&mut self, id: SessionId, bytes: &[u8], out: &mut dyn Outlet) {
         let frame = self.world.clock.frame();
         let player = self.sessions.get_mut(&id).and_then(|session| session.player.as_mut());
@@ -200,6 +209,7 @@ impl Game {
     }
 
     /// Reads the next piece of a client's stream.
+    #[doc(hidden)]
     pub fn read_stream(&mut self, id: SessionId, bytes: &[u8], out: &mut dyn Outlet) {
         let Some(session) = self.sessions.get_mut(&id) else { return };
         let second = self.world.clock.frame() / self.world.clock.tick_rate();
@@ -234,11 +244,13 @@ impl Game {
     }
 
     /// Runs an owner's command line.
+    #[doc(hidden)]
     pub fn command(&mut self, line: &str, out: &mut dyn Outlet) -> Answer {
         self.command_as(Role::Owner, line, out)
     }
 
     /// Runs a command line, if `role` is enough for it.
+    #[doc(hidden)]
     pub fn command_as(&mut self, role: Role, line: &str, out: &mut dyn Outlet) -> Answer {
         let Blueprint { cheats, page_bytes, .. } = self.blueprint;
         let answer = commands::run(&mut self.world, role, line, cheats, page_bytes);
@@ -251,6 +263,7 @@ impl Game {
     }
 
     /// Disconnects everybody, because the server is stopping.
+    #[doc(hidden)]
     pub fn stop(&mut self, reason: &str, out: &mut dyn Outlet) {
         while let Some((id, _)) = self.sessions.first_key_value() {
             self.close(*id, CloseCode::Stopping, reason, out);

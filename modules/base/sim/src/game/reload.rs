@@ -16,6 +16,7 @@ impl Game {
     /// Replaces the overrides of the rules, wholly or not at all, and says what that changed.
     ///
     /// Modules keep no state, so they are simply built again.
+    #[doc(hidden)]
     pub fn reload(
         &mut self,
         overrides: Vec<RuleLayer>,

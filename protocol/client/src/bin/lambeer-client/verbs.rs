@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use lambeer_client::messages::{Interact, Lying, Profile, Respawn, Say, ThingKind};
-use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance};
+use lambeer_client::{Aim, EntityId, Gait, Input, Session, Stance, Vec3};
 use serde_json::json;
 
 use crate::print::{Printer, rounded};
@@ -68,7 +68,14 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["jump"] => session.jump()?,
         ["respawn"] => session.act(&Respawn {})?,
         ["interact", ref kind @ ..] if kind.len() <= 1 => {
-            let nearest = session.nearest_thing(|other, _| kind.iter().all(|kind| *kind == other));
+            let view = session.geometry().zip(session.motion());
+            let is_seen =
+                |at: Vec3| view.is_none_or(|(map, body)| map.in_sight(body.eye(), at + Vec3::Y * 0.3));
+            let is_meant = |other: &str| kind.iter().all(|kind| *kind == other);
+            // One behind a wall is tried only if there is no other, so that the refusal says why.
+            let seen =
+                session.nearest_thing(|other, thing| is_meant(other) && is_seen(thing.placement().position));
+            let nearest = seen.or_else(|| session.nearest_thing(|other, _| is_meant(other)));
             session.act(&Interact { thing: nearest.map_or(0, |(id, _)| id) })?;
         }
         ["where"] => show_place(session, printer),
