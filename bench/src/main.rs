@@ -14,6 +14,10 @@ use peer::Load;
 use serde_json::Value;
 use table::Rounds;
 
+/// The allocator that Lambeer has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Bevy fills a core at about this many.
 const MOST_FOR_BEVY: u32 = 250;
 
@@ -90,6 +94,11 @@ fn lambeer(players: u32, layout: &str, tick_rate: u32, seconds: u32) -> Result<V
         .stdin(Stdio::null())
         .output()
         .with_context(|| format!("cannot run {}", program.display()))?;
-    ensure!(file.exists(), "the load test failed: {}", String::from_utf8_lossy(&output.stderr));
+
+    ensure!(
+        output.status.success(),
+        "the load test did not pass: {}",
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+    );
     Ok(serde_json::from_slice(&std::fs::read(file)?)?)
 }

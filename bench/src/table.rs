@@ -5,12 +5,16 @@ use std::fmt;
 use serde_json::Value;
 
 /// The figures of a load test that say what Lambeer gave for its cost.
-const BESIDE: [&[&str]; 4] = [
+const BESIDE: [&[&str]; 5] = [
     &["tick.p50_ms", "tick.p99_ms", "tick.late", "server.rss_mb"],
-    &["age.near_ms", "age.middle_ms", "age.far_ms", "hits.agreement", "hits.compared", "hits.overtaken"],
-    &["players.joined", "players.join_s", "players.dropped", "actions.kills", "actions.pickups"],
+    &["age.near_ms", "age.middle_ms", "age.far_ms", "age.bodies_in_view"],
+    &["hits.agreement", "hits.compared", "hits.overtaken", "actions.kills", "actions.pickups"],
+    &["players.joined", "players.join_s", "players.dropped"],
     &["net.delivered", "generator.cpu_percent", "generator.late_percent"],
 ];
+
+/// A median would hide a bad round, so these are summed.
+const SUMMED: [&str; 4] = ["tick.late", "players.dropped", "hits.compared", "hits.overtaken"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
@@ -47,6 +51,10 @@ fn figure(report: &Value, path: &str) -> f64 {
     path.split('.').fold(report, |value, key| &value[key]).as_f64().unwrap_or(f64::NAN)
 }
 
+fn agreed(report: &Value) -> f64 {
+    (figure(report, "hits.agreement") * figure(report, "hits.compared")).round().max(0.0)
+}
+
 fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.filter(|value| !value.is_nan()).collect();
     values.sort_by(f64::total_cmp);
@@ -76,11 +84,14 @@ impl fmt::Display for Rounds {
         }
         for paths in BESIDE {
             let shown = |path: &&str| {
-                format!(
-                    "  {path} {}",
-                    (median(self.reports.iter().map(|report| figure(report, path))) * 1000.0).round()
-                        / 1000.0
-                )
+                let each = self.reports.iter().map(|report| figure(report, path));
+                let total = |of: fn(&Value) -> f64| self.reports.iter().map(of).sum::<f64>();
+                let value = match *path {
+                    "hits.agreement" => total(agreed) / total(|report| figure(report, "hits.compared")),
+                    _ if SUMMED.contains(path) => each.sum(),
+                    _ => median(each),
+                };
+                format!("  {path} {}", (value * 1000.0).round() / 1000.0)
             };
             writeln!(f, "{}", paths.iter().map(shown).collect::<String>())?;
         }

@@ -123,10 +123,10 @@ impl Checks {
         }
         self.history.push_back((mirror.frame(), Stat::ALL.map(|stat| mirror.stat(stat))));
         let in_flight = |shot: &&mut Shot| shot.view / 256 + MAX_HISTORY as u64 > mirror.frame().into();
-        for shot in self.shots.iter_mut().take_while(in_flight) {
+        for shot in self.shots.iter_mut().take_while(in_flight).filter(|shot| shot.lost_at.is_none()) {
             let body = shot.target.and_then(|id| mirror.entity(EntityId::Actor(id)));
             if body.is_none_or(|body| !body.placement().pose.is_alive()) {
-                shot.lost_at.get_or_insert(mirror.frame());
+                shot.lost_at = Some(mirror.frame());
             }
         }
         if let Some(truth) = self.awaited.take() {

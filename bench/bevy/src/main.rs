@@ -15,6 +15,10 @@ use bevy_replicon_renet::renet::ConnectionConfig;
 use bevy_replicon_renet::{RenetChannelsExt, RenetClient, RenetServer, RepliconRenetPlugins};
 use serde::{Deserialize, Serialize};
 
+/// The allocator that Lambeer has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 const METRES_PER_TICK: f32 = 0.1;
 

@@ -175,6 +175,7 @@ impl Fighter {
             || mirror.has_effect("exhausted")
             || mirror.state::<Handling>().is_some_and(|handling| handling.item != 0)
         {
+            self.attack_at = mind.in_ms(100..200);
             return;
         }
         let back_dating = if cheat == Some(Cheat::BackDated) { BACK_DATING } else { Duration::ZERO };

@@ -16,7 +16,8 @@ use crate::checks::{LoggedShot, Truth};
 use crate::report::tidy;
 use crate::scrape::Scrape;
 
-const SAMPLE_EVERY: Duration = Duration::from_millis(50);
+/// Answering costs the server CPU, which is being measured.
+const SAMPLE_EVERY: Duration = Duration::from_millis(100);
 
 const RESIDENT: &str = "process_resident_memory_bytes";
 
@@ -81,7 +82,7 @@ impl Worker {
             if sampled.elapsed() >= SAMPLE_EVERY {
                 (sampled, samples) = (Instant::now(), samples + 1);
                 let finding =
-                    if samples.is_multiple_of(4) { self.sample_shots() } else { self.sample_stats() };
+                    if samples.is_multiple_of(2) { self.sample_shots() } else { self.sample_stats() };
                 finding.map(|finding| self.outbox.send(finding));
             }
             if scraped.elapsed() >= scrape_every {

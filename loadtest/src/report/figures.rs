@@ -46,7 +46,7 @@ impl Figures {
                 "delivered": bots.delivered,
                 "corrections": played.corrections,
             },
-            "age": { "near_ms": ages[0], "middle_ms": ages[1], "far_ms": ages[2] },
+            "age": { "near_ms": ages[0], "middle_ms": ages[1], "far_ms": ages[2], "bodies_in_view": played.ages.bodies_in_view() },
             "actions": {
                 "shots": tally.shots,
                 "hits": observed.combat("hits"),

@@ -8,9 +8,13 @@ const BANDS_M: [f32; 2] = [30.0, 100.0];
 /// Each bot looks once in this many snapshots. It is prime, so that it keeps step with nothing.
 const LOOK_EVERY: u32 = 31;
 
-/// For near, middle and far: the total age, and the number of bodies.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Ages([(f64, u64); 3]);
+pub(crate) struct Ages {
+    /// For near, middle and far: the total age, and the number of moving bodies.
+    bands: [(f64, u64); 3],
+    looks: u64,
+    bodies: u64,
+}
 
 impl Ages {
     /// Adds how far behind the newest snapshot each moving body's newest record is. Still ones get none.
@@ -20,10 +24,12 @@ impl Ages {
         if !mirror.frame().wrapping_add(welcome.actor).is_multiple_of(LOOK_EVERY) {
             return;
         }
+        self.looks += 1;
         for body in mirror.entities().filter(|entity| matches!(entity.id(), EntityId::Actor(_))) {
+            self.bodies += 1;
             let placement = body.placement();
             if placement.pose.gait().is_some() {
-                let (total_ms, count) = &mut self.0[BANDS_M
+                let (total_ms, count) = &mut self.bands[BANDS_M
                     .partition_point(|edge_m| *edge_m < placement.position.distance(motion.position))];
                 *total_ms +=
                     f64::from(mirror.frame() - body.updated_at()) * 1000.0 / f64::from(welcome.tick_rate);
@@ -32,7 +38,11 @@ impl Ages {
         }
     }
 
+    pub(crate) fn bodies_in_view(&self) -> Option<f64> {
+        crate::report::tidy(self.bodies as f64 / self.looks as f64)
+    }
+
     pub(crate) fn means_ms(&self) -> [Option<f64>; 3] {
-        self.0.map(|(total_ms, count)| crate::report::tidy(total_ms / count as f64))
+        self.bands.map(|(total_ms, count)| crate::report::tidy(total_ms / count as f64))
     }
 }

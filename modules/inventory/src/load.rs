@@ -6,7 +6,7 @@ use lambeer_sim::{Actor, Factor, Holder, Modifiers, Phase, Setup, World};
 
 use crate::Inventory;
 
-/// The warmth of a body's clothes, and the revision of its items that this was worked out from.
+/// The warmth of a body's clothes while they are dry, and the revision of its items that this was worked out from.
 #[derive(Default)]
 struct Warmth(Option<(u64, f64)>);
 
@@ -50,19 +50,25 @@ impl Inventory {
 
     fn note_warmth(&self, world: &mut World) {
         for id in world.actors.active() {
-            let noted = Warmth(Some((
-                world.items.revision(Holder::Actor(id)),
-                self.warmth(world, &world.actors[id]),
-            )));
-            *world.actors[id].scratch.get_mut() = noted;
+            let revision = world.items.revision(Holder::Actor(id));
+            if Self::noted_warmth(world, &world.actors[id]).is_none() {
+                let (warmth, is_dry) = (
+                    self.warmth(world, &world.actors[id]),
+                    world.items.gear(id).worn().all(|item| world.items[item].stains.wetness() == 0.0),
+                );
+                *world.actors[id].scratch.get_mut() = Warmth(is_dry.then_some((revision, warmth)));
+            }
         }
     }
 
+    fn noted_warmth(world: &World, actor: &Actor) -> Option<f64> {
+        let (revision, warmth) = actor.scratch.get::<Warmth>()?.0?;
+        (revision == world.items.revision(Holder::Actor(actor.id()))).then_some(warmth)
+    }
+
     fn warmth(&self, world: &World, actor: &Actor) -> f64 {
-        if let Some(Warmth(Some((revision, warmth)))) = actor.scratch.get()
-            && *revision == world.items.revision(Holder::Actor(actor.id()))
-        {
-            return *warmth;
+        if let Some(warmth) = Self::noted_warmth(world, actor) {
+            return warmth;
         }
         let worn = world.items.gear(actor.id()).worn().map(|id| &world.items[id]);
         worn.filter_map(|item| Some(**self.tuning.warmth.get(&item.kind())? * (1.0 - item.stains.wetness())))

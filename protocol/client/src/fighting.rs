@@ -40,6 +40,9 @@ impl Session {
                 (-to.x).atan2(-to.z).to_degrees(),
                 to.y.atan2(to.with_y(0.0).length()).to_degrees(),
             );
+            if input == self.input() {
+                return;
+            }
             self.set_input(input);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 use std::rc::Rc;
 
-use lambeer_actors::{ActorId, Attachments, Stains, Table};
+use lambeer_actors::{ActorId, Attachments, Stains, Table, ThingId};
 use lambeer_wire::messages::Slot;
 
 use crate::{Holder, Item, ItemId, Kind, Kinds, Ledger, Name, Place};
@@ -50,9 +50,11 @@ pub struct Items {
     by_place: Table<Place, Vec<ItemId>>,
     /// The compartments that hold anything. The catalogue cannot say, since it may have lost them.
     compartments: Table<ItemId, BTreeSet<Name>>,
-    gear: Table<ActorId, Gear>,
-    /// For each holder that has anything, the value of `changes` when that last changed.
-    revisions: Table<Holder, u64>,
+    /// By actor id, as is `carriers`. Every tick reads both for every body.
+    gear: Vec<Gear>,
+    /// For each body, and each thing that holds anything, the value of `changes` when what it has last changed.
+    carriers: Vec<u64>,
+    containers: Table<ThingId, u64>,
     changes: u64,
     pub(crate) ledger: Ledger,
     pub(crate) unsaved: BTreeSet<ItemId>,
@@ -99,7 +101,7 @@ impl Items {
     /// What a body carries, in summary.
     pub fn gear(&self, actor: ActorId) -> &Gear {
         const NOTHING: Gear = Gear { slots: [None; Slot::ALL.len()], grams: 0 };
-        self.gear.get(&actor).unwrap_or(&NOTHING)
+        self.gear.get(actor.0 as usize).unwrap_or(&NOTHING)
     }
 
     /// Who or what has an item in the end.
@@ -144,9 +146,13 @@ impl Items {
         self.held_by(holder).into_iter().map(grams).sum()
     }
 
-    /// A number that changes whenever anything that a holder has does.
+    /// A number that changes whenever anything that a holder has does, except for a stain too slight to see.
     pub fn revision(&self, holder: Holder) -> u64 {
-        self.revisions.get(&holder).copied().unwrap_or(0)
+        let revision = match holder {
+            Holder::Actor(actor) => self.carriers.get(actor.0 as usize),
+            Holder::Thing(thing) => self.containers.get(&thing),
+        };
+        revision.copied().unwrap_or(0)
     }
 
     /// None for a place inside an item that does not exist, or that lies too deep.
@@ -171,6 +177,13 @@ impl Items {
         self.rows.get_mut(&id).map(|item| (&mut item.stains, &mut item.data))
     }
 
+    /// Sets an item's stains, for saving, without counting that as a change to what its holder has.
+    #[doc(hidden)]
+    pub fn stain_quietly(&mut self, id: ItemId, stains: Stains) {
+        self.rows[&id].stains = stains;
+        self.unsaved.insert(id);
+    }
+
     /// The table of a saved world, or with no items of a new one.
     #[doc(hidden)]
     pub fn load(kinds: Rc<Kinds>, ledger: Ledger, saved: Vec<Item>) -> Self {
@@ -179,8 +192,9 @@ impl Items {
             rows: Table::with_capacity_and_hasher(saved.len(), Default::default()),
             by_place: Table::default(),
             compartments: Table::default(),
-            gear: Table::default(),
-            revisions: Table::default(),
+            gear: Vec::new(),
+            carriers: Vec::new(),
+            containers: Table::default(),
             changes: 0,
             ledger,
             unsaved: BTreeSet::new(),
@@ -188,9 +202,7 @@ impl Items {
         for item in saved {
             items.replace(item.id, Some(item));
         }
-        let holders: BTreeSet<_> =
-            items.by_place.keys().filter_map(|place| items.holder_of(*place)).collect();
-        holders.into_iter().for_each(|holder| items.summarise(holder));
+        items.summarise_all();
         items
     }
 
@@ -198,12 +210,12 @@ impl Items {
     #[doc(hidden)]
     pub fn bind(&mut self, kinds: Rc<Kinds>) {
         self.kinds = kinds;
-        self.revisions
-            .keys()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|holder| self.summarise(holder));
+        self.summarise_all();
+    }
+
+    fn summarise_all(&mut self) {
+        let holders: BTreeSet<_> = self.by_place.keys().filter_map(|place| self.holder_of(*place)).collect();
+        holders.into_iter().for_each(|holder| self.summarise(holder));
     }
 
     /// The items changed or destroyed since the last call, and the ledger.
@@ -241,21 +253,31 @@ impl Items {
 
     /// Works out again what is derived from a holder's items.
     pub(crate) fn summarise(&mut self, holder: Holder) {
-        if self.outermost(holder).is_empty() {
-            self.revisions.swap_remove(&holder);
-        } else {
-            self.revise(holder);
-        }
-        if let Holder::Actor(actor) = holder {
-            let slots = Slot::ALL.map(|slot| self.at(Place::Slot(actor, slot)).first().copied());
-            self.gear.insert(actor, Gear { slots, grams: self.count_grams(holder) });
+        self.revise(holder);
+        match holder {
+            Holder::Actor(actor) => {
+                let slots = Slot::ALL.map(|slot| self.at(Place::Slot(actor, slot)).first().copied());
+                *grown_to(&mut self.gear, actor) = Gear { slots, grams: self.count_grams(holder) };
+            }
+            Holder::Thing(thing) if self.at(Place::Thing(thing)).is_empty() => {
+                _ = self.containers.swap_remove(&thing)
+            }
+            Holder::Thing(_) => {}
         }
     }
 
     fn revise(&mut self, holder: Holder) {
         self.changes += 1;
-        self.revisions.insert(holder, self.changes);
+        match holder {
+            Holder::Actor(actor) => *grown_to(&mut self.carriers, actor) = self.changes,
+            Holder::Thing(thing) => _ = self.containers.insert(thing, self.changes),
+        }
     }
+}
+
+fn grown_to<T: Clone + Default>(rows: &mut Vec<T>, actor: ActorId) -> &mut T {
+    rows.resize(rows.len().max(actor.0 as usize + 1), T::default());
+    &mut rows[actor.0 as usize]
 }
 
 impl Index<ItemId> for Items {

@@ -16,6 +16,7 @@ const MAX_ENTITIES: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct Entity {
     id: EntityId,
+    slot: u16,
     states: States,
     extension: Vec<u8>,
 }
@@ -71,13 +72,14 @@ impl Entity {
     }
 }
 
-/// Entities in the order of their slots.
+/// The entities in view.
 #[derive(Debug, Default)]
 pub(super) struct Slots {
     pub(super) all: Vec<Entity>,
-    /// The slot and id of each, apart so that a search reads little.
-    slots: Vec<u16>,
+    /// The id of each, apart so that a search reads little.
     ids: Vec<EntityId>,
+    /// Each filled slot, in order, and where its entity is in those.
+    slots: Vec<(u16, u16)>,
 }
 
 impl Slots {
@@ -98,11 +100,17 @@ impl Slots {
     }
 
     fn remove(&mut self, slot: u16) {
-        if let Ok(index) = self.slots.binary_search(&slot) {
-            self.slots.remove(index);
-            self.ids.remove(index);
-            self.all.remove(index);
+        let Ok(place) = self.place_of(slot) else { return };
+        let (_, index) = self.slots.remove(place);
+        self.ids.swap_remove(index.into());
+        self.all.swap_remove(index.into());
+        if let Some(Ok(place)) = self.all.get(usize::from(index)).map(|moved| self.place_of(moved.slot)) {
+            self.slots[place].1 = index;
         }
+    }
+
+    fn place_of(&self, slot: u16) -> Result<usize, usize> {
+        self.slots.binary_search_by_key(&slot, |(slot, _)| *slot)
     }
 
     fn change(
@@ -114,31 +122,33 @@ impl Slots {
         change: &entities::Change,
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("a record names a baseline that was never received");
-        let (entity, baseline, from) = match (change.baseline, self.slots.binary_search(&slot)) {
-            (Baseline::Whole(id), Ok(index)) if self.ids[index] == id => {
-                (&mut self.all[index], frame.saturating_sub(MAX_AGE), State::default())
-            }
-            (Baseline::Whole(id), Ok(index) | Err(index)) => {
-                self.remove(slot);
-                if self.all.len() == MAX_ENTITIES {
-                    return Err(Malformed("more entities in view than the limit"));
+        let place = self.place_of(slot);
+        let (entity, baseline, from) =
+            match (change.baseline, place.map(|place| usize::from(self.slots[place].1))) {
+                (Baseline::Whole(id), Ok(index)) if self.ids[index] == id => {
+                    (&mut self.all[index], frame.saturating_sub(MAX_AGE), State::default())
                 }
-                let (states, extension) = (
-                    States::new(frame, change.apply(&State::default())),
-                    change.extension.unwrap_or_default().to_vec(),
-                );
-                self.slots.insert(index, slot);
-                self.ids.insert(index, id);
-                self.all.insert(index, Entity { id, states, extension });
-                return Ok(());
-            }
-            (Baseline::Earlier(age), found) => {
-                let baseline = frame.checked_sub(age.unwrap_or(usual_age).into()).ok_or(UNKNOWN)?;
-                let entity = &mut self.all[found.map_err(|_| UNKNOWN)?];
-                let from = *entity.states.at(baseline).ok_or(UNKNOWN)?;
-                (entity, baseline.max(frame.saturating_sub(MAX_AGE)), from)
-            }
-        };
+                (Baseline::Whole(id), _) => {
+                    self.remove(slot);
+                    if self.all.len() == MAX_ENTITIES {
+                        return Err(Malformed("more entities in view than the limit"));
+                    }
+                    let (states, extension) = (
+                        States::new(frame, change.apply(&State::default())),
+                        change.extension.unwrap_or_default().to_vec(),
+                    );
+                    self.slots.insert(place.unwrap_or_else(|place| place), (slot, self.all.len() as u16));
+                    self.ids.push(id);
+                    self.all.push(Entity { id, slot, states, extension });
+                    return Ok(());
+                }
+                (Baseline::Earlier(age), found) => {
+                    let baseline = frame.checked_sub(age.unwrap_or(usual_age).into()).ok_or(UNKNOWN)?;
+                    let entity = &mut self.all[found.map_err(|_| UNKNOWN)?];
+                    let from = *entity.states.at(baseline).ok_or(UNKNOWN)?;
+                    (entity, baseline.max(frame.saturating_sub(MAX_AGE)), from)
+                }
+            };
         if entity.updated_at() == frame {
             return Err(Malformed("two records for one entity"));
         }

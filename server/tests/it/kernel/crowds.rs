@@ -1,7 +1,7 @@
 //! What gives way in a crowd and under strain, and what does not.
 
 use lambeer_sim::harness::{Client, Harness};
-use lambeer_sim::{EntityId, Gait};
+use lambeer_sim::{EntityId, Gait, Phase, Plugin, Setup, Vec3};
 
 use crate::network::{ahead, flat};
 
@@ -92,5 +92,30 @@ fn under_strain_distant_bodies_come_less_often_and_near_ones_do_not() {
         game.game().set_strain(strain);
         game.run(0.2);
         assert_eq!(records(&mut game, alice, others, &[]), one_in.map(|n| FRAMES / n), "at strain {strain}");
+    }
+}
+
+#[test]
+fn a_thing_that_flies_into_range_is_seen_at_once() {
+    let mut blueprint = flat();
+    blueprint.modules.push(Plugin::new("conveyor", |setup: &mut Setup<()>| {
+        setup.each_tick(Phase::Act, |(), world| {
+            for bed in world.things.ids_of_kind("bed").collect::<Vec<_>>() {
+                let position = world.things[bed].position();
+                world.things.move_to(bed, position - Vec3::X);
+            }
+        });
+        Ok(())
+    }));
+    let mut game = Harness::new(blueprint);
+    let (alice, _) = (game.join("Alice"), game.join("Bob"));
+    game.command("Teleport 0 0 0 Alice");
+    game.command("Teleport 90 0 0 Bob");
+    game.command("Spawn bed Bob");
+    for _ in 0..60 {
+        game.step();
+        let bed = game.game().world().things.of_kind("bed").next().unwrap();
+        let (id, distance_m) = (EntityId::Thing(bed.id().0), bed.position().length());
+        assert_eq!(game.client(alice).entity(id).is_some(), distance_m <= 60.0, "{distance_m} m");
     }
 }

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lambeer_sim::{Blueprint, Land, Map};
+use lambeer_sim::{Blueprint, Land, Map, Site, Vec3};
 use run::Run;
 
 const USUAL_SEEDS: Range<u64> = 0..12;
@@ -63,6 +63,7 @@ type Happened = BTreeSet<String>;
 fn blueprint() -> Blueprint {
     let (mut map, land) = (Map::flat(), Land::from_fn(1024, |_, _| 0.9));
     map.layers.extend(["wetness", "plants"].map(|name| (name.into(), land.clone())));
+    map.sites.push(Site::new("bird", Vec3::ZERO));
     Blueprint::new(map, lambeer_server::built_in_modules())
 }
 

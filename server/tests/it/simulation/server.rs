@@ -46,7 +46,8 @@ fn new_folder() -> TempDir {
 fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
     let text = format!(
         "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1
-        inventory.loot.tables.crate = [['Cloth', 1, 3]]\n{more}"
+        inventory.loot.tables.crate = [['Cloth', 1, 3]]
+        activity.birds.reach_m = 60\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]
 }

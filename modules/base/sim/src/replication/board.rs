@@ -34,6 +34,7 @@ impl Board {
             range_m: view_distance_m,
             max_in_view: 128,
             refresh_frames: 16,
+            jump_m: 10.0,
             weight: 1.0,
             keeps_history: true,
         };
@@ -42,6 +43,7 @@ impl Board {
             range_m: THING_RANGE_M.min(view_distance_m),
             max_in_view: 128,
             refresh_frames: 256,
+            jump_m: 0.0,
             weight: 0.3,
             keeps_history: false,
         };

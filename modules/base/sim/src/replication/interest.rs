@@ -1,12 +1,20 @@
 //! Which entities one client has in view.
 
+use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 
 use super::shelf::{Policy, Shelf};
 use super::view::Eye;
+use crate::Vec3;
 
 /// An entity stays in view until it is this much further than the range at which it entered.
 pub(super) const HYSTERESIS: f32 = 1.1;
+
+/// No entity in view is further than this many ranges, though the viewer moves between refreshes.
+const FURTHEST: f32 = 1.4;
+
+/// A viewer who has moved a tenth of the way to the edge of their view, and at least this far, looks afresh.
+const MIN_SLACK_M: f32 = 3.0;
 
 /// When too many are in range, one that is in view counts as this much nearer. Coming into view
 /// costs as many bytes as twenty moves.
@@ -39,7 +47,7 @@ pub(super) struct Interest {
     /// Whether the client was last found to have all of them as they are.
     pub(super) is_settled: bool,
     /// Where the viewer was at the last refresh.
-    refreshed_at: Option<crate::Vec3>,
+    refreshed_at: Option<Vec3>,
     /// The square of the distance within which a newcomer would then have been let in.
     edge_m2: f32,
 }
@@ -56,8 +64,9 @@ impl Interest {
     /// Brings the list up to date, and says whether the client may need a record of any on it.
     pub(super) fn update(&mut self, shelf: &Shelf, eye: &Eye, scratch: &mut Scratch) -> bool {
         let Policy { range_m, refresh_frames, max_in_view, .. } = shelf.policy;
-        let has_moved =
-            self.refreshed_at.is_none_or(|at| at.distance(eye.position) > range_m * (HYSTERESIS - 1.0));
+        let slack_m =
+            (self.edge_m2.sqrt() * (HYSTERESIS - 1.0)).max(MIN_SLACK_M).min(range_m * (HYSTERESIS - 1.0));
+        let has_moved = self.refreshed_at.is_none_or(|at| at.distance(eye.position) > slack_m);
         let is_turn = eye.frame.wrapping_add(eye.actor.0).is_multiple_of(refresh_frames);
         // Arrivals are let in without a look at the rest, until the list is well over its limit.
         let is_swollen = |count: usize| count + shelf.arrivals.len() > max_in_view * 3 / 2;
@@ -77,21 +86,26 @@ impl Interest {
                 self.track(shelf, eye, *slot);
             }
         }
-        let is_quiet = || {
-            shelf.changes.len() < self.list.len()
-                && !shelf
-                    .changes
-                    .iter()
-                    .any(|slot| self.is_near(shelf, eye, *slot) && self.find(*slot).is_ok())
+        let is_touched = |(slot, from): &(u16, Vec3)| {
+            from.distance_squared(eye.position) <= (range_m * FURTHEST).powi(2) && self.find(*slot).is_ok()
         };
-        !(self.is_settled && is_quiet())
+        !self.is_settled || shelf.changes.len() >= self.list.len() || shelf.changes.iter().any(is_touched)
     }
 
-    /// False only for an entity that is out of range and has not just gone there.
-    fn is_near(&self, shelf: &Shelf, eye: &Eye, slot: u16) -> bool {
-        let glance = shelf.glance(slot);
-        let is_far = glance.position.distance_squared(eye.position) > (shelf.policy.range_m * 2.0).powi(2);
-        !is_far || glance.born.is_none() || shelf.arrivals.contains(&slot)
+    /// Moves on to this frame, and notes which records have arrived. One that says `gone` ends its entry.
+    pub(super) fn acknowledge(&mut self, eye: &Eye) {
+        let (acked_bits, mut has_ended) = (eye.acks.bits_from(eye.frame), false);
+        let is_over = |tracked: &Tracked| tracked.born.is_none() & (tracked.acked != 0);
+        for tracked in &mut self.list {
+            let age = (tracked.sent << 1 & acked_bits).trailing_zeros();
+            tracked.acked = select_unpredictable(age < u64::BITS, eye.frame.wrapping_sub(age), tracked.acked);
+            // Older records no longer matter, so a list that is settled need not be gone through.
+            tracked.sent = tracked.sent << 1 & !u64::MAX.unbounded_shl(age);
+            has_ended |= is_over(tracked);
+        }
+        if has_ended {
+            self.list.retain(|tracked| !is_over(tracked));
+        }
     }
 
     /// Starts tracking what has come into range, and marks as leaving what has gone out of it.

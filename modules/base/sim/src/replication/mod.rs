@@ -16,7 +16,7 @@ mod view;
 pub(crate) use board::{Board, state_of};
 pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Events, Snapshot};
-use lambeer_wire::{Acks, Core};
+use lambeer_wire::{Acks, Core, MAX_DATAGRAM_BYTES};
 
 use crate::{Actor, EntityId, World};
 
@@ -48,6 +48,8 @@ pub(crate) struct Viewer {
     owner: owner::Owner,
     view: view::View,
     budget: budget::Budget,
+    /// Of its own body, which keeps it while it is in the world.
+    slot: Option<u16>,
 }
 
 impl Viewer {
@@ -56,6 +58,7 @@ impl Viewer {
             owner: owner::Owner::default(),
             view: view::View::default(),
             budget: budget::Budget::new(usual_bytes),
+            slot: None,
         }
     }
 
@@ -63,7 +66,6 @@ impl Viewer {
     pub(crate) fn write(
         &mut self,
         world: &World,
-
         actor: &Actor,
         header: Snapshot,
         acks: &Acks,
@@ -77,13 +79,12 @@ impl Viewer {
         self.owner.write_datagram(world, actor, acks, datagram);
         self.owner.write_reliable(world, actor, state, reliable);
 
-        let (slot, heading) =
-            (board.actors.slot_of(EntityId::Actor(actor.id().0)), actor.controls().input.heading());
+        self.slot = self.slot.or_else(|| board.actors.slot_of(EntityId::Actor(actor.id().0)));
         let eye = view::Eye {
             actor: actor.id(),
-            slot,
+            slot: self.slot,
             position: actor.position(),
-            heading,
+            heading: actor.controls().input.heading(),
             frame: header.frame,
             acks,
         };
@@ -92,8 +93,8 @@ impl Viewer {
             events.write(datagram);
         }
         let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
-        let room = budget.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
-        self.view.write(board, &eye, room, view, entities);
+        let left_of = |bytes: usize| bytes.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
+        self.view.write(board, &eye, left_of(budget)..=left_of(MAX_DATAGRAM_BYTES), view, entities);
         if !entities.records.is_empty() {
             entities.write(datagram);
         }

@@ -12,9 +12,6 @@ use crate::{EntityId, Vec3};
 
 const HISTORY: usize = MAX_AGE as usize + 1;
 
-/// A move this long in one frame is a teleport, which clients should see at once.
-const JUMP_M: f32 = 10.0;
-
 /// How the entities of a shelf are chosen for a client.
 pub(super) struct Policy {
     /// The slots that it hands out. An entity that finds none free is not replicated.
@@ -23,8 +20,10 @@ pub(super) struct Policy {
     pub(super) range_m: f32,
     /// How many a client sees at once: the nearest.
     pub(super) max_in_view: usize,
-    /// What is in range is worked out afresh once in this many frames, and when the viewer has moved a tenth of the range.
+    /// What is in range is worked out afresh once in this many frames, and when the viewer has moved.
     pub(super) refresh_frames: u32,
+    /// One that moves further than this in a frame does not wait for that.
+    pub(super) jump_m: f32,
     /// How fast one gains priority while it waits.
     pub(super) weight: f32,
     /// Whether past states are kept, so that records can be differences.
@@ -53,8 +52,8 @@ pub(super) struct Shelf {
     pub(super) policy: Policy,
     /// The slots of the entities that appeared or jumped in this frame.
     pub(super) arrivals: Vec<u16>,
-    /// The slots in which anything happened in this frame.
-    pub(super) changes: Vec<u16>,
+    /// The slots in which anything happened in this frame, and where their entities were before.
+    pub(super) changes: Vec<(u16, Vec3)>,
     frame: u32,
     glances: Vec<Glance>,
     entries: Vec<Option<Published>>,
@@ -146,7 +145,7 @@ impl Shelf {
             self.cells[entry.cell].retain(|other| *other != slot);
             self.cells[cell].push(slot);
         }
-        if glance.position.distance_squared(position) > JUMP_M * JUMP_M {
+        if glance.position.distance_squared(position) > self.policy.jump_m.powi(2) {
             self.arrivals.push(slot);
         }
         if let Some(extension) = extension.filter(|extension| entry.extension != *extension) {
@@ -155,7 +154,7 @@ impl Shelf {
         }
         if entry.state != state || glance.extension_changed_at == frame {
             glance.changed_at = frame;
-            self.changes.push(slot);
+            self.changes.push((slot, glance.position));
         }
         (glance.position, entry.state, entry.cell) = (position, state, cell);
         if self.policy.keeps_history {
@@ -170,7 +169,7 @@ impl Shelf {
         let (index, cell) = (self.index(slot), self.entity(slot).cell);
         self.cells[cell].retain(|other| *other != slot);
         self.free.push(Reverse(slot));
-        self.changes.push(slot);
+        self.changes.push((slot, self.glances[index].position));
         (self.entries[index], self.glances[index]) =
             (None, Glance { changed_at: u32::MAX, ..Glance::default() });
     }

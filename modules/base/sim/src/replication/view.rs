@@ -1,12 +1,14 @@
 //! One client's view of others: which records it needs next, and which of those fit.
 
+use std::ops::RangeInclusive;
+
 use lambeer_wire::messages::Entities;
 use lambeer_wire::{Acks, entities};
 
 use super::Board;
 use super::interest::{self, HYSTERESIS, Interest, Tracked};
 use super::records::Records;
-use super::shelf::Shelf;
+use super::shelf::{Policy, Shelf};
 use crate::{ActorId, Vec3};
 
 /// An entity this far away gains priority at half the rate of one that is touching, and one twice as far at a fifth.
@@ -52,6 +54,7 @@ pub(super) struct Scratch {
     pub(super) strain: u8,
     shared: Records,
     interest: interest::Scratch,
+    wanted: Vec<u16>,
     records: Vec<u8>,
     candidates: Vec<Candidate>,
     /// The top of each candidate's priority, whose bits sort as it does, above its number.
@@ -63,12 +66,13 @@ pub(super) struct Scratch {
 pub(super) struct View([Interest; 2]);
 
 impl View {
-    /// Fills `out` with at most `room` bytes of the records that have waited longest and matter most.
+    /// Fills `out` with the records that have waited longest and matter most, up to the start of `room`. Only the
+    /// first of them may pass that, up to its end, or small ones could keep a large one out for ever.
     pub(super) fn write(
         &mut self,
         board: &Board,
         eye: &Eye,
-        room: usize,
+        room: RangeInclusive<usize>,
         scratch: &mut Scratch,
         out: &mut Entities,
     ) {
@@ -87,12 +91,13 @@ impl View {
             let tracked = &mut self.0[usize::from(list)].list[usize::from(index)];
             (tracked.sent, tracked.priority) = (tracked.sent | 1, 0.0);
         };
-        if scratch.records.len() <= room {
+        if scratch.records.len() <= *room.start() {
             scratch.candidates.iter().copied().for_each(send);
             return std::mem::swap(&mut out.records, &mut scratch.records);
         }
         scratch.ranks.sort_unstable();
-        let mut left = room;
+        let first = scratch.candidates[usize::from(scratch.ranks[scratch.ranks.len() - 1] as u16)];
+        let mut left = usize::from(first.length).min(*room.end()).max(*room.start());
         for rank in scratch.ranks.iter().rev() {
             let Candidate { length, .. } = &mut scratch.candidates[usize::from(*rank as u16)];
             match left.checked_sub(usize::from(*length)) {
@@ -100,7 +105,7 @@ impl View {
                 None => *length = 0,
             }
         }
-        // They go in the order of their slots, which is how a client stores them.
+
         for candidate in scratch.candidates.iter().filter(|candidate| candidate.length > 0) {
             out.records
                 .extend_from_slice(&scratch.records[candidate.start as usize..][..candidate.length.into()]);
@@ -109,70 +114,70 @@ impl View {
     }
 }
 
-/// Writes the record that the client needs of each entity on a list, and raises the priorities of those.
+/// Writes the record that the client needs of each entity on a list.
 fn gather(interest: &mut Interest, list: u8, shelf: &Shelf, eye: &Eye, usual_age: u8, scratch: &mut Scratch) {
-    let acked_bits = eye.acks.bits_from(eye.frame);
-    interest.list.retain_mut(|tracked| {
-        tracked.sent <<= 1;
-        if tracked.sent & acked_bits != 0 {
-            tracked.acked = eye.frame - (tracked.sent & acked_bits).trailing_zeros();
-            // Older records no longer matter, so a list that is settled need not be gone through.
-            tracked.sent &= !(u64::MAX << (eye.frame - tracked.acked));
-        }
-        tracked.born.is_some() || tracked.acked == 0
-    });
-    let is_thinned = shelf.policy.keeps_history && (interest.list.len() > CROWD || scratch.strain > 0);
-    let every_frame_m =
-        if is_thinned { EVERY_FRAME_M / f32::from(1_u8 << scratch.strain) } else { f32::INFINITY };
-
-    let (every_frame_m2, exit_m2) = (every_frame_m.powi(2), (shelf.policy.range_m * HYSTERESIS).powi(2));
-
-    interest.is_settled = true;
-    for (index, tracked) in interest.list.iter_mut().enumerate() {
-        let (glance, start) = (shelf.glance(tracked.slot), scratch.records.len());
-        interest.is_settled &= tracked.sent == 0;
-        if tracked.born.is_some() && glance.changed_at <= tracked.acked {
-            continue;
-        }
-        interest.is_settled = false;
-        let offset = glance.position - eye.position;
-        let distance_m2 = offset.length_squared();
+    let Scratch { strain, shared, wanted, records, candidates, ranks, .. } = scratch;
+    interest.acknowledge(eye);
+    choose(interest, shelf, eye, *strain, wanted);
+    for &index in wanted.iter() {
+        let (tracked, start) = (&mut interest.list[usize::from(index)], records.len());
         // Range is checked here too, so that nobody learns where a teleport led.
-        if tracked.born.is_some() && tracked.born == glance.born && distance_m2 <= exit_m2 {
-            let (ahead_m, aside_m) =
-                (offset.dot(eye.heading), offset.z * eye.heading.x - offset.x * eye.heading.z);
-            let is_aimed_at = shelf.policy.keeps_history
-                & (ahead_m > 0.0)
-                & (aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1);
-            let skipped =
-                u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
-            if ((eye.frame + u32::from(tracked.slot)) & skipped != 0) & !is_aimed_at {
-                continue;
-            }
-            tracked.priority +=
-                shelf.policy.weight * (skipped + 1) as f32 / (1.0 + distance_m2 / HALF_PRIORITY_M.powi(2));
-            tracked.priority += AIMED_PRIORITY * f32::from(u8::from(is_aimed_at));
-            scratch.shared.write(
-                shelf,
-                tracked.slot,
-                eye.frame,
-                tracked.acked,
-                usual_age,
-                &mut scratch.records,
-            );
+        if is_staying(tracked, shelf, eye) {
+            shared.write(shelf, tracked.slot, eye.frame, tracked.acked, usual_age, records);
         } else {
             if tracked.born.is_some() {
                 *tracked = Tracked::new(tracked.slot, None);
             }
-            entities::write_gone(tracked.slot, &mut scratch.records);
+            entities::write_gone(tracked.slot, records);
             tracked.priority += shelf.policy.weight;
         }
-        scratch.ranks.push(tracked.priority.to_bits() & 0xffff_0000 | scratch.candidates.len() as u32);
-        scratch.candidates.push(Candidate {
+        ranks.push(tracked.priority.to_bits() & 0xffff_0000 | candidates.len() as u32);
+        candidates.push(Candidate {
             start: start as u32,
-            length: (scratch.records.len() - start) as u16,
+            length: (records.len() - start) as u16,
             list,
-            index: index as u16,
+            index,
         });
     }
+}
+
+/// Lists the entities that want a record in this frame, and raises their priorities.
+///
+/// It runs for every pair of viewer and entity, and its outcomes follow no pattern, so it has no branches.
+fn choose(interest: &mut Interest, shelf: &Shelf, eye: &Eye, strain: u8, wanted: &mut Vec<u16>) {
+    let Policy { keeps_history: are_bodies, weight, .. } = shelf.policy;
+    let is_thinned = are_bodies && (interest.list.len() > CROWD || strain > 0);
+    let every_frame_m2 =
+        if is_thinned { (EVERY_FRAME_M / f32::from(1_u8 << strain)).powi(2) } else { f32::INFINITY };
+    let (mut count, mut is_settled) = (0, true);
+    wanted.resize(interest.list.len(), 0);
+    for (index, tracked) in interest.list.iter_mut().enumerate() {
+        let glance = shelf.glance(tracked.slot);
+        let offset = glance.position - eye.position;
+        let distance_m2 = offset.length_squared();
+        let (ahead_m, aside_m) =
+            (offset.dot(eye.heading), offset.z * eye.heading.x - offset.x * eye.heading.z);
+        let is_aimed_at = are_bodies & (ahead_m > 0.0) & (aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1);
+        let skipped =
+            u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
+        let is_due = ((eye.frame + u32::from(tracked.slot)) & skipped == 0) | is_aimed_at;
+        let is_stale = tracked.born.is_none() | (glance.changed_at > tracked.acked);
+        let is_wanted = is_stale & (is_due | !is_staying(tracked, shelf, eye));
+
+        let gain = weight * (skipped + 1) as f32 / (1.0 + distance_m2 * HALF_PRIORITY_M.powi(-2));
+        tracked.priority += (gain + AIMED_PRIORITY * f32::from(is_aimed_at)) * f32::from(is_wanted);
+        wanted[count] = index as u16;
+        count += usize::from(is_wanted);
+        is_settled &= (tracked.sent == 0) & !is_stale;
+    }
+    wanted.truncate(count);
+    interest.is_settled = is_settled;
+}
+
+#[inline]
+fn is_staying(tracked: &Tracked, shelf: &Shelf, eye: &Eye) -> bool {
+    let glance = shelf.glance(tracked.slot);
+    let is_in_range =
+        glance.position.distance_squared(eye.position) <= (shelf.policy.range_m * HYSTERESIS).powi(2);
+    tracked.born.is_some() & (tracked.born == glance.born) & is_in_range
 }

@@ -1,7 +1,8 @@
 //! Changing items.
 
 use crate::events::Carry;
-use crate::{Holder, ItemId, Place, Refusal, ThingId, Transaction, Vec3, World};
+use crate::kernel::looks;
+use crate::{Holder, ItemId, Place, Refusal, Stains, ThingId, Transaction, Vec3, World};
 
 impl World {
     /// The kind of thing that a dropped item lies in. It goes when the item does.
@@ -57,11 +58,12 @@ impl World {
         let Some(before) = self.items.get(item).map(|item| item.stains) else { return };
         let mut after = before;
         after.add(blood, wetness);
-        // An item that is as wet as it can be need not be saved and sent again.
-        if after != before
-            && let Some((stains, _)) = self.items.edit(item)
-        {
-            *stains = after;
+        // Rain stains all that everybody wears on every tick, and a change has their whole inventory looked over.
+        let seen = |stains: &Stains| (looks(stains), stains.wetness() == 0.0, stains.wetness() == 1.0);
+        if seen(&after) != seen(&before) {
+            self.items.edit(item).into_iter().for_each(|(stains, _)| *stains = after);
+        } else if after != before {
+            self.items.stain_quietly(item, after);
         }
     }
 
