@@ -27,7 +27,8 @@ fn sow() {
     let seeds = (TARGET.seeds)();
     if let Some(folder) = env::var_os("FUZZ_SEEDS") {
         for (index, seed) in seeds.iter().enumerate() {
-            fs::write(Path::new(&folder).join(format!("seed-{index}")), seed).expect("FUZZ_SEEDS is a folder");
+            fs::write(Path::new(&folder).join(format!("seed-{index}")), seed)
+                .expect("FUZZ_SEEDS is a folder");
         }
     }
 }

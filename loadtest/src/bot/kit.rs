@@ -18,8 +18,8 @@ pub(super) const PROPS: [&str; 3] = ["Chair", "Microwave", "Bottle"];
 pub(super) const BLADES: [&str; 6] =
     ["FireAxe", "Sledgehammer", "Crowbar", "Knife", "Hammer", "WoodenMallet"];
 
-/// Each bot gets stats of its own, so that a neighbour's could not pass the checks.
-pub(super) fn for_new_life(group: &Group, session: &Session, rng: &mut impl Rng) -> Vec<String> {
+/// Each bot gets stats of its own, so that a neighbour's could not pass the checks. They outlast a death.
+pub(super) fn own_stats(group: &Group, rng: &mut impl Rng) -> Vec<String> {
     let sleep = if group.behaviour == Behaviour::Sleep { 20..35 } else { 60..100 };
     let stats = [
         ("hunger", 40..100),
@@ -28,14 +28,16 @@ pub(super) fn for_new_life(group: &Group, session: &Session, rng: &mut impl Rng)
         ("energy", 70..100),
         ("sleep", sleep),
     ];
-    let mut commands: Vec<_> =
-        stats.map(|(stat, range)| format!("SetStat {stat} {}", rng.random_range(range))).into();
+    stats.map(|(stat, range)| format!("SetStat {stat} {}", rng.random_range(range))).into()
+}
+
+pub(super) fn for_new_life(group: &Group, session: &Session, rng: &mut impl Rng) -> Vec<String> {
     // A character from an earlier run still has its things.
-    if session.mirror().inventory().carried().next().is_none() {
-        let everyday = ["Backpack", "Shirt", "CookedMeat 2", "Water 2", "Bandage 2", "Splint"];
-        commands.extend(everyday.iter().chain(&tools(group, rng)).map(|item| format!("Give {item}")));
+    if session.mirror().inventory().carried().next().is_some() {
+        return Vec::new();
     }
-    commands
+    let everyday = ["Backpack", "Shirt", "CookedMeat 2", "Water 2", "Bandage 2", "Splint"];
+    everyday.iter().chain(&tools(group, rng)).map(|item| format!("Give {item}")).collect()
 }
 
 fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {

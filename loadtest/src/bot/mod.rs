@@ -156,7 +156,7 @@ impl Bot {
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant, shared: &mut Shared) {
         let (Some(id), Some(motion), true) = (self.id, session.motion(), session.is_ready()) else { return };
         let (here, behaviour) = (motion.position, self.group.behaviour);
-        self.has_played = true;
+        let is_first = !std::mem::replace(&mut self.has_played, true);
         if !session.mirror().is_alive() {
             session.set_input(Input::default());
             // It may have died while away, and it asks again if a request is lost with its connection.
@@ -170,6 +170,9 @@ impl Bot {
         let life = self.life.get_or_insert_with(|| {
             let home = shared.home_for(self.number, behaviour, here);
             let mut commands = kit::for_new_life(&self.group, session, &mut self.rng);
+            if is_first || behaviour == Behaviour::Sleep {
+                commands.extend(kit::own_stats(&self.group, &mut self.rng));
+            }
             if home != here {
                 let start = session
                     .geometry()

@@ -1,7 +1,7 @@
 //! Lambeer's client for C and C++. The contract is at the top of `include/lambeer.h`, and the
 //! documentation of every public item here is copied into that header.
 //!
-//! All of it is permanent. A constant keeps its value and a function its signature. A struct only gains
+//! The C interface is permanent, and the Rust one internal. A constant keeps its value and a function its signature. A struct only gains
 //! fields, past its old `sizeof`, and `pointers` must then go on accepting the old size. No struct may
 //! end in padding, where a later field would hide without changing the size.
 

@@ -111,7 +111,7 @@ impl Effects {
         self.1.revision
     }
 
-    /// The same by id, for an effect of another module, which may be disabled.
+    /// Whether an effect with this id is active: for one of another module, which may be disabled.
     pub fn has_named(&self, id: &str) -> bool {
         self.0.iter().any(|active| active.known.is_some() && active.id == id)
     }

@@ -95,3 +95,16 @@ async fn the_json_log_is_an_object_a_line_whatever_a_player_is_called() {
     }
     assert!(log.contains("★ Mira") && log.contains("refused a join"), "{log}");
 }
+
+#[tokio::test]
+async fn no_name_starts_a_line_of_the_text_log() {
+    let dir = staffed();
+    let mut program = program(dir.path(), &["--set", "log.level=debug"]);
+    let mut server = Server::spawn(program.stderr(File::create(dir.path().join("log")).unwrap()), dir);
+    for name in ["Bob\nFORGED", "Bob\rFORGED", "Bob\u{2028}FORGED"] {
+        assert!(Player::new(name).try_join(&server).await.is_err());
+    }
+    let log = stop_and_read(&mut server, "log");
+    assert_eq!(log.matches("refused a join").count(), 3, "{log}");
+    assert!(!log.split(['\n', '\r', '\u{2028}']).any(|line| line.starts_with("FORGED")), "{log}");
+}

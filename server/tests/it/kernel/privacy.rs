@@ -56,9 +56,10 @@ fn overheard(secrets: &[&str]) -> Tap {
 }
 
 #[test]
-fn bob_gets_the_same_bytes_whatever_alices_stats_and_effects() {
+fn bob_gets_the_same_bytes_whatever_alices_stats_effects_and_pockets() {
     let mut secrets = lambeer_sim::Stat::ALL.map(|stat| format!("SetStat {} 7 Alice", stat.name())).to_vec();
     secrets.extend(["Infect", "Fracture"].map(|injury| format!("Survival {injury} Alice")));
+    secrets.extend(["PistolRound 7", "Knife"].map(|item| format!("Give {item} Alice")));
     let mut tap = overheard(&secrets.iter().map(String::as_str).collect::<Vec<_>>());
 
     assert!(tap.0 == overheard(&[]).0);

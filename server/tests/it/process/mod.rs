@@ -3,6 +3,7 @@
 mod configuring;
 mod data_dir;
 mod lifecycle;
+mod manual;
 mod panics;
 mod ports;
 mod remote;

@@ -1,7 +1,7 @@
 //! A record of everything that a world was told, from which it can be run again. Internal to Lambeer.
 //!
 //! It holds what was accepted, and not what was sent: so no password, and no more of a flood than
-//! took effect. Its format belongs to one build.
+//! the game acted on. Its format belongs to one build.
 
 mod replay;
 
