@@ -17,7 +17,6 @@ mod cli;
 mod configure;
 mod data_dir;
 mod engine;
-mod errands;
 mod failure;
 #[doc(hidden)]
 pub mod host;
@@ -28,7 +27,6 @@ mod logging;
 mod perf;
 #[doc(hidden)]
 pub mod store;
-mod strain;
 mod telemetry;
 
 use std::ffi::OsString;

@@ -22,6 +22,11 @@ pub(super) fn decode(bytes: &[u8], only_red: bool) -> Result<Land, String> {
     }
 
     let mut reader = decoder.read_info().map_err(damaged)?;
+    // The `png` crate panics on these.
+    if reader.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0 || palette.len() > 3 * 256)
+    {
+        return Err("is not a readable PNG: its palette is not a list of up to 256 colours".into());
+    }
     let mut pixels = vec![0; reader.output_buffer_size().ok_or("is too large")?];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     if (frame.width, frame.height) != (width, height) {

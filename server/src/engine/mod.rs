@@ -1,19 +1,23 @@
 //! The world's thread: frames on time, and everything else in the slack between them.
 
+mod errands;
+mod orders;
+mod strain;
+
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use errands::Errand;
 use lambeer_rcon::Request;
 use lambeer_transport::UdpLink;
+use strain::Strain;
 
-use crate::admin::{Accounts, Status, Wanted};
-use crate::errands::{Errand, Work};
+use crate::admin::Status;
 use crate::host::Host;
 use crate::journal;
 use crate::store::{Backups, Saver};
-use crate::strain::Strain;
 use crate::telemetry::Telemetry;
 
 /// Handshakes and advances run this long at a stretch, so that neither starves the other or an admin.
@@ -202,38 +206,5 @@ impl Engine {
         errands.retain_mut(|errand| errand.run(&host.game, saver, backups));
         status.is_backing_up.set(errands.iter().any(Errand::is_backup));
         status.save_error.replace(saver.error().cloned());
-    }
-
-    fn command(&mut self, Request { line, from, account: index, reply }: Request) {
-        let Status { accounts, audit, .. } = &*self.status;
-        if accounts.leaks(index, &line) {
-            return drop(
-                reply.send("error: that line holds a password, so it was neither run nor recorded".into()),
-            );
-        }
-        let account = accounts.get(index);
-        self.status.account.set(index);
-        let mut answer = self.host.command_as(Instant::now(), account.role, &line);
-        let wanted = self.status.wanted.take();
-        if let Some(Wanted::Reload) = wanted {
-            answer
-                .conclude(self.status.configuration.reload(|rules| self.host.reload(Instant::now(), rules)));
-        }
-        if answer.is_change {
-            let from =
-                if index == Accounts::CONSOLE { "standard input".to_owned() } else { from.ip().to_string() };
-            audit.record(&account.name, &from, &line, &answer.text);
-            self.saver.touch();
-        }
-        let work = match wanted {
-            Some(Wanted::Save) => Work::Save(self.saver.request()),
-            Some(Wanted::Backup(to)) => Work::Backup(self.saver.request(), to),
-            Some(Wanted::Write(thread)) => Work::Write(Some(thread)),
-            Some(Wanted::Reload) | None => Work::Advance(self.host.game.world().clock().advancing_to()),
-        };
-        match answer.meanwhile {
-            Some(meanwhile) => self.errands.push(Errand::new(work, reply, answer.text, meanwhile)),
-            None => drop(reply.send(answer.text)),
-        }
     }
 }

@@ -1,0 +1,44 @@
+//! Running an admin's command, with its record in the audit log and whatever slow work it asks for.
+
+use std::time::Instant;
+
+use lambeer_rcon::Request;
+
+use super::Engine;
+use super::errands::{Errand, Work};
+use crate::admin::{Accounts, Status, Wanted};
+
+impl Engine {
+    pub(super) fn command(&mut self, Request { line, from, account: index, reply }: Request) {
+        let Status { accounts, audit, .. } = &*self.status;
+        if accounts.leaks(index, &line) {
+            return drop(
+                reply.send("error: that line holds a password, so it was neither run nor recorded".into()),
+            );
+        }
+        let account = accounts.get(index);
+        self.status.account.set(index);
+        let mut answer = self.host.command_as(Instant::now(), account.role, &line);
+        let wanted = self.status.wanted.take();
+        if let Some(Wanted::Reload) = wanted {
+            answer
+                .conclude(self.status.configuration.reload(|rules| self.host.reload(Instant::now(), rules)));
+        }
+        if answer.is_change {
+            let from =
+                if index == Accounts::CONSOLE { "standard input".to_owned() } else { from.ip().to_string() };
+            audit.record(&account.name, &from, &line, &answer.text);
+            self.saver.touch();
+        }
+        let work = match wanted {
+            Some(Wanted::Save) => Work::Save(self.saver.request()),
+            Some(Wanted::Backup(to)) => Work::Backup(self.saver.request(), to),
+            Some(Wanted::Write(thread)) => Work::Write(Some(thread)),
+            Some(Wanted::Reload) | None => Work::Advance(self.host.game.world().clock().advancing_to()),
+        };
+        match answer.meanwhile {
+            Some(meanwhile) => self.errands.push(Errand::new(work, reply, answer.text, meanwhile)),
+            None => drop(reply.send(answer.text)),
+        }
+    }
+}
