@@ -28,7 +28,10 @@ impl Run {
             12..15 => player.cut(soon, *[[true, true], [true, false], [false, true]].choose(rng).unwrap()),
             15..18 => player.change_address(),
             18..20 => player.go(now, rng.random(), soon, happened),
-            20 if server.command(now, &format!("kick {name}")) => drop(happened.insert("kick".into())),
+            20 if server.command(now, &format!("kick {name}")) => {
+                player.is_kicked = true;
+                happened.insert("kick".into());
+            }
             21 => server.stall(now + (soon - now) / 2, happened),
             22..24 => server.reload(now, rng, happened),
             24..26 => server.fail_writes(soon, ["items", "actors", "ledger", "notes"].choose(rng).unwrap()),

@@ -35,6 +35,8 @@ pub(super) struct Player {
     joins_at: Option<Instant>,
     /// Whether the running client's server has crashed.
     is_orphan: bool,
+    /// Whether it has been kicked. The word of that can be lost, and then it is only reset.
+    pub(super) is_kicked: bool,
     acts_at: Instant,
 }
 
@@ -58,6 +60,7 @@ impl Player {
             fleet: None,
             joins_at: Some(now),
             is_orphan: false,
+            is_kicked: false,
             acts_at: now,
         }
     }
@@ -122,7 +125,7 @@ impl Player {
         let cable = Cable::new(self.new_link(), self.conditions, rng.random());
         let mut fleet = Fleet::new(Driver::client(cable, options), self.maps.clone());
         fleet.join(now, server::ADDRESS, self.name, &Identity::from_seed(self.number.into()), ()).unwrap();
-        (self.fleet, self.is_orphan) = (Some(fleet), false);
+        (self.fleet, self.is_orphan, self.is_kicked) = (Some(fleet), false, false);
     }
 
     pub(super) fn step(
@@ -142,7 +145,11 @@ impl Player {
             }
         });
         if let Some((_, cause)) = fleet.ended.pop() {
-            let is_kick = matches!(cause, Cause::Closed { code, .. } if code == CloseCode::Kicked as u32);
+            let is_kick = self.is_kicked
+                && match &cause {
+                    Cause::Closed { code, .. } => *code == CloseCode::Kicked as u32,
+                    other => other.to_string().contains("reset by peer"),
+                };
             assert!(is_kick || cause == Cause::TimedOut || self.is_orphan, "{name} was cut off: {cause}");
             return self.joins_at = Some(now);
         }
