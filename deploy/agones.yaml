@@ -55,7 +55,7 @@ spec:
               # Built from deploy/Dockerfile. Put the name that it has in your registry.
               image: lambeer-server:0.1.0
               env:
-                - name: LAMBEER_GAME__NAM
+                - name: LAMBEER_GAME__NAME
                   value: lambeer-world-1
                 - name: LAMBEER_HTTP__BIND
                   value: 0.0.0.0:7780

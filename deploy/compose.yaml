@@ -10,7 +10,7 @@ services:
     # Time for the last save, and for a backup that is being written.
     stop_grace_period: 60s
     environment:
-      LAMBEER_GAME__NAM: Lambeer
+      LAMBEER_GAME__NAME: Lambeer
       LAMBEER_GAME__MAX_PLAYERS: "60"
       # A published port cannot reach the container's own loopback.
       LAMBEER_RCON__BIND: 0.0.0.0:27015
