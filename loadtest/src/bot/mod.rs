@@ -39,6 +39,7 @@ pub(crate) struct Bot {
     /// Its player's id, from its first join on.
     pub(crate) id: Option<u32>,
     pub(crate) has_played: bool,
+    has_lived: bool,
     /// Datagrams that no honest client would send.
     pub(crate) forged: Vec<Vec<u8>>,
     rng: Pcg64Mcg,
@@ -86,6 +87,7 @@ impl Bot {
             group,
             id: None,
             has_played: false,
+            has_lived: false,
             forged: Vec::new(),
             rng: Pcg64Mcg::seed_from_u64(seed.rotate_left(32) ^ number as u64),
             checks: Checks::default(),
@@ -156,7 +158,7 @@ impl Bot {
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant, shared: &mut Shared) {
         let (Some(id), Some(motion), true) = (self.id, session.motion(), session.is_ready()) else { return };
         let (here, behaviour) = (motion.position, self.group.behaviour);
-        let is_first = !std::mem::replace(&mut self.has_played, true);
+        self.has_played = true;
         if !session.mirror().is_alive() {
             session.set_input(Input::default());
             // It may have died while away, and it asks again if a request is lost with its connection.
@@ -170,7 +172,7 @@ impl Bot {
         let life = self.life.get_or_insert_with(|| {
             let home = shared.home_for(self.number, behaviour, here);
             let mut commands = kit::for_new_life(&self.group, session, &mut self.rng);
-            if is_first || behaviour == Behaviour::Sleep {
+            if !std::mem::replace(&mut self.has_lived, true) || behaviour == Behaviour::Sleep {
                 commands.extend(kit::own_stats(&self.group, &mut self.rng));
             }
             if home != here {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::hooks::Hooks;
-use crate::{Actor, Attachments, Blueprint, Item, Items, Thing, World};
+use crate::{Actor, Attachments, Blueprint, Item, Items, Place, Thing, World};
 
 /// What a record is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -201,6 +201,11 @@ pub(crate) fn load(
                 world.notes.insert(record.id, row);
             }
         }
+    }
+    // Bodies' ids index tables, so a wild one must not get as far as the audit.
+    let has_no_carrier = |item: &Item| matches!(item.place(), Place::Slot(actor, _) | Place::Pockets(actor) if world.actors.get(actor).is_none());
+    if items.iter().any(has_no_carrier) {
+        return Err("it is damaged: an item's carrier is missing".into());
     }
     world.items = Items::load(hooks.item_kinds.clone(), Ledger::load(header.ledger, entries), items);
     if (world.actors.all().len(), world.things.all().len(), world.notes.rows().len())

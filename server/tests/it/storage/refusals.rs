@@ -67,6 +67,18 @@ fn a_missing_row() {
 }
 
 #[test]
+fn an_item_of_a_player_who_never_was() {
+    let give_away = |file: &Path| {
+        let file = rusqlite::Connection::open(file).unwrap();
+        let edited = "SELECT id, json_set(json, '$.place', json_object('pockets', 4000000000)) FROM items";
+        let (id, json): (i64, String) = file.query_row(edited, [], |row| row.try_into()).unwrap();
+        let crc = crc32fast::hash(json.as_bytes());
+        file.execute("UPDATE items SET json = ?, crc = ? WHERE id = ?", (json, crc, id)).unwrap();
+    };
+    assert_refused_after(give_away, "an item's carrier is missing");
+}
+
+#[test]
 fn another_programs_file() {
     assert_refused_after(sql("PRAGMA application_id = 0"), "not a Lambeer world");
 }
