@@ -1,11 +1,11 @@
-//! A world that the real server saved in format 1. Every later release must open it, so when this
-//! fails, write a migration and leave the file alone.
+//! Worlds that the real server saved, one in each format. Every later release must open them, so when
+//! this fails, write a migration and leave the files alone.
 
 use std::fs;
 use std::sync::Arc;
 
 use lambeer_sim::save::{Record, Table};
-use lambeer_sim::{Blueprint, Game, Holder, Map, Stat};
+use lambeer_sim::{Blueprint, Game, Holder, Map, Stat, World};
 use tempfile::TempDir;
 
 use super::{stop, world_file};
@@ -13,11 +13,22 @@ use crate::process::Server;
 
 pub(super) const ISLAND: &[&str] = &["--set", "world.map=island"];
 
-/// A data directory with a copy of it.
+/// A data directory with a copy of the oldest.
 pub(super) fn island() -> Arc<TempDir> {
+    folder_with(include_bytes!("../../fixtures/island-format-1.db"))
+}
+
+fn folder_with(world: &[u8]) -> Arc<TempDir> {
     let dir = TempDir::new().unwrap();
-    fs::write(world_file(&dir), include_bytes!("../../fixtures/island-format-1.db")).unwrap();
+    fs::write(world_file(&dir), world).unwrap();
     Arc::new(dir)
+}
+
+fn held_by(world: &World, holder: Holder) -> Vec<String> {
+    let items = world.items.held_by(holder).into_iter().map(|id| &world.items[id]);
+    let mut items: Vec<_> = items.map(|item| format!("{} {}", item.count(), &*item.kind())).collect();
+    items.sort();
+    items
 }
 
 fn open(dir: &TempDir) -> Game {
@@ -33,7 +44,7 @@ fn open(dir: &TempDir) -> Game {
 }
 
 #[test]
-fn it_opens_whole() {
+fn format_1_opens_whole() {
     let server = Server::start_in(island(), ISLAND);
     assert_eq!(server.json("audit items")["balanced"], true);
     let game = open(&stop(server));
@@ -41,12 +52,7 @@ fn it_opens_whole() {
     let [alice, bob, mira] =
         ["Alice", "Bob", "Mira"].map(|name| &world.actors[world.actors.by_name(name).unwrap()]);
 
-    let carried = |holder| -> Vec<_> {
-        let items = world.items.held_by(holder).into_iter().map(|id| &world.items[id]);
-        let mut items: Vec<_> = items.map(|item| format!("{} {}", item.count(), &*item.kind())).collect();
-        items.sort();
-        items
-    };
+    let carried = |holder| held_by(world, holder);
     for item in ["1 Backpack", "1 Jacket", "1 Rifle", "3 CookedMeat"] {
         assert!(carried(Holder::Actor(alice.id())).contains(&item.to_owned()), "{item}");
     }
@@ -62,4 +68,26 @@ fn it_opens_whole() {
     assert_eq!(alice.stat(Stat::Hunger), 61.0);
     assert!(["bleeding", "fracture"].iter().all(|id| bob.effects.has(world.find_effect(id).unwrap())));
     assert!(!mira.is_alive());
+}
+
+/// Alice has fired a pistol beside a campfire, and Bob has gathered near his bed.
+#[test]
+fn format_2_opens_whole() {
+    let server = Server::start_in(folder_with(include_bytes!("../../fixtures/island-format-2.db")), ISLAND);
+    assert_eq!(server.json("audit items")["balanced"], true);
+    assert_eq!(server.command("Rain 0").trim(), "rain 0.5 -> 0");
+    let game = open(&stop(server));
+    let world = game.world();
+    let [alice, bob] = ["Alice", "Bob"].map(|name| &world.actors[world.actors.by_name(name).unwrap()]);
+
+    let rounds = ["1 PistolRound", "5 PistolRound", "13 PistolRound", "15 PistolRound"];
+    for item in ["1 Pistol", "1 Suppressor", "2 RawMeat"].into_iter().chain(rounds) {
+        assert!(held_by(world, Holder::Actor(alice.id())).contains(&item.to_owned()), "{item}");
+    }
+    let gathered = ["1 Backpack", "10 RawTomato", "2 RawCabbage", "3 RawCorn", "6 RawPotato"];
+    assert_eq!(held_by(world, Holder::Actor(bob.id())), gathered);
+    assert!(world.things.near("campfire", alice.position(), 2.0).next().is_some());
+    assert!(world.things.near("bed", bob.position(), 15.0).next().is_some());
+    assert!((bob.stat(Stat::Thirst) - 47.0).abs() < 0.01);
+    assert_eq!(world.notes.rows().len(), 4 + 9, "the stocks that Bob drew on, and the tiles that both know");
 }
