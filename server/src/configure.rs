@@ -1,8 +1,10 @@
 //! Writing settings for a host to edit, showing and checking them, and reading them again.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use lambeer_settings::{Setting, Settings, Sources};
@@ -14,7 +16,7 @@ use serde_json::json;
 use crate::admin::{Access, Accounts};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
-use crate::launch;
+use crate::{launch, store};
 
 /// The settings, and where they came from.
 pub(crate) struct Configuration {
@@ -22,18 +24,22 @@ pub(crate) struct Configuration {
     modules: Vec<Plugin>,
     pub(crate) settings: Settings,
     explained: Vec<Setting>,
+    map_stamps: Stamps,
 }
 
 impl Configuration {
     pub(crate) fn load(sources: &Sources, modules: &[Plugin]) -> Result<Self, Failure> {
         let (settings, explained) = Settings::load_explained(sources).map_err(Failure::settings)?;
-        Ok(Self { sources: sources.clone(), modules: modules.to_vec(), settings, explained })
+        let map_stamps = map_stamps(&settings);
+        Ok(Self { sources: sources.clone(), modules: modules.to_vec(), settings, explained, map_stamps })
     }
 
     /// Finds the mistakes in files that would stop a server from starting.
     pub(crate) fn check(&self, data: &DataDir) -> Result<(), Failure> {
         let settings = &self.settings;
-        Game::new(launch::blueprint(settings, self.modules.clone())?).map_err(Failure::settings)?;
+        let game =
+            Game::new(launch::blueprint(settings, self.modules.clone())?).map_err(Failure::settings)?;
+        store::check_ground(&game, data)?;
         launch::supplied_identity(settings).transpose()?;
         let password = settings.rcon.password.clone().or_else(|| data.password().ok());
         Accounts::load(data, password.unwrap_or_default()).map_err(Failure::settings)?;
@@ -74,8 +80,11 @@ impl Configuration {
         let unchanged = |error: &dyn std::fmt::Display| format!("nothing was changed: {error}");
         let (settings, explained) = Settings::load_again(&self.sources).map_err(|error| unchanged(&error))?;
         let changes = apply(rule_layers(&settings)).map_err(|error| unchanged(&error))?;
-        let is_waiting =
-            |(was, now): &(&Setting, &Setting)| was.key != "world.rules" && was.differs_from(now);
+        let is_waiting = |(was, now): &(&Setting, &Setting)| match was.key {
+            "world.rules" => false,
+            "world.map" if map_stamps(&settings) != self.map_stamps => true,
+            _ => was.differs_from(now),
+        };
         let waiting: Vec<_> =
             self.explained.iter().zip(&explained).filter(is_waiting).map(|(was, _)| was.key).collect();
 
@@ -91,6 +100,19 @@ impl Configuration {
         tracing::info!("{}", lines[0]);
         Ok(Reply::new(lines.join("\n"), json!({ "changed": changes, "needs_restart": waiting })))
     }
+}
+
+/// The length of each file, and when it was written.
+type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+/// Shows that a map folder was edited, without the cost of reading it.
+fn map_stamps(settings: &Settings) -> Stamps {
+    let folder = Some(settings.world.map.as_str()).filter(|map| !Map::BUILT_IN.contains(map));
+    let files = folder.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    files
+        .filter(|file| file.ends_with("map.toml") || file.extension().is_some_and(|end| end == "png"))
+        .filter_map(|file| file.metadata().ok().map(|facts| (file, (facts.len(), facts.modified().ok()))))
+        .collect()
 }
 
 pub(crate) fn rule_layers(settings: &Settings) -> Vec<RuleLayer> {

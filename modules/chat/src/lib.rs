@@ -11,7 +11,8 @@ use lambeer_sim::rules::{Bounded, RuleError};
 use lambeer_sim::{ActorId, Data, Key, Module, Refusal, Setup, World};
 use serde::{Deserialize, Serialize};
 
-const LONGEST_MUTE: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+/// A year of 365¼ days, which is how durations are read and shown.
+const LONGEST_MUTE: Duration = Duration::from_secs(36_525 * 24 * 60 * 60 / 100);
 
 /// The type of `chat.toml`.
 #[derive(Deserialize)]

@@ -13,7 +13,8 @@ use serde_json::json;
 use super::access::{Allowed, Ban, Banned, Lists, MAX_ENTRIES, now_s};
 use super::{Status, Wanted};
 
-const LONGEST_BAN: Duration = Duration::from_secs(100 * 366 * 24 * 60 * 60);
+/// A hundred years of 365¼ days, which is how durations are read and shown.
+const LONGEST_BAN: Duration = Duration::from_secs(36_525 * 24 * 60 * 60);
 const MAX_TEXT_BYTES: usize = 200;
 
 pub(super) fn declare(setup: &mut Setup<Rc<Status>>) {

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use lambeer_rcon::Client;
+use lambeer_rcon::{Client, Error};
 use lambeer_settings::Settings;
 use serde_json::{Map, Value};
 
@@ -41,7 +41,12 @@ pub(super) fn password(settings: &Settings, data: &DataDir) -> Result<String> {
 
 pub(crate) fn connect(settings: &Settings, data: &DataDir) -> Result<Client> {
     let address = from_here(data.read_run_file()?.rcon);
-    Ok(Client::connect(address, &password(settings, data)?)?)
+    match Client::connect(address, &password(settings, data)?) {
+        Err(wrong @ Error::WrongPassword) if settings.rcon.password.is_none() => {
+            bail!("{wrong}; if the server's settings give rcon.password, give the same --config here")
+        }
+        connected => Ok(connected?),
+    }
 }
 
 pub(crate) fn run(settings: &Settings, data: &DataDir, words: &[String]) -> Result<()> {

@@ -139,6 +139,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<Record>> {
     read_records(&connection).context("it is damaged")
 }
 
+/// The world's own record alone, which is quick however large the world.
+pub(super) fn read_header(path: &Path) -> Result<Record> {
+    let json = open_to_read(path)?.query_row("SELECT json FROM world", [], |row| row.get(0));
+    Ok(Record::stored(Table::World, 0, json.context("it is damaged")?))
+}
+
 fn read_records(connection: &Connection) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     check_records(connection, |record| records.push(record))?;

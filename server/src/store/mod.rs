@@ -42,6 +42,16 @@ pub fn open_by_hand(
     Ok((game, saver, scribe))
 }
 
+/// Fails if there is a saved world, and it was not made on `game`'s map.
+pub(crate) fn check_ground(game: &Game, data: &DataDir) -> anyhow::Result<()> {
+    let path = data.file(WORLD_FILE);
+    if !database::exists(&path) {
+        return Ok(());
+    }
+    (database::read_header(&path).and_then(|header| Ok(game.check_ground(&header)?)))
+        .with_context(|| format!("{} would be refused", path.display()))
+}
+
 fn load(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Database), Failure> {
     let path = data.file(WORLD_FILE);
     for folder in [".", "backups"] {

@@ -144,6 +144,23 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
     records
 }
 
+/// Reads a world's own record, if it was made on the ground of `fresh`.
+fn header_on(fresh: &Origin, record: &Record) -> Result<Header, String> {
+    let header: Header = record.read()?;
+    if header.origin.map_hash != fresh.map_hash {
+        return Err(format!(
+            "it was made on the map `{}`, and the ground of `{}` is not the same: to open it, set world.map and \
+             world.seed back, and undo any change to a map folder's heights or solids",
+            header.origin.map, fresh.map
+        ));
+    }
+    Ok(header)
+}
+
+pub(crate) fn check_ground(fresh: &Origin, record: &Record) -> Result<(), String> {
+    header_on(fresh, record).map(drop)
+}
+
 /// Opens a world, whole or not at all. Each table's records must be in the order of their ids.
 pub(crate) fn load(
     blueprint: &Blueprint,
@@ -153,13 +170,7 @@ pub(crate) fn load(
 ) -> Result<(World, Origin), String> {
     let record =
         records.iter().find(|record| record.table == Table::World).ok_or("it has no world record")?;
-    let header: Header = record.read()?;
-    if header.origin.map_hash != fresh.map_hash {
-        return Err(format!(
-            "it was made on the map `{}`, and the ground of `{}` is not the same: set world.map and world.seed back to open it",
-            header.origin.map, fresh.map
-        ));
-    }
+    let header = header_on(fresh, record)?;
     let mut world = World::new(blueprint, hooks, header.time);
     let hooks = world.hooks.clone();
     world.secret = header.secret.unwrap_or(world.secret);

@@ -94,3 +94,26 @@ async fn it_lists_what_changed_and_what_needs_a_restart_and_reaches_a_client() {
          rules.survival.effects.bleeding.label \"Cut\" -> \"Bleeding\""
     );
 }
+
+#[test]
+fn an_edited_map_waits_for_a_restart_and_new_ground_stops_that() {
+    const MAP: &str =
+        "name = 'yard'\nsize_m = 64\nmin_height_m = 0\nmax_height_m = 1\nspawns = [{ x = 0, z = 0 }]\n";
+    let dir = staffed();
+    fs::write(dir.path().join("map.toml"), MAP).unwrap();
+    fs::write(dir.path().join("height.png"), include_bytes!("../../fixtures/level.png")).unwrap();
+    let map = format!("world.map={}", dir.path().display());
+    let server = Server::start_in(dir, &["--set", &map]);
+    assert_eq!(server.command("reload"), "reloaded: no rule changed");
+
+    save(&server, "map.toml", &format!("{MAP}rules.survival.upkeep.hunger = -7"));
+    assert_eq!(server.json("reload"), json!({ "changed": [], "needs_restart": ["world.map"] }));
+    order(&server, "restart 10m");
+    order(&server, "restart cancel");
+
+    let wall = "solids = [{ center = { x = 10, z = 5 }, size_m = { x = 4, y = 1, z = 1 } }]";
+    save(&server, "map.toml", &format!("{MAP}{wall}"));
+    let reply = server.command("restart");
+    assert!(reply.starts_with("error:") && reply.contains("heights or solids"), "{reply}");
+    assert_eq!(server.json("status")["map"], "yard");
+}

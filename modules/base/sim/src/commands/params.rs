@@ -115,7 +115,7 @@ impl Params for Span {
         let span = (word.len() <= 20).then(|| humantime::parse_duration(&word).ok()).flatten();
         span.filter(|span| *span <= self.0).ok_or_else(|| {
             let most = humantime::format_duration(self.0);
-            format!("DURATION must be like 30s, 10m or 1h30m, and {most} at most, not `{word}`")
+            format!("DURATION must be like 30s, 1h30m or 7d, and {most} at most, not `{word}`")
         })
     }
 }

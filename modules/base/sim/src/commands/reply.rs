@@ -61,7 +61,7 @@ impl Reply {
     pub fn about(self, heading: &str, json: Value) -> Self {
         let text = match self.text.contains('\n') {
             true => format!("{heading}\n  {}", self.text.replace('\n', "\n  ")),
-            false => format!("{heading}: {}", self.text),
+            false => format!("{heading}: {}", self.text.trim_start()),
         };
         let mut reply = Self::new(text, json);
         reply.json.extend(self.json);

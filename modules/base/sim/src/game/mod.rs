@@ -129,6 +129,12 @@ impl Game {
         records
     }
 
+    /// Whether the saved world that has this [own record](save::Table::World) was made on this game's map.
+    #[doc(hidden)]
+    pub fn check_ground(&self, record: &Record) -> Result<(), SetupError> {
+        save::check_ground(&self.origin, record).map_err(SetupError::Save)
+    }
+
     /// The pieces of the journal since the last call.
     #[doc(hidden)]
     pub fn take_journal(&mut self) -> Vec<Vec<u8>> {

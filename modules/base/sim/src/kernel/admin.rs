@@ -191,7 +191,7 @@ fn forget(_: &Kernel, world: &mut World, pattern: String) -> Outcome {
         matched.map(Actor::id).partition(|id| world.actors.is_present(*id));
     if away.is_empty() {
         return Err(format!(
-            "no offline player matches ({} in the world do, and are left alone)",
+            "no offline player matches ({} in the world do; try again once they have left it)",
             present.len()
         ));
     }
