@@ -91,8 +91,8 @@ impl Inventory {
             CORPSE => litter.corpse_s,
             _ => litter.item_s,
         };
-        for kind in [World::DROPPED, CORPSE] {
-            let excess = world.things.ids_of_kind(kind).count().saturating_sub(litter.most.into());
+        for (kind, most) in [(World::DROPPED, litter.most_items), (CORPSE, litter.most_corpses)] {
+            let excess = world.things.ids_of_kind(kind).count().saturating_sub(most.into());
             let oldest_first = world.things.of_kind(kind).enumerate();
             let old = oldest_first.filter(|(rank, thing)| {
                 *rank < excess || now >= thing.made_at() + lifetime(world, thing).duration()

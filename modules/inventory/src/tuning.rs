@@ -92,7 +92,8 @@ pub(crate) struct Litter {
     pub(crate) item_s: Seconds,
     pub(crate) corpse_s: Seconds,
     pub(crate) empty_corpse_s: Seconds,
-    pub(crate) most: u16,
+    pub(crate) most_items: u16,
+    pub(crate) most_corpses: u16,
     pub(crate) per_player: NonZeroU16,
 }
 

@@ -58,12 +58,26 @@ fn litter_goes_after_twenty_minutes_with_its_contents() {
 
 #[test]
 fn past_the_most_litter_the_oldest_goes_early() {
-    let mut play = approved().rule("[rules.inventory]\nlitter.most = 2").play();
+    let mut play = approved().rule("[rules.inventory]\nlitter.most_items = 2").play();
     let heaps = [(); 4].map(|()| play.spawn("Stone"));
     play.advance(5.0);
     let mut left = play.things("item");
     left.sort_unstable();
     assert_eq!((&left[..], play.present()), (&heaps[2..], 2));
+}
+
+#[test]
+fn corpses_have_a_limit_of_their_own() {
+    let mut play = approved().rule("[rules.inventory]\nlitter.most_corpses = 1").play();
+    play.spawn("Knife");
+    play.spawn("Knife");
+    for stones in [3, 4] {
+        play.give("Stone", stones);
+        play.command("Kill");
+        play.command("Respawn");
+    }
+    play.advance(5.0);
+    assert_eq!((play.things("corpse").len(), play.present()), (1, 2 + 4));
 }
 
 #[test]
