@@ -83,6 +83,9 @@ pub enum Cause {
     /// Nothing was heard for too long.
     #[error("timed out: the other end did not answer")]
     TimedOut,
+    /// The other end answered that it has no such connection.
+    #[error("the other end has forgotten the connection: joining took too long, or its goodbye was lost")]
+    Forgotten,
     /// The two ends have no ALPN or no QUIC version in common.
     #[error("the client and the server speak different versions of the protocol")]
     WrongVersion,
@@ -107,6 +110,7 @@ impl From<ConnectionError> for Cause {
         let no_protocol = alert(AlertDescription::NoApplicationProtocol);
         match error {
             TimedOut => Self::TimedOut,
+            Reset => Self::Forgotten,
             VersionMismatch => Self::WrongVersion,
             TransportError(ours) if ours.code == no_protocol => Self::WrongVersion,
             ConnectionClosed(theirs) if theirs.error_code == no_protocol => Self::WrongVersion,

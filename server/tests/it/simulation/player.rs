@@ -21,6 +21,9 @@ use super::server::{self, Server};
 
 const KIT: [(&str, u32); 5] = [("Backpack", 1), ("Pistol", 1), ("Knife", 1), ("Cloth", 4), ("Scrap", 3)];
 
+/// The server gives up a handshake after this, without a word.
+const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
+
 pub(super) struct Player {
     pub(super) name: &'static str,
     pub(super) is_playing: bool,
@@ -33,9 +36,11 @@ pub(super) struct Player {
     fleet: Option<Fleet<Cable, ()>>,
     /// When they start their client, in place of any that is running.
     joins_at: Option<Instant>,
+    /// When the running client started, until it is in the game.
+    joining_since: Option<Instant>,
     /// Whether the running client's server has crashed.
     is_orphan: bool,
-    /// Whether it has been kicked. The word of that can be lost, and then it is only reset.
+    /// Whether it has been kicked. The word of that can be lost, and then it is only forgotten.
     pub(super) is_kicked: bool,
     acts_at: Instant,
 }
@@ -59,6 +64,7 @@ impl Player {
             addresses: 0,
             fleet: None,
             joins_at: Some(now),
+            joining_since: None,
             is_orphan: false,
             is_kicked: false,
             acts_at: now,
@@ -126,6 +132,7 @@ impl Player {
         let mut fleet = Fleet::new(Driver::client(cable, options), self.maps.clone());
         fleet.join(now, server::ADDRESS, self.name, &Identity::from_seed(self.number.into()), ()).unwrap();
         (self.fleet, self.is_orphan, self.is_kicked) = (Some(fleet), false, false);
+        self.joining_since = Some(now);
     }
 
     pub(super) fn step(
@@ -145,19 +152,24 @@ impl Player {
             }
         });
         if let Some((_, cause)) = fleet.ended.pop() {
-            let is_kick = self.is_kicked
-                && match &cause {
-                    Cause::Closed { code, .. } => *code == CloseCode::Kicked as u32,
-                    other => other.to_string().contains("reset by peer"),
-                };
-            assert!(is_kick || cause == Cause::TimedOut || self.is_orphan, "{name} was cut off: {cause}");
+            let was_slow_to_join = self.joining_since.is_some_and(|since| now - since >= HANDSHAKE_LIMIT);
+            let is_explained = match cause {
+                Cause::TimedOut => true,
+                Cause::Closed { code, .. } => self.is_kicked && code == CloseCode::Kicked as u32,
+                Cause::Forgotten => self.is_kicked || was_slow_to_join,
+                _ => false,
+            };
+            assert!(is_explained || self.is_orphan, "{name} was cut off: {cause}");
             return self.joins_at = Some(now);
         }
         if let Some(session) = fleet.members.values_mut().next().map(|member| &mut member.session) {
             while let Some(update) = session.next_update() {
                 match update {
                     Update::Foreign { actor } => panic!("{name} was sent the owner state of #{actor}"),
-                    Update::Joined { .. } | Update::Respawned => equip(server, now, name),
+                    Update::Joined { .. } | Update::Respawned => {
+                        self.joining_since = None;
+                        equip(server, now, name);
+                    }
                     Update::Died => drop(happened.insert("death".into())),
                     Update::Event(event) if event.read::<Impact>().is_some_and(|impact| impact.flesh) => {
                         happened.insert("wound".into());
