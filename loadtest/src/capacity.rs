@@ -8,8 +8,9 @@ use crate::options::Plan;
 use crate::report::{Report, Verdict};
 use crate::say;
 
-/// What a server must meet when the user names nothing.
-const DEFAULT_THRESHOLDS: [&str; 2] = ["tick.p99_ms<20", "net.delivered>=0.9"];
+/// What a server must meet when the user names nothing. A percentile is the top of its bucket, so 20 means
+/// anything up to 20 ms.
+const DEFAULT_THRESHOLDS: [&str; 2] = ["tick.p99_ms<=20", "net.delivered>=0.9"];
 
 /// Each try is shorter than an ordinary run, since there are several.
 const DEFAULT_DURATION: Duration = Duration::from_secs(15);

@@ -17,10 +17,10 @@ const CPU: &str = "process_cpu_seconds_total";
 
 const SAVE_BUCKETS_S: [f64; 10] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
 
-/// Buckets from 50 µs to 1 s. A percentile read from them is within 6% up to 10 ms, and 26% beyond.
+/// Buckets from 50 µs to 1 s. A percentile read from them is within 6% up to 50 ms, and 26% beyond.
 fn tick_buckets_s() -> Vec<f64> {
-    (-172..-80)
-        .chain((-80..=0).step_by(4))
+    (-172..-52)
+        .chain((-52..=0).step_by(4))
         .map(|step| format!("{:.2e}", 10_f64.powf(f64::from(step) / 40.0)).parse().expect("a number"))
         .collect()
 }
