@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lambeer_limits::EvictionQueue;
-use lambeer_sim::commands::Role;
 use lambeer_sim::host::PreparedRules;
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::host::{Answer, ClientSink, SessionId};
+use lambeer_sim::host::{Answer, Caller, ClientSink, SessionId};
 use lambeer_sim::rules::{RuleChange, RuleLayer};
 use lambeer_sim::{CloseCode, Game, Identity, SetupError};
 use lambeer_transport::{Driver, Event, Link, PeerId};
@@ -80,6 +79,16 @@ impl<L: Link> Host<L> {
         self.receive(now);
         self.game.frame(&mut Sender(&mut self.driver, now));
         self.driver.flush(now);
+        let clock = self.game.world().clock();
+        if clock.frame().is_multiple_of(clock.tick_rate()) {
+            self.game.measure_links(|session| self.driver.rtt(PeerId(session.0)));
+        }
+    }
+
+    /// Sets how many players may be online.
+    pub fn set_max_players(&mut self, most: usize) {
+        self.game.set_max_players(most);
+        self.driver.set_max_peers(most.max(self.game.players()) + SPARE_CONNECTIONS);
     }
 
     /// Hands the game what has arrived.
@@ -119,9 +128,9 @@ impl<L: Link> Host<L> {
         self.game.command(line, &mut Sender(&mut self.driver, now))
     }
 
-    /// Runs the command of an admin with this role.
-    pub fn command_as(&mut self, now: Instant, role: Role, line: &str) -> Answer {
-        self.game.command_as(role, line, &mut Sender(&mut self.driver, now))
+    /// Runs the command of an admin, if their role has it.
+    pub fn command_as(&mut self, now: Instant, caller: Caller, line: &str) -> Answer {
+        self.game.command_as(caller, line, &mut Sender(&mut self.driver, now))
     }
 
     /// Replaces the overrides of the rules.

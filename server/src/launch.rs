@@ -6,16 +6,18 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
+use lambeer_rcon::Feed;
 use lambeer_settings::Settings;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
-use crate::admin::{self, Access, Accounts, Agones, Console, Listeners, Responder, ServerState};
+use crate::admin::{self, Access, Accounts, Agones, Console, Entrance, Listeners, Responder, ServerState};
 use crate::configure::Configuration;
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
+use crate::history::Historian;
 use crate::host::{Host, SPARE_CONNECTIONS};
 use crate::logging::Log;
 use crate::signals::Signals;
@@ -108,6 +110,11 @@ fn host(
 
     let (mut game, saver) = store::open(blueprint, data)?;
     game.time_with(Instant::now);
+    state.accounts.borrow().check(game.world()).map_err(Failure::settings)?;
+    let feed = Feed::default();
+    let historian = Historian::start(settings, data, &mut game, feed.clone())?;
+    state.historian.get_or_init(|| historian);
+    state.spread_settings(game.world());
     state.access.borrow_mut().bind_owners(game.world());
     let identity = supplied_identity(settings).unwrap_or_else(|| Ok(kept_identity(data)?))?;
     let link = UdpLink::bind(settings.game.bind);
@@ -118,9 +125,9 @@ fn host(
     let responder =
         Responder::new(settings, &game.world().map().name, link.local_addr().port(), world_status.clone());
     let _playing = signals.playing();
-    let passwords = state.accounts.passwords();
+    let entrance = Entrance { logins: state.logins.clone(), feed };
     let (listeners, requests) =
-        Listeners::start(settings, passwords, console, exporter, world_status, responder, signals.wait())?;
+        Listeners::start(settings, entrance, console, exporter, world_status, responder, signals.wait())?;
     let run = RunFile {
         pid: std::process::id(),
         game: link.local_addr(),

@@ -20,6 +20,7 @@ mod dated;
 mod disk;
 mod engine;
 mod failure;
+mod history;
 #[doc(hidden)]
 pub mod host;
 #[doc(hidden)]

@@ -14,6 +14,7 @@ use metrics::{
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle, PrometheusRecorder};
 
 const PART: &str = "lambeer_tick_part_seconds_total";
+const DEATHS: &str = "lambeer_deaths_total";
 const CPU: &str = "process_cpu_seconds_total";
 
 const SAVE_BUCKETS_S: [f64; 10] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
@@ -42,6 +43,9 @@ pub(crate) struct Telemetry {
     saves: [Counter; 2],
     backups_written: Counter,
     backups_failed: Counter,
+    history_written: Counter,
+    history_dropped: Counter,
+    history_bytes: Gauge,
     recorder: Arc<PrometheusRecorder>,
     parts: BTreeMap<&'static str, Gauge>,
 }
@@ -80,6 +84,11 @@ impl Telemetry {
         describe_counter!("lambeer_saves_total", "Checkpoints written, or not.");
         describe_counter!("lambeer_backups_total", "Backups written by the running server, or not.");
         describe_counter!("lambeer_refusals_total", "Players' actions and joins that were refused.");
+        describe_counter!(DEATHS, "Deaths, by the kind of hit or the effect that took the last Health.");
+        describe_counter!(
+            "lambeer_history_entries_total",
+            "Entries written to the history, or dropped because it fell behind."
+        );
         let cpu = described_gauge(CPU, "CPU time of the process, kernel time included.");
         let memory = described_gauge("process_resident_memory_bytes", "Resident memory.");
         let telemetry = Self {
@@ -105,6 +114,9 @@ impl Telemetry {
             saves: ["failed", "ok"].map(|outcome| counter!("lambeer_saves_total", "outcome" => outcome)),
             backups_written: counter!("lambeer_backups_total", "outcome" => "ok"),
             backups_failed: counter!("lambeer_backups_total", "outcome" => "failed"),
+            history_written: counter!("lambeer_history_entries_total", "outcome" => "ok"),
+            history_dropped: counter!("lambeer_history_entries_total", "outcome" => "dropped"),
+            history_bytes: described_gauge("lambeer_history_bytes", "The size of the history."),
             parts: BTreeMap::new(),
             recorder: recorder.clone(),
         };
@@ -118,9 +130,12 @@ impl Telemetry {
         }
     }
 
-    /// Reads the metrics that modules declared.
+    /// Reads the deaths, and the metrics that modules declared.
     fn record_modules(&self, game: &Game) {
         metrics::with_local_recorder(&*self.recorder, || {
+            for (cause, count) in game.deaths() {
+                counter!(DEATHS, "cause" => cause.to_owned()).absolute(count);
+            }
             for metric in game.module_metrics() {
                 let name = metric.name.to_owned();
                 if metric.is_counter {
@@ -154,6 +169,12 @@ impl Telemetry {
     pub(crate) fn record_backups(&self, written: u64, failed: u64) {
         self.backups_written.absolute(written);
         self.backups_failed.absolute(failed);
+    }
+
+    pub(crate) fn record_history(&self, health: &lambeer_history::Health) {
+        self.history_written.absolute(health.written);
+        self.history_dropped.absolute(health.dropped);
+        self.history_bytes.set(health.bytes as f64);
     }
 
     pub(crate) fn record_save(&self, took: Duration, worked: bool) {

@@ -20,12 +20,12 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
     let help = "Picks an activity as the player would. Travel needs X and Z.";
     setup.player_command(Command::cheat("Activity", help), (Word("NAME"), Point), pick);
     setup.player_command(
-        Command::cheat("Cover", "Makes a player forget the map."),
+        Command::cheat("Cover", "Makes a player forget the map.").even_offline(),
         (),
         |this, world, id, ()| change_knowledge(this, world, id, Activities::cover),
     );
     setup.player_command(
-        Command::cheat("Uncover", "Makes a player know the whole map."),
+        Command::cheat("Uncover", "Makes a player know the whole map.").even_offline(),
         (),
         |this, world, id, ()| change_knowledge(this, world, id, Activities::uncover),
     );

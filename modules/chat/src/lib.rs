@@ -9,7 +9,7 @@ use std::time::Duration;
 use lambeer_sim::commands::{Command, Optional, Outcome, Player, Reply, Role, Span, is_printable};
 use lambeer_sim::messages::Say;
 use lambeer_sim::rules::{Bounded, RuleError};
-use lambeer_sim::{ActorId, Data, Key, Module, Refusal, Setup, World};
+use lambeer_sim::{Actor, ActorId, Data, Key, Module, Refusal, Setup, World};
 use serde::{Deserialize, Serialize};
 
 /// A year of 365¼ days, which is how durations are read and shown.
@@ -53,21 +53,39 @@ impl Module for Chat {
         setup.action_alive_or_dead(Self::say);
         let mute = Command::change("mute", "Keeps a player out of chat, for a time or until unmuted.");
         setup.command(
-            mute.needs(Role::Moderator),
+            mute.needs(Role::Moderator).even_offline(),
             (Player, Optional(Span(LONGEST_MUTE))),
             |chat, world, (players, span)| {
-                chat.mute(world, &players, span.map_or(Duration::MAX, |span| world.clock().now() + span))
+                let reply = chat.mute(
+                    world,
+                    &players,
+                    span.map_or(Duration::MAX, |span| world.clock().now() + span),
+                )?;
+                let length = span.map(|span| format!(" for {}", humantime::format_duration(span)));
+                let sanction = format!("muted{}", length.unwrap_or_default());
+                players.iter().for_each(|id| world.record_sanction(*id, &sanction));
+                Ok(reply)
             },
         );
         let unmute = Command::change("unmute", "Lets a player chat again.").needs(Role::Moderator);
-        setup.command(unmute, Player, |chat, world, players| {
+        setup.command(unmute.even_offline(), Player, |chat, world, players| {
+            for id in &players {
+                if chat.is_muted(world, &world.actors[*id]) {
+                    world.record_sanction(*id, "unmuted");
+                }
+            }
             Ok(chat.set_mutes(world, &players, |_| Duration::ZERO))
         });
+        setup.stat_line("muted", |chat, world, actor| chat.is_muted(world, actor).into());
         Ok(Self { tuning, voice: setup.data() })
     }
 }
 
 impl Chat {
+    fn is_muted(&self, world: &World, actor: &Actor) -> bool {
+        world.clock().now() < actor.data.get(self.voice).muted_until
+    }
+
     fn say(&self, world: &mut World, actor: ActorId, Say { text }: Say) -> Result<(), Refusal> {
         let text = text.trim();
         let clock = world.clock().clone();
@@ -106,7 +124,7 @@ impl Chat {
     fn set_mutes(&self, world: &mut World, players: &[ActorId], end: impl Fn(Duration) -> Duration) -> Reply {
         let now = world.clock().now();
         let mute = |id: &ActorId| {
-            let actor = &mut world.actors[*id];
+            let actor = world.actors.edit(*id).expect("the command has found that player");
             let until = &mut actor.data.get_mut(self.voice).muted_until;
             let was_muted = now < *until;
             *until = end(*until);

@@ -1,24 +1,22 @@
 //! What admins see of fights.
 
-use std::collections::BTreeMap;
-
 use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
+use lambeer_sim::history::archive::{Filter, Filters, Person, Record};
 use lambeer_sim::{ActorId, Kinds, Setup, World};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Combat;
-use crate::log::Entry;
 use crate::state::Field;
 
-/// How many of a player's entries are shown.
-const MAX_SHOWN: usize = 100;
+/// How many of a player's entries are shown, unless a `limit` is given.
+const USUAL_LIMIT: usize = 100;
+
+const KINDS: [&str; 6] = ["shot", "swing", "throw", "refused", "hit", "death"];
 
 pub(crate) fn declare(setup: &mut Setup<Combat>) {
-    let log = Command::query(
-        "combatlog",
-        "Shows a player's attacks, hits given and taken, and refusals, newest first.",
-    );
-    setup.player_command(log, (), combatlog);
+    let help = "Shows a player's attacks, hits given and taken, deaths and refusals, newest first. It takes the \
+                filters of `history`.";
+    setup.player_command(Command::query("combatlog", help).even_offline(), Filters(USUAL_LIMIT), combatlog);
     setup.command(
         Command::query("combatstats", "Counts everyone's attacks, hits and kills since the start."),
         (),
@@ -26,76 +24,72 @@ pub(crate) fn declare(setup: &mut Setup<Combat>) {
     );
 }
 
-fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, (): ()) -> Outcome {
-    let involves =
-        |entry: &&Entry| entry.attacker == actor || entry.wound.is_some_and(|wound| wound.victim == actor);
-    let newest_first = world.scratch.get::<Field>().into_iter().flat_map(|field| field.log.iter().rev());
-    let excerpt = Excerpt::new(world, newest_first.filter(involves).take(MAX_SHOWN).cloned().collect());
-    let entries = Reply::deferred(move || {
-        Reply::list("entries", excerpt.entries.iter().map(|entry| show(&excerpt, entry)))
-    });
+fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, mut filter: Filter) -> Outcome {
+    if filter.player.is_some() {
+        return Err("name the player last, without the word `player`".into());
+    }
+    let asked = std::mem::take(&mut filter.kinds);
+    filter.kinds = KINDS.into_iter().filter(|kind| asked.is_empty() || asked.contains(kind)).collect();
+    filter.player = world.actors[actor].identity();
+    filter.is_of_this_world = true;
+    let entries = world.search_history(filter, |found| found.reply(show));
     let totals = json!(combat.fighter(world, actor).totals);
     let counts = totals.as_object().into_iter().flatten().map(|(name, count)| format!("{count} {name}"));
-    Ok(entries.about(&counts.collect::<Vec<_>>().join(", "), totals))
+    Ok(entries.about(&format!("{} since the server started", counts.collect::<Vec<_>>().join(", ")), totals))
 }
 
-/// Some of the log, with all that it takes to show it without the world.
-struct Excerpt {
-    entries: Vec<Entry>,
-    names: BTreeMap<ActorId, String>,
-    frame_s: f64,
-}
-
-impl Excerpt {
-    fn new(world: &World, entries: Vec<Entry>) -> Self {
-        let mut names = BTreeMap::new();
-        for entry in &entries {
-            for id in entry.wound.map(|wound| wound.victim).into_iter().chain([entry.attacker]) {
-                names.entry(id).or_insert_with(|| world.actors[id].name().to_owned());
-            }
+/// Returns a record as a line of the log, unless it is no part of a fight or another line says the same.
+fn show(record: &Record) -> Option<Reply> {
+    let detail = |key: &str| record.details.get(key).unwrap_or(&Value::Null);
+    let (what, attacker, victim) = match &*record.kind {
+        // A fall has no attacker, and a death by a blow has that blow's line.
+        "hit" if record.other.is_none() && detail("from").is_null() => return None,
+        "death" if detail("drain") == false && !detail("from").is_null() => return None,
+        "hit" if detail("fatal") == true => {
+            ("kill", &record.player, record.other.as_ref().or(record.player.as_ref()))
         }
-        Self { entries, names, frame_s: world.clock().dt_s() }
+        "hit" => ("hit", &record.player, record.other.as_ref().or(record.player.as_ref())),
+        "death" => ("death", &record.other, record.player.as_ref()),
+        kind => (kind, &record.player, None),
+    };
+    let mut text = format!("{}  {what:<7} {}", record.when(), record.what_and_where());
+    let mut json = json!({
+        "id": record.id,
+        "at": record.timestamp(),
+        "at_s": rounded(record.world_time.as_secs_f64()),
+        "frame": record.frame,
+        "what": what,
+        "attacker": attacker.as_ref().map(|attacker| attacker.id),
+        "text": record.text,
+        "position": record.position.map(|position| position.to_array().map(rounded)),
+    });
+    if let Some(Person { id, .. }) = victim {
+        json["victim"] = json!(id);
+        json["means"] = detail("cause").clone();
     }
-}
-
-fn show(excerpt: &Excerpt, entry: &Entry) -> Reply {
-    let who = |id: ActorId| format!("{} ({id})", excerpt.names[&id]);
-    let at_s = rounded(entry.at.as_secs_f64());
-    let mut text = format!("{at_s:>9.2} s  {:<7} {}", entry.what, who(entry.attacker));
-    let mut json =
-        json!({ "at_s": at_s, "frame": entry.frame, "what": entry.what, "attacker": entry.attacker });
-    if let Some(weapon) = entry.weapon.map(Kinds::full_id) {
-        text += &format!(" with {weapon}");
-        json["weapon"] = json!(weapon);
+    if let Some(weapon) = record.item_kind {
+        json["weapon"] = Kinds::full_id(weapon).into();
     }
-    if let Some(wound) = entry.wound {
-        let zone = json!(wound.part);
-        let damage = rounded(wound.damage);
-        let range_m = rounded(wound.range_m);
-        text += &format!(
-            " on {}: {damage:.1} to the {} at {range_m:.1} m",
-            who(wound.victim),
-            zone.as_str().unwrap_or_default()
-        );
-        let fields = [("victim", json!(wound.victim)), ("means", json!(wound.source.name())), ("zone", zone)];
-        for (key, value) in fields.into_iter().chain([("damage", json!(damage)), ("range_m", json!(range_m))])
-        {
-            json[key] = value;
-        }
-    }
-    if let Some(view) = entry.view {
-        let rewind_ms = (view.lag_frames * excerpt.frame_s * 1000.0).round();
-        text += &format!(", rewound {rewind_ms} ms");
-        json["rewind_ms"] = json!(rewind_ms);
-        json["clamped"] = json!(view.is_clamped);
-        if entry.what == "shot" {
-            json["view_frame"] = json!(view.claimed);
-            json["sighted"] = json!(entry.sighted);
+    for key in [
+        "weapon",
+        "zone",
+        "damage",
+        "range_m",
+        "from",
+        "rewind_ms",
+        "clamped",
+        "view_frame",
+        "sighted",
+        "reason",
+    ] {
+        if let Some(value) = record.details.get(key) {
+            json[key] = value.clone();
         }
     }
-    if let Some(reason) = entry.reason {
-        text += &format!(": {reason}");
-        json["reason"] = json!(reason);
+    text.extend(detail("rewind_ms").as_f64().map(|rewind_ms| format!(", rewound {rewind_ms} ms")));
+    if detail("clamped") == true {
+        text += ": view_too_old";
+        json["reason"] = "view_too_old".into();
     }
-    Reply::new(text, json)
+    Some(Reply::new(text, json))
 }

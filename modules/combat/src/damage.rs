@@ -42,8 +42,10 @@ impl Combat {
         let mut hit = Hit::new(blow.victim, blow.damage, blow.source.name());
         hit.attacker = Some(blow.attacker);
         hit.part = Some(blow.part);
+        hit.weapon = blow.weapon;
+        hit.details = crate::log::blow_details(world, blow);
         let damage = world.hit(hit).unwrap_or(0.0);
-        self.log_hit(world, blow, damage, world.actors[blow.victim].is_dying() && !was_dying);
+        self.count_hit(world, blow, world.actors[blow.victim].is_dying() && !was_dying);
         damage
     }
 

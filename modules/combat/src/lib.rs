@@ -60,6 +60,7 @@ impl Module for Combat {
         offers::declare(setup);
         setup.refusals(&tuning.refusals);
         wear::declare(setup);
+        log::declare(setup);
         commands::declare(setup);
         Ok(Self {
             weapon: setup.data(),

@@ -1,19 +1,16 @@
-//! The record of attacks, hits and refusals that admins read. Players are told none of it.
+//! The counts of attacks, hits and refusals, and their entries in the history. Players are told none of it.
 
-use std::time::Duration;
-
-use lambeer_sim::motion::BodyPart;
-use lambeer_sim::{ActorId, Name, Refusal, World};
+use lambeer_sim::commands::rounded;
+use lambeer_sim::history::{Entry, EntryKind};
+use lambeer_sim::{ActorId, Kinds, Name, Refusal, Setup, World};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::Combat;
 use crate::attack::Reason;
 use crate::damage::{Blow, DamageSource};
 use crate::rewind::View;
 use crate::state::Field;
-
-/// How many entries are kept, for all players together; the oldest go first.
-const MAX_ENTRIES: usize = 10_000;
 
 /// Counts since the server started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -29,67 +26,79 @@ pub(crate) struct Totals {
     clamped: u64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entry {
-    pub(crate) at: Duration,
-    pub(crate) frame: u32,
-    /// `shot`, `swing`, `throw`, `hit`, `kill` or `refused`.
-    pub(crate) what: &'static str,
-    pub(crate) attacker: ActorId,
-    pub(crate) weapon: Option<Name>,
-    pub(crate) view: Option<View>,
-    /// Whom a shot's line met, before bloom.
-    pub(crate) sighted: Option<ActorId>,
-    pub(crate) wound: Option<Wound>,
-    pub(crate) reason: Option<Reason>,
+/// An attack, whether or not it goes on to hit.
+#[derive(Clone, Copy)]
+pub(crate) enum Attempt {
+    /// With whom its line met, before bloom.
+    Shot(Option<ActorId>),
+    Swing,
+    Throw,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Wound {
-    pub(crate) victim: ActorId,
-    pub(crate) source: DamageSource,
-    pub(crate) part: BodyPart,
-    pub(crate) damage: f64,
-    pub(crate) range_m: f32,
-}
-
-impl Entry {
-    pub(crate) fn new(
-        world: &World,
-        what: &'static str,
-        attacker: ActorId,
-        weapon: Option<Name>,
-        view: &View,
-    ) -> Self {
-        let reason = view.is_clamped.then_some("view_too_old");
-        Self {
-            at: world.clock().now(),
-            frame: world.clock().frame(),
-            what,
-            attacker,
-            weapon,
-            view: Some(*view),
-            sighted: None,
-            wound: None,
-            reason,
-        }
+pub(crate) fn declare(setup: &mut Setup<Combat>) {
+    for (name, help) in [
+        ("shot", "A player fired a gun."),
+        ("swing", "A player began a melee attack."),
+        ("throw", "A player threw something."),
+        ("refused", "A player's attack, or their handling of a gun, was refused."),
+    ] {
+        setup.history_kind(EntryKind::new(name, help).detail());
     }
+}
+
+/// Returns what the history says of the view that an attack was made from.
+fn view_details(world: &World, view: &View) -> Map<String, Value> {
+    let rewind_ms = (view.lag_frames * world.clock().dt_s() * 1000.0).round();
+    Map::from_iter([("rewind_ms".into(), rewind_ms.into()), ("clamped".into(), view.is_clamped.into())])
+}
+
+/// Returns what the history says of a blow, besides what it says of every hit.
+pub(crate) fn blow_details(world: &World, blow: &Blow) -> Map<String, Value> {
+    let mut details = view_details(world, &blow.view);
+    details.insert("range_m".into(), rounded(blow.range_m).into());
+    details
 }
 
 impl Combat {
-    pub(crate) fn log_attack(&self, world: &mut World, entry: Entry) {
-        self.count(world, entry.attacker, |totals| {
-            *match entry.what {
-                "shot" => &mut totals.shots,
-                "swing" => &mut totals.swings,
-                _ => &mut totals.throws,
+    pub(crate) fn log_attack(
+        &self,
+        world: &mut World,
+        attempt: Attempt,
+        attacker: ActorId,
+        weapon: Option<Name>,
+        view: &View,
+    ) {
+        self.count(world, attacker, |totals| {
+            *match attempt {
+                Attempt::Shot(_) => &mut totals.shots,
+                Attempt::Swing => &mut totals.swings,
+                Attempt::Throw => &mut totals.throws,
             } += 1;
-            totals.clamped += u64::from(entry.view.is_some_and(|view| view.is_clamped));
+            totals.clamped += u64::from(view.is_clamped);
         });
-        self.append(world, entry);
+        let mut details = view_details(world, view);
+        let (kind, verb) = match attempt {
+            Attempt::Shot(sighted) => {
+                details.insert("view_frame".into(), view.claimed.into());
+                details.insert("sighted".into(), sighted.map(|id| id.0).into());
+                ("shot", "fired")
+            }
+            Attempt::Swing => ("swing", "swung"),
+            Attempt::Throw => ("throw", "threw"),
+        };
+        let weapon = weapon.map(Kinds::full_id);
+        let mut text =
+            format!("{} {verb} {}", world.name_of(attacker), weapon.as_deref().unwrap_or("unarmed"));
+        if let Attempt::Shot(Some(target)) = attempt {
+            text += &format!(" at {}", world.name_of(target));
+        }
+        // It is not the entry's item, or a search for a rifle would find every shot from one.
+        details.extend(weapon.map(|weapon| ("weapon".into(), weapon.into())));
+        let entry = Entry::new(kind, text).player(attacker);
+        world.record(details.into_iter().fold(entry, |entry, (key, value)| entry.with(&key, value)));
     }
 
-    pub(crate) fn log_hit(&self, world: &mut World, blow: &Blow, damage: f64, is_kill: bool) {
+    pub(crate) fn count_hit(&self, world: &mut World, blow: &Blow, is_kill: bool) {
         self.count(world, blow.attacker, |totals| {
             totals.hits += 1;
             *match blow.source {
@@ -98,23 +107,12 @@ impl Combat {
                 DamageSource::Prop => &mut totals.prop_kills,
             } += u64::from(is_kill);
         });
-        let wound = Some(Wound {
-            victim: blow.victim,
-            source: blow.source,
-            part: blow.part,
-            damage,
-            range_m: blow.range_m,
-        });
-        let entry =
-            Entry::new(world, if is_kill { "kill" } else { "hit" }, blow.attacker, blow.weapon, &blow.view);
-        self.append(world, Entry { wound, ..entry });
     }
 
     /// Counts a refusal, and logs it once a second for each reason: one player's flood
-    /// must not push everyone else out of the log.
+    /// must not push everyone else out of the history.
     pub(crate) fn refused(&self, world: &mut World, attacker: ActorId, reason: Reason) -> Refusal {
         self.count(world, attacker, |totals| totals.refused += 1);
-        let at = world.clock().now();
         let second = world.clock().frame() / world.clock().tick_rate();
         let (logged_in, logged) = &mut self.fighter_mut(world, attacker).logged;
         if std::mem::replace(logged_in, second) != second {
@@ -122,21 +120,8 @@ impl Combat {
         }
         if !logged.contains(&reason) {
             logged.push(reason);
-            let reason = Some(reason);
-            self.append(
-                world,
-                Entry {
-                    at,
-                    frame: world.clock().frame(),
-                    what: "refused",
-                    attacker,
-                    weapon: None,
-                    view: None,
-                    sighted: None,
-                    wound: None,
-                    reason,
-                },
-            );
+            let text = format!("{} was refused: {reason}", world.name_of(attacker));
+            world.record(Entry::new("refused", text).player(attacker).with("reason", reason));
         }
         reason.into()
     }
@@ -144,13 +129,5 @@ impl Combat {
     fn count(&self, world: &mut World, actor: ActorId, count: impl Fn(&mut Totals)) {
         count(&mut self.fighter_mut(world, actor).totals);
         count(&mut world.scratch.get_mut::<Field>().totals);
-    }
-
-    fn append(&self, world: &mut World, entry: Entry) {
-        let log = &mut world.scratch.get_mut::<Field>().log;
-        if log.len() == MAX_ENTRIES {
-            log.pop_front();
-        }
-        log.push_back(entry);
     }
 }

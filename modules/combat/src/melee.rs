@@ -8,7 +8,7 @@ use crate::Combat;
 use crate::attack::Reason;
 use crate::damage::{Blow, DamageSource};
 use crate::hands::Held;
-use crate::log::Entry;
+use crate::log::Attempt;
 use crate::rewind::{self, View};
 use crate::tuning::{Factors, Melee};
 
@@ -68,7 +68,7 @@ impl Combat {
         });
         let kind = rows[0].0.map(|item| world.items[item].kind());
         self.show(world, actor, Outcome::Swing, kind);
-        self.log_attack(world, Entry::new(world, "swing", actor, kind, &self.present_view(world, actor)));
+        self.log_attack(world, Attempt::Swing, actor, kind, &self.present_view(world, actor));
         Ok(())
     }
 

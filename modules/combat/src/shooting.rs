@@ -12,7 +12,7 @@ use crate::attack::Reason;
 use crate::bullets::Bullet;
 use crate::damage::{Blow, DamageSource};
 use crate::hands::Held;
-use crate::log::Entry;
+use crate::log::Attempt;
 use crate::rewind::{self, View};
 use crate::state::Field;
 use crate::tuning::{Attachment, Firearm, Mode};
@@ -168,10 +168,7 @@ impl Combat {
             rewind::trace(world, shot.shooter, shot.view.lag_frames, line, range_m, 0.0)
         };
         let sighted = if let Sighting::Body(id, _) = trace(world, crosshair) { Some(id) } else { None };
-        self.log_attack(
-            world,
-            Entry { sighted, ..Entry::new(world, "shot", shot.shooter, Some(shot.gun), &shot.view) },
-        );
+        self.log_attack(world, Attempt::Shot(sighted), shot.shooter, Some(shot.gun), &shot.view);
 
         let eye = world.actors[shot.shooter].motion().eye();
         let mut blows: Vec<Blow> = Vec::new();

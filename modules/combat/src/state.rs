@@ -1,8 +1,6 @@
 //! What combat keeps on bodies, items and the world. Only a weapon's state outlasts a restart.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
-
 use std::time::Duration;
 
 use lambeer_sim::motion::Burst;
@@ -12,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Combat;
 use crate::bullets::Bullet;
 use crate::handling::Task;
-use crate::log::{Entry, Totals};
+use crate::log::Totals;
 use crate::melee::Swing;
 
 /// A body's part in a fight. Arrays are by hand.
@@ -30,11 +28,10 @@ pub(crate) struct Fighter {
     pub(crate) logged: (u32, Vec<&'static str>),
 }
 
-/// Shots in the air, and the log.
+/// Shots in the air, and the counts for everybody.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Field {
     pub(crate) bullets: Vec<Bullet>,
-    pub(crate) log: VecDeque<Entry>,
     pub(crate) totals: Totals,
 }
 

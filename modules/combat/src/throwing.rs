@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::attack::{Reason, TOO_MUCH_LITTER};
 use crate::damage::{Blow, DamageSource};
 use crate::hands::Held;
-use crate::log::Entry;
+use crate::log::Attempt;
 use crate::rewind::{self, View};
 use crate::{Combat, bullets};
 
@@ -63,7 +63,7 @@ impl Combat {
         self.fighter_mut(world, actor).ready_at =
             [now + row.windup_s.duration() + row.recovery_s.duration(); 2];
         self.show(world, actor, Outcome::Throw, Some(kind));
-        self.log_attack(world, Entry::new(world, "throw", actor, Some(kind), view));
+        self.log_attack(world, Attempt::Throw, actor, Some(kind), view);
         Ok(())
     }
 

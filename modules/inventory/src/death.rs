@@ -32,6 +32,7 @@ impl Inventory {
         let yaw_degrees = world.actors[actor].controls().input.yaw_degrees();
         let corpse =
             world.spawn(CORPSE, position.with_y(world.map().geometry.floor_at(position)), yaw_degrees);
+        world.set_owner(corpse, actor);
         let LastAttacker(attacker) = std::mem::take(world.actors[actor].scratch.get_mut());
         let is_in_the_fight = |at| world.clock().now() <= at + self.tuning.leaving.fight_s.duration();
         let killer = attacker.filter(|(_, at)| is_in_the_fight(*at)).map(|(attacker, _)| attacker);

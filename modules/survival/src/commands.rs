@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::Survival;
 
 pub(crate) fn declare(setup: &mut Setup<Survival>) {
-    let cheat = Command::cheat;
+    let cheat = |name, help| Command::cheat(name, help).even_offline();
     setup.player_command(cheat("Survival Bleed", "Starts Bleeding."), (), |survival, world, id, ()| {
         injure(world, id, "bleeding", survival.bleeding)
     });

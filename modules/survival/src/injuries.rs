@@ -24,7 +24,7 @@ impl Survival {
         ];
         for (injury, from_damage, chance) in injuries {
             if hit.damage >= *from_damage && world.roll(self.dice, *chance) {
-                world.apply_effect(hit.victim, injury);
+                world.wound(hit, injury);
             }
         }
     }

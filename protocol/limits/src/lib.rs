@@ -9,8 +9,12 @@
 mod bounded_map;
 mod eviction_queue;
 mod network;
+#[cfg(feature = "shared")]
+mod rate_limiter;
 
 #[cfg(feature = "shared")]
 pub use bounded_map::BoundedMap;
 pub use eviction_queue::EvictionQueue;
 pub use network::network_of;
+#[cfg(feature = "shared")]
+pub use rate_limiter::RateLimiter;

@@ -24,7 +24,7 @@ pub struct Request {
     pub line: String,
     /// The address that the command came from, for the audit log.
     pub from: SocketAddr,
-    /// The index of the password that they logged in with.
+    /// The number of the account that they logged in to.
     pub account: usize,
     /// Takes the output, which is cut off after [`MAX_BODY_BYTES`].
     pub reply: oneshot::Sender<String>,

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::command::{Request, run_command};
 use crate::login::Logins;
 use crate::packet::{self, Decoder, Packet, REFUSED_ID, kind};
 use crate::slots::Slot;
+use crate::{Feed, web};
 
 /// How long a client may take to log in, to finish a packet, or to make room for a reply.
 pub const STALL_TIMEOUT: Duration = Duration::from_secs(10);
@@ -26,22 +27,35 @@ const END_MARKER: [u8; 4] = [0, 1, 0, 0];
 pub(crate) struct Connection<S> {
     pub(crate) stream: S,
     pub(crate) from: SocketAddr,
-    /// The index of the password that the client gave. It means nothing before the login.
+    /// The account whose password the client gave. It means nothing before the login.
     pub(crate) account: usize,
     pub(crate) decoder: Decoder,
     pub(crate) slot: Slot,
     pub(crate) logins: Arc<Logins>,
+    pub(crate) feed: Feed,
     pub(crate) requests: mpsc::Sender<Request>,
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     /// Talks until the connection is over, and returns why. Nothing is read while a packet is being
     /// answered, so replies keep their order and none pile up for a client that has stopped reading.
-    pub(crate) async fn run(&mut self) -> io::Result<()> {
-        let first = timeout(STALL_TIMEOUT, self.receive()).await??;
+    pub(crate) async fn run(mut self) -> io::Result<()> {
+        let deadline = Instant::now() + STALL_TIMEOUT;
+        while self.decoder.unread().len() < web::OPENING.len() {
+            timeout_at(deadline, self.read_more()).await??;
+        }
+        if self.decoder.unread().starts_with(web::OPENING) {
+            return self.run_web(deadline).await;
+        }
+        let first = timeout_at(deadline, self.receive()).await??;
         self.log_in(first).await?;
+        let logins = self.logins.clone();
         loop {
-            let packet = self.receive().await?;
+            let packet = tokio::select! {
+                biased;
+                () = logins.revoked(self.account) => return Err(io::ErrorKind::PermissionDenied.into()),
+                packet = self.receive() => packet?,
+            };
             self.slot.heard_admin();
             self.answer(packet).await?;
         }

@@ -1,10 +1,12 @@
 //! Checks passwords, and slows down whoever guesses them.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
 use lambeer_limits::{BoundedMap, network_of};
 use subtle::ConstantTimeEq;
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 /// Failed logins after which an address is refused, whatever it sends, for the rest of its window.
@@ -30,33 +32,99 @@ impl Failures {
     }
 }
 
+/// What one password admits to.
+#[derive(Clone, Default)]
+pub struct Login {
+    /// An empty one lets nobody in.
+    pub password: String,
+    /// The kinds of [`Event`](crate::Event) that the account is told of.
+    pub event_kinds: Vec<&'static str>,
+    /// Whether the account may see where players are.
+    pub sees_players: bool,
+}
+
+impl Login {
+    /// The time taken follows the length of what was offered, and not how much of it is right.
+    fn has_password(&self, offered: &[u8]) -> bool {
+        let password = self.password.as_bytes();
+        let pairs = offered.iter().zip(password.iter().cycle());
+        let same = pairs.fold(offered.len().ct_eq(&password.len()), |same, (a, b)| same & a.ct_eq(b));
+        bool::from(same) && !password.is_empty()
+    }
+}
+
+/// Who is trying a password.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Guesser {
+    /// A program at this network.
+    Direct(IpAddr),
+    /// Another site's page, in a browser at this network. Its failures are counted apart, or any page that an admin
+    /// visits could lock them out.
+    ForeignPage(IpAddr),
+}
+
 /// The passwords, and who has failed to give one. Every port that takes them shares one of these, or each
 /// would give a guesser a fresh allowance.
 pub struct Logins {
-    passwords: Vec<String>,
-    failures: BoundedMap<IpAddr, Failures>,
+    accounts: watch::Sender<BTreeMap<usize, Login>>,
+    failures: BoundedMap<Guesser, Failures>,
 }
 
 impl Logins {
     /// An account is an index into `passwords`. An empty password lets nobody in.
     pub fn new(passwords: Vec<String>) -> Self {
-        Self { passwords, failures: BoundedMap::new(MAX_TRACKED_ADDRESSES) }
+        let accounts =
+            passwords.into_iter().map(|password| Login { password, ..Login::default() }).enumerate();
+        Self {
+            accounts: watch::Sender::new(accounts.collect()),
+            failures: BoundedMap::new(MAX_TRACKED_ADDRESSES),
+        }
+    }
+
+    /// Replaces the accounts. Whoever is logged in under a number that is gone is logged out, so a number must never be
+    /// given to another account.
+    pub fn replace(&self, accounts: BTreeMap<usize, Login>) {
+        self.accounts.send_replace(accounts);
+    }
+
+    /// Returns whether an account exists, and passes a test.
+    pub fn allows(&self, account: usize, test: impl FnOnce(&Login) -> bool) -> bool {
+        self.accounts.borrow().get(&account).is_some_and(test)
+    }
+
+    /// Resolves once an account is gone.
+    pub(crate) async fn revoked(&self, account: usize) {
+        self.accounts.subscribe().wait_for(|accounts| !accounts.contains_key(&account)).await.ok();
     }
 
     /// Returns the account that `address` may come in as. `offered` is `None` if it sent something other than a login.
     ///
     /// Success clears nothing, or a script that logs in often would give its neighbours endless guesses.
     pub fn attempt(&self, address: IpAddr, offered: Option<&[u8]>) -> Option<usize> {
+        self.attempt_as(Guesser::Direct, address, offered)
+    }
+
+    pub(crate) fn attempt_as(
+        &self,
+        guesser: fn(IpAddr) -> Guesser,
+        address: IpAddr,
+        offered: Option<&[u8]>,
+    ) -> Option<usize> {
         let network = network_of(address);
-        if self.is_throttled(network) {
+        if self.is_throttled(Guesser::Direct(network)) || self.is_throttled(guesser(network)) {
             return None;
         }
         // Every password is compared, so the time taken does not say which one matched.
         let accepted = offered.and_then(|offered| {
-            (0..self.passwords.len()).filter(|account| self.is_password(*account, offered)).min()
+            let accounts = self.accounts.borrow();
+            accounts
+                .iter()
+                .filter(|(_, login)| login.has_password(offered))
+                .map(|(account, _)| *account)
+                .min()
         });
         if accepted.is_none() {
-            match self.count_failure(network) {
+            match self.count_failure(guesser(network)) {
                 MAX_FAILURES => {
                     tracing::warn!(%address, "too many failed admin logins; refusing it for a while")
                 }
@@ -67,25 +135,17 @@ impl Logins {
         accepted
     }
 
-    /// The time taken follows the length of what was offered, and not how much of it is right.
-    fn is_password(&self, account: usize, offered: &[u8]) -> bool {
-        let password = self.passwords[account].as_bytes();
-        let pairs = offered.iter().zip(password.iter().cycle());
-        let same = pairs.fold(offered.len().ct_eq(&password.len()), |same, (a, b)| same & a.ct_eq(b));
-        bool::from(same) && !password.is_empty()
-    }
-
-    fn is_throttled(&self, network: IpAddr) -> bool {
+    fn is_throttled(&self, guesser: Guesser) -> bool {
         self.failures
-            .get(&network)
+            .get(&guesser)
             .is_some_and(|failures| failures.count >= MAX_FAILURES && !failures.have_lapsed())
     }
 
-    fn count_failure(&self, network: IpAddr) -> u32 {
+    fn count_failure(&self, guesser: Guesser) -> u32 {
         let add_one = |earlier: Option<Failures>| match earlier.filter(|failures| !failures.have_lapsed()) {
             Some(failures) => Failures { count: failures.count + 1, ..failures },
             None => Failures { since: Instant::now(), count: 1 },
         };
-        self.failures.update(network, add_one).count
+        self.failures.update(guesser, add_one).count
     }
 }

@@ -62,6 +62,11 @@ impl Decoder {
         self.filled_bytes > 0
     }
 
+    /// Returns what has been read and not yet taken.
+    pub(crate) fn unread(&self) -> &[u8] {
+        &self.buffer[..self.filled_bytes]
+    }
+
     /// Returns where to read into. It is never empty once [`Self::take_packet`] has returned `None`.
     pub(crate) fn space(&mut self) -> &mut [u8] {
         &mut self.buffer[self.filled_bytes..]

@@ -10,6 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
+use crate::Feed;
 use crate::command::Request;
 use crate::connection::Connection;
 use crate::login::Logins;
@@ -26,7 +27,14 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(250);
 ///
 /// An empty password lets nobody in.
 pub async fn serve(listener: TcpListener, passwords: Vec<String>, requests: mpsc::Sender<Request>) {
-    serve_until(listener, Arc::new(Logins::new(passwords)), requests, std::future::pending()).await;
+    serve_until(
+        listener,
+        Arc::new(Logins::new(passwords)),
+        Feed::default(),
+        requests,
+        std::future::pending(),
+    )
+    .await;
 }
 
 /// Serves RCON until `stop` resolves, and then stops gently (see [`Server::stop`]). `logins` can be shared with
@@ -34,10 +42,11 @@ pub async fn serve(listener: TcpListener, passwords: Vec<String>, requests: mpsc
 pub async fn serve_until(
     listener: TcpListener,
     logins: Arc<Logins>,
+    feed: Feed,
     requests: mpsc::Sender<Request>,
     stop: impl Future<Output = ()>,
 ) {
-    let mut server = Server::sharing(logins, requests);
+    let mut server = Server::sharing(logins, feed, requests);
     let mut stop = pin!(stop);
     loop {
         tokio::select! {
@@ -70,6 +79,7 @@ async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
 /// The listener without its socket, for any kind of stream. Dropping it closes every connection.
 pub struct Server {
     logins: Arc<Logins>,
+    feed: Feed,
     requests: mpsc::Sender<Request>,
     slots: Slots,
     tasks: JoinSet<()>,
@@ -78,11 +88,12 @@ pub struct Server {
 impl Server {
     /// Makes a server that has no connections yet. An account is an index into `passwords`.
     pub fn new(passwords: Vec<String>, requests: mpsc::Sender<Request>) -> Self {
-        Self::sharing(Arc::new(Logins::new(passwords)), requests)
+        Self::sharing(Arc::new(Logins::new(passwords)), Feed::default(), requests)
     }
 
-    fn sharing(logins: Arc<Logins>, requests: mpsc::Sender<Request>) -> Self {
-        Self { logins, requests, slots: Slots::default(), tasks: JoinSet::new() }
+    /// Makes a server whose accounts can be changed, and whose WebRCON clients listen to `feed`.
+    pub fn sharing(logins: Arc<Logins>, feed: Feed, requests: mpsc::Sender<Request>) -> Self {
+        Self { logins, feed, requests, slots: Slots::default(), tasks: JoinSet::new() }
     }
 
     /// Starts serving `stream` on the current runtime.
@@ -93,8 +104,9 @@ impl Server {
         let (slot, eviction) = self.slots.take(from.ip());
         let logins = self.logins.clone();
         let requests = self.requests.clone();
-        let mut connection =
-            Connection { stream, from, account: 0, decoder: Decoder::new(), slot, logins, requests };
+        let feed = self.feed.clone();
+        let connection =
+            Connection { stream, from, account: 0, decoder: Decoder::new(), slot, logins, feed, requests };
         self.tasks.spawn(async move {
             tokio::select! {
                 biased;

@@ -88,6 +88,16 @@ settings! {
         keep: u32 = whole(1..=10_000),
     }
 
+    /// The record of what has happened, for admins.
+    history: History {
+        /// The size beyond which the oldest entries go; 0 keeps a little in memory, and nothing on the disk.
+        max_mb: u32 = whole(0..=1_000_000),
+        /// The age at which an entry goes.
+        keep_days: u32 = whole(1..=36_500),
+        /// How long a player's address is kept; 0 for not at all.
+        address_days: u32 = whole(0..=36_500),
+    }
+
     /// The record from which a run can be replayed.
     journal: Journal {
         /// The size at which a run's journal ends; 0 for none.
@@ -95,6 +105,7 @@ settings! {
         /// How many runs' journals are kept.
         keep: u32 = whole(1..=10_000),
     }
+
     /// Which parts of the game run.
     modules: Modules {
         /// The names of the modules that do not run.

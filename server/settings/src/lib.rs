@@ -18,7 +18,7 @@ mod text;
 
 pub use allowed::LogFormat;
 pub use error::SettingsError;
-pub use keys::{Game, Http, Log, Modules, Query, Rcon, Settings, World};
+pub use keys::{Game, History, Http, Log, Modules, Query, Rcon, Settings, World};
 pub use lambeer_layers::RuleLayer;
 pub use load::{Sources, Survey};
 pub use merged::Setting;

@@ -10,6 +10,7 @@ use std::thread::JoinHandle;
 
 pub(super) use allow_list::{AllowList, Allowed};
 use anyhow::{Context, Result};
+pub(crate) use ban::without_addresses;
 pub(super) use ban::{Ban, Banned, now_s};
 use lambeer_sim::{Identity, World};
 use serde::{Deserialize, Serialize};
@@ -83,6 +84,16 @@ impl Access {
     /// Returns the ban that keeps a player out, if any does.
     pub(super) fn ban_on(&self, identity: Option<Identity>, address: Option<IpAddr>) -> Option<&Arc<Ban>> {
         self.bans.iter().find(|ban| ban.banned.covers(identity, address) && ban.is_in_force())
+    }
+
+    /// Erases where a banned key was last seen. The ban stays.
+    pub(super) fn forget_address(&mut self, identity: Identity) {
+        let has_one =
+            |ban: &&mut Arc<Ban>| ban.banned == Banned::Identity(identity) && ban.last_address.is_some();
+        if let Some(ban) = self.bans.iter_mut().find(has_one) {
+            Arc::make_mut(ban).last_address = None;
+            self.save();
+        }
     }
 
     /// Begins to write the lists as they are now, and goes on trying until that works.

@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use lambeer_limits::network_of;
+use lambeer_limits::{RateLimiter, network_of};
 use lambeer_settings::Settings;
 use lambeer_sim::events::{Forgotten, Join, Joined};
 use lambeer_sim::{ActorId, Refusal, Setup, World};
 use subtle::ConstantTimeEq;
 
 use super::Access;
-use super::rate_limiter::RateLimiter;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(60 * 60);
@@ -26,6 +25,8 @@ pub(super) struct Admission {
     joins: RateLimiter<IpAddr>,
     new_characters: RateLimiter<IpAddr>,
     wrong_passwords: RateLimiter<IpAddr>,
+    /// The amounts that those three were made with.
+    rates: [u32; 3],
     /// Where each player last joined from in this run.
     addresses: RefCell<HashMap<ActorId, IpAddr>>,
 }
@@ -42,18 +43,34 @@ impl Admission {
             joins: RateLimiter::new(game.joins_per_minute, MINUTE),
             new_characters: RateLimiter::new(game.new_characters_per_hour, HOUR),
             wrong_passwords: RateLimiter::new(game.wrong_passwords_per_minute, MINUTE),
+            rates: [game.joins_per_minute, game.new_characters_per_hour, game.wrong_passwords_per_minute],
             addresses: RefCell::default(),
         }
     }
 
+    /// Takes reloaded settings. What each address has used up is remembered, unless a rate has changed.
+    pub(super) fn apply(&mut self, settings: &Settings) {
+        let old = std::mem::replace(self, Self::new(settings));
+        self.addresses = old.addresses;
+        if old.rates == self.rates {
+            self.joins = old.joins;
+            self.new_characters = old.new_characters;
+            self.wrong_passwords = old.wrong_passwords;
+        }
+    }
+
     /// Makes every join pass the checks and lists that `find` returns, and counts those that succeed.
-    pub(super) fn declare<M: 'static>(setup: &mut Setup<M>, find: fn(&M) -> (&Self, &RefCell<Access>)) {
+    pub(super) fn declare<M: 'static>(
+        setup: &mut Setup<M>,
+        find: fn(&M) -> (&RefCell<Self>, &RefCell<Access>),
+    ) {
         setup.review(move |module, world, join: &mut Join| {
             let (admission, access) = find(module);
-            admission.review(&access.borrow(), world, join)
+            admission.borrow().review(&access.borrow(), world, join)
         });
         setup.on(move |module, world, joined: &Joined| {
             let (admission, access) = find(module);
+            let admission = admission.borrow();
             admission.count(world, joined);
             admission
                 .addresses
@@ -66,7 +83,7 @@ impl Admission {
             }
         });
         setup.on(move |module, _, forgotten: &Forgotten| {
-            find(module).0.addresses.borrow_mut().remove(&forgotten.actor);
+            find(module).0.borrow().addresses.borrow_mut().remove(&forgotten.actor);
         });
     }
 

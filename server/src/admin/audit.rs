@@ -9,10 +9,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
+use lambeer_limits::RateLimiter;
 use lambeer_sim::commands::Reply;
 use serde_json::{Value, json};
 
-use super::rate_limiter::RateLimiter;
 use crate::disk;
 
 /// At this size a file is set aside as `NAME.log.1`, in place of the one before.

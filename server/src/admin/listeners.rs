@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
-use lambeer_rcon::{Logins, Request};
+use lambeer_rcon::{Feed, Logins, Request};
 use lambeer_settings::Settings;
 use quinn_udp::UdpSocketState;
 use tokio::net::{TcpListener, UdpSocket};
@@ -17,6 +17,12 @@ use crate::telemetry::Exporter;
 
 /// How many commands wait for the world's thread. More are refused.
 const MAX_QUEUED_COMMANDS: usize = 256;
+
+/// Who may log in to the admin ports, and what they can listen to there.
+pub(crate) struct Entrance {
+    pub(crate) logins: Arc<Logins>,
+    pub(crate) feed: Feed,
+}
 
 pub(crate) struct Listeners {
     pub(crate) rcon: SocketAddr,
@@ -29,7 +35,7 @@ pub(crate) struct Listeners {
 impl Listeners {
     pub(crate) fn start(
         settings: &Settings,
-        passwords: Vec<String>,
+        Entrance { logins, feed }: Entrance,
         console: Console,
         exporter: Exporter,
         world_status: WorldStatus,
@@ -56,13 +62,11 @@ impl Listeners {
         let (stop, stopped) = oneshot::channel();
 
         runtime.spawn(forward(from_admins, console, signalled, to_world));
-        let accounts = passwords.len();
-        let logins = Arc::new(Logins::new(passwords));
-        let dashboard = dashboard::routes(accounts, logins.clone(), requests.clone(), world_status.clone());
+        let dashboard = dashboard::routes(logins.clone(), requests.clone(), world_status.clone());
         runtime.spawn(http::serve(http_port, exporter, world_status, dashboard));
         runtime.spawn(responder.serve(query_port, query_state));
         let rcon_server =
-            lambeer_rcon::serve_until(rcon_port, logins, requests, async { drop(stopped.await) });
+            lambeer_rcon::serve_until(rcon_port, logins, feed, requests, async { drop(stopped.await) });
         let thread =
             std::thread::Builder::new().name("admin".into()).spawn(move || runtime.block_on(rcon_server))?;
         Ok((Self { rcon, http, query, stop, thread }, for_the_world))

@@ -30,9 +30,7 @@ const TOKEN_PERIOD_S: u64 = 30;
 pub struct Responder {
     name: String,
     map: String,
-    max_players: u32,
     game_port: u16,
-    has_password: bool,
     rules: Vec<(&'static str, String)>,
     world_status: WorldStatus,
     key: RandomState,
@@ -46,24 +44,12 @@ impl Responder {
         let rules = vec![
             ("tick_rate", game.tick_rate.to_string()),
             ("view_distance_m", game.view_distance_m.to_string()),
-            ("cheats", settings.rcon.cheats.to_string()),
         ];
         let name = game.name.clone();
         let map = map.to_owned();
         let key = RandomState::new();
         let started = Instant::now();
-        Self {
-            name,
-            map,
-            max_players: game.max_players,
-            has_password: game.password.is_some(),
-            game_port,
-            rules,
-            world_status,
-            key,
-            started,
-            splits: 0,
-        }
+        Self { name, map, game_port, rules, world_status, key, started, splits: 0 }
     }
 
     /// Makes a responder for an empty server with the default settings, for the fuzzer.
@@ -148,12 +134,13 @@ impl Responder {
         [self.name.as_str(), &self.map, "lambeer", "Lambeer"].into_iter().for_each(|text| string(text, out));
         let app_id = 0_u16;
         let bots = 0;
-        let password = self.has_password.into();
+        let terms = self.world_status.terms();
+        let password = terms.has_password.into();
         let vac = 0;
         out.extend(app_id.to_le_bytes());
         out.extend([
             count(self.world_status.online()),
-            count(self.max_players as usize),
+            count(terms.max_players as usize),
             bots,
             b'd',
             system,
@@ -180,8 +167,13 @@ impl Responder {
 
     fn rules(&self, _: Instant, out: &mut Vec<u8>) {
         out.push(b'E');
-        out.extend((self.rules.len() as u16).to_le_bytes());
-        self.rules.iter().flat_map(|(name, value)| [name, value.as_str()]).for_each(|text| string(text, out));
+        let cheats = ("cheats", self.world_status.terms().allows_cheats.to_string());
+        out.extend((self.rules.len() as u16 + 1).to_le_bytes());
+        self.rules
+            .iter()
+            .chain([&cheats])
+            .flat_map(|(name, value)| [name, value.as_str()])
+            .for_each(|text| string(text, out));
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use lambeer_settings::Settings;
 use lambeer_sim::{Actor, ActorId, Map, Stat, Vec3, World};
 
 /// A world that has not published for this long has stalled. It publishes twice a second.
@@ -39,8 +40,28 @@ impl Marker {
     }
 }
 
+/// The settings that server browsers are shown, and that `reload` can change.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Terms {
+    pub(super) max_players: u32,
+    pub(super) has_password: bool,
+    pub(super) allows_cheats: bool,
+}
+
+impl Terms {
+    pub(super) fn of(settings: &Settings) -> Self {
+        let game = &settings.game;
+        Self {
+            max_players: game.max_players,
+            has_password: game.password.is_some(),
+            allows_cheats: settings.rcon.cheats,
+        }
+    }
+}
+
 #[derive(Default)]
 struct Published {
+    terms: Terms,
     at: Option<Instant>,
     /// Each name, and since when its player has been online.
     players: BTreeMap<ActorId, (String, Instant)>,
@@ -93,7 +114,16 @@ impl WorldStatus {
 
     /// Says that the world is no longer running.
     pub(crate) fn mark_stopped(&self) {
-        *self.lock() = Published::default();
+        let mut published = self.lock();
+        *published = Published { terms: published.terms, ..Published::default() };
+    }
+
+    pub(super) fn publish_terms(&self, terms: Terms) {
+        self.lock().terms = terms;
+    }
+
+    pub(super) fn terms(&self) -> Terms {
+        self.lock().terms
     }
 
     /// Returns whether the world has started, and not stopped.

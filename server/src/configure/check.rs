@@ -5,7 +5,7 @@ use lambeer_sim::{Blueprint, Game};
 use tracing::subscriber::{NoSubscriber, with_default};
 
 use super::Configuration;
-use crate::admin::{Access, Accounts};
+use crate::admin::{self, Access, Accounts};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::{Modules, launch, store};
@@ -35,6 +35,7 @@ fn check_files(
 ) -> Result<(), Failure> {
     let new_game = |mut blueprint: Blueprint| {
         blueprint.is_strict = is_strict;
+        blueprint.host = Some(admin::command_names());
         Game::new(blueprint)
     };
     let game = match launch::blueprint(settings, modules.plugins()) {
@@ -46,6 +47,9 @@ fn check_files(
             with_default(NoSubscriber::new(), || new_game(stand_in))
         }
     };
+    let password = settings.rcon.password.clone().or_else(|| data.password().ok());
+    let accounts = Accounts::load(data, password.unwrap_or_default())
+        .and_then(|accounts| game.as_ref().map_or(Ok(()), |game| accounts.check(game.world())));
     match game {
         // After any mistake, this may not be the map that was meant.
         Ok(game) if found.is_empty() => {
@@ -55,8 +59,7 @@ fn check_files(
         Err(error) => found.push(Failure::settings(error)),
     }
     found.extend(launch::supplied_identity(settings).and_then(Result::err));
-    let password = settings.rcon.password.clone().or_else(|| data.password().ok());
-    found.extend(Accounts::load(data, password.unwrap_or_default()).err().map(Failure::settings));
+    found.extend(accounts.err().map(Failure::settings));
     found.extend(Access::load(data).err().map(Failure::from));
 
     let all = anyhow::Error::msg(found.iter().map(message).collect::<Vec<_>>().join("\n"));

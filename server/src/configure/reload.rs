@@ -6,55 +6,130 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use lambeer_settings::{Setting, Settings};
+use lambeer_settings::Settings;
 use lambeer_sim::Map;
 use lambeer_sim::commands::{Outcome, Reply};
+use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{PreparedRules, RulesInForce};
 use lambeer_transport::Link;
 use serde_json::json;
 
 use super::Configuration;
+use crate::admin::{Accounts, ServerState};
+use crate::data_dir::DataDir;
 use crate::host::Host;
 
-/// New rules that have been read and checked.
+/// The settings that a reload puts in force. Any other needs a restart.
+const LIVE: [&str; 13] = [
+    "game.password",
+    "game.max_players",
+    "game.reserved_slots",
+    "game.allow_list_only",
+    "game.max_per_address",
+    "game.joins_per_minute",
+    "game.new_characters_per_hour",
+    "game.wrong_passwords_per_minute",
+    "rcon.password",
+    "rcon.cheats",
+    "history.max_mb",
+    "history.keep_days",
+    "history.address_days",
+];
+
+/// New rules, accounts and settings that have been read and checked.
 pub(crate) struct PreparedReload {
     rules: PreparedRules,
-    /// The settings that have been edited, and need a restart.
+    accounts: Accounts,
+    /// The settings that will be in force.
+    configuration: Configuration,
+    /// The keys of the settings that have been edited, and will be applied.
+    applied: Vec<&'static str>,
+    /// Those that have been edited, and need a restart.
     waiting: Vec<&'static str>,
 }
 
 impl Configuration {
     /// Reads every source again, and checks the rules by building the modules with them.
-    pub(crate) fn prepare_reload(&self, in_force: RulesInForce) -> Result<PreparedReload, String> {
+    pub(crate) fn prepare_reload(
+        mut self,
+        in_force: RulesInForce,
+        data: &DataDir,
+    ) -> Result<PreparedReload, String> {
         let (settings, explained) = Settings::load_again(&self.sources).map_err(unchanged)?;
         let rules = in_force.prepare(self.modules.plugins(), settings.rules.clone()).map_err(unchanged)?;
-        let is_waiting = |(was, now): &(&Setting, &Setting)| match was.key {
-            "world.rules" => false,
-            "world.map" if map_stamps(&settings) != self.map_stamps => true,
-            _ => was.differs_from(now),
-        };
-        let waiting: Vec<_> =
-            self.explained.iter().zip(&explained).filter(is_waiting).map(|(was, _)| was.key).collect();
-        Ok(PreparedReload { rules, waiting })
+        let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok);
+        let accounts = password.and_then(|password| Accounts::load(data, password));
+        let accounts = accounts.map_err(|error| unchanged(format!("{error:#}")))?;
+
+        // Only a start decides whether the history has a file.
+        let keeps_its_store = (settings.history.max_mb == 0) == (self.settings.history.max_mb == 0);
+        let mut applied = Vec::new();
+        let mut waiting = Vec::new();
+        for (was, now) in self.explained.iter_mut().zip(explained) {
+            match was.key {
+                "world.rules" => {}
+                "world.map" if map_stamps(&settings) != self.map_stamps => waiting.push(was.key),
+                _ if !was.differs_from(&now) => {}
+                key if LIVE.contains(&key) && (key != "history.max_mb" || keeps_its_store) => {
+                    applied.push(key);
+                    *was = now;
+                }
+                key => waiting.push(key),
+            }
+        }
+        take_live(&mut self.settings, settings, keeps_its_store);
+        Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting })
     }
 }
 
+/// Copies the settings that [`LIVE`] lists.
+fn take_live(in_force: &mut Settings, new: Settings, keeps_its_store: bool) {
+    let game = &mut in_force.game;
+    game.password = new.game.password;
+    game.max_players = new.game.max_players;
+    game.reserved_slots = new.game.reserved_slots;
+    game.allow_list_only = new.game.allow_list_only;
+    game.max_per_address = new.game.max_per_address;
+    game.joins_per_minute = new.game.joins_per_minute;
+    game.new_characters_per_hour = new.game.new_characters_per_hour;
+    game.wrong_passwords_per_minute = new.game.wrong_passwords_per_minute;
+    in_force.rcon.password = new.rcon.password;
+    in_force.rcon.cheats = new.rcon.cheats;
+    let max_mb = if keeps_its_store { new.history.max_mb } else { in_force.history.max_mb };
+    in_force.history = lambeer_settings::History { max_mb, ..new.history };
+}
+
 impl PreparedReload {
-    /// Puts the rules in force, and says what changed and what did not.
-    pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, now: Instant) -> Outcome {
-        let Self { rules, waiting } = self;
+    /// Puts it all in force, and says what changed and what did not.
+    pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
+        let Self { rules, accounts, configuration, applied, waiting } = self;
+        accounts.check(host.game.world()).map_err(unchanged)?;
         let changes = host.apply_rules(now, rules).map_err(unchanged)?;
+        host.set_max_players(configuration.settings.game.max_players as usize);
+        host.game.allow_cheats(configuration.settings.rcon.cheats);
+        let accounts = state.accounts.borrow_mut().replace(accounts);
+        state.configuration.replace(configuration);
+        state.spread_settings(host.game.world());
+
         let mut lines = vec![match changes.len() {
             0 => "reloaded: no rule changed".to_owned(),
             1 => "reloaded: 1 rule changed".to_owned(),
             count => format!("reloaded: {count} rules changed"),
         }];
-        lines.extend((!waiting.is_empty()).then(|| format!("these need a restart: {}", waiting.join(", "))));
+        let lists = [
+            ("these need a restart", waiting.join(", ")),
+            ("settings applied", applied.join(", ")),
+            ("accounts", accounts.join(", ")),
+        ];
+        lines.extend(
+            lists.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
+        );
+        tracing::info!("{}", lines.join("; "));
         lines.extend(
             changes.iter().map(|change| format!("{} {} -> {}", change.key, change.before, change.after)),
         );
-        tracing::info!("{}", lines[0]);
-        Ok(Reply::new(lines.join("\n"), json!({ "changed": changes, "needs_restart": waiting })))
+        let json = json!({ "changed": changes, "needs_restart": waiting, "settings": applied, "accounts": accounts });
+        Ok(Reply::new(lines.join("\n"), json))
     }
 }
 

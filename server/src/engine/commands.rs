@@ -4,18 +4,22 @@ use std::time::Instant;
 
 use lambeer_rcon::Request;
 use lambeer_sim::commands::{Outcome, Reply};
+use lambeer_sim::history::Entry;
 use lambeer_sim::host::Answer;
+use lambeer_sim::host::prelude::*;
 use serde_json::json;
 use tokio::sync::oneshot;
 
 use super::Engine;
 use super::pending_reply::{PendingReply, Work};
 use super::queries::REPLY_DEADLINE;
-use crate::admin::{Accounts, Deferred};
+use crate::admin::{Accounts, Deferred, without_addresses};
 
 /// A command that has been accepted, and whose outcome is not known yet.
 pub(super) struct PendingCommand {
     request: Request,
+    /// The name of their account, which a reload may remove.
+    admin: String,
     answer: Answer,
     /// When to say that it goes on, unless that has been said.
     reassure_at: Option<Instant>,
@@ -35,25 +39,29 @@ impl PendingCommand {
 
 impl Engine {
     pub(super) fn command(&mut self, request: Request) {
-        if self.state.accounts.leaks(request.account, &request.line) {
+        let Some(caller) = self.state.accounts.borrow().caller(request.account) else {
+            return drop(
+                request.reply.send("error: your account was changed or removed; log in again".into()),
+            );
+        };
+        if self.state.accounts.borrow().leaks(request.account, &request.line) {
             let refusal = "error: that line holds a password, so it was neither run nor recorded";
             return drop(request.reply.send(refusal.into()));
         }
         let Some(request) = self.query(request) else { return };
-        self.state.account.set(request.account);
-        let role = self.state.accounts.get(request.account).role;
-        let answer = self.host.command_as(Instant::now(), role, &request.line);
+        let admin = caller.account.clone();
+        let answer = self.host.command_as(Instant::now(), caller, &request.line);
         let work = match self.state.deferred.take() {
             Some(Deferred::Reload(kind)) => {
                 let reassure_at = Some(Instant::now() + REPLY_DEADLINE);
-                return self.queue_reload(kind, PendingCommand { request, answer, reassure_at });
+                return self.queue_reload(kind, PendingCommand { request, admin, answer, reassure_at });
             }
             Some(Deferred::Save) => Work::Save(self.saver.request()),
             Some(Deferred::Backup(to)) => Work::Backup(self.saver.request(), to),
             Some(Deferred::Write(thread)) => Work::Write(Some(thread)),
             None => Work::Advance(self.host.game.world().clock().advancing_to()),
         };
-        self.record(&request, &answer);
+        self.record(&request, &admin, &answer);
         match answer.meanwhile {
             Some(meanwhile) => {
                 self.pending_replies.push(PendingReply::new(work, request.reply, answer.text, meanwhile))
@@ -65,25 +73,29 @@ impl Engine {
     /// Records and sends the outcome of a command that had to wait.
     pub(super) fn conclude(
         &mut self,
-        PendingCommand { request, mut answer, .. }: PendingCommand,
+        PendingCommand { request, admin, mut answer, .. }: PendingCommand,
         outcome: Outcome,
     ) {
         answer.conclude(outcome);
-        self.record(&request, &answer);
+        self.record(&request, &admin, &answer);
         if let Err(unheard) = request.reply.send(answer.text) {
             tracing::warn!("{:?} took long, and ended with: {unheard}", request.line);
         }
     }
 
-    fn record(&mut self, request: &Request, answer: &Answer) {
+    fn record(&mut self, request: &Request, admin: &str, answer: &Answer) {
         if answer.is_change {
             let from = match request.account {
                 Accounts::CONSOLE => "standard input".to_owned(),
                 _ => request.from.ip().to_string(),
             };
-            let account = self.state.accounts.get(request.account);
-            self.state.audit.record(&account.name, &from, &request.line, &answer.text);
+            self.state.audit.record(admin, &from, &answer.line, &answer.text);
             self.saver.touch();
+            if !answer.text.starts_with("error:") {
+                let command = without_addresses(answer.line.trim());
+                let entry = Entry::new("admin", format!("{admin} ran: {command}")).player(answer.player);
+                self.host.game.record(entry.with("by", admin));
+            }
         }
     }
 }

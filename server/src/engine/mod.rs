@@ -176,6 +176,10 @@ impl Engine {
             self.heard = (packets, finished);
         }
         self.telemetry.record_frame(finished - started, late, &self.host.game, self.host.driver.traffic());
+        let clock = self.host.game.world().clock();
+        if clock.frame().is_multiple_of(clock.tick_rate()) {
+            self.telemetry.record_history(&self.state.historian().history.health());
+        }
         let overload = self.load.record(finished - started, self.host.game.world().clock().tick_rate());
         self.host.game.set_overload(overload);
         let mut perf = self.state.perf.borrow_mut();

@@ -95,9 +95,10 @@ impl Engine {
 
     fn step_query(&mut self, query: Query) -> Option<Request> {
         let Request { account, line, .. } = &query.request;
-        self.state.account.set(*account);
-        let role = self.state.accounts.get(*account).role;
-        let Some(draft) = self.host.game.query(role, line) else { return Some(query.request) };
+        let caller = self.state.accounts.borrow().caller(*account);
+        let Some(draft) = caller.and_then(|caller| self.host.game.query(caller, line)) else {
+            return Some(query.request);
+        };
         self.queries.carry_on(query, draft);
         None
     }

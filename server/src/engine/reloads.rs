@@ -101,14 +101,14 @@ impl Engine {
     }
 
     fn begin(&mut self, kind: ReloadKind) -> Stage {
-        let configuration = self.state.configuration.clone();
+        let configuration = self.state.configuration.borrow().clone();
+        let data = self.state.data.clone();
         match kind {
             ReloadKind::Reload => {
                 let in_force = self.host.game.rules_in_force();
-                Stage::PreparingRules(thread::spawn(move || configuration.prepare_reload(in_force)))
+                Stage::PreparingRules(thread::spawn(move || configuration.prepare_reload(in_force, &data)))
             }
             ReloadKind::Restart(delay) => {
-                let data = self.state.data.clone();
                 let check = move || {
                     data.check_room()
                         .map_err(|cause| format!("the server would not start again: {cause:#}"))?;
@@ -124,7 +124,8 @@ impl Engine {
     fn carry_on(&mut self, stage: Stage) -> Stage {
         match stage {
             Stage::PreparingRules(thread) if thread.is_finished() => Stage::Done(
-                joined(thread).and_then(|prepared| prepared.apply(&mut self.host, Instant::now())),
+                joined(thread)
+                    .and_then(|prepared| prepared.apply(&mut self.host, &self.state, Instant::now())),
             ),
             Stage::CheckingFiles(delay, thread) if thread.is_finished() => match joined(thread) {
                 Ok(()) => Stage::Saving(delay, self.saver.request()),

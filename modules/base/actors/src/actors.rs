@@ -156,9 +156,15 @@ pub impl Actors {
         self.unsaved.insert(id);
     }
 
-    /// Returns how many names a player owns.
-    fn names_owned(&self, id: ActorId) -> usize {
-        self[id].names.len()
+    /// Returns the names that a player owns, the present one last.
+    fn names_of(&self, id: ActorId) -> &[String] {
+        &self[id].names
+    }
+
+    /// Returns the players who own a name that has `part` in it, in any case.
+    fn with_name_like(&self, part: &str) -> BTreeSet<ActorId> {
+        let part = fold_name(part);
+        self.by_name.iter().filter(|(name, _)| name.contains(&part)).map(|(_, id)| *id).collect()
     }
 
     /// Makes a new actor, away.

@@ -106,6 +106,12 @@ impl Effects {
         self.1.held >> effect.0 & 1 == 1
     }
 
+    /// Returns the world time at which the effect with this id started, if it holds.
+    #[doc(hidden)]
+    pub fn since(&self, id: &str) -> Option<Duration> {
+        self.0.iter().find(|effect| effect.id == id).map(ActiveEffect::since)
+    }
+
     /// Returns whether an effect with this id is active: for one of another module, which may be disabled.
     pub fn has_named(&self, id: &str) -> bool {
         self.0.iter().any(|active| active.known.is_some() && active.id == id)

@@ -49,6 +49,7 @@ pub struct Items {
     pub(crate) rows: Table<ItemId, Item>,
     /// By arrival, and never empty.
     pub(crate) by_place: Table<Place, Vec<ItemId>>,
+    by_kind: Table<Name, BTreeSet<ItemId>>,
     /// The compartments that hold anything. The catalogue cannot say, since it may have lost them.
     pub(crate) compartments: Table<ItemId, BTreeSet<Name>>,
     /// By actor id, as is `carriers`. Every tick reads both for every body.
@@ -132,7 +133,11 @@ impl Items {
 
     /// Returns everything that a holder has, each container before its contents.
     pub fn held_by(&self, holder: Holder) -> Vec<ItemId> {
-        let mut items = self.outermost(holder);
+        self.with_contents(self.outermost(holder))
+    }
+
+    /// Returns some items, and after them all that is inside them.
+    pub(crate) fn with_contents(&self, mut items: Vec<ItemId>) -> Vec<ItemId> {
         let mut next = 0;
         while let Some(id) = items.get(next) {
             let inside = self.inside(*id);
@@ -190,6 +195,11 @@ impl Items {
             recount.before_replacing(&self.rows, id, new.as_ref());
         }
         let old = self.rows.swap_remove(&id);
+        match (&old, &new) {
+            (None, Some(new)) => _ = self.by_kind.entry(new.kind).or_default().insert(id),
+            (Some(old), None) => _ = self.by_kind[&old.kind].remove(&id),
+            _ => {}
+        }
         if let Some(old) = &old {
             let neighbours = &mut self.by_place[&old.place];
             neighbours.retain(|other| *other != id);
@@ -259,6 +269,12 @@ pub impl Items {
         &self.ledger
     }
 
+    /// Returns how many stacks there are of a kind, and the stacks, newest first.
+    fn of_kind(&self, kind: Name) -> (usize, impl Iterator<Item = &Item>) {
+        let ids = self.by_kind.get(&kind);
+        (ids.map_or(0, BTreeSet::len), ids.into_iter().flatten().rev().map(|id| &self[*id]))
+    }
+
     /// Sets an item's stains, for saving, without counting that as a change to what its holder has.
     fn stain_quietly(&mut self, id: ItemId, stains: Stains) {
         self.rows[&id].stains = stains;
@@ -271,6 +287,7 @@ pub impl Items {
             kinds,
             rows: Table::with_capacity_and_hasher(saved.len(), Default::default()),
             by_place: Table::default(),
+            by_kind: Table::default(),
             compartments: Table::default(),
             gear: Vec::new(),
             carriers: Vec::new(),

@@ -81,9 +81,14 @@ impl Ledger {
         &self.totals
     }
 
-    /// Returns the kept entries that name an item, oldest first.
-    pub fn trace(&self, item: ItemId) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |entry| {
+    /// Returns the serial number that the next entry will have.
+    pub fn next_serial(&self) -> u64 {
+        self.totals.entries
+    }
+
+    /// Returns the kept entries that name an item, oldest first, each after its serial number.
+    pub fn trace(&self, item: ItemId) -> impl Iterator<Item = (u64, &Entry)> {
+        self.serials().zip(&self.entries).filter(move |(_, entry)| {
             entry.item == item
                 || matches!(entry.what, What::SplitFrom(other) | What::MergedInto(other) if other == item)
         })

@@ -15,6 +15,7 @@ mod ledger;
 mod recount;
 mod stow;
 mod transaction;
+mod transfer;
 
 pub use audit::{Audit, Balance};
 pub use item::{Holder, Item, ItemId, Place};
@@ -22,6 +23,7 @@ pub use items::{Gear, Items};
 pub use kind::{Compartment, Kind, Kinds, Name};
 pub use ledger::{Entry, Ledger, Totals, What};
 pub use transaction::{Log, Transaction};
+pub use transfer::Transfer;
 
 /// The methods that only the kernel may call. They are in traits that `lambeer-sim` does not re-export, so a module
 /// cannot reach them.
@@ -29,7 +31,7 @@ pub mod internals {
     pub use crate::audit::AuditItems;
     pub use crate::items::ItemsInternals;
     pub use crate::recount::RecountItems;
-    pub use crate::transaction::StageItems;
+    pub use crate::transaction::{CopyItems, StageItems};
 }
 
 /// Why an item could not be moved, as an id that a client gets.

@@ -8,7 +8,8 @@ use lambeer_actors::internals::*;
 use lambeer_actors::{Attachments, Stains};
 
 use crate::items::MAX_DEPTH;
-use crate::{Entry, Holder, Item, ItemId, Items, Name, Place, Reason, What};
+use crate::stow::UNPLACED;
+use crate::{Entry, Holder, Item, ItemId, Items, Name, Place, Reason, Transfer, What};
 
 /// Changes to items that happen together or not at all. It reads as [`Items`], changes included.
 ///
@@ -20,12 +21,16 @@ pub struct Transaction<'a> {
 }
 
 /// What a transaction has done, and how to take it back.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Log {
     at: Duration,
     cause: Name,
     undo: Vec<(ItemId, Option<Item>)>,
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
+    /// For each entry, who had the item before it and after it.
+    pub(crate) routes: Vec<[Option<Holder>; 2]>,
+    /// Each item that was made as a copy, and its original.
+    pub(crate) copies: Vec<(ItemId, ItemId)>,
     holders: BTreeSet<Holder>,
 }
 
@@ -61,7 +66,7 @@ impl Transaction<'_> {
             stains: Stains::default(),
             data: Attachments::default(),
         });
-        self.record(id, count, What::Created);
+        self.record(id, count, What::Created, [None, self.holder(id)]);
         for (compartment, (inner, count)) in &described.comes_with {
             self.create(*inner, *count, Place::Inside(id, *compartment))?;
         }
@@ -76,12 +81,13 @@ impl Transaction<'_> {
         }
         let (moved, what) =
             if count == item.count { (id, What::Moved) } else { (self.next_id(), What::SplitFrom(id)) };
+        let from = self.holder(id);
         if moved != id {
             self.reduce(id, count);
         }
         let arrival = self.next_arrival();
         self.write(Item { id: moved, count, place, arrival, ..item });
-        self.record(moved, count, what);
+        self.record(moved, count, what, [from, self.holder(moved)]);
         if self.is_too_deep(moved) { Err("too_deep") } else { Ok(moved) }
     }
 
@@ -99,7 +105,7 @@ impl Transaction<'_> {
         stack.data.merge(&item.data, share);
         stack.stains.add((from.blood() - to.blood()) * share, (from.wetness() - to.wetness()) * share);
         self.write(stack);
-        self.record(id, count, What::MergedInto(onto));
+        self.record(id, count, What::MergedInto(onto), [self.holder(id), self.holder(onto)]);
         self.reduce(id, count);
         Ok(())
     }
@@ -110,7 +116,7 @@ impl Transaction<'_> {
         for inner in self.inside(id).collect::<Vec<_>>() {
             self.destroy(inner, self[inner].count)?;
         }
-        self.record(id, count, What::Destroyed);
+        self.record(id, count, What::Destroyed, [self.holder(id), None]);
         self.reduce(id, count);
         Ok(())
     }
@@ -150,7 +156,10 @@ impl Transaction<'_> {
         self.log.holders.extend(self.items.holder(id));
     }
 
-    fn record(&mut self, item: ItemId, count: u32, what: What) {
+    fn record(&mut self, item: ItemId, count: u32, what: What, route: [Option<Holder>; 2]) {
+        let is_followed = !self.is_ammunition_or_water(item);
+        let nowhere = self.holder_of(UNPLACED);
+        self.log.routes.push(route.map(|holder| holder.filter(|_| is_followed && holder != nowhere)));
         let Log { at, cause, .. } = &self.log;
         let Item { kind, place, .. } = &self.items[item];
         self.log.entries.push(Entry {
@@ -194,6 +203,22 @@ impl Transaction<'_> {
     }
 }
 
+/// How the kernel gives a player back what they lost.
+#[easy_ext::ext(CopyItems)]
+pub impl Transaction<'_> {
+    /// Makes a new item that is like `original` in all but its id, and is empty. Without a place it is nowhere, until
+    /// it is put or stowed.
+    fn copy(&mut self, original: &Item, place: Option<Place>) -> Result<ItemId, Reason> {
+        self.kinds().get(original.kind).ok_or("no_such_item")?;
+        let id = self.next_id();
+        let arrival = self.next_arrival();
+        self.write(Item { id, arrival, place: place.unwrap_or(UNPLACED), ..original.clone() });
+        self.record(id, original.count, What::Created, [None, self.holder(id)]);
+        self.log.copies.push((id, original.id));
+        Ok(id)
+    }
+}
+
 /// How the kernel runs a transaction. Between `stage` and `commit`, it has the result reviewed.
 #[easy_ext::ext(StageItems)]
 pub impl Items {
@@ -204,18 +229,19 @@ pub impl Items {
         cause: &str,
         change: impl FnOnce(&mut Transaction) -> Result<T, Reason>,
     ) -> Result<(T, Log), Reason> {
-        let log =
-            Log { at, cause: cause.into(), undo: Vec::new(), entries: Vec::new(), holders: BTreeSet::new() };
+        let log = Log { at, cause: cause.into(), ..Log::default() };
         let mut transaction = Transaction { items: self, log };
         let value = transaction.attempt(change)?;
         Ok((value, transaction.log))
     }
 
-    /// Keeps what was staged, and writes it to the ledger.
-    fn commit(&mut self, log: Log) {
+    /// Keeps what was staged, and writes it to the ledger. Returns what changed hands.
+    fn commit(&mut self, log: Log) -> Vec<Transfer> {
+        let transfers = self.transfers(&log);
         self.unsaved.extend(log.undo.iter().map(|(id, _)| *id));
         log.entries.into_iter().for_each(|entry| self.ledger.record(entry));
         log.holders.into_iter().for_each(|holder| self.summarise(holder));
+        transfers
     }
 
     /// Undoes what was staged.
@@ -236,6 +262,7 @@ impl Items {
             self.replace(id, before);
         }
         log.entries.truncate(mark.1);
+        log.routes.truncate(mark.1);
     }
 }
 

@@ -44,6 +44,16 @@ impl Plugin {
         Self { name, install: Rc::new(install) }
     }
 
+    /// Makes a module that only declares itself, for a game that is checked and never run.
+    #[doc(hidden)]
+    pub fn never_run<M: 'static>(name: &'static str, declare: fn(&mut Setup<M>)) -> Self {
+        let install = move |hooks: &mut Hooks, rules: &mut Rules, map: &Map| {
+            declare(&mut Setup { name, module: Rc::default(), hooks, rules, map, thing_kinds: Vec::new() });
+            Ok(())
+        };
+        Self { name, install: Rc::new(install) }
+    }
+
     /// Returns the module's name.
     pub fn name(&self) -> &'static str {
         self.name

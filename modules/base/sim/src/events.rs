@@ -37,12 +37,24 @@ pub struct Hit {
     pub part: Option<BodyPart>,
     /// An id for what did the damage, such as `fall`.
     pub cause: Cow<'static, str>,
+    /// The kind of item that it was dealt with.
+    pub weapon: Option<Name>,
+    /// What the history is to say of it, besides the above.
+    pub details: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Hit {
     /// Makes a hit that nobody dealt.
     pub fn new(victim: ActorId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
-        Self { victim, attacker: None, damage, part: None, cause: cause.into() }
+        Self {
+            victim,
+            attacker: None,
+            damage,
+            part: None,
+            cause: cause.into(),
+            weapon: None,
+            details: Default::default(),
+        }
     }
 }
 
@@ -174,7 +186,7 @@ pub struct Died {
     /// The cause of the fatal [`Hit`], such as `fall`. If there was none, it is whatever drained Health fastest, such
     /// as `bleeding`, and failing that `unknown`.
     pub cause: Name,
-    /// The body that dealt the fatal hit.
+    /// The body that dealt the fatal hit, or the [wound](crate::World::wound) behind the fatal drain.
     pub killer: Option<ActorId>,
 }
 

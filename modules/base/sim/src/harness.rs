@@ -25,6 +25,7 @@ pub use lambeer_wire::{Entity, Inventory, Mirror, Received, Update};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::commands::Role;
 use crate::host::prelude::*;
 use crate::host::save::{Record, Table};
 use crate::host::{ClientSink, SessionId};
@@ -151,6 +152,11 @@ impl Harness {
         let answer = self.game.command(line, &mut self.seats);
         self.game.advance(u64::MAX, &mut self.seats);
         answer.text
+    }
+
+    /// Runs a command as an admin with a built-in role, and returns the reply. No frame follows.
+    pub fn command_as(&mut self, role: Role, line: &str) -> String {
+        self.game.command_as(role.into(), line, &mut self.seats).text
     }
 
     /// Runs a command that must succeed, and then a frame, so that clients know of it.

@@ -13,6 +13,7 @@ use lambeer_wire::{Kinds, Malformed};
 
 pub(crate) use self::names::{NameKind, Names};
 use crate::commands::Declared;
+use crate::history::EntryKind;
 use crate::rules::{RuleError, RuleValue, suggest};
 use crate::setup::Metric;
 use crate::{
@@ -136,6 +137,7 @@ pub(crate) struct Hooks {
     pub(crate) stat_lines: Vec<(&'static str, ReadActor<serde_json::Value>)>,
     pub(crate) item_lines: Vec<(&'static str, ItemLine)>,
     pub(crate) commands: Vec<Declared>,
+    pub(crate) history_kinds: Table<&'static str, EntryKind>,
     pub(crate) thing_kinds: Table<String, ThingKind>,
     /// The name of each random stream.
     pub(crate) dice: Vec<String>,

@@ -13,6 +13,7 @@ pub mod commands;
 pub mod events;
 mod game;
 pub mod harness;
+pub mod history;
 mod hooks;
 #[doc(hidden)]
 pub mod host;

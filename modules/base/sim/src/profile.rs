@@ -16,6 +16,14 @@ pub struct Counters {
     pub refused_joins: u64,
 }
 
+/// How good a player's connection has lately been.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LinkQuality {
+    pub(crate) round_trip: Duration,
+    /// The share of snapshots that were lost.
+    pub(crate) loss: f32,
+}
+
 /// The present value of a metric that a module declared.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

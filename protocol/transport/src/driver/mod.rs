@@ -117,6 +117,17 @@ impl<L: Link> Driver<L> {
         matches!(peer.phase, Phase::Established).then(|| peer.connection.min_rtt())
     }
 
+    /// Returns the smoothed round trip to a connected peer. It includes the wait for this end's next `receive`.
+    pub fn rtt(&self, peer: PeerId) -> Option<Duration> {
+        let (_, peer) = self.table.find(peer)?;
+        matches!(peer.phase, Phase::Established).then(|| peer.connection.rtt())
+    }
+
+    /// Changes [`Options::max_peers`]. Peers that are connected stay.
+    pub fn set_max_peers(&mut self, most: usize) {
+        self.options.max_peers = most;
+    }
+
     /// Returns how many peers are connected, not counting unfinished handshakes.
     pub fn peers(&self) -> usize {
         self.table.counts.established

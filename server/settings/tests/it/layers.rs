@@ -10,7 +10,9 @@ fn defaults() -> Settings {
 
 #[test]
 fn the_defaults_are_as_documented() {
-    let Settings { game, rcon, http, query, world, backup, journal, modules, log, rules } = defaults();
+    let Settings { game, rcon, http, query, world, backup, history, journal, modules, log, rules } =
+        defaults();
+    assert_eq!((history.max_mb, history.keep_days, history.address_days), (1000, 90, 30));
     assert_eq!((journal.max_mb, journal.keep, game.snapshot_bytes), (0, 5, 590));
     assert_eq!((backup.every_s, backup.keep), (3600, 24));
     let binds = [game.bind, rcon.bind, http.bind, query.bind].map(|bind| bind.to_string());

@@ -50,7 +50,7 @@ impl Banned {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Ban {
     #[serde(flatten)]
     pub(crate) banned: Banned,
@@ -91,6 +91,18 @@ impl Ban {
         let reason = self.reason.as_ref().map(|reason| format!(": {reason}"));
         format!("banned{}{}", left.as_deref().unwrap_or(endless), reason.unwrap_or_default())
     }
+}
+
+/// Returns a text with each address and range in it blanked out, so that it can be kept for longer than they may.
+pub(crate) fn without_addresses(text: &str) -> String {
+    let blank = |word: &str| {
+        let bare = word.trim_matches(|c: char| !c.is_ascii_hexdigit() && c != ':');
+        match [bare, bare.trim_end_matches(':')].into_iter().find(|bare| Banned::parse(bare).is_some()) {
+            Some(address) => word.replacen(address, "(an address)", 1),
+            None => word.to_owned(),
+        }
+    };
+    text.split_inclusive(char::is_whitespace).map(blank).collect()
 }
 
 pub(crate) fn now_s() -> u64 {

@@ -33,9 +33,9 @@ impl Server {
         let settings = Settings::load(&Sources { sets, ..Sources::default() }).unwrap();
         let empty = tempfile::tempdir().unwrap();
         let access = Access::load(&DataDir::new(empty.path().into())).unwrap();
-        let parts = Rc::new((Admission::new(&settings), RefCell::new(access)));
+        let parts = Rc::new((RefCell::new(Admission::new(&settings)), RefCell::new(access)));
         let admission =
-            Plugin::new("admission", move |setup: &mut Setup<Rc<(Admission, RefCell<Access>)>>| {
+            Plugin::new("admission", move |setup: &mut Setup<Rc<(RefCell<Admission>, RefCell<Access>)>>| {
                 Admission::declare(setup, |parts| (&parts.0, &parts.1));
                 Ok(parts.clone())
             });

@@ -48,9 +48,14 @@ impl<'a> From<&'a Marker> for Player<'a> {
     }
 }
 
-/// Answers with a list of the players, or with `null` until the world has noticed that it is watched.
-pub(super) async fn players(State(dashboard): Shared) -> impl IntoResponse {
-    let markers = dashboard.world_status.watch(Instant::now());
+/// Answers with a list of the players, or with `null` until the world has noticed that it is watched. It is
+/// always `null` for a role that lacks `players`.
+pub(super) async fn players(
+    State(dashboard): Shared,
+    Extension(session): Extension<Session>,
+) -> impl IntoResponse {
+    let may_see = dashboard.logins.allows(session.account, |login| login.sees_players);
+    let markers = may_see.then(|| dashboard.world_status.watch(Instant::now())).flatten();
     let players = markers.as_deref().map(|markers| markers.iter().map(Player::from).collect::<Vec<_>>());
     ([(CONTENT_TYPE, JSON)], serde_json::to_string(&players).expect("players are serialisable"))
 }

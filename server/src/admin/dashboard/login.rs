@@ -52,7 +52,7 @@ pub(super) fn why_asked(sessions: &Sessions, request: &Request) -> &'static str 
     if cookies(request.headers()).any(|cookie| sessions.predates_restart(cookie)) {
         "The server has restarted, which ends every login."
     } else if request.uri().query() == Some("ended") {
-        "Your login has ended: it expired, was logged out, or made way for newer ones."
+        "Your login has ended: it expired, was logged out, made way for newer ones, or its account was changed."
     } else {
         ""
     }

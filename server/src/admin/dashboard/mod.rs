@@ -40,13 +40,12 @@ type Shared = State<Arc<Dashboard>>;
 
 /// Requests must carry their peer's address as a `ConnectInfo`.
 pub(super) fn routes(
-    accounts: usize,
     logins: Arc<Logins>,
     requests: mpsc::Sender<lambeer_rcon::Request>,
     world_status: WorldStatus,
 ) -> Router {
     let sessions = Sessions::default();
-    let relay = Relay::new(accounts, requests);
+    let relay = Relay::new(requests);
     let dashboard = Arc::new(Dashboard { logins, sessions, relay, world_status, map_data: OnceCell::new() });
     Router::new()
         .route("/", get(async || pages::app("")).post(login::log_in))
@@ -71,6 +70,7 @@ async fn guard(State(dashboard): Shared, mut request: Request, next: Next) -> Re
     let is_static = path == "/" || path.starts_with("/assets/");
     let session = login::cookies(headers)
         .find_map(|cookie| dashboard.sessions.find(cookie, Instant::now()))
+        .filter(|session| dashboard.logins.allows(session.account, |_| true))
         .filter(|session| is_static || login::key(headers).is_some_and(|key| session.key.is(key)));
     match session {
         Some(session) => {

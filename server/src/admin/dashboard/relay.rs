@@ -1,7 +1,8 @@
 //! Passes the dashboard's commands to the world, slowly enough that polling crowds nothing out.
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use lambeer_rcon::{Request, run_command};
@@ -20,16 +21,18 @@ const BUSY: &str = "error: this account's dashboards are busy; the command did n
 pub(super) struct Relay {
     requests: mpsc::Sender<Request>,
     /// A lock for each account, so that any number of its tabs weigh less than one RCON connection.
-    turns: Vec<Arc<Mutex<()>>>,
+    turns: std::sync::Mutex<BTreeMap<usize, Arc<Mutex<()>>>>,
 }
 
 impl Relay {
-    pub(super) fn new(accounts: usize, requests: mpsc::Sender<Request>) -> Self {
-        Self { requests, turns: (0..accounts).map(|_| Arc::default()).collect() }
+    pub(super) fn new(requests: mpsc::Sender<Request>) -> Self {
+        Self { requests, turns: Default::default() }
     }
 
     pub(super) async fn run(&self, line: Vec<u8>, from: SocketAddr, account: usize) -> String {
-        let Ok(turn) = timeout(MAX_WAIT, self.turns[account].clone().lock_owned()).await else {
+        let lock =
+            self.turns.lock().unwrap_or_else(PoisonError::into_inner).entry(account).or_default().clone();
+        let Ok(turn) = timeout(MAX_WAIT, lock.lock_owned()).await else {
             return BUSY.into();
         };
         let requests = self.requests.clone();
@@ -52,7 +55,7 @@ mod tests {
     #[tokio::test]
     async fn an_account_has_one_command_waiting_at_a_time_and_holds_up_no_other() {
         let (requests, mut world) = mpsc::channel(8);
-        let relay = Arc::new(Relay::new(2, requests));
+        let relay = Arc::new(Relay::new(requests));
         for (line, account) in [("first", 0), ("second", 0), ("other", 1)] {
             let relay = relay.clone();
             tokio::spawn(async move { relay.run(line.into(), ([127, 0, 0, 1], 0).into(), account).await });

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use lambeer_sim::commands::{KnownPlayer, Outcome, Reply, Word};
+use lambeer_sim::history::Entry;
 use lambeer_sim::host::fold_name;
+use lambeer_sim::host::prelude::*;
 use lambeer_sim::{ActorId, Setup, World};
 use serde_json::json;
 
@@ -19,30 +21,31 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
     setup.command(change("ban", help), (KnownPlayer, LengthAndReason), |state, world, (id, terms)| {
         let actor = &world.actors[id];
         let banned = Banned::Identity(actor.identity().ok_or("that is not a player")?);
-        let ban = draft(state, banned, actor.name().to_owned(), terms);
+        let ban = draft(world, banned, actor.name().to_owned(), terms);
         let ban = Ban { last_address: last_address(state, world, id), ..ban };
-        apply_ban(state, world, ban)
+        apply_ban(state, world, ban, Some(id))
     });
     let help = "Bans an address, a range such as 192.0.2.0/24, or the address that a player last had.";
     setup.command(
         change("banip", help),
         (AddressOrPlayer, LengthAndReason),
         |state, world, (origin, terms)| {
+            let player = if let Origin::Player(id) = origin { Some(id) } else { None };
             let ban = match origin {
-                Origin::Typed(banned, name) => draft(state, banned, name, terms),
+                Origin::Typed(banned, name) => draft(world, banned, name, terms),
                 Origin::Player(id) => {
                     let address = last_address(state, world, id).ok_or(
-                        "that player has not joined since the server started; the log has their address",
+                        "that player's address is not kept (history.address_days); the log may have it",
                     )?;
-                    draft(state, Banned::address(address), address.to_string(), terms)
+                    draft(world, Banned::address(address), address.to_string(), terms)
                 }
                 Origin::Stranger(name, error) => {
                     let address = ban_named(&state.access.borrow(), &name).and_then(|ban| ban.last_address);
                     let address = address.ok_or(error)?;
-                    draft(state, Banned::address(address), address.to_string(), terms)
+                    draft(world, Banned::address(address), address.to_string(), terms)
                 }
             };
-            apply_ban(state, world, ban)
+            apply_ban(state, world, ban, player)
         },
     );
     let help = "Lifts a ban, by the name, address or range that `bans` shows, or by #id.";
@@ -56,14 +59,15 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
     });
 }
 
-/// Returns where a player last joined from: in this run, or else before they were banned.
+/// Returns where a player last joined from: in this run, as the history has it, or else before they were banned.
 fn last_address(state: &ServerState, world: &World, id: ActorId) -> Option<IpAddr> {
     let from_ban = || state.access.borrow().ban_on(world.actors[id].identity(), None)?.last_address;
-    state.admission.last_address(id).or_else(from_ban)
+    let from_history = || state.historian().history.last_address(world.actors[id].identity()?);
+    state.admission.borrow().last_address(id).or_else(from_history).or_else(from_ban)
 }
 
-fn draft(state: &ServerState, banned: Banned, name: String, Terms { length, reason }: Terms) -> Ban {
-    let by = state.accounts.get(state.account.get()).name.clone();
+fn draft(world: &World, banned: Banned, name: String, Terms { length, reason }: Terms) -> Ban {
+    let by = world.caller().account.clone();
     Ban {
         banned,
         name,
@@ -74,15 +78,30 @@ fn draft(state: &ServerState, banned: Banned, name: String, Terms { length, reas
     }
 }
 
-fn apply_ban(state: &ServerState, world: &mut World, ban: Ban) -> Outcome {
+fn apply_ban(state: &ServerState, world: &mut World, ban: Ban, player: Option<ActorId>) -> Outcome {
     let ban = Arc::new(ban);
     let reply = edit(state, |access| add(access, &ban))?;
+    record(world, &ban, player, &ban.terms());
     for id in world.actors.active() {
         if ban.banned.covers(world.actors[id].identity(), world.address_of(id)) {
             world.kick(id, &ban.notice());
         }
     }
     Ok(reply)
+}
+
+/// Records a ban, or its end. The history keeps this for good, so it must not say which address.
+fn record(world: &mut World, ban: &Ban, player: Option<ActorId>, what: &str) {
+    let is_of_a_key = matches!(ban.banned, Banned::Identity(_));
+    match player {
+        Some(player) if is_of_a_key => world.record_sanction(player, what),
+        Some(player) => world.record_sanction(player, &format!("{what}, by address")),
+        None => {
+            let admin = world.caller().account.clone();
+            let who = if is_of_a_key { ban.name.as_str() } else { "An address" };
+            world.record(Entry::new("sanction", format!("{who} was {what} (by {admin})")).with("by", admin));
+        }
+    }
 }
 
 /// A ban may replace one that ends sooner, but never lets anybody in earlier.
@@ -114,7 +133,7 @@ fn add(access: &mut Access, ban: &Arc<Ban>) -> Outcome {
     Ok(Reply::new(text, json))
 }
 
-fn unban(state: &ServerState, world: &World, who: &str) -> Outcome {
+fn unban(state: &ServerState, world: &mut World, who: &str) -> Outcome {
     let id = player(world, who);
     let exact = Banned::parse(who).or_else(|| world.actors[id?].identity().map(Banned::Identity));
     let address = who.parse().ok().or_else(|| last_address(state, world, id?));
@@ -131,6 +150,9 @@ fn unban(state: &ServerState, world: &World, who: &str) -> Outcome {
             return Err(format!("`{who}` is not banned; {advice}"));
         };
         access.bans.retain(|ban| ban.banned != lifted.banned);
+        let owner =
+            if let Banned::Identity(key) = lifted.banned { world.actors.by_identity(key) } else { None };
+        record(world, &lifted, owner, "unbanned");
         let caveat =
             on_address(access, address.or(lifted.last_address)).map(|caveat| format!(", but {caveat}"));
         let text = format!("{} is no longer banned{}", lifted.name, caveat.unwrap_or_default());

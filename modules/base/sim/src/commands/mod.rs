@@ -1,5 +1,7 @@
 //! Admin commands: one declaration gives a name, typed arguments, help and a handler.
 
+pub(crate) mod caller;
+pub(crate) mod giving_way;
 pub(crate) mod pages;
 mod params;
 mod players;
@@ -9,15 +11,16 @@ mod words;
 
 use pages::Layout;
 pub use params::{Choice, Count, Number, Optional, Params, Point, Rest, Span, Word};
+pub(crate) use params::{find_item_kind, take_id};
 pub use players::{KnownPlayer, Player};
-pub(crate) use players::{for_players, known, list};
+pub(crate) use players::{for_players, known, list, one_player};
 pub(crate) use query::query;
 pub use reply::{Reply, rounded};
 pub use words::Words;
 
-use crate::World;
 pub use crate::game::is_printable;
 use crate::rules::suggest;
+use crate::{ActorId, World};
 
 /// What a command came to. An error is shown after `error: `, and must have changed nothing.
 pub type Outcome = Result<Reply, String>;
@@ -59,12 +62,22 @@ pub struct Command {
     help: &'static str,
     kind: Kind,
     role: Role,
+    is_for_offline_too: bool,
+    gives_way: bool,
 }
 
 impl Command {
     /// Declares a command that changes nothing. A long reply comes in pages.
     pub fn query(name: &'static str, help: &'static str) -> Self {
-        Self { name, aliases: &[], help, kind: Kind::Query, role: Role::Viewer }
+        Self {
+            name,
+            aliases: &[],
+            help,
+            kind: Kind::Query,
+            role: Role::Viewer,
+            is_for_offline_too: false,
+            gives_way: false,
+        }
     }
 
     /// Declares a command that changes something. It never pages, since asking for a page would run it again.
@@ -81,16 +94,15 @@ impl Command {
         self.kind != Kind::Query
     }
 
-    fn permit(&self, role: Role) -> Result<(), String> {
-        if role < self.role {
-            return Err(format!("that needs the role {}, and yours is {}", self.role.name(), role.name()));
-        }
-        Ok(())
-    }
-
     /// Keeps the command for this role and those above it. Without this a query is for all, and the rest for owners.
     pub fn needs(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    /// Lets its player be one who is offline. A [`player_command`](crate::Setup::player_command) then saves what it
+    /// changes, and any other must get the player through [`Actors::edit`](crate::Actors::edit).
+    pub fn even_offline(self) -> Self {
+        Self { is_for_offline_too: true, ..self }
     }
 
     /// Gives the command other names too.
@@ -140,6 +152,11 @@ impl Declared {
         std::iter::once(&self.command.name)
             .chain(self.command.aliases)
             .any(|name| name.eq_ignore_ascii_case(typed))
+    }
+
+    pub(crate) fn gives_way_to(&self, newcomer: &Self) -> bool {
+        let mut names = std::iter::once(&newcomer.command.name).chain(newcomer.aliases());
+        self.command.gives_way && self.module != newcomer.module && names.any(|name| self.is_named(name))
     }
 
     /// Returns whether `typed` is the first word of its two.
@@ -199,6 +216,10 @@ pub struct Answer {
     pub meanwhile: Option<String>,
     /// Whether it named a command that changes something, even if that then failed or was refused.
     pub is_change: bool,
+    /// The line as it would have to be typed to do the same: with the selected player, if it applied to them.
+    pub line: String,
+    /// The player that it was about, if it named exactly one.
+    pub player: Option<ActorId>,
     /// The module whose handler was called, if one was.
     pub(crate) ran_in: Option<&'static str>,
     layout: Layout,
@@ -213,6 +234,7 @@ impl Answer {
 
 /// Calls a command's handler. An error in its arguments gets its usage added.
 fn invoke(declared: &Declared, world: &mut World, words: &mut Words) -> Outcome {
+    words.allows_offline = declared.command.is_for_offline_too;
     (declared.run)(world, words).map_err(|error| match words.is_finished() {
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),
@@ -220,20 +242,19 @@ fn invoke(declared: &Declared, world: &mut World, words: &mut Words) -> Outcome 
 }
 
 /// Runs a line to its end, and writes the page that it asks for.
-pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_bytes: usize) -> Answer {
+pub(crate) fn run(world: &mut World, line: &str, page_bytes: usize) -> Answer {
     let mut layout = Layout { json: false, page_bytes, is_change: false };
     let mut page = None;
     let mut ran_in = None;
+    let mut player = None;
+    let mut as_typed = words::split_selection(line).1.to_owned();
     let mut run = || -> Outcome {
         let (mut arguments, format) = Words::parse(line)?;
         let hooks = world.hooks.clone();
         let declared = find(&hooks.commands, &mut arguments)?;
         layout = Layout { json: format.json, page_bytes, is_change: declared.command.changes() };
         page = format.page;
-        declared.command.permit(role)?;
-        if declared.command.kind == Kind::Cheat && !cheats {
-            return Err("cheats are off: rcon.cheats is false".into());
-        }
+        world.permit(declared)?;
         if layout.is_change && page.is_some() {
             return Err("a command that changes something has no pages; it was not run".into());
         }
@@ -242,6 +263,8 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
             let outcome = invoke(declared, world, &mut words);
             ran_in = words.is_finished().then_some(declared.module);
             if !outcome.as_ref().is_ok_and(|reply| reply.is_unfinished) {
+                player = words.player;
+                as_typed.extend(words.used_selection().map(|selected| format!(" {selected}")));
                 return outcome;
             }
         }
@@ -250,5 +273,13 @@ pub(crate) fn run(world: &mut World, role: Role, line: &str, cheats: bool, page_
     let write = |outcome| layout.write(outcome).page(page.unwrap_or(1));
     let meanwhile =
         outcome.as_mut().ok().and_then(|reply| reply.meanwhile.take()).map(|reply| write(Ok(*reply)));
-    Answer { text: write(outcome), meanwhile, is_change: layout.is_change, ran_in, layout }
+    Answer {
+        text: write(outcome),
+        meanwhile,
+        is_change: layout.is_change,
+        line: as_typed,
+        player,
+        ran_in,
+        layout,
+    }
 }

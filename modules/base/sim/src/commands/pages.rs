@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use super::Outcome;
+use super::{Outcome, Reply};
 
 /// Room kept on each page for saying how to get the next.
 const FOOTER_BYTES: usize = 64;
@@ -54,8 +54,7 @@ impl Pages {
 
 impl Layout {
     pub(super) fn write(self, outcome: Outcome) -> Pages {
-        Pages(outcome.map_err(|error| self.failure(&error)).map(|reply| {
-            let content = reply.into_content();
+        Pages(outcome.and_then(Reply::into_content).map_err(|error| self.failure(&error)).map(|content| {
             if self.json { self.json_pages(content.json) } else { self.text_pages(&content.text) }
         }))
     }

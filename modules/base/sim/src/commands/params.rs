@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Words;
-use crate::{Vec2, World};
+use crate::rules::suggest;
+use crate::{Name, Vec2, World};
 
 /// How a command's arguments are shown and read.
 pub trait Params: 'static {
@@ -166,6 +167,22 @@ impl<P: Params> Params for Optional<P> {
     fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String> {
         words.peek().is_some().then(|| self.0.take(words, world)).transpose()
     }
+}
+
+/// Returns the kind of item that an admin means.
+pub(crate) fn find_item_kind(world: &World, typed: &str) -> Result<Name, String> {
+    let kinds = world.items.kinds();
+    kinds.find(typed).ok_or_else(|| {
+        let bare = typed.rsplit('.').next().unwrap_or_default();
+        let advice = suggest(bare, kinds.iter().map(|(id, _)| &**id));
+        format!("there is no item `{typed}`{advice} `items` lists them all")
+    })
+}
+
+/// Reads the id of an item or a thing. `name` is that of the argument, and `source` is a command that shows such ids.
+pub(crate) fn take_id(word: &str, name: &str, source: &str) -> Result<u64, String> {
+    let id = word.trim_start_matches('#').parse();
+    id.map_err(|_| format!("{name} is the number that `{source}` shows, not `{word}`"))
 }
 
 impl Params for () {

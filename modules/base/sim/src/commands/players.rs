@@ -20,7 +20,7 @@ impl Params for Player {
 
     fn take(&self, words: &mut Words, world: &World) -> Result<Vec<ActorId>, String> {
         let word = take_name(words, world)?;
-        if is_everyone(&word) { everyone(world) } else { Ok(vec![one(world, &word)?]) }
+        if is_everyone(&word) { everyone(world) } else { Ok(vec![one(world, words, &word)?]) }
     }
 }
 
@@ -36,7 +36,10 @@ impl Params for KnownPlayer {
 
     fn take(&self, words: &mut Words, world: &World) -> Result<ActorId, String> {
         let word = take_name(words, world)?;
-        known(world, &word).ok_or_else(|| format!("no player has ever been called `{word}` in this world"))
+        words.player = known(world, &word);
+        let id =
+            words.player.ok_or_else(|| format!("no player has ever been called `{word}` in this world"))?;
+        world.actors[id].identity().map(|_| id).ok_or_else(|| format!("{id} has been forgotten"))
     }
 }
 
@@ -70,7 +73,7 @@ pub(crate) fn for_players(
     words: &mut Words,
     command: impl Fn(&mut World, ActorId) -> Outcome,
 ) -> Outcome {
-    let word = words.take("player").ok();
+    let word = words.take("player").ok().or_else(|| words.use_selection());
     words.finish()?;
     let run = |world: &mut World, actor: ActorId| {
         let outcome = command(world, actor);
@@ -95,13 +98,28 @@ pub(crate) fn for_players(
             Ok(Reply::list("players", replies))
         }
         Some(word) => {
-            let actor = one(world, &word)?;
+            let actor = one(world, words, &word)?;
             run(world, actor)
         }
-        None => match everyone(world)?[..] {
-            [actor] => run(world, actor),
-            ref several => Err(format!("name a player: {}", list(world, several.iter().copied()))),
-        },
+        None => {
+            let actor = only_one_online(world, words)?;
+            run(world, actor)
+        }
+    }
+}
+
+/// Returns the one player that the last word names, or else the one who is selected or alone online.
+pub(crate) fn one_player(world: &World, words: &mut Words) -> Result<ActorId, String> {
+    match words.take("player").ok().or_else(|| words.use_selection()) {
+        Some(word) => one(world, words, &word),
+        None => only_one_online(world, words),
+    }
+}
+
+fn only_one_online(world: &World, words: &mut Words) -> Result<ActorId, String> {
+    match everyone(world)?[..] {
+        [actor] => Ok(*words.player.insert(actor)),
+        ref several => Err(format!("name a player: {}", list(world, several.iter().copied()))),
     }
 }
 
@@ -114,11 +132,17 @@ fn everyone(world: &World) -> Result<Vec<ActorId>, String> {
     if online.is_empty() { Err("nobody is online".into()) } else { Ok(online) }
 }
 
-fn one(world: &World, word: &str) -> Result<ActorId, String> {
-    match known(world, word) {
+fn one(world: &World, words: &mut Words, word: &str) -> Result<ActorId, String> {
+    words.player = known(world, word);
+    match words.player {
         Some(actor) if world.actors.is_present(actor) => Ok(actor),
+        Some(actor) if world.actors[actor].identity().is_none() => Err(format!("{actor} has been forgotten")),
+        Some(actor) if words.allows_offline => Ok(actor),
         Some(actor) => Err(format!("{} is offline", list(world, [actor]))),
-        None => Err(format!("no player is called `{word}`; online: {}", list(world, world.actors.active()))),
+        None => Err(format!(
+            "no player is called `{word}`; online: {}; `characters` lists everybody",
+            list(world, world.actors.active())
+        )),
     }
 }
 

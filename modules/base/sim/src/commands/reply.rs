@@ -25,6 +25,8 @@ pub struct Reply {
 #[derive(Clone)]
 enum Body {
     Written(Content),
+    /// A deferred reply turned out to be this error.
+    Failed(String),
     Deferred(Arc<dyn Fn() -> Reply + Send + Sync + RefUnwindSafe>),
 }
 
@@ -32,6 +34,7 @@ impl fmt::Debug for Body {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Written(content) => content.fmt(f),
+            Self::Failed(error) => f.write_str(error),
             Self::Deferred(_) => f.write_str("Deferred"),
         }
     }
@@ -60,6 +63,12 @@ impl Reply {
         Self { is_unfinished: true, ..Self::new(progress, json!({})) }
     }
 
+    /// Makes the error that a deferred reply has come to.
+    #[doc(hidden)]
+    pub fn failed(error: String) -> Self {
+        Self::of(Body::Failed(error))
+    }
+
     fn of(body: Body) -> Self {
         Self { body, meanwhile: None, is_unfinished: false }
     }
@@ -86,7 +95,10 @@ impl Reply {
             let key = key.to_owned();
             return Self::deferred(move || Self::list(&key, replies.iter().cloned().map(Self::written)));
         }
-        let contents = replies.into_iter().map(Self::into_content);
+        let contents = match replies.into_iter().map(Self::into_content).collect::<Result<Vec<_>, _>>() {
+            Ok(contents) => contents.into_iter(),
+            Err(error) => return Self::failed(error),
+        };
         let (lines, objects): (Vec<_>, Vec<_>) = contents.map(|content| (content.text, content.json)).unzip();
         let text = if lines.is_empty() { format!("no {key}") } else { lines.join("\n") };
         Self::new(text, Value::from_iter([(key, objects)]))
@@ -94,18 +106,35 @@ impl Reply {
 
     /// Puts the reply under a heading, with the keys of `json` first.
     pub fn about(self, heading: &str, json: Value) -> Self {
-        if self.is_deferred() {
-            let heading = heading.to_owned();
-            return Self::deferred(move || self.clone().written().about(&heading, json.clone()));
-        }
-        let content = self.into_content();
-        let text = match content.text.contains('\n') {
-            true => format!("{heading}\n  {}", content.text.replace('\n', "\n  ")),
-            false => format!("{heading}: {}", content.text.trim_start()),
+        let heading = heading.to_owned();
+        self.rewritten(move |content| {
+            let text = match content.text.contains('\n') {
+                true => format!("{heading}\n  {}", content.text.replace('\n', "\n  ")),
+                false => format!("{heading}: {}", content.text.trim_start()),
+            };
+            let mut json = into_object(json.clone());
+            json.extend(content.json);
+            Content { text, json }
+        })
+    }
+
+    /// Adds a last line, if there is one, and the keys of `json`.
+    pub(crate) fn ending_with(self, line: Option<&str>, json: Value) -> Self {
+        let line = line.map(|line| format!("\n{line}"));
+        self.rewritten(move |mut content| {
+            content.text.extend(line.clone());
+            content.json.extend(into_object(json.clone()));
+            content
+        })
+    }
+
+    /// Changes the reply: now, or once it has been written.
+    fn rewritten(self, change: impl Fn(Content) -> Content + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        let is_deferred = self.is_deferred();
+        let apply = move |reply: Self| {
+            Self::of(reply.into_content().map(&change).map_or_else(Body::Failed, Body::Written))
         };
-        let mut json = into_object(json);
-        json.extend(content.json);
-        Self::new(text, json.into())
+        if is_deferred { Self::deferred(move || apply(self.clone())) } else { apply(self) }
     }
 
     /// Puts the reply under a heading that says which player it is about.
@@ -121,9 +150,10 @@ impl Reply {
         !matches!(&self.body, Body::Written(content) if content.text.len() <= bytes)
     }
 
-    pub(super) fn into_content(self) -> Content {
+    pub(super) fn into_content(self) -> Result<Content, String> {
         match self.body {
-            Body::Written(content) => content,
+            Body::Written(content) => Ok(content),
+            Body::Failed(error) => Err(error),
             Body::Deferred(write) => write().into_content(),
         }
     }
@@ -133,7 +163,7 @@ impl Reply {
     }
 
     fn written(self) -> Self {
-        Self::of(Body::Written(self.into_content()))
+        Self::of(self.into_content().map_or_else(Body::Failed, Body::Written))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use crate::ActorId;
+
 /// As long as one RCON packet can carry.
 const MAX_LINE_BYTES: usize = 4096;
 
@@ -20,6 +22,11 @@ pub struct Words {
     line: String,
     rest: VecDeque<Token>,
     finished: bool,
+    /// The player that the admin's tool has selected, and whether the command has applied to them for want of a name.
+    selection: Option<(String, bool)>,
+    pub(super) allows_offline: bool,
+    /// The last single player that the command has been given.
+    pub(super) player: Option<ActorId>,
 }
 
 /// Where a word is in the line, with its quotes if it has any.
@@ -39,6 +46,7 @@ impl Words {
         if line.chars().any(|c| c.is_control() && c != '\t') {
             return Err("a command is one line, with no control characters".into());
         }
+        let (selected, line) = split_selection(line);
         let mut rest = VecDeque::new();
         let mut format = Format::default();
         let mut unread = line;
@@ -59,7 +67,9 @@ impl Words {
                 word => rest.push_back(Token { span: start..start + word.len(), is_quoted: false }),
             }
         }
-        Ok((Self { line: line.to_owned(), rest, finished: false }, format))
+        let selection = selected.map(|player| (player.to_owned(), false));
+        let line = line.to_owned();
+        Ok((Self { line, rest, finished: false, selection, allows_offline: false, player: None }, format))
     }
 
     /// Takes the next word, or fails saying that `what` is missing.
@@ -78,7 +88,22 @@ impl Words {
         self.rest.front().is_some_and(|token| token.is_quoted)
     }
 
-    pub(super) fn remaining(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn selection(&self) -> Option<&str> {
+        self.selection.as_ref().map(|(player, _)| player.as_str())
+    }
+
+    /// Returns the selected player, to stand in for one that was not named.
+    pub(super) fn use_selection(&mut self) -> Option<String> {
+        let (player, is_used) = self.selection.as_mut()?;
+        *is_used = true;
+        Some(player.clone())
+    }
+
+    pub(super) fn used_selection(&self) -> Option<&str> {
+        self.selection().filter(|_| matches!(self.selection, Some((_, true))))
+    }
+
+    pub(crate) fn remaining(&self) -> impl Iterator<Item = &str> {
         self.rest.iter().map(|token| self.text(token))
     }
 
@@ -107,6 +132,15 @@ impl Words {
     pub(super) fn is_finished(&self) -> bool {
         self.finished
     }
+}
+
+/// Takes `--selected #7` off the front of a line, and returns the `#7` and what follows.
+pub(super) fn split_selection(line: &str) -> (Option<&str>, &str) {
+    let mut rest = line.trim();
+    let flag = next_word(&mut rest);
+    let player = next_word(&mut rest);
+    let is_an_id = player.strip_prefix('#').is_some_and(|id| id.parse::<u32>().is_ok());
+    if flag == "--selected" && is_an_id { (Some(player), rest) } else { (None, line) }
 }
 
 fn next_word<'a>(line: &mut &'a str) -> &'a str {

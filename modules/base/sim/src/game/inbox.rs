@@ -14,6 +14,9 @@ const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;
 /// Far more than any rewind. A client can acknowledge what it likes, and a journal must still hold the result.
 const MAX_DELAY_FRAMES: u32 = 1024;
 
+/// About how many snapshots the figure for loss looks back over.
+const LOSS_WINDOW: f32 = 256.0;
+
 #[derive(Default)]
 pub(super) struct Inbox {
     /// By frame, modulo the window. A frame has one place, so no rate of sending gains a step.
@@ -28,6 +31,8 @@ pub(super) struct Inbox {
     delay_frames: Option<f32>,
     /// The snapshot up to which losses have been counted.
     counted_to: Option<u32>,
+    /// The share of the last few hundred snapshots that were lost.
+    pub(super) loss: f32,
 }
 
 impl Inbox {
@@ -95,7 +100,10 @@ impl Inbox {
         let Some(counted_to) = self.counted_to.replace(newest).filter(|frame| *frame > 0) else { return 0 };
         let span = newest - counted_to;
         let received = self.acks.bits_from(newest) & !u64::MAX.unbounded_shl(span);
-        (span - received.count_ones()).into()
+        let lost = span - received.count_ones();
+        let weight = (span as f32 / LOSS_WINDOW).min(1.0);
+        self.loss += (lost as f32 / span.max(1) as f32 - self.loss) * weight;
+        lost.into()
     }
 
     /// Returns the command for `frame`, if it came in time.

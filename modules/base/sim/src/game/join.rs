@@ -96,6 +96,6 @@ impl Game {
         self.online.remove(&actor);
         tracing::info!(name = self.world.actors[actor].name(), id = actor.0, cause, "left");
         self.journal.note(|| Step::Leave(actor));
-        self.world.dismiss(actor);
+        self.world.dismiss(actor, cause);
     }
 }

@@ -1,9 +1,13 @@
 //! What a host measures of a game, and how it asks the game to do less.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Game;
-use crate::profile::{Counters, ModuleMetric};
+use sha2::{Digest, Sha256};
+
+use super::{Game, SessionId};
+use crate::history::archive::Archive;
+use crate::profile::{Counters, LinkQuality, ModuleMetric};
 
 /// How a host watches a game.
 #[easy_ext::ext(Monitoring)]
@@ -27,6 +31,37 @@ pub impl Game {
     /// Returns running totals, for a host's metrics.
     fn counters(&self) -> Counters {
         self.world.counters
+    }
+
+    /// Returns how many have died of each cause in this run.
+    fn deaths(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.world.deaths.iter().map(|(cause, count)| (&**cause, *count))
+    }
+
+    /// Brings up to date what `players` shows of each connection. Only the host can time a round trip.
+    fn measure_links(&mut self, round_trip: impl Fn(SessionId) -> Option<Duration>) {
+        for (id, session) in &self.sessions {
+            if let Some((player, round_trip)) = session.player.as_ref().zip(round_trip(*id)) {
+                self.world.links.insert(player.actor, LinkQuality { round_trip, loss: player.inbox.loss });
+            }
+        }
+    }
+
+    /// Has the history kept in `archive` from now on.
+    fn keep_history_in(&mut self, archive: Arc<dyn Archive>) {
+        self.world.archive = archive;
+    }
+
+    /// Adds an entry of the host's own to the history.
+    fn record(&mut self, entry: crate::history::Entry) {
+        self.world.record(entry);
+    }
+
+    /// Returns a number that tells this world from one that was wiped, and gives nothing away.
+    fn world_id(&self) -> u64 {
+        let hash =
+            Sha256::new().chain_update("world id").chain_update(self.world.secret.to_le_bytes()).finalize();
+        u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
     }
 
     /// Reads the modules' own metrics.

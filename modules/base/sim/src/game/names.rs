@@ -15,7 +15,7 @@ pub(super) fn check_for_player(actors: &Actors, name: &str, known: Option<ActorI
     check(name)?;
     match actors.by_name(name) {
         Some(owner) if Some(owner) != known => Err(format!("the name {name} is taken by another identity")),
-        None if known.is_some_and(|actor| actors.names_owned(actor) >= MAX_NAMES) => {
+        None if known.is_some_and(|actor| actors.names_of(actor).len() >= MAX_NAMES) => {
             Err(format!("this identity has {MAX_NAMES} names already; use one of them"))
         }
         _ if actors.is_imitation(name, known) => {

@@ -18,6 +18,7 @@ pub(crate) enum NameKind {
     Field,
     Verb,
     Metric,
+    HistoryKind,
 }
 
 impl NameKind {
@@ -34,6 +35,7 @@ impl NameKind {
             Self::Field => "field",
             Self::Verb => "verb",
             Self::Metric => "metric",
+            Self::HistoryKind => "kind of history entry",
         }
     }
 

@@ -10,6 +10,7 @@ pub mod save;
 pub use lambeer_actors::{fold_name, skeletons};
 
 pub use crate::commands::Answer;
+pub use crate::commands::caller::Caller;
 pub use crate::commands::pages::Pages;
 pub use crate::commands::query::{Draft, Question};
 pub use crate::game::{ClientSink, SessionId};
@@ -23,6 +24,8 @@ pub mod prelude {
     pub use lambeer_items::internals::*;
     pub use lambeer_maps::SampleLand;
 
+    pub use crate::commands::caller::Callers;
+    pub use crate::commands::giving_way::GivingWay;
     pub use crate::commands::reply::SlowReply;
     pub use crate::game::{Administration, Connections, Frames, Monitoring, Reloading, Saving};
 }

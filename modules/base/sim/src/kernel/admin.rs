@@ -1,25 +1,35 @@
 //! The commands that look at a game and moderate it.
 
 mod forget;
+mod roster;
 
 use lambeer_actors::fold_name;
 use serde_json::{Value, json};
 
 use super::Kernel;
 use crate::commands::{self, Command, Optional, Outcome, Player, Reply, Rest, Role, Word, rounded};
+use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::{Actor, ActorId, Gait, Modifiers, Setup, Stat, World};
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(
-        Command::query("help", "Lists the commands, or explains one."),
+        Command::query("help", "Lists the commands that you may run, or explains one."),
         Optional(Rest("command")),
         help,
     );
-    setup.command(Command::query("players", "Lists who is online."), (), players);
+    roster::declare(setup);
     setup.command(Command::query("modules", "Lists the game's modules."), (), modules);
-    setup.player_command(Command::query("stats", "Shows a player's stats, effects and place."), (), stats);
-    setup.player_command(Command::query("why", "Shows each rate and limit, by layer and cause."), (), why);
+    setup.player_command(
+        Command::query("stats", "Shows a player's stats, effects and place.").even_offline(),
+        (),
+        stats,
+    );
+    setup.player_command(
+        Command::query("why", "Shows each rate and limit, by layer and cause.").even_offline(),
+        (),
+        why,
+    );
     let release_name =
         Command::change("name release", "Frees a name for any key to take.").needs(Role::Moderator);
     setup.command(release_name, Word("NAME"), release);
@@ -28,6 +38,12 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         Command::change("say", "Shows a line to every player.").needs(Role::Moderator),
         Rest("TEXT"),
         say,
+    );
+    let help = "Shows a line to one player.";
+    setup.command(
+        Command::change("tell", help).needs(Role::Moderator).giving_way(),
+        (Player, Rest("TEXT")),
+        tell,
     );
     setup.command(
         Command::change("kick", "Disconnects a player.").needs(Role::Moderator),
@@ -42,7 +58,8 @@ fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
         let usage =
             |c: &commands::Declared| Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help() }));
         let heading = "`help COMMAND` explains one. Add --json for JSON. A player is a name, #id or @all.";
-        return Ok(Reply::list("commands", all.iter().map(usage)).about(heading, json!({})));
+        return Ok(Reply::list("commands", all.iter().filter(|c| world.permit(c).is_ok()).map(usage))
+            .about(heading, json!({})));
     };
     let explained: Vec<_> = (all.iter().filter(|c| c.is_named(&name) || c.is_form_of(&name)))
         .map(|c| {
@@ -57,21 +74,6 @@ fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
     } else {
         Ok(Reply::list("commands", explained))
     }
-}
-
-fn players(_: &Kernel, world: &mut World, (): ()) -> Outcome {
-    let row = |id: ActorId| {
-        let actor = &world.actors[id];
-        let name = actor.name();
-        let [x, y, z] = position(actor);
-        let health = rounded(actor.stat(Stat::Health));
-        let identity = actor.identity();
-        Reply::new(
-            format!("{:<6} {name}  health {health:.0}  at {x:.0} {y:.0} {z:.0}", id.to_string()),
-            json!({ "id": id.0, "name": name, "identity": identity, "health": health, "position": [x, y, z] }),
-        )
-    };
-    Ok(Reply::list("players", world.actors.active().map(row)))
 }
 
 fn modules(_: &Kernel, world: &mut World, (): ()) -> Outcome {
@@ -96,6 +98,7 @@ fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         ("aim", json!(actor.motion().aim.name())),
         ("activity", json!(actor.activity_id())),
         ("alive", json!(actor.is_alive())),
+        ("online", json!(world.actors.is_active(id))),
     ];
     let modules = world.hooks.stat_lines.iter().map(|(key, read)| (*key, read(world, actor)));
     let frame = ("frame", json!(world.clock.frame()));
@@ -118,6 +121,9 @@ fn why(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         }
     }
     let mut lines = Vec::new();
+    if !world.actors.is_active(id) {
+        lines.push("offline, so these rates wait until they are back".to_owned());
+    }
     for (topic, heading) in topics {
         lines.push(heading);
         lines.extend(modifiers.reasons().iter().filter(|reason| reason.on == topic).map(|reason| {
@@ -155,14 +161,29 @@ fn per_minute(actor: &Actor, modifiers: &Modifiers, stat: Stat) -> f64 {
 
 fn say(_: &Kernel, world: &mut World, text: String) -> Outcome {
     world.say(&text);
+    world.record(Entry::new("chat", format!("The server said: {text}")).with("message", text));
     let players = world.actors.active().count();
     Ok(Reply::new(format!("said to {players} players"), json!({ "players": players })))
 }
 
+fn tell(_: &Kernel, world: &mut World, (players, text): (Vec<ActorId>, String)) -> Outcome {
+    // A body that lingers after a fight has nobody to read it.
+    if let Some(gone) = players.iter().find(|id| !world.actors.is_active(**id)) {
+        return Err(format!("{} is offline", commands::list(world, [*gone])));
+    }
+    players.iter().for_each(|id| world.tell(*id, &text));
+    Ok(Reply::new(
+        format!("told {}", commands::list(world, players.iter().copied())),
+        json!({ "players": players }),
+    ))
+}
+
 fn kick(_: &Kernel, world: &mut World, (players, reason): (Vec<ActorId>, Option<String>)) -> Outcome {
+    let sanction = reason.as_ref().map_or("kicked".into(), |reason| format!("kicked: {reason}"));
     let reason = reason.map_or("kicked by an admin".into(), |reason| format!("kicked: {reason}"));
     let kick = |id: ActorId| {
         world.kick(id, &reason);
+        world.record_sanction(id, &sanction);
         let name = world.actors[id].name();
         Reply::new(format!("{name} ({id}) was {reason}"), json!({ "id": id.0, "name": name }))
     };

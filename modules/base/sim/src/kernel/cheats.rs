@@ -6,16 +6,17 @@ use serde_json::{Value, json};
 
 use super::Kernel;
 use super::admin::position;
-use crate::commands::{Choice, Command, Number, Outcome, Reply, Span, Word, rounded};
+use crate::commands::{Choice, Command, KnownPlayer, Number, Outcome, Reply, Span, Word, rounded};
 use crate::events::Hit;
 use crate::host::prelude::*;
 use crate::rules::suggest;
+use crate::world::Blow;
 use crate::{Actor, ActorId, Setup, Stat, Vec3, World};
 
 const LONGEST_ADVANCE: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
-    let cheat = Command::cheat;
+    let cheat = |name, help| Command::cheat(name, help).even_offline();
     let stat = Choice("STAT", Stat::ALL.map(|stat| (stat.name(), stat)).into());
     let axis = |name| Number(name, -100_000.0..=100_000.0);
     let share = || Number("0..1", 0.0..=1.0);
@@ -31,7 +32,7 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         |_, world, id, (stat, n)| world.cheat_stat(id, stat, n),
     );
     setup.player_command(
-        cheat("Damage", "Deals a real hit. Armour is ignored."),
+        Command::cheat("Damage", "Deals a real hit. Armour is ignored."),
         Number("N", 0.0..=10_000.0),
         damage,
     );
@@ -57,7 +58,12 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.player_command(
         cheat("Teleport", "Moves a player. Y is up."),
         (axis("X"), axis("Y"), axis("Z")),
-        teleport,
+        |_, world, id, (x, y, z)| teleport(world, id, Vec3::new(x as f32, y as f32, z as f32)),
+    );
+    setup.player_command(
+        cheat("TeleportTo", "Moves a player to where another is, or was when they left.").giving_way(),
+        KnownPlayer,
+        |_, world, id, to| teleport(world, id, world.actors[to].position()),
     );
     setup.player_command(
         cheat("Spawn", "Makes a bed, campfire, prop or other item 1 m ahead."),
@@ -86,7 +92,7 @@ impl World {
         let before = actor.stat(stat);
         actor.set_stat(stat, capped);
         let after = actor.stat(stat);
-        self.blame_if_dying(id, "cheat", None);
+        self.blame_if_dying(id, Blow::of("cheat"));
         Ok(Reply::changed(stat.name(), rounded(before), rounded(after)))
     }
 }
@@ -112,10 +118,10 @@ fn damage(_: &Kernel, world: &mut World, id: ActorId, amount: f64) -> Outcome {
     Ok(Reply::changed("health", rounded(before), rounded(world.actors[id].stat(Stat::Health))))
 }
 
-fn teleport(_: &Kernel, world: &mut World, id: ActorId, (x, y, z): (f64, f64, f64)) -> Outcome {
+fn teleport(world: &mut World, id: ActorId, to: Vec3) -> Outcome {
     let before = position(&world.actors[id]);
     let edge_m = world.map().geometry.size_m() / 2.0;
-    let moved = world.teleport(id, Vec3::new(x as f32, y as f32, z as f32));
+    let moved = world.teleport(id, to);
     moved.map_err(|_| format!("that is off the map, whose X and Z run from -{edge_m} to {edge_m}"))?;
     let after = position(&world.actors[id]);
     Ok(Reply::new(format!("position {before:?} -> {after:?}"), json!({ "before": before, "after": after })))

@@ -1,22 +1,26 @@
-//! The commands that show, prove and make items.
+//! The commands that show, find, prove, make and take items.
 
-use lambeer_items::{Entry, What};
 use serde_json::{Value, json};
 
 use super::Catalogue;
-use crate::commands::{Command, Count, Outcome, Reply, Word, rounded};
+use super::trace::{trace, whereabouts};
+use crate::commands::{Command, Count, Outcome, Reply, Word, find_item_kind, rounded, take_id};
+use crate::commands::{Number, Optional};
 use crate::host::prelude::*;
-use crate::rules::suggest;
-use crate::{ActorId, Holder, Item, ItemId, Kinds, Place, Setup, World};
+use crate::world::holder_json;
+use crate::{ActorId, Holder, Item, ItemId, Kinds, Place, Setup, ThingId, World};
 
 const MAX_GIVEN: u32 = 10_000;
 
 /// How many stacks `audit items` looks at in one step, so that no frame waits long for it.
 const AUDIT_STEP: usize = 4096;
 
+/// How many stacks `find` lists.
+const MAX_FOUND: usize = 200;
+
 pub(super) fn declare(setup: &mut Setup<Catalogue>) {
     setup.player_command(
-        Command::query("inventory", "Lists everything that a player carries."),
+        Command::query("inventory", "Lists everything that a player carries.").even_offline(),
         (),
         inventory,
     );
@@ -28,17 +32,40 @@ pub(super) fn declare(setup: &mut Setup<Catalogue>) {
     );
     setup.command(Command::query("trace", "Shows the history of one item."), Word("ITEM-ID"), trace);
     setup.player_command(
-        Command::cheat("Give", "Puts new items in the inventory."),
+        Command::cheat("Give", "Puts new items in the inventory.").even_offline(),
         (Word("ITEM"), Count(MAX_GIVEN)),
         give,
     );
+    let help = "Lists everything in a corpse, a container or a pile, whose id `near` shows.";
+    setup.command(Command::query("contents", help).giving_way(), Word("THING-ID"), contents);
+    let help = "Lists where the items of a kind are, newest first.";
+    setup.command(Command::query("find", help).giving_way(), Word("ITEM"), find);
+    let help = "Destroys an item or part of a stack, with what is inside it, wherever it is.";
+    let count = Optional(Number("COUNT", 1.0..=f64::from(u32::MAX)));
+    setup.command(Command::change("take", help).giving_way(), (Word("ITEM-ID"), count), take);
 }
 
 fn inventory(_: &Catalogue, world: &mut World, actor: ActorId, (): ()) -> Outcome {
+    let weight_kg = world.items.gear(actor).weight_kg();
+    Ok(list_items(world, Holder::Actor(actor))
+        .about(&format!("{weight_kg} kg"), json!({ "weight_kg": weight_kg })))
+}
+
+fn contents(_: &Catalogue, world: &mut World, word: String) -> Outcome {
+    let id = ThingId(take_id(&word, "THING-ID", "near")?);
+    let thing = world.things.get(id).ok_or_else(|| format!("there is no thing {id}; it may have decayed"))?;
+    let holder = Holder::Thing(id);
+    let json =
+        json!({ "id": id, "kind": thing.kind(), "position": thing.position().to_array().map(rounded) });
+    Ok(list_items(world, holder).about(&world.name_of_holder(holder), json))
+}
+
+fn list_items(world: &World, holder: Holder) -> Reply {
     let row = |item: &Item| {
         let (place, within) = match item.place() {
             Place::Slot(_, slot) => (slot.name().to_owned(), None),
             Place::Inside(outer, compartment) => (compartment.to_string(), Some(outer)),
+            Place::Thing(_) => ("contents".to_owned(), None),
             _ => ("pockets".to_owned(), None),
         };
         let id = item.id();
@@ -60,9 +87,42 @@ fn inventory(_: &Catalogue, world: &mut World, actor: ActorId, (): ()) -> Outcom
         }
         Reply::new(text, json)
     };
-    let weight_kg = world.items.gear(actor).weight_kg();
-    let rows = world.items.held_by(Holder::Actor(actor)).into_iter().map(|id| row(&world.items[id]));
-    Ok(Reply::list("items", rows).about(&format!("{weight_kg} kg"), json!({ "weight_kg": weight_kg })))
+    Reply::list("items", world.items.held_by(holder).into_iter().map(|id| row(&world.items[id])))
+}
+
+fn find(_: &Catalogue, world: &mut World, typed: String) -> Outcome {
+    let kind = find_item_kind(world, &typed)?;
+    let (stacks, items) = world.items.of_kind(kind);
+    let row = |item: &Item| {
+        let holder = world.items.holder(item.id());
+        let position =
+            holder.and_then(|holder| world.position_of(holder)).map(|at| at.to_array().map(rounded));
+        let text = whereabouts(world, item);
+        Reply::new(
+            format!("{:>8}  {text}", item.id().0),
+            json!({ "id": item.id(), "count": item.count(), "holder": holder_json(holder), "position": position, "where": text }),
+        )
+    };
+    let more = (stacks > MAX_FOUND).then(|| format!("and {} older stacks", stacks - MAX_FOUND));
+    let json = json!({ "item": Kinds::full_id(kind), "stacks": stacks });
+    Ok(Reply::list("items", items.take(MAX_FOUND).map(row)).ending_with(more.as_deref(), json))
+}
+
+fn take(_: &Catalogue, world: &mut World, (word, count): (String, Option<f64>)) -> Outcome {
+    let id = ItemId(take_id(&word, "ITEM-ID", "inventory")?);
+    let item =
+        world.items.get(id).ok_or_else(|| format!("there is no item {id}; `trace {id}` may say why"))?;
+    let before = item.count();
+    let count = count.unwrap_or(before.into());
+    if count.fract() != 0.0 || count > before.into() {
+        return Err(format!("COUNT must be a whole number up to {before}, which is all of that stack"));
+    }
+    let heading = format!("item {id}, {}", whereabouts(world, item));
+    let json = json!({ "id": id, "item": Kinds::full_id(item.kind()), "holder": holder_json(world.items.holder(id)) });
+    world
+        .transact("admin", |items| items.destroy(id, count as u32))
+        .map_err(|refusal| refusal.to_string())?;
+    Ok(Reply::changed("count", before, before - count as u32).about(&heading, json))
 }
 
 fn kinds(_: &Catalogue, world: &mut World, (): ()) -> Outcome {
@@ -98,49 +158,8 @@ fn audit(_: &Catalogue, world: &mut World, (): ()) -> Outcome {
     })))
 }
 
-fn trace(_: &Catalogue, world: &mut World, word: String) -> Outcome {
-    let id = word.trim_start_matches('#').parse().map(ItemId);
-    let id = id.map_err(|_| format!("ITEM-ID is the number that `inventory` shows, not `{word}`"))?;
-    let history: Vec<_> = world.items.ledger().trace(id).map(history_line).collect();
-    let now = world
-        .items
-        .get(id)
-        .map(|item| format!("{} x {} in {}", item.count(), Kinds::full_id(item.kind()), item.place()));
-    if now.is_none() && history.is_empty() {
-        return Err(format!("there is no item {id}, and the ledger remembers none"));
-    }
-    let heading = format!("item {id} is {}", now.as_deref().unwrap_or("gone"));
-    Ok(Reply::list("history", history).about(&heading, json!({ "id": id, "now": now })))
-}
-
-fn history_line(entry: &Entry) -> Reply {
-    let Entry { item, count, place, cause, .. } = entry;
-    let (what, other) = match entry.what {
-        What::Created => ("created", None),
-        What::SplitFrom(stack) => ("split", Some(stack)),
-        What::MergedInto(stack) => ("merged", Some(stack)),
-        What::Destroyed => ("destroyed", None),
-        _ => ("moved", None),
-    };
-    let at_s = rounded(entry.at.as_secs_f64());
-    let kind = Kinds::full_id(entry.kind);
-    let place = place.to_string();
-    let with = other.map(|stack| format!(" (stack {stack})")).unwrap_or_default();
-    Reply::new(
-        format!("{at_s:>10.1} s  {count} x {kind} {item} {what}{with}: {place}, by {cause}"),
-        json!({ "at_s": at_s, "id": item, "item": kind, "count": count, "what": what, "stack": other, "place": place, "cause": cause }),
-    )
-}
-
 fn give(_: &Catalogue, world: &mut World, actor: ActorId, (typed, count): (String, u32)) -> Outcome {
-    let kinds = world.items.kinds();
-    let kind = kinds.find(&typed).ok_or_else(|| {
-        let bare = typed.rsplit('.').next().unwrap_or_default();
-        format!(
-            "there is no item `{typed}`{} `items` lists them all",
-            suggest(bare, kinds.iter().map(|(id, _)| &**id))
-        )
-    })?;
+    let kind = find_item_kind(world, &typed)?;
     world.living(actor)?;
     let carried = |world: &World| -> u32 {
         let items = world.items.held_by(Holder::Actor(actor)).into_iter().map(|id| &world.items[id]);

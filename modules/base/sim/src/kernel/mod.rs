@@ -1,11 +1,15 @@
 //! What every game has whatever its modules, declared as a module is.
 
 mod admin;
+mod belongings;
 mod cheats;
+mod history;
 mod item_commands;
 mod items;
+mod places;
 mod sites;
 mod thing_commands;
+mod trace;
 
 pub(crate) use items::Catalogue;
 
@@ -13,8 +17,8 @@ use crate::events::{Died, Interacted};
 use crate::hooks::{ReadField, read_fields};
 use crate::messages::{Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind};
 use crate::rules::RuleError;
-use crate::world::LastDeath;
-use crate::{ActorId, Module, Refusal, Setup, Stains, ThingId, World};
+use crate::world::{LastDeath, Owner, Wounds};
+use crate::{ActorId, Data, Module, Refusal, Setup, Stains, ThingId, World};
 
 pub(crate) struct Kernel;
 
@@ -37,13 +41,25 @@ impl Module for Kernel {
         });
         setup.thing_state(|_, _, thing| Some(ThingKind { kind: thing.kind().to_owned() }));
         setup.action(|_, world, actor, invoke: Invoke| world.invoke(actor, &invoke));
-        let last_death = setup.data::<LastDeath>();
-        setup.share(last_death);
+        setup.kernel_data::<LastDeath>();
+        setup.kernel_data::<Wounds>();
+        setup.kernel_data::<Owner>();
         admin::declare(setup);
+        history::declare(setup);
+        belongings::declare(setup);
+        places::declare(setup);
         thing_commands::declare(setup);
         cheats::declare(setup);
         sites::declare(setup);
         Ok(Self)
+    }
+}
+
+impl Setup<'_, Kernel> {
+    /// Declares saved data whose key the world's own methods can find.
+    fn kernel_data<T: Data>(&mut self) {
+        let key = self.data::<T>();
+        self.share(key);
     }
 }
 

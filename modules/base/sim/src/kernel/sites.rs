@@ -31,8 +31,7 @@ impl Data for PopulatedSites {
 }
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
-    let key = setup.data::<PopulatedSites>();
-    setup.share(key);
+    setup.kernel_data::<PopulatedSites>();
 }
 
 impl World {
@@ -62,6 +61,12 @@ impl World {
                 self.notes.edit(key, NOTE).0.insert(kind.clone(), after);
             }
         }
+    }
+
+    /// Returns whether a thing was made for one of the map's sites, and so would not come back if it were removed.
+    pub(crate) fn is_of_the_map(&self, thing: &Thing) -> bool {
+        let sites = self.notes.get(self.hooks.kernel_value::<Key<PopulatedSites>>(), NOTE);
+        sites.0.get(thing.kind()).into_iter().flatten().any(|placed| placed.thing == thing.id())
     }
 
     /// Returns the things that may be the map's, in a world that was saved without a record of them: those that stand

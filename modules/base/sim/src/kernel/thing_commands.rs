@@ -5,23 +5,33 @@ use serde_json::json;
 use super::Kernel;
 use crate::commands::{Command, Number, Outcome, Reply, rounded};
 use crate::hooks::read_fields;
+use crate::host::prelude::*;
 use crate::{Colour, Setup, Thing, Vec2, Vec3, World};
 
 /// Bounds the search, so that the command is quick on any map.
-const MAX_RADIUS_M: f64 = 250.0;
+pub(super) const MAX_RADIUS_M: f64 = 250.0;
 
 /// Only the nearest so many are listed.
-const MAX_LISTED: usize = 200;
+pub(super) const MAX_LISTED: usize = 200;
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     let across = || -1e5..=1e5;
-    setup.command(Command::query("things", "Lists the kinds of thing, and counts each."), (), kinds);
     setup.command(
-        Command::query("things near", "Lists what stands near a place, nearest first, without lying items."),
+        Command::query("things", "Lists the kinds of thing, and counts each.").giving_way(),
+        (),
+        kinds,
+    );
+    setup.command(
+        Command::query("things near", "Lists what stands near a place, nearest first, without lying items.")
+            .giving_way(),
         (Number("X", across()), Number("Z", across()), Number("RADIUS", 0.0..=MAX_RADIUS_M)),
         near,
     );
-    setup.command(Command::query("effects", "Lists the status effects that the rules have."), (), effects);
+    setup.command(
+        Command::query("effects", "Lists the status effects that the rules have.").giving_way(),
+        (),
+        effects,
+    );
 }
 
 fn kinds(_: &Kernel, world: &mut World, (): ()) -> Outcome {

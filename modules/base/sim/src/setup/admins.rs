@@ -2,6 +2,7 @@
 
 use super::Setup;
 use crate::commands::{self, Command, Declared, Outcome, Params};
+use crate::history::EntryKind;
 use crate::hooks::NameKind;
 use crate::{Actor, ActorId, Item, World};
 
@@ -40,6 +41,10 @@ impl<M: 'static> Setup<'_, M> {
             let module = module.get();
             let values = params.take(words, world)?;
             commands::for_players(world, words, |world, actor| {
+                if command.changes() {
+                    // Only those who are present are saved without being asked for.
+                    world.actors.edit(actor);
+                }
                 let outcome = run(&module, world, actor, values.clone());
                 if command.changes() {
                     world.settle_one(actor);
@@ -47,6 +52,14 @@ impl<M: 'static> Setup<'_, M> {
                 outcome
             })
         }));
+    }
+
+    /// Declares a kind of entry for the [history](crate::history). Modules may share one, if they declare it alike.
+    pub fn history_kind(&mut self, kind: EntryKind) {
+        if self.hooks.history_kinds.get(kind.name) != Some(&kind) {
+            self.hooks.names.take(NameKind::HistoryKind, kind.name, self.name);
+            self.hooks.history_kinds.entry(kind.name).or_insert(kind);
+        }
     }
 
     /// Adds a line to what the `stats` command shows.
@@ -72,6 +85,7 @@ impl<M: 'static> Setup<'_, M> {
 
     fn declare(&mut self, mut declared: Declared) {
         declared.module = self.name;
+        self.hooks.commands.retain(|other| !other.gives_way_to(&declared));
         for other in &self.hooks.commands {
             let modules = [other.module, self.name];
             if other.is_named(declared.name()) {

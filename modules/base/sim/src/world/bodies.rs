@@ -3,6 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use crate::events::{ActivityBegan, ActivityEnded, Hit, Respawned, WasHit};
+use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::{Activity, Actor, ActorId, Effect, EffectId, Modifiers, Refusal, Stat, Vec3, World};
 
@@ -24,14 +25,22 @@ impl World {
         if !self.actors.is_present(hit.victim) || !self.actors[hit.victim].is_alive() {
             return Err("dead".into());
         }
-        self.attempt(&mut hit)?;
+        let is_harmful = |hit: &Hit| hit.damage.is_finite() && hit.damage > 0.0;
+        let verdict =
+            self.attempt(&mut hit).and_then(|()| is_harmful(&hit).then_some(()).ok_or("harmless".into()));
+        if let Err(refusal) = verdict {
+            // A player who complains that their shots did nothing is answered by this.
+            if hit.attacker.is_some() {
+                self.record_hit(&hit, Err(refusal.reason()));
+            }
+            return Err(refusal);
+        }
         let victim = hit.victim;
         let damage = hit.damage;
-        if !(damage.is_finite() && damage > 0.0) {
-            return Err("harmless".into());
-        }
+        let was_dying = self.actors[victim].is_dying();
         self.actors[victim].change_stat(Stat::Health, -damage);
-        self.blame_if_dying(victim, &hit.cause, hit.attacker);
+        self.blame_if_dying(victim, self.blow_of(&hit));
+        self.record_hit(&hit, Ok(self.actors[victim].is_dying() && !was_dying));
         self.end_activity(victim, "hit");
         self.emit(WasHit(hit));
         Ok(damage)
@@ -45,6 +54,7 @@ impl World {
     /// Ends an effect, unless it is permanent.
     pub fn remove_effect(&mut self, actor: ActorId, effect: EffectId) {
         self.actors[actor].effects.set(&self.hooks.effects, effect, false, self.clock.now());
+        self.forget_wound(actor, effect);
     }
 
     /// Returns an effect of any running module, by id.
@@ -90,6 +100,7 @@ impl World {
         let position = self.pick_spawn();
         self.actors[actor].revive(position);
         self.forget_death(actor);
+        self.record(Entry::new("respawn", format!("{} respawned", self.name_of(actor))).player(actor));
         self.emit(Respawned { actor });
         Ok(())
     }

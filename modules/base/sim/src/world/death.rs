@@ -3,13 +3,16 @@
 use lambeer_wire::descriptions::{Death, spelt_out};
 use serde::{Deserialize, Serialize};
 
+use super::Blow;
 use crate::events::Died;
+use crate::history::Entry;
+use crate::history::archive::show_place;
 use crate::host::prelude::*;
 use crate::{Actor, ActorId, Data, Key, Modifiers, Name, Stat, World};
 
 /// What took the last of a body's Health, between then and its death at the end of the tick.
 #[derive(Default)]
-struct FatalBlow(Option<(Name, Option<ActorId>)>);
+struct FatalBlow(Option<Blow>);
 
 /// How a dead player died. It is saved, so that one who was killed after leaving is told when they come back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,22 +24,56 @@ impl Data for LastDeath {
 
 impl World {
     /// Notes the cause of a body's death, if it has just lost its last Health. Later blows in that tick do not count.
-    pub(crate) fn blame_if_dying(&mut self, id: ActorId, cause: &str, killer: Option<ActorId>) {
+    pub(crate) fn blame_if_dying(&mut self, id: ActorId, blow: Blow) {
         let actor = &mut self.actors[id];
         if actor.is_dying() {
-            actor.scratch.get_mut::<FatalBlow>().0.get_or_insert((cause.into(), killer));
+            actor.scratch.get_mut::<FatalBlow>().0.get_or_insert(blow);
         }
     }
 
     pub(super) fn die(&mut self, actor: ActorId) {
-        let FatalBlow(blow) = std::mem::take(self.actors[actor].scratch.get_mut());
-        let (cause, killer) = blow.unwrap_or_else(|| (self.worst_drain(&self.actors[actor]), None));
+        let FatalBlow(fatal) = std::mem::take(self.actors[actor].scratch.get_mut());
+        let cause = fatal.map_or_else(|| self.worst_drain(&self.actors[actor]), |blow| blow.cause);
+        let wound = self.take_wound(actor, &cause);
+        let mut blow = fatal.or(wound).unwrap_or_default();
+        blow.cause = cause;
+        let killer = blow.attacker;
+        self.record_death(actor, blow, fatal.is_none());
         let death = self.describe_death(cause, killer);
         let key: Key<LastDeath> = self.hooks.kernel_value();
         *self.actors[actor].data.get_mut(key) = LastDeath(Some(death));
         self.actors[actor].die();
         self.end_activity(actor, "died");
         self.emit(Died { actor, cause, killer });
+    }
+
+    /// Tells the history, the log and the metrics, and keeps a list of what the player held.
+    fn record_death(&mut self, actor: ActorId, blow: Blow, is_by_drain: bool) {
+        let victim = self.name_of(actor);
+        let cause = blow.cause;
+        let text = match blow.attacker.map(|killer| self.name_of(killer)) {
+            Some(killer) if is_by_drain => {
+                format!("{victim} died of {cause}, wounded by {killer}{}", blow.means())
+            }
+            Some(killer) => format!("{victim} was killed by {killer}{}", blow.means()),
+            None => format!("{victim} died of {cause}"),
+        };
+        let number = self.keep_belongings(actor, &text);
+        let entry = blow.describe(Entry::new("death", format!("{text}; death {number}")));
+        self.record(
+            entry.player(actor).other(blow.attacker).with("death", number).with("drain", is_by_drain),
+        );
+        *self.deaths.entry(cause).or_default() += 1;
+        let killer = blow.attacker.and_then(|id| self.actors.get(id));
+        tracing::info!(
+            name = self.actors[actor].name(),
+            id = actor.0,
+            cause = &*cause,
+            killer = killer.map(Actor::name),
+            weapon = blow.weapon.as_deref(),
+            at = show_place(self.actors[actor].position()),
+            "died"
+        );
     }
 
     pub(super) fn forget_death(&mut self, actor: ActorId) {

@@ -24,7 +24,9 @@ impl World {
 
     fn commit(&mut self, log: lambeer_items::Log) {
         let holders = log.holders().clone();
-        self.items.commit(log);
+        for transfer in self.items.commit(log) {
+            self.record_transfer(transfer);
+        }
         for holder in holders {
             let Holder::Thing(id) = holder else { continue };
             if self.things.edit(id).is_some_and(|thing| thing.kind() == Self::DROPPED)

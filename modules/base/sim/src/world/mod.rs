@@ -1,8 +1,11 @@
 //! All the state of a game, and the means by which modules meet in it.
 
+mod blame;
 mod bodies;
 mod death;
 mod forecast;
+mod history;
+mod holders;
 mod items;
 mod offers;
 mod past;
@@ -13,7 +16,7 @@ mod tick;
 mod work;
 
 use std::any::{Any, TypeId};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,13 +30,18 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::blame::{Blow, Wounds};
 pub(crate) use self::death::LastDeath;
+pub(crate) use self::holders::{Owner, describe_change, holder_json};
 pub use self::offers::{DryRun, Offers};
 pub use self::refusal::Refusal;
 pub use self::work::Countdown;
+use crate::history::Entry;
+use crate::history::archive::{Archive, Memory};
 use crate::hooks::Hooks;
+use crate::host::Caller;
 use crate::host::prelude::*;
-use crate::profile::{Counters, Profile};
+use crate::profile::{Counters, LinkQuality, Profile};
 use crate::replication::Board;
 use crate::{
     ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Notes, Scratch, Things,
@@ -69,6 +77,13 @@ pub struct World {
     pub(crate) hooks: Rc<Hooks>,
     pub(crate) outbox: Vec<Outgoing>,
     pub(crate) addresses: Table<ActorId, IpAddr>,
+    pub(crate) links: Table<ActorId, LinkQuality>,
+    pub(crate) archive: Arc<dyn Archive>,
+    /// The admin whose command is running, or ran last.
+    pub(crate) caller: Caller,
+    pub(crate) allows_cheats: bool,
+    /// How many have died of each cause in this run.
+    pub(crate) deaths: BTreeMap<Name, u64>,
     pub(crate) profile: Profile,
     pub(crate) counters: Counters,
     /// The modules' counters, by name.
@@ -114,6 +129,11 @@ impl World {
             hooks: Rc::new(hooks),
             outbox: Vec::new(),
             addresses: Table::default(),
+            links: Table::default(),
+            archive: Arc::new(Memory::default()),
+            caller: crate::commands::Role::Owner.into(),
+            allows_cheats: blueprint.cheats,
+            deaths: BTreeMap::new(),
             profile: Profile::default(),
             counters: Counters::default(),
             counts: Table::default(),
@@ -209,6 +229,8 @@ impl World {
 
     /// Shows a player's line to every player.
     pub fn chat(&mut self, from: ActorId, text: &str) {
+        let said = format!("{} said: {text}", self.name_of(from));
+        self.record(Entry::new("chat", said).player(from).with("message", text));
         let from = self.actors[from].name().to_owned();
         tracing::info!(from, text, "chat");
         self.post(None, &Chat { from, text: text.to_owned() });

@@ -7,6 +7,7 @@ use lambeer_actors::Presence;
 use lambeer_wire::Malformed;
 
 use crate::events::{Acted, Joined, Leave, Left};
+use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::messages::Command;
 use crate::{ActorId, Identity, Input, World};
@@ -23,17 +24,26 @@ impl World {
         self.actors.set_presence(actor, Presence::Active);
         self.addresses.insert(actor, address);
         self.lingering.retain(|(body, _)| *body != actor);
+        let text = format!(
+            "{} joined{}",
+            self.name_of(actor),
+            if known.is_none() { " for the first time" } else { "" }
+        );
+        self.record(Entry::new("join", text).player(actor));
         self.emit(Joined { actor, is_new: known.is_none() });
         self.settle_one(actor);
         actor
     }
 
     /// Takes a player offline. Their body may stay a while.
-    pub(crate) fn dismiss(&mut self, actor: ActorId) {
+    pub(crate) fn dismiss(&mut self, actor: ActorId, cause: &str) {
+        let text = format!("{} left: {cause}", self.name_of(actor));
+        self.record(Entry::new("leave", text).player(actor));
         self.end_activity(actor, "left");
         self.actors[actor].release_controls();
         self.actors[actor].open(None);
         self.addresses.swap_remove(&actor);
+        self.links.swap_remove(&actor);
         self.emit(Left { actor });
         self.settle_one(actor);
 

@@ -59,6 +59,11 @@ impl World {
         self.handle_deaths();
         self.remove_lingerers();
         for actor in actors {
+            // An admin can take the last Health of a player who is away, whom no tick would find.
+            if self.actors[actor].is_dying() {
+                self.die(actor);
+                self.deliver_events();
+            }
             self.actors[actor].mark_changed();
             // New effects may bring a cap, and a capped stat may bring another effect.
             self.update_effects(actor, Duration::ZERO);

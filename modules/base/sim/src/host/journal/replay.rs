@@ -85,7 +85,7 @@ impl Replay {
     /// Answers a command that changes nothing, in one page.
     pub fn ask(&mut self, line: &str) -> String {
         match &mut self.game {
-            Some(game) => game.command_as(Role::Viewer, line, &mut NoClients).text,
+            Some(game) => game.command_as(Role::Viewer.into(), line, &mut NoClients).text,
             None => "error: the journal ends before its world begins".into(),
         }
     }
@@ -114,7 +114,7 @@ impl Replay {
             {
                 world.admit(Identity(key), &name, address);
             }
-            Step::Leave(actor) if is_online(actor) => world.dismiss(actor),
+            Step::Leave(actor) if is_online(actor) => world.dismiss(actor, "disconnected"),
             Step::Frame => world.clock.next_frame(),
             Step::Control(actor, (forward, right, yaw, pitch, buttons, view_lag), delay)
                 if is_online(actor) && (0.0..1e6).contains(&delay) =>

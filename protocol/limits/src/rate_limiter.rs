@@ -3,13 +3,13 @@
 use std::hash::Hash;
 use std::time::Duration;
 
-use lambeer_limits::BoundedMap;
+use crate::BoundedMap;
 
 /// How many keys are remembered. One more displaces the key that has used the least.
 const MAX_TRACKED: usize = 4096;
 
 /// A token bucket for each key: the whole amount may be spent at once, and it comes back evenly over the period.
-pub(super) struct RateLimiter<K> {
+pub struct RateLimiter<K> {
     period: Duration,
     /// How long one token takes to come back.
     unit: Duration,
@@ -19,7 +19,7 @@ pub(super) struct RateLimiter<K> {
 
 impl<K: Clone + Hash + Ord> RateLimiter<K> {
     /// An `amount` of 0 has no limit.
-    pub(super) fn new(amount: u32, period: Duration) -> Self {
+    pub fn new(amount: u32, period: Duration) -> Self {
         Self {
             period,
             unit: period.checked_div(amount).unwrap_or_default(),
@@ -27,11 +27,13 @@ impl<K: Clone + Hash + Ord> RateLimiter<K> {
         }
     }
 
-    pub(super) fn is_spent(&self, key: &K, now: Duration) -> bool {
+    /// Returns whether a key has no token left.
+    pub fn is_spent(&self, key: &K, now: Duration) -> bool {
         self.full_at.get(key).is_some_and(|full_at| full_at + self.unit > now + self.period)
     }
 
-    pub(super) fn spend(&self, key: K, amount: u32, now: Duration) {
+    /// Takes tokens from a key, even if it has too few.
+    pub fn spend(&self, key: K, amount: u32, now: Duration) {
         self.full_at.update(key, |full_at| now.max(full_at.unwrap_or_default()) + self.unit * amount);
     }
 }

@@ -1,0 +1,57 @@
+//! The history of a game that has no host to keep one, as in a test or a replay.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::archive::{Archive, Filter, Found, Person, Record};
+use crate::Vec2;
+
+/// The oldest go first.
+const MAX_RECORDS: usize = 20_000;
+
+/// The latest records, oldest first.
+#[derive(Default)]
+pub struct Memory(Mutex<VecDeque<Record>>);
+
+impl Memory {
+    fn records(&self) -> MutexGuard<'_, VecDeque<Record>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Archive for Memory {
+    fn append(&self, record: Record) {
+        let mut records = self.records();
+        let id = records.back().map_or(1, |last| last.id + 1);
+        if records.len() == MAX_RECORDS {
+            records.pop_front();
+        }
+        records.push_back(Record { id, address: None, ..record });
+    }
+
+    fn search(&self, filter: &Filter) -> Result<Found, String> {
+        if filter.since.or(filter.until).is_some() {
+            return Err("this history has no times of day, so it cannot be searched by them".into());
+        }
+        let records = self.records();
+        let mut matching = records.iter().rev().filter(|record| matches(filter, record));
+        let records: Vec<_> = matching.by_ref().take(filter.limit).cloned().collect();
+        Ok(Found { before: matching.next().and(records.last()).map(|last| last.id), records })
+    }
+}
+
+fn matches(filter: &Filter, record: &Record) -> bool {
+    let is = |person: &Option<Person>| person.as_ref().map(|person| person.key) == filter.player;
+    let place = record.position.map(|position| Vec2::new(position.x, position.z));
+    filter.kinds.contains(&&*record.kind)
+        && filter.before.is_none_or(|before| record.id < before)
+        && filter.after.is_none_or(|after| record.id > after)
+        && (filter.player.is_none() || is(&record.player) || is(&record.other))
+        && filter.item_kind.is_none_or(|kind| record.item_kind == Some(kind))
+        && filter.item.is_none_or(|item| [record.item, record.other_item].contains(&Some(item)))
+        && filter
+            .near
+            .is_none_or(|(center, radius_m)| place.is_some_and(|at| at.distance(center) <= radius_m))
+        && (filter.text.as_ref())
+            .is_none_or(|text| record.text.to_ascii_lowercase().contains(&text.to_ascii_lowercase()))
+}

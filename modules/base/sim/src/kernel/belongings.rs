@@ -1,0 +1,265 @@
+//! What players held when they died, and giving that back.
+//!
+//! This is kept in the world and not in the history. So the copies, and the mark that says they were given, are in one
+//! checkpoint, and no crash lets an item be given twice. It also lets a replay give them again.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Kernel;
+use crate::commands::{Command, Outcome, Params, Reply, Words, rounded, take_id};
+use crate::events::Forgetting;
+use crate::history::archive::{Filter, show_place};
+use crate::host::prelude::*;
+use crate::{ActorId, Data, Holder, Item, ItemId, Key, Kinds, Place, Setup, Transaction, Vec3, World};
+
+/// How many of a player's deaths are kept. One at which they held nothing does not count.
+const MAX_KEPT: usize = 10;
+
+/// How many times a player has died.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct DeathCount(u32);
+
+impl Data for DeathCount {
+    const NAME: &'static str = "kernel.deaths";
+}
+
+/// One death.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Belongings {
+    text: String,
+    position: Vec3,
+    /// The items as they were, each container before its contents.
+    items: Vec<Item>,
+    /// Those of them that have been given back.
+    given: Vec<ItemId>,
+}
+
+/// The items never change, so their ids stand for them.
+impl PartialEq for Belongings {
+    fn eq(&self, other: &Self) -> bool {
+        self.items.iter().map(Item::id).eq(other.items.iter().map(Item::id)) && self.given == other.given
+    }
+}
+
+impl Data for Belongings {
+    const NAME: &'static str = "kernel.belongings";
+}
+
+/// Returns the numbers of a player's notes. The first, plus the number of a death, is that death's. They are far from
+/// the numbers that modules use, so that no change of theirs has one written again.
+fn notes_of(actor: ActorId) -> RangeInclusive<u64> {
+    let first = (1 << 61) + (u64::from(actor.0) << 28);
+    first..=first + ((1 << 28) - 1)
+}
+
+pub(super) fn declare(setup: &mut Setup<Kernel>) {
+    setup.kernel_data::<DeathCount>();
+    setup.kernel_data::<Belongings>();
+    setup.on(|_, world, forgetting: &Forgetting| world.drop_oldest_belongings(forgetting.actor, 0));
+    let help = "Lists a player's latest deaths, and what they held at each.";
+    setup.player_command(Command::query("deaths", help).even_offline().giving_way(), (), deaths);
+    let help = "Gives a player new copies of what they held at a death that `deaths` lists: all of it, or one item. \
+                Each can be given once.";
+    setup.player_command(
+        Command::cheat("Compensate", help).even_offline().giving_way(),
+        DeathAndItem,
+        compensate,
+    );
+}
+
+impl World {
+    /// Notes what a dying player holds, and returns the number of this death.
+    pub(crate) fn keep_belongings(&mut self, actor: ActorId, text: &str) -> u32 {
+        let count = self.actors[actor].data.get_mut(self.hooks.kernel_value::<Key<DeathCount>>());
+        count.0 += 1;
+        let number = count.0;
+        let held = self.items.held_by(Holder::Actor(actor));
+        if !held.is_empty() {
+            let items = held.into_iter().map(|id| self.items[id].clone()).collect();
+            let position = self.actors[actor].position();
+            *self.notes.edit(self.hooks.kernel_value(), notes_of(actor).start() + u64::from(number)) =
+                Belongings { text: text.to_owned(), position, items, given: Vec::new() };
+            self.drop_oldest_belongings(actor, MAX_KEPT);
+        }
+        number
+    }
+
+    fn drop_oldest_belongings(&mut self, actor: ActorId, keep: usize) {
+        let key: Key<Belongings> = self.hooks.kernel_value();
+        let kept: Vec<_> = self.notes.within(key, notes_of(actor)).map(|(note, _)| note).collect();
+        kept.into_iter().rev().skip(keep).for_each(|note| self.notes.remove(key, note));
+    }
+
+    /// Returns the deaths that are kept of a player, by number.
+    fn belongings(&self, actor: ActorId) -> impl Iterator<Item = (u64, &Belongings)> {
+        let notes = self.notes.within(self.hooks.kernel_value(), notes_of(actor));
+        notes.map(move |(note, belongings)| (note - notes_of(actor).start(), belongings))
+    }
+}
+
+fn deaths(_: &Kernel, world: &mut World, actor: ActorId, (): ()) -> Outcome {
+    let rows: BTreeMap<_, _> =
+        world.belongings(actor).map(|(number, death)| (number, death.show(number))).collect();
+    let count = world.actors[actor].data.get(world.hooks.kernel_value::<Key<DeathCount>>()).0;
+    let player = world.actors[actor].identity();
+    let filter =
+        Filter { kinds: vec!["death"], player, is_of_this_world: true, limit: 1000, ..Filter::default() };
+    // Only the history knows the time of day.
+    Ok(world.search_history(filter, move |found| {
+        let own =
+            found.records.iter().filter(|record| record.player.as_ref().map(|person| person.key) == player);
+        let rows = rows.iter().rev().map(|(number, row)| {
+            let record = own.clone().find(|record| record.details.get("death") == Some(&json!(number)));
+            let when = record.map(|record| format!(", {}", record.when().trim_start())).unwrap_or_default();
+            let at = record.and_then(|record| record.timestamp());
+            row.clone().about(&format!("death {number}{when}"), json!({ "at": at }))
+        });
+        Reply::list("deaths", rows).about(&format!("{count} in all"), json!({ "count": count }))
+    }))
+}
+
+impl Belongings {
+    fn show(&self, number: u64) -> Reply {
+        let (lines, items): (Vec<_>, Vec<_>) = self.items.iter().map(|item| self.show_item(item)).unzip();
+        let position = self.position.to_array().map(rounded);
+        Reply::new(
+            format!("{}  [at {}]\n{}", self.text, show_place(self.position), lines.join("\n")),
+            json!({ "death": number, "text": self.text, "position": position, "items": items }),
+        )
+    }
+
+    fn show_item(&self, item: &Item) -> (String, serde_json::Value) {
+        let kind = Kinds::full_id(item.kind());
+        let is_given = self.given.contains(&item.id());
+        let mut text = format!("{:>8}  {:>3} x {kind}", item.id().0, item.count());
+        text.extend(outer(item).map(|outer| format!("  in {outer}")));
+        text.extend(is_given.then_some("  (compensated)"));
+        let json = json!({ "id": item.id(), "item": kind, "count": item.count(), "in": outer(item), "compensated": is_given });
+        (text, json)
+    }
+
+    /// Returns whether an item was part of another, as a magazine is of a gun, and so comes only with that one.
+    fn was_loaded(&self, world: &World, item: &Item) -> bool {
+        let Place::Inside(outer, compartment) = item.place() else { return false };
+        let container = self.items.iter().find(|other| other.id() == outer);
+        container.and_then(|container| world.items.kinds().get(container.kind())?.bag()) != Some(compartment)
+    }
+
+    /// Returns an item and all that was inside it, without what has been given already.
+    fn still_owed<'a>(&'a self, root: &'a Item) -> Vec<&'a Item> {
+        let mut owed = vec![root];
+        for item in self.items.iter().filter(|item| !self.given.contains(&item.id())) {
+            if owed.iter().any(|container| Some(container.id()) == outer(item)) {
+                owed.push(item);
+            }
+        }
+        owed
+    }
+}
+
+fn outer(item: &Item) -> Option<ItemId> {
+    if let Place::Inside(outer, _) = item.place() { Some(outer) } else { None }
+}
+
+/// The number of a death, and perhaps the id of one item that was held at it.
+struct DeathAndItem;
+
+impl Params for DeathAndItem {
+    type Value = (u64, Option<ItemId>);
+
+    fn usage(&self) -> String {
+        "DEATH [ITEM-ID]".into()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<Self::Value, String> {
+        let word = words.take("DEATH")?;
+        let death =
+            word.parse().map_err(|_| format!("DEATH is the number that `deaths` shows, not `{word}`"))?;
+        let has_item = words.peek().is_some_and(crate::game::looks_like_a_number);
+        let item = has_item.then(|| take_id(&words.take("ITEM-ID")?, "ITEM-ID", "deaths")).transpose()?;
+        Ok((death, item.map(ItemId)))
+    }
+}
+
+fn compensate(
+    _: &Kernel,
+    world: &mut World,
+    actor: ActorId,
+    (number, only): (u64, Option<ItemId>),
+) -> Outcome {
+    let found = world.belongings(actor).find(|(kept, _)| *kept == number).map(|(_, death)| death.clone());
+    let mut death = found
+        .ok_or_else(|| format!("nothing is kept of a death {number}; `deaths {actor}` lists what is"))?;
+    for item in &mut death.items {
+        item.data.wake(&world.hooks.schema)?;
+    }
+    let wanted: Vec<Item> = match only {
+        Some(id) => {
+            let root = death.items.iter().find(|item| item.id() == id);
+            death
+                .still_owed(root.ok_or_else(|| format!("held no item {id} at death {number}"))?)
+                .into_iter()
+                .cloned()
+                .collect()
+        }
+        None => death.items.clone(),
+    };
+    let mut given = Vec::new();
+    let mut refused = Vec::new();
+    // A bag that does not fit is passed over, and its contents then get a turn of their own.
+    for item in &wanted {
+        if death.given.contains(&item.id()) || (only != Some(item.id()) && death.was_loaded(world, item)) {
+            continue;
+        }
+        let owed = death.still_owed(item);
+        match world.transact("compensation", |items| give_copies(items, &owed, actor)) {
+            Ok(copy) => {
+                let ids: Vec<_> = owed.iter().map(|item| item.id()).collect();
+                death.given.extend(ids);
+                given.push((item, copy));
+            }
+            Err(refusal) => refused.push((item, refusal.to_string())),
+        }
+    }
+    let name = |item: &Item| format!("{} x {}", item.count(), Kinds::full_id(item.kind()));
+    let left: Vec<_> = refused.iter().map(|(item, reason)| format!("{} ({reason})", name(item))).collect();
+    let left = (!left.is_empty())
+        .then(|| format!("cannot take {}; run this again once that is mended", left.join(", ")));
+    if given.is_empty() {
+        return Err(left.unwrap_or_else(|| "has been compensated for that already".into()));
+    }
+    let key: Key<Belongings> = world.hooks.kernel_value();
+    world.notes.edit(key, notes_of(actor).start() + number).given = death.given;
+    let row = |(item, copy): &(&Item, ItemId)| {
+        Reply::new(
+            format!("given {} as item {copy}, in place of item {}", name(item), item.id()),
+            json!({ "id": copy, "original": item.id(), "item": Kinds::full_id(item.kind()), "count": item.count() }),
+        )
+    };
+    let owed: Vec<_> = refused.iter().map(|(item, _)| item.id()).collect();
+    Ok(Reply::list("given", given.iter().map(row)).ending_with(left.as_deref(), json!({ "owed": owed })))
+}
+
+/// Copies an item and its contents onto a body: where it was if that is free, and else wherever there is room.
+fn give_copies(items: &mut Transaction, originals: &[&Item], actor: ActorId) -> Result<ItemId, &'static str> {
+    let mut copies = BTreeMap::new();
+    for original in originals {
+        let place = match original.place() {
+            Place::Inside(outer, compartment) => {
+                copies.get(&outer).map(|copy| Place::Inside(*copy, compartment))
+            }
+            _ => None,
+        };
+        copies.insert(original.id(), items.copy(original, place)?);
+    }
+    let root = originals[0];
+    let copy = copies[&root.id()];
+    if outer(root).is_some() || items.attempt(|items| items.put(copy, root.count(), root.place())).is_err() {
+        items.stow(copy, root.count(), actor)?;
+    }
+    Ok(copy)
+}

@@ -1,0 +1,206 @@
+//! Writing to the file: changes go into an open transaction, and are kept until that has been committed.
+
+use std::collections::HashMap;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use lambeer_limits::RateLimiter;
+use lambeer_sim::Identity;
+use lambeer_sim::history::archive::{Person, Record};
+use rusqlite::{Connection, Params, Result, params};
+
+use crate::schema::Rank;
+use crate::{Limits, MAX_WAITING, to_millis};
+
+/// How many entries a player may make in [`FLOOD_PERIOD`] before the rest count as a flood. It is more than a fight
+/// makes. A flood is kept too, but goes first, so that it pushes out nobody else's history.
+const FLOOD_ENTRIES: u32 = 3000;
+const FLOOD_PERIOD: Duration = Duration::from_secs(10 * 60);
+
+/// While anybody is online the time is noted this often, so that a crash costs them no more of their play time.
+const HEARTBEAT: Duration = Duration::from_secs(60);
+
+pub(crate) enum Change {
+    Add(Box<Record>),
+    Forget(Identity),
+}
+
+pub(crate) struct Database {
+    pub(crate) connection: Connection,
+    /// The changes since the last commit, of which the open transaction has the first `applied`.
+    unsaved: Vec<(Change, Rank)>,
+    applied: usize,
+    /// The row of each player who was lately written, and what it holds.
+    pub(crate) people: HashMap<Identity, (i64, Person)>,
+    floods: RateLimiter<[u8; 32]>,
+    /// The id of this world's first entry.
+    pub(crate) first_entry: i64,
+    committed_at: SystemTime,
+    /// When old rows were last looked for, and under which limits.
+    pub(crate) aged: Option<(SystemTime, Limits)>,
+}
+
+impl Database {
+    pub(crate) fn new(connection: Connection) -> Self {
+        Self {
+            connection,
+            unsaved: Vec::new(),
+            applied: 0,
+            people: HashMap::new(),
+            floods: RateLimiter::new(FLOOD_ENTRIES, FLOOD_PERIOD),
+            first_entry: 1,
+            committed_at: UNIX_EPOCH,
+            aged: None,
+        }
+    }
+
+    /// Runs one statement, and returns how many rows it changed.
+    pub(crate) fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
+        self.connection.prepare_cached(sql)?.execute(values)
+    }
+
+    /// Returns the one number that a query gives, unless it gives none.
+    pub(crate) fn number(&self, sql: &str, values: impl Params) -> Result<Option<i64>> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        Ok(statement.query_map(values, |row| row.get(0))?.next().transpose()?.flatten())
+    }
+
+    /// Returns the highest id that an entry has ever had.
+    pub(crate) fn last_id(&self) -> Result<u64> {
+        let sql = "SELECT max(last_entry, coalesce((SELECT max(id) FROM entries), 0)) FROM state";
+        Ok(self.number(sql, [])?.unwrap_or(0) as u64)
+    }
+
+    /// Takes changes to make. Returns how many records there was no room for.
+    pub(crate) fn accept(&mut self, changes: Vec<Change>) -> u64 {
+        let mut dropped = 0;
+        for change in changes {
+            match &change {
+                Change::Add(_) if self.unsaved.len() >= MAX_WAITING => dropped += 1,
+                Change::Add(record) => {
+                    let rank = self.rank(record);
+                    self.unsaved.push((change, rank));
+                }
+                Change::Forget(_) => self.unsaved.push((change, Rank::Ordinary)),
+            }
+        }
+        dropped
+    }
+
+    fn rank(&self, record: &Record) -> Rank {
+        let now = Duration::from_millis(record.at.map_or(0, to_millis) as u64);
+        match &record.player {
+            _ if record.is_lasting => Rank::Lasting,
+            Some(player) if self.floods.is_spent(&player.key.0, now) => Rank::Flood,
+            Some(player) => {
+                self.floods.spend(player.key.0, 1, now);
+                Rank::Ordinary
+            }
+            None => Rank::Ordinary,
+        }
+    }
+
+    /// Brings the open transaction up to date.
+    pub(crate) fn apply(&mut self, limits: Limits) -> Result<()> {
+        if self.applied == self.unsaved.len() {
+            return Ok(());
+        }
+        let unsaved = std::mem::take(&mut self.unsaved);
+        let outcome = self.begin().and_then(|()| {
+            unsaved[self.applied..].iter().try_for_each(|(change, rank)| match change {
+                Change::Add(record) => self.insert(record, *rank, limits),
+                Change::Forget(key) => self.forget(*key),
+            })
+        });
+        self.applied = unsaved.len();
+        self.unsaved = unsaved;
+        outcome.inspect_err(|_| self.roll_back())
+    }
+
+    /// Returns how many changes it has put on the disk.
+    pub(crate) fn commit(&mut self, limits: Limits, now: SystemTime) -> Result<usize> {
+        let is_heartbeat_due = !now.duration_since(self.committed_at).is_ok_and(|since| since < HEARTBEAT);
+        if self.unsaved.is_empty() && !is_heartbeat_due {
+            return Ok(0);
+        }
+        if self.unsaved.is_empty() && !self.is_anybody_online()? {
+            self.committed_at = now;
+            return Ok(0);
+        }
+        self.apply(limits)?;
+        let finish = || {
+            self.begin()?;
+            self.execute(
+                "UPDATE state SET last_entry = ?, alive_at = ?",
+                [self.last_id()? as i64, to_millis(now)],
+            )?;
+            self.connection.execute_batch("COMMIT")
+        };
+        finish().inspect_err(|_| self.roll_back())?;
+        self.committed_at = now;
+        self.applied = 0;
+        let saved = std::mem::take(&mut self.unsaved);
+        let records = saved.iter().filter(|(change, _)| matches!(change, Change::Add(_))).count();
+        if records < saved.len() {
+            self.scrub_log()?;
+        }
+        Ok(records)
+    }
+
+    /// Empties the write-ahead log, which still has the earlier form of every page that was changed lately.
+    pub(crate) fn scrub_log(&self) -> Result<()> {
+        self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    fn begin(&self) -> Result<()> {
+        if self.connection.is_autocommit() {
+            self.connection.execute_batch("BEGIN IMMEDIATE")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives up the open transaction, so that the next try starts afresh.
+    fn roll_back(&mut self) {
+        // SQLite has already done so after some errors, and then this fails harmlessly.
+        self.connection.execute_batch("ROLLBACK").ok();
+        self.applied = 0;
+        self.people.clear();
+    }
+
+    fn insert(&mut self, record: &Record, rank: Rank, limits: Limits) -> Result<()> {
+        let at = record.at.map_or(0, to_millis);
+        let player = record.player.as_ref().map(|person| self.row_of(person)).transpose()?;
+        let other = record.other.as_ref().map(|person| self.row_of(person)).transpose()?;
+        match (&*record.kind, player) {
+            ("join", Some(person)) => {
+                self.begin_session(person, at, record.address.filter(|_| !limits.keep_addresses.is_zero()))?
+            }
+            ("leave", Some(person)) => self.end_session(person, at)?,
+            _ => {}
+        }
+        let [x, y, z] = [0, 1, 2].map(|axis| record.position.map(|position| position[axis]));
+        self.execute(
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                record.id as i64,
+                at,
+                record.kind,
+                rank as u8,
+                player,
+                other,
+                x,
+                y,
+                z,
+                record.item_kind.as_deref(),
+                record.item.map(|item| item.0 as i64),
+                record.other_item.map(|item| item.0 as i64),
+                record.world_time.as_micros() as i64,
+                record.frame,
+                record.ledger as i64,
+                record.text,
+                serde_json::to_string(&record.details).expect("JSON is serialisable"),
+            ],
+        )
+        .map(drop)
+    }
+}

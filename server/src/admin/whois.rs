@@ -1,0 +1,244 @@
+//! What is known of a player beyond their character: `whois`, `addresses` and `note`.
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use lambeer_history::{Profile, Session, Sighting};
+use lambeer_sim::commands::{Command, KnownPlayer, Outcome, Params, Reply, Rest, Role, Words};
+use lambeer_sim::events::Forgetting;
+use lambeer_sim::history::archive::{Person, Record, show_time};
+use lambeer_sim::history::{Entry, EntryKind};
+use lambeer_sim::host::prelude::*;
+use lambeer_sim::{ActorId, Identity, Setup, World};
+use serde_json::{Value, json};
+
+use super::ServerState;
+
+const MAX_NOTE_BYTES: usize = 200;
+
+/// How many of each list `whois` shows, so that its reply fits a page. It says where the rest are.
+const MAX_SHOWN: usize = 5;
+
+pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
+    let help = "Shows a player's names, addresses, sessions, sanctions and notes, and other keys at their addresses.";
+    setup.player_command(Command::query("whois", help).even_offline().giving_way(), (), whois);
+    let help = "Lists who has joined from an address, or from any of a player's. A role without it is shown no address.";
+    setup.command(
+        Command::query("addresses", help).needs(Role::Moderator).giving_way(),
+        AddressOrPlayer,
+        addresses,
+    );
+    let help = "Writes a note about a player, for other admins to see in `whois`.";
+    setup.command(
+        Command::change("note", help).needs(Role::Moderator).giving_way(),
+        (KnownPlayer, Rest("TEXT")),
+        note,
+    );
+    setup.history_kind(
+        EntryKind::new("note", "An admin wrote a note about a player.").lasting().shown_with("note"),
+    );
+    setup.on(|state, world, forgetting: &Forgetting| {
+        if let Some(key) = world.actors[forgetting.actor].identity() {
+            state.historian().history.forget(key);
+            state.historian().write_soon();
+            state.access.borrow_mut().forget_address(key);
+        }
+    });
+}
+
+fn note(_: &Rc<ServerState>, world: &mut World, (id, note): (ActorId, String)) -> Outcome {
+    if note.len() > MAX_NOTE_BYTES {
+        return Err(format!("a note may be {MAX_NOTE_BYTES} bytes at most"));
+    }
+    let admin = world.caller().account.clone();
+    let text = format!("{}: {note} (by {admin})", world.name_of(id));
+    world.record(Entry::new("note", text).player(id).with("by", admin));
+    Ok(Reply::new("noted", json!({ "note": note })).about_player(&world.actors[id]))
+}
+
+/// What the world's thread knows of a player, and what the caller may see.
+struct Subject {
+    key: Identity,
+    names: Vec<String>,
+    is_online: bool,
+    /// The terms of the ban that keeps them out.
+    ban: Option<String>,
+    shows_sanctions: bool,
+    shows_notes: bool,
+    shows_addresses: bool,
+}
+
+fn whois(state: &Rc<ServerState>, world: &mut World, id: ActorId, (): ()) -> Outcome {
+    let key = world.actors[id].identity().ok_or("is not a player")?;
+    let history = state.historian().history.clone();
+    let shows_sanctions = world.caller().may_run_named(world, "bans");
+    let ban = state.access.borrow().ban_on(Some(key), history.last_address(key)).map(|ban| ban.terms());
+    let subject = Subject {
+        key,
+        names: world.actors.names_of(id).iter().rev().cloned().collect(),
+        is_online: world.actors.is_active(id),
+        ban: ban.filter(|_| shows_sanctions),
+        shows_sanctions,
+        shows_notes: world.caller().may_run_named(world, "note"),
+        shows_addresses: world.may_show_addresses(),
+    };
+    Ok(Reply::deferred(move || {
+        let sightings = if subject.shows_addresses { history.sightings_around(key) } else { Ok(Vec::new()) };
+        let shown = history.profile(key).and_then(|profile| Ok(subject.show(&profile, &sightings?)));
+        shown.unwrap_or_else(Reply::failed)
+    }))
+}
+
+impl Subject {
+    fn show(&self, profile: &Profile, sightings: &[Sighting]) -> Reply {
+        let mut seen = BTreeSet::new();
+        let names: Vec<_> =
+            self.names.iter().chain(&profile.names).filter(|name| seen.insert(*name)).take(12).collect();
+        let play_time = Duration::from_secs(profile.play_time.as_secs());
+        let time =
+            |time: Option<SystemTime>| time.map_or("never, as far as the history goes".into(), show_time);
+        let mut json = json!({
+            "identity": self.key,
+            "online": self.is_online,
+            "names": names,
+            "first_seen": profile.first_seen.map(show_time),
+            "last_seen": profile.last_seen.map(show_time),
+            "joins": profile.joins,
+            "play_time_s": play_time.as_secs(),
+            "ban": self.ban,
+        });
+        let mut lines = vec![
+            format!("key         {}", hex::encode(self.key.0)),
+            format!(
+                "names       {}",
+                names.iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+            ),
+            format!("first seen  {}", time(profile.first_seen)),
+            format!(
+                "last seen   {}",
+                if self.is_online { "online now".into() } else { time(profile.last_seen) }
+            ),
+            format!("play time   {}, in {} sessions", humantime::format_duration(play_time), profile.joins),
+        ];
+        lines.extend(self.ban.iter().map(|ban| format!("now         {ban}")));
+
+        let lasting = |kind: &str| -> Vec<_> {
+            let records = profile.lasting.iter().filter(|record| record.kind == kind);
+            let row = |record: &Record| {
+                (
+                    format!("{}  {}", record.when(), record.text),
+                    json!({ "at": record.at.map(show_time), "text": record.text }),
+                )
+            };
+            records.map(row).collect()
+        };
+        let own = sightings.iter().filter(|sighting| sighting.person.key == self.key);
+        let mut keys = BTreeSet::from([self.key.0]);
+        let others = sightings.iter().filter(|sighting| keys.insert(sighting.person.key.0));
+        let sections = [
+            ("sessions", true, profile.sessions.iter().map(show_session).collect(), ""),
+            ("sanctions", self.shows_sanctions, lasting("sanction"), "history kind sanction"),
+            ("notes", self.shows_notes, lasting("note"), "history kind note"),
+            ("addresses", self.shows_addresses, own.map(show_address).collect(), "addresses"),
+            ("other_keys", self.shows_addresses, others.map(show_other_key).collect(), "addresses"),
+        ];
+        // A list that the caller may not see is null, which is not the same as empty.
+        for (key, is_shown, rows, command) in sections {
+            let more = rows.len().saturating_sub(MAX_SHOWN);
+            let (texts, objects): (Vec<String>, Vec<Value>) = rows.into_iter().take(MAX_SHOWN).unzip();
+            json[key] = json!(is_shown.then_some(objects));
+            json["more"][key] = json!(is_shown.then_some(more));
+            if is_shown && !texts.is_empty() {
+                lines.push(key.replace('_', " "));
+                lines.extend(texts.iter().map(|text| format!("  {text}")));
+                lines
+                    .extend((more > 0).then(|| format!("  and {more} more, which `{command} PLAYER` lists")));
+            }
+        }
+        Reply::new(lines.join("\n"), json)
+    }
+}
+
+fn show_session(session: &Session) -> (String, Value) {
+    let length = session.left.map(|left| left.duration_since(session.joined).unwrap_or_default().as_secs());
+    let lasted =
+        length.map(|seconds| format!("for {}", humantime::format_duration(Duration::from_secs(seconds))));
+    let joined = show_time(session.joined);
+    let json = json!({ "joined": joined, "left": session.left.map(show_time), "length_s": length });
+    (format!("{joined}  {}", lasted.as_deref().unwrap_or("until now")), json)
+}
+
+fn show_address(Sighting { address, last_seen, joins, .. }: &Sighting) -> (String, Value) {
+    let last_seen = show_time(*last_seen);
+    (
+        format!("{address}  {joins} joins, the last at {last_seen}"),
+        json!({ "address": address, "joins": joins, "last_seen": last_seen }),
+    )
+}
+
+fn show_other_key(Sighting { person, address, .. }: &Sighting) -> (String, Value) {
+    (
+        format!("{}  at {address}", name_of(person)),
+        json!({ "id": person.id, "name": person.name, "address": address }),
+    )
+}
+
+fn name_of(person: &Person) -> String {
+    let id = person.id.map_or("of an earlier world".into(), |id| id.to_string());
+    format!("{} ({id})", person.name)
+}
+
+/// The argument of `addresses`. An address is never taken for a name.
+struct AddressOrPlayer;
+
+#[derive(Clone, Copy)]
+enum Source {
+    Address(IpAddr),
+    Key(Identity),
+}
+
+impl Params for AddressOrPlayer {
+    type Value = Source;
+
+    fn usage(&self) -> String {
+        "ADDRESS|PLAYER".into()
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<Source, String> {
+        match words.peek().and_then(|word| word.parse::<IpAddr>().ok()) {
+            Some(address) => words.take("ADDRESS").map(|_| Source::Address(address.to_canonical())),
+            None => world.actors[KnownPlayer.take(words, world)?]
+                .identity()
+                .map(Source::Key)
+                .ok_or("that is not a player".into()),
+        }
+    }
+}
+
+fn addresses(state: &Rc<ServerState>, _: &mut World, source: Source) -> Outcome {
+    let history = state.historian().history.clone();
+    let row = |Sighting { person, address, first_seen, last_seen, joins }: Sighting| {
+        let [first_seen, last_seen] = [first_seen, last_seen].map(show_time);
+        Reply::new(
+            format!("{address}  {}  {joins} joins, from {first_seen} to {last_seen}", name_of(&person)),
+            json!({
+                "address": address,
+                "id": person.id,
+                "name": person.name,
+                "identity": person.key,
+                "joins": joins,
+                "first_seen": first_seen,
+                "last_seen": last_seen,
+            }),
+        )
+    };
+    Ok(Reply::deferred(move || {
+        let found = match source {
+            Source::Address(address) => history.sightings_at(address),
+            Source::Key(key) => history.sightings_around(key),
+        };
+        found.map_or_else(Reply::failed, |sightings| Reply::list("addresses", sightings.into_iter().map(row)))
+    }))
+}
