@@ -9,10 +9,16 @@ use lambeer_web::embed;
 use super::sessions::Token;
 
 const ASSETS: &[(&str, &str)] = embed![
+    "actions.js",
     "api.js",
+    "bans.js",
     "chart.js",
+    "chat.js",
     "console.js",
+    "deaths.js",
     "effects.js",
+    "entries.js",
+    "events.js",
     "format.js",
     "graphs.js",
     "header.js",
@@ -25,11 +31,16 @@ const ASSETS: &[(&str, &str)] = embed![
     "metrics.js",
     "player.js",
     "poll.js",
+    "record.js",
+    "rights.js",
     "roster.js",
+    "steady.js",
     "style.css",
+    "table.js",
     "tabs.js",
     "terrain.js",
     "things.js",
+    "timeline.js",
     "viewport.js",
     "world.js",
 ];

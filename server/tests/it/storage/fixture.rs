@@ -64,7 +64,7 @@ fn format_1_opens_whole() {
     let dropped = world.things.ids_of_kind("item").next().unwrap();
     assert_eq!(carried(Holder::Thing(dropped)), ["2 Stone"]);
     let stones = world.items.held_by(Holder::Thing(dropped))[0];
-    assert_eq!(world.items.ledger().trace(stones).last().unwrap().cause.to_string(), "drop");
+    assert_eq!(world.items.ledger().trace(stones).last().unwrap().1.cause.to_string(), "drop");
     assert!(world.things.near("campfire", alice.position(), 2.0).next().is_some());
 
     assert_eq!(alice.stat(Stat::Hunger), 61.0);

@@ -90,7 +90,7 @@ export async function run(line) {
  * @param {string} [list] The key of the array to gather from every page.
  * @returns {Promise<any>}
  */
-export async function query(line, list) {
+export async function query(line, list, mostPages = MAX_PAGES) {
   /** @param {string} flags */
   const ask = async (flags) => {
     const reply = await run(`${line} ${flags}`);
@@ -99,7 +99,7 @@ export async function query(line, list) {
   };
   /** @type {Paged} */
   const whole = await ask("--json");
-  for (let page = 2, pages = whole.pages ?? 1; list && page <= Math.min(pages, MAX_PAGES); page++) {
+  for (let page = 2, pages = whole.pages ?? 1; list && page <= Math.min(pages, mostPages); page++) {
     /** @type {Paged} */
     const next = await ask(`--json --page ${page}`);
     whole[list].push(...next[list]);
@@ -107,6 +107,12 @@ export async function query(line, list) {
   }
   return whole;
 }
+
+/**
+ * Makes typed text one word of a command, whatever is in it. Commands have no way to write a double quote in one.
+ * @param {string} text
+ */
+export const quoted = (text) => `"${text.trim().replaceAll('"', "'")}"`;
 
 /**
  * For `catch`: turns a refusal into a value, and lets a network failure through.

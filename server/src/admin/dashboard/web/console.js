@@ -28,7 +28,10 @@ export function startConsole(world) {
     if (output.childElementCount > MAX_KEPT) output.firstElementChild?.remove();
     output.scrollTop = output.scrollHeight;
 
-    const reply = await run(line).catch(() => "error: no answer from the server; the command may have run");
+    const selection = world.selected === undefined ? "" : `--selected #${world.selected} `;
+    const reply = await run(selection + line).catch(
+      () => "error: no answer from the server; the command may have run",
+    );
     if (reply.startsWith("error: that line holds a password")) {
       echo.textContent = "› (hidden)";
       typed = typed.filter((other) => other !== line);
@@ -36,7 +39,14 @@ export function startConsole(world) {
     answer.textContent = reply;
     answer.className = reply.startsWith("error:") ? "bad" : "";
     output.scrollTop = output.scrollHeight;
-    world.dispatchEvent(new Event("command"));
+    world.announce("command");
+  });
+
+  world.on(["select", "subject"], () => {
+    input.placeholder =
+      world.selected === undefined
+        ? "Type a command"
+        : `Type a command; with no name it is for ${world.selectedName}`;
   });
 
   input.addEventListener("keydown", (event) => {

@@ -21,6 +21,27 @@ export function span(seconds) {
   return hours > 0 ? `${hours}h ${minutes % 60}m` : `${minutes}m ${Math.floor(seconds % 60)}s`;
 }
 
+const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
+});
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const HALF_A_YEAR_MS = 183 * 86_400_000;
+
+/**
+ * A moment in the browser's time zone. One that is far off gets its year in place of its time.
+ * @param {string | number | null} moment
+ */
+export function dateAndTime(moment) {
+  if (moment === null) return "Unknown";
+  const date = new Date(moment);
+  return (Math.abs(date.getTime() - Date.now()) < HALF_A_YEAR_MS ? DATE_AND_TIME : DATE).format(date);
+}
+
 /**
  * `Item.RawMeat` and `raw_meat` are both "Raw meat".
  * @param {string} id

@@ -19,6 +19,7 @@ import { poll } from "./poll.js";
  * @property {string | null} save_error
  * @property {string | null} backup_error
  * @property {string | null} access_error
+ * @property {string | null} history_error
  */
 /** @typedef {{account: string, role: string}} Who */
 
@@ -54,7 +55,8 @@ async function readHealth() {
 }
 
 async function readStatus() {
-  status = await query("status").catch(() => null);
+  // A role without `status` is refused, which says nothing about the server.
+  status = await query("status").catch((error) => (error instanceof Refusal ? undefined : null));
   show();
 }
 
@@ -63,6 +65,7 @@ function show() {
   document.body.classList.toggle("stale", isStale);
   if (isStale) return showState(health === "offline" ? "Offline" : "Not responding", "bad");
   if (status) showStatus(status);
+  else showState("Connected", "muted");
 }
 
 /** @param {Status} status */
@@ -77,6 +80,7 @@ function showStatus(status) {
     { title: "Cannot save", cause: status.save_error },
     { title: "Cannot save the access lists", cause: status.access_error },
     { title: "Cannot back up", cause: status.backup_error },
+    { title: "Cannot save the history", cause: status.history_error },
   ].filter(({ cause }) => cause);
   setChildren(
     byId("faults"),

@@ -1,51 +1,24 @@
 // The combat log and the audit log. Each is fetched only while it is shown.
 
-import { Refusal, query, refusal } from "./api.js";
-import { byId, make, setChildren } from "./dom.js";
-import { label, span } from "./format.js";
-import { poll } from "./poll.js";
+import { query } from "./api.js";
+import { make } from "./dom.js";
+import { dateAndTime, label } from "./format.js";
+import { keepFilled } from "./steady.js";
+import { note, table } from "./table.js";
 
 /** @typedef {import("./world.js").World} World */
 /** @typedef {{at: string, account: string, from: string, command: string, reply: string}} Audited */
-/**
- * @typedef {object} Fought
- * @property {number} at_s
- * @property {string} what
- * @property {number} attacker
- * @property {string} [weapon]
- * @property {number} [victim]
- * @property {string} [zone]
- * @property {number} [damage]
- * @property {number} [range_m]
- * @property {number} [rewind_ms]
- * @property {string} [reason]
- */
+/** @typedef {{at: string, what: string, text: string, position: number[], rewind_ms?: number, clamped?: boolean}} Fought */
 /** @typedef {{entries: Fought[]}} CombatLog */
 /** @typedef {{entries: Audited[]}} AuditLog */
 
 /** @type {Record<string, string>} */
-const TONES = { kill: "bad", hit: "warn", refused: "muted" };
+const TONES = { kill: "bad", death: "bad", hit: "warn", refused: "muted" };
 
-/**
- * @param {World} world
- * @returns {() => void} Refreshes whichever is shown.
- */
+/** @param {World} world */
 export function startLogs(world) {
-  const refresh = poll(3000, async () => {
-    if (!byId("combat").hidden) await fill("combat", combat(world));
-    if (!byId("audit").hidden) await fill("audit", audit());
-  });
-  world.addEventListener("select", refresh);
-  return refresh;
-}
-
-/**
- * @param {string} panel
- * @param {Promise<HTMLElement>} content
- */
-async function fill(panel, content) {
-  const shown = await content.catch(refusal);
-  setChildren(byId(panel), [shown instanceof Refusal ? note(shown.message) : shown]);
+  keepFilled(world, "combat", 3000, async () => [await combat(world)]);
+  keepFilled(world, "audit", 3000, async () => [await audit()]);
 }
 
 /** @param {World} world */
@@ -58,35 +31,21 @@ async function combat(world) {
   }
   /** @type {CombatLog} */
   const { entries } = await query(`combatlog #${world.selected}`, "entries");
-  /** @param {number | undefined} id */
-  const who = (id) => (id === undefined ? "" : (world.players.get(id)?.name ?? `#${id}`));
-  const rows = entries.map((entry) => [
-    span(entry.at_s),
-    make("span", TONES[entry.what], label(entry.what)),
-    who(entry.attacker),
-    who(entry.victim),
-    label(entry.weapon ?? ""),
-    [
-      entry.damage !== undefined &&
-        `${entry.damage.toFixed(0)} to the ${entry.zone} at ${entry.range_m?.toFixed(0)} m`,
-      entry.rewind_ms && `rewound ${entry.rewind_ms} ms`,
-      entry.reason && label(entry.reason),
-    ]
-      .filter(Boolean)
-      .join(" · "),
+  const rows = entries.map(({ at, what, text, position, rewind_ms, clamped }) => [
+    dateAndTime(at),
+    make("span", TONES[what], label(what)),
+    text,
+    position.map((metres) => Math.round(metres)).join("\u00a0"),
+    rewind_ms === undefined ? "" : `${rewind_ms}\u00a0ms${clamped ? ", too old" : ""}`,
   ]);
-  return table(
-    ["World time", "Event", "Attacker", "Victim", "Weapon", "Details"],
-    rows,
-    "This player has not fought.",
-  );
+  return table(["Time", "Event", "Details", "Place", "Rewound"], rows, "This player has not fought.");
 }
 
 async function audit() {
   /** @type {AuditLog} */
   const { entries } = await query("audit log", "entries");
   const rows = entries.map(({ at, account, from, command, reply }) => [
-    new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" }),
+    dateAndTime(at),
     account,
     from,
     make("pre", "", command),
@@ -97,19 +56,4 @@ async function audit() {
     rows,
     "Nothing has been changed since the server started.",
   );
-}
-
-/** @param {string} text */
-const note = (text) => make("p", "note", text);
-
-/**
- * @param {string[]} headings
- * @param {(Node | string)[][]} rows
- * @param {string} ifEmpty
- */
-function table(headings, rows, ifEmpty) {
-  if (rows.length === 0) return note(ifEmpty);
-  const head = make("tr", "", ...headings.map((heading) => make("th", "", heading)));
-  const body = rows.map((cells) => make("tr", "", ...cells.map((cell) => make("td", "", cell))));
-  return make("table", "", make("thead", "", head), make("tbody", "", ...body));
 }

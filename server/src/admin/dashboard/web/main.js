@@ -1,7 +1,11 @@
 // Starts each panel.
 
+import { startActions } from "./actions.js";
 import { keepKey } from "./api.js";
+import { startBans } from "./bans.js";
+import { startChat } from "./chat.js";
 import { startConsole } from "./console.js";
+import { startDeaths } from "./deaths.js";
 import { watchEffects } from "./effects.js";
 import { startGraphs } from "./graphs.js";
 import { startHeader } from "./header.js";
@@ -9,18 +13,29 @@ import { startLayers } from "./layers.js";
 import { startLogs } from "./logs.js";
 import { startMap } from "./map.js";
 import { startPlayer } from "./player.js";
+import { startRecord } from "./record.js";
+import { watchRights } from "./rights.js";
 import { startRoster } from "./roster.js";
 import { startTabs } from "./tabs.js";
+import { startTimeline } from "./timeline.js";
 import { World } from "./world.js";
 
 keepKey();
 const world = new World();
+watchRights(world);
 watchEffects();
 startHeader(world);
 startGraphs();
 startRoster(world);
+startActions(world);
 startPlayer(world);
+startRecord(world);
+startDeaths(world);
 startLayers(world, startMap(world));
+startTimeline(world);
+startChat(world);
 startConsole(world);
-startTabs(startLogs(world));
+startLogs(world);
+startBans(world);
+startTabs(() => world.announce("tab"));
 world.watch();

@@ -1,13 +1,15 @@
 // The map panel. The ground has a canvas of its own, so that moving players do not redraw it.
 
 import { byId, find, freshPen, setText } from "./dom.js";
-import { Markers } from "./markers.js";
+import { describeEvent, drawEvents, eventAt, originOf } from "./events.js";
+import { Markers, drawAbsent } from "./markers.js";
 import { poll } from "./poll.js";
 import { drawLand, drawSolids, loadTerrain } from "./terrain.js";
 import { Things } from "./things.js";
 import { Viewport } from "./viewport.js";
 
 const FOLLOWING_PX_PER_M = 3;
+const SPOTLIGHT_PX_PER_M = 8;
 const THINGS_EVERY_MS = 2000;
 const MAX_SCALE_BAR_PX = 110;
 
@@ -21,7 +23,12 @@ export function startMap(world) {
   const follow = byId("follow");
   const markers = new Markers();
   const things = new Things();
-  const view = new Viewport(front, (left, top) => world.select(markers.pick(view, left, top)));
+  const view = new Viewport(front, (left, top) => {
+    const player = markers.pick(view, left, top);
+    const entry = player === undefined ? eventAt(view, world.entries, left, top) : undefined;
+    if (entry) world.spotlight(entry);
+    else world.select(player);
+  });
   /** @type {import("./terrain.js").Terrain | undefined} */
   let terrain;
   /** @type {HTMLCanvasElement | undefined} */
@@ -36,6 +43,8 @@ export function startMap(world) {
     if (isGroundStale && terrain) drawGround(ground, view, terrain, overlay);
     const { pen } = freshPen(front);
     things.draw(pen, view);
+    drawEvents(pen, view, world.entries, world.spotlit);
+    if (!world.chosen && world.subject.position) drawAbsent(pen, view, world.subject);
     markers.draw(pen, view, world.selected);
     isGroundStale = isDue = false;
     if (markers.isGliding) redraw();
@@ -55,7 +64,25 @@ export function startMap(world) {
     if (wanted) view.zoom(Math.max(1, FOLLOWING_PX_PER_M / view.scale));
   }
 
-  view.addEventListener("change", redrawAll);
+  /** Shows the entry that was picked, from close enough to see both ends of an attack. */
+  function showSpotlit() {
+    const entry = world.spotlit;
+    if (!entry?.position) return;
+    const [x = 0, , z = 0] = entry.position;
+    const [fromX = x, , fromZ = z] = originOf(entry) ?? [];
+    const roomPx = Math.min(front.clientWidth, front.clientHeight) * 0.7;
+    setFollowing(false);
+    view.zoom(Math.min(SPOTLIGHT_PX_PER_M, roomPx / Math.hypot(x - fromX, z - fromZ)) / view.scale);
+    view.centre((x + fromX) / 2, (z + fromZ) / 2);
+  }
+
+  const reachPx = () => Math.hypot(front.clientWidth, front.clientHeight) / 2;
+  view.addEventListener("change", () => {
+    world.viewed = [view.x, view.z, reachPx() / view.scale].map(Math.round).join(" ");
+    redrawAll();
+  });
+  world.on(["entries", "subject"], redraw);
+  world.on(["spotlight"], showSpotlit);
   view.addEventListener("pan", () => setFollowing(false));
   world.addEventListener("players", () => {
     markers.report(world.players.values());
@@ -78,7 +105,8 @@ export function startMap(world) {
   front.addEventListener("pointermove", (event) => {
     const [x, z] = view.toWorld(event.offsetX, event.offsetY);
     const place = `x ${Math.round(x)}, z ${Math.round(z)}`;
-    setText(byId("pointer"), things.describeAt(view, event.offsetX, event.offsetY) ?? place);
+    const entry = describeEvent(eventAt(view, world.entries, event.offsetX, event.offsetY));
+    setText(byId("pointer"), entry ?? things.describeAt(view, event.offsetX, event.offsetY) ?? place);
   });
   front.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
 
@@ -88,7 +116,7 @@ export function startMap(world) {
     view.fit(terrain.sizeM);
   });
   poll(THINGS_EVERY_MS, async () => {
-    await things.refresh(view, Math.hypot(front.clientWidth, front.clientHeight) / 2);
+    await things.refresh(view, reachPx());
     redraw();
   });
   return (picture) => {

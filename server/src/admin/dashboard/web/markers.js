@@ -81,6 +81,20 @@ export class Markers {
 }
 
 /**
+ * Marks where the selected player was when they left.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Viewport} view
+ * @param {{name?: string, position?: number[]}} player
+ */
+export function drawAbsent(pen, view, { name, position: [x = 0, , z = 0] = [] }) {
+  Object.assign(pen, { strokeStyle: "#f2b544", lineWidth: 2 });
+  pen.beginPath();
+  pen.arc(...view.toScreen(x, z), 7, 0, 2 * Math.PI);
+  pen.stroke();
+  drawNames(pen, view, [{ id: 0, name: `${name} (offline)`, x, z }], 0);
+}
+
+/**
  * An arrowhead that points where the player faces, or a cross for the dead.
  * @param {CanvasRenderingContext2D} pen
  * @param {Viewport} view
@@ -115,7 +129,7 @@ const CROSS = new Path2D("M0-1 3-4 4-3 1 0 4 3 3 4 0 1-3 4-4 3-1 0-4-3-3-4z");
  * Leaves out a name that would cover an earlier one.
  * @param {CanvasRenderingContext2D} pen
  * @param {Viewport} view
- * @param {Player[]} players
+ * @param {Pick<Player, "id" | "name" | "x" | "z">[]} players
  * @param {number | undefined} selected
  */
 function drawNames(pen, view, players, selected) {

@@ -1,10 +1,13 @@
 // The selected player's bars, effects and inventory.
 
+import { confirmCommand } from "./actions.js";
 import { Refusal, query, refusal } from "./api.js";
 import { byId, make, makeTrack, setChildren, setText } from "./dom.js";
 import { effects } from "./effects.js";
 import { figure, label, tone } from "./format.js";
 import { poll } from "./poll.js";
+import { may } from "./rights.js";
+import { button } from "./table.js";
 
 const STATS = /** @type {const} */ ([
   "health",
@@ -32,6 +35,8 @@ const PLACED = new Set([
   "wetness",
   "weight_kg",
   "frame",
+  "online",
+  "muted",
 ]);
 
 /**
@@ -44,6 +49,8 @@ const PLACED = new Set([
  * @property {string} stance
  * @property {string} activity
  * @property {boolean} alive
+ * @property {boolean} online
+ * @property {boolean} [muted]
  * @property {number} blood
  * @property {number} wetness
  * @property {number} weight_kg
@@ -58,12 +65,18 @@ export function startPlayer(world) {
 
   const refreshStats = poll(500, async () => {
     const id = world.selected;
-    if (id === undefined) return showNote("Select a player on the map or in the list.");
+    if (id === undefined) return;
     /** @type {Stats | Refusal} */
     const stats = await query(`stats #${id}`).catch(refusal);
     if (id !== world.selected) return;
-    if (stats instanceof Refusal) return showNote(stats.message);
-    showNote("");
+    byId("player-details").classList.toggle("unknown", stats instanceof Refusal);
+    setText(byId("state-note"), stats instanceof Refusal ? stats.message : "");
+    if (stats instanceof Refusal) return;
+    world.learn({
+      name: stats.name,
+      position: stats.online ? undefined : stats.position,
+      isMuted: stats.muted,
+    });
     for (const bar of bars) bar.show(stats);
     showState(id, stats);
   });
@@ -72,24 +85,28 @@ export function startPlayer(world) {
     if (id === undefined) return;
     /** @type {Inventory | Refusal} */
     const carried = await query(`inventory #${id}`, "items").catch(refusal);
-    if (id === world.selected && !(carried instanceof Refusal)) showItems(carried.items);
+    if (id === world.selected && !(carried instanceof Refusal)) showItems(world, carried.items);
   });
 
   world.addEventListener("select", () => {
-    setText(byId("player-name"), world.chosen?.name ?? "Player");
-    byId("player-details").hidden = true;
+    byId("player-details").classList.add("unknown");
+    setText(byId("state-note"), "");
     byId("inventory").replaceChildren();
   });
+  const showHeading = () => {
+    setText(byId("player-name"), world.subject.name ?? "Player");
+    setText(
+      byId("player-note"),
+      world.selected === undefined ? "Select a player on the map or in the list." : "",
+    );
+    byId("player-page").hidden = world.selected === undefined;
+  };
+  world.on(["select", "subject"], showHeading);
+  showHeading();
   for (const event of ["select", "command"]) {
     world.addEventListener(event, refreshStats);
     world.addEventListener(event, refreshItems);
   }
-}
-
-/** @param {string} note Shown in place of the details, unless it is empty. */
-function showNote(note) {
-  setText(byId("player-note"), note);
-  byId("player-details").hidden = note !== "";
 }
 
 /** @param {(typeof STATS)[number]} stat */
@@ -118,7 +135,7 @@ const percent = (share) => `${Math.round(share * 100)}%`;
  */
 function showState(id, stats) {
   const facts = {
-    Id: `#${id}`,
+    Id: `#${id} · ${stats.online ? "online" : "offline"}${stats.muted ? " · muted" : ""}`,
     Position: stats.position.map((metres) => metres.toFixed(1)).join(", "),
     Doing: stats.alive
       ? [stats.stance, stats.gait, stats.activity]
@@ -160,8 +177,11 @@ function reading([key, value]) {
   return [label(name), unit ? `${figure(value)} ${unit}` : figure(value)];
 }
 
-/** @param {Item[]} items */
-function showItems(items) {
+/**
+ * @param {import("./world.js").World} world
+ * @param {Item[]} items
+ */
+function showItems(world, items) {
   const rows = items.map(({ id, item, count, place, in: within, condition, freshness, ...others }) => {
     const outer = items.find((other) => other.id === within);
     const notes = [
@@ -175,10 +195,13 @@ function showItems(items) {
     const row = make(
       "li",
       "",
-      label(item),
+      button(label(item), () => world.trace(id), `item ${id}`, "link"),
       make("span", "warn", count > 1 ? `×${count}` : ""),
       make("small", "", notes.filter(Boolean).join(" · ")),
     );
+    const take = () =>
+      confirmCommand(`Destroy the ${label(item).toLowerCase()} of ${world.selectedName}?`, `take ${id}`);
+    if (may("take")) row.append(button("Take", take, `take ${id}`));
     row.title = `${item}, id ${id}, ${place}`;
     return row;
   });

@@ -14,7 +14,9 @@ const MAX_CHARACTERS: usize = 5000;
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(Command::query("players", "Lists who is online."), (), players);
     let help = "Lists the stored characters, or those with TEXT in a name, by when they were last online.";
-    setup.command(Command::query("characters", help).giving_way(), Optional(Rest("TEXT")), characters);
+    setup.command(Command::query("characters", help).giving_way(), Optional(Rest("TEXT")), |_, world, part| characters(world, part, true));
+    let offline = Command::query("characters offline", "Does the same, without those who are online.");
+    setup.command(offline.giving_way(), Optional(Rest("TEXT")), |_, world, part| characters(world, part, false));
 }
 
 fn players(_: &Kernel, world: &mut World, (): ()) -> Outcome {
@@ -60,14 +62,15 @@ struct Character {
     is_alive: bool,
 }
 
-fn characters(_: &Kernel, world: &mut World, part: Option<String>) -> Outcome {
-    let ids: Vec<_> = match &part {
+fn characters(world: &World, part: Option<String>, with_online: bool) -> Outcome {
+    let mut ids: Vec<_> = match &part {
         Some(part) => {
             let by_id = crate::commands::known(world, part).filter(|_| part.starts_with('#'));
             by_id.map_or_else(|| world.actors.with_name_like(part).into_iter().collect(), |id| vec![id])
         }
         None => world.actors.all().filter(|actor| actor.identity().is_some()).map(Actor::id).collect(),
     };
+    ids.retain(|id| with_online || !world.actors.is_active(*id));
     let copy = |id: &ActorId| {
         let actor = &world.actors[*id];
         Some(Character {
