@@ -7,6 +7,7 @@
 
 mod aiming;
 mod ammunition;
+mod blame;
 mod deaths;
 mod files;
 mod hands;

@@ -4,3 +4,4 @@ mod client;
 mod harness;
 mod limits;
 mod protocol;
+mod web;

@@ -5,10 +5,12 @@ mod audit;
 mod bans;
 mod console;
 mod door;
+mod history;
 mod long_replies;
 mod monitoring;
 mod reload;
 mod restart;
+mod roles;
 
 use std::sync::Arc;
 

@@ -100,6 +100,12 @@ impl Watch {
         }
     }
 
+    pub(super) fn note_loss(&mut self, kind: &str, count: u32) {
+        if let Some(index) = CONSERVED.iter().position(|conserved| *conserved == kind) {
+            self.books.given[index] -= count;
+        }
+    }
+
     pub(super) fn before_frame(&mut self, world: &World) {
         let stood = |actor: &Actor| Stood {
             position: actor.position(),

@@ -49,6 +49,8 @@ const MUST_HAPPEN: &[&str] = &[
     "gathering",
     "rest",
     "scout",
+    "Compensate",
+    "take",
     "SetStat",
     "Survival",
     "Teleport",

@@ -12,6 +12,8 @@ use lambeer_sim::rules::RuleLayer;
 use lambeer_transport::{Driver, Identity, MemoryLink, Network, Options};
 use rand::RngExt;
 use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use serde_json::Value;
 use tempfile::TempDir;
 
 use super::Happened;
@@ -141,6 +143,39 @@ impl Server {
     pub(super) fn give(&mut self, now: Instant, name: &str, kind: &str, count: u32) {
         if self.command(now, &format!("Give {kind} {count} {name}")) {
             self.watch.note_gift(kind, count);
+        }
+    }
+
+    /// Gives back what a player held at their last death. The books go by what `deaths` then marks as given.
+    pub(super) fn compensate(&mut self, now: Instant, name: &str, happened: &mut Happened) {
+        let last_death = |server: &mut Self| {
+            let reply = server.host.command(now, &format!("deaths {name} --json")).text;
+            reply
+                .parse::<Value>()
+                .map_or(Value::Null, |mut reply| reply["deaths"].get_mut(0).map_or(Value::Null, Value::take))
+        };
+        let before = last_death(self);
+        if before.is_null() || !self.command(now, &format!("Compensate {} {name}", before["death"])) {
+            return;
+        }
+        let after = last_death(self);
+        let [before, after] = [&before, &after].map(|death| death["items"].as_array().unwrap());
+        for (_, item) in before.iter().zip(after).filter(|(before, after)| before != after) {
+            let kind = item["item"].as_str().unwrap().trim_start_matches("Item.");
+            self.watch.note_gift(kind, item["count"].as_u64().unwrap() as u32);
+        }
+        happened.insert("Compensate".into());
+    }
+
+    /// Takes away any item that has nothing inside it, even one that is in use.
+    pub(super) fn take(&mut self, now: Instant, rng: &mut impl rand::Rng, happened: &mut Happened) {
+        let items = &self.host.game.world().items;
+        let empty: Vec<_> =
+            items.all().filter(|item| items.inside(item.id()).next().is_none()).cloned().collect();
+        if let Some(item) = empty.choose(rng) {
+            assert!(self.command(now, &format!("take {}", item.id())));
+            self.watch.note_loss(&item.kind(), item.count());
+            happened.insert("take".into());
         }
     }
 

@@ -55,8 +55,9 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 fn help(_: &Kernel, world: &mut World, name: Option<String>) -> Outcome {
     let all = &world.hooks.commands;
     let Some(name) = name else {
-        let usage =
-            |c: &commands::Declared| Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help(), "name": c.name() }));
+        let usage = |c: &commands::Declared| {
+            Reply::new(c.usage(), json!({ "usage": c.usage(), "help": c.help(), "name": c.name() }))
+        };
         let heading = "`help COMMAND` explains one. Add --json for JSON. A player is a name, #id or @all.";
         return Ok(Reply::list("commands", all.iter().filter(|c| world.permit(c).is_ok()).map(usage))
             .about(heading, json!({})));

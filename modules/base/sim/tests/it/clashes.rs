@@ -91,3 +91,16 @@ fn a_module_cannot_take_the_name_of_another_or_of_the_catalogue() {
         );
     }
 }
+
+#[test]
+fn a_command_that_is_newer_than_the_first_release_gives_way_to_a_modules() {
+    let own: Declare = |setup| {
+        for name in ["near", "history", "take", "things"] {
+            setup.command(Command::query(name, "Is the bank's."), (), |_, _, ()| {
+                Ok(Reply::changed("bank", 0, 1))
+            });
+        }
+    };
+    let mut game = lambeer_sim::harness::Harness::new(Blueprint::new(Map::flat(), [module("bank", own)]));
+    assert_eq!(["near", "history", "take", "things"].map(|line| game.try_command(line)), ["bank 0 -> 1"; 4]);
+}

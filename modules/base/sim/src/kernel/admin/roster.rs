@@ -14,9 +14,15 @@ const MAX_CHARACTERS: usize = 5000;
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(Command::query("players", "Lists who is online."), (), players);
     let help = "Lists the stored characters, or those with TEXT in a name, by when they were last online.";
-    setup.command(Command::query("characters", help).giving_way(), Optional(Rest("TEXT")), |_, world, part| characters(world, part, true));
+    setup.command(
+        Command::query("characters", help).giving_way(),
+        Optional(Rest("TEXT")),
+        |_, world, part| characters(world, part, true),
+    );
     let offline = Command::query("characters offline", "Does the same, without those who are online.");
-    setup.command(offline.giving_way(), Optional(Rest("TEXT")), |_, world, part| characters(world, part, false));
+    setup.command(offline.giving_way(), Optional(Rest("TEXT")), |_, world, part| {
+        characters(world, part, false)
+    });
 }
 
 fn players(_: &Kernel, world: &mut World, (): ()) -> Outcome {
