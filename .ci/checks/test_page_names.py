@@ -90,7 +90,26 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
         layer = server.json(f"layer {layers['layers'][0]['name']}")
         stats, inventory = server.json("stats Alice"), server.json("inventory Alice")
         fights, audit = server.json("combatlog Alice"), server.json("audit log")
+        for line in ("Kill Alice", "note Alice is new", "ban Alice 1d"):
+            server.command(line)
+        who, deaths = server.json("whois Alice"), server.json("deaths Alice")["deaths"]
+        found = server.json("history limit 3")
         samples: dict[str, object] = {
+            "Help": server.json("help"),
+            "Found": found,
+            "Entry": found["entries"],
+            "Named": found["entries"][0]["player"],
+            "EntryKinds": server.json("history kinds"),
+            "Trace": server.json(f"trace {server.json('find Knife')['items'][0]['id']}"),
+            "Whois": who,
+            "Stay": who["sessions"],
+            "Remark": who["notes"],
+            "Address": who["addresses"],
+            "OtherKey": who["other_keys"],
+            "Death": deaths,
+            "Lost": deaths[0]["items"],
+            "Ban": server.json("bans")["bans"],
+            "Character": server.json("characters")["characters"],
             "Status": server.json("status"),
             "Who": server.json("whoami"),
             "State": stats,
@@ -112,6 +131,9 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
     types = declared(DASHBOARD)
     # The page makes these itself.
     del types["Reading"], types["Terrain"]
+    # Only a death that is longer than a page has the first, and only an item on a player has the second.
+    types["Death"].remove("continues")
+    types["Trace"].remove("player")
     (bars,) = re.findall(r"const STATS = .*?\]", scripts(DASHBOARD), re.DOTALL)
     types["State"] |= set(re.findall(r'"(\w+)"', bars))
     assert unsent(types, samples) == []

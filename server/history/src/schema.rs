@@ -1,4 +1,4 @@
-//! The file's tables. `docs/admins/history.md` describes them for those who query it themselves.
+//! The file's tables. Times are milliseconds since 1970, and `player`, `other` and `person` are ids in `people`.
 
 use std::path::Path;
 

@@ -42,6 +42,9 @@ impl Conditions {
 
 impl Database {
     pub(crate) fn search(&self, filter: &Filter, now: SystemTime) -> Result<Found> {
+        if filter.kinds.is_empty() {
+            return Ok(Found::default());
+        }
         let started = Instant::now();
         let person = match filter.player.map(|key| self.find_person(key)).transpose()? {
             Some(None) => return Ok(Found::default()),
