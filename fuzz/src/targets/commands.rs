@@ -42,7 +42,7 @@ fn seeds() -> Vec<Vec<u8>> {
         "Give Item.Rifle 2 Alice\nSpawn campfire Alice\nTeleport 1 2 -3 Alice",
         "Activity travel 5 5 Bob\nCover Bob\nActivity rest Alice",
         "Pause\nAdvance 10m\nPause\nResume",
-        "history kind item,hit near 0 0 50 text knife limit 5 Bob\nhistory since 2026-12-29T10:00 item 1\nhistory kinds",
+        "history kind item,hit near 0 0 50 text knife limit 5 Bob\nhistory item 1 before 9\nhistory kinds",
         "near 5 Bob\nfind Stone\ncontents 1\ntake 1 1\nremove 1\ncharacters offline o\ntell Bob hi\nTeleportTo Bob Alice",
         "Give Rifle Bob\nKill Bob\nkick Bob\ndeaths Bob\n--selected #2 Compensate 1\nRespawn Bob",
         "say hello all\nmute Bob 1h\nunmute Bob\nkick Bob be nice",

@@ -71,15 +71,15 @@ async fn it_lists_what_changed_and_what_needs_a_restart_and_reaches_a_client() {
     save(
         &server,
         "server.toml",
-        "world.rules = 'rules'\ngame.max_players = 9\ngame.password = 'join-secret'",
+        "world.rules = 'rules'\ngame.max_players = 9\ngame.name = 'Other'\ngame.tick_rate = 60",
     );
     let change =
         json!({ "key": "rules.survival.effects.bleeding.label", "before": "Bleeding", "after": "Cut" });
     assert_eq!(
         server.json("reload"),
-        json!({ "changed": [change], "needs_restart": ["game.max_players", "game.password"] })
+        json!({ "changed": [change], "needs_restart": ["game.name", "game.tick_rate"], "settings": ["game.max_players"], "accounts": [] })
     );
-    assert_eq!(server.json("status")["max_players"], 60);
+    assert_eq!(server.json("status")["name"], "Lambeer");
 
     order(&server, "Survival Bleed");
     hear(&mut bob, |update| matches!(update, Update::Effect(effect) if effect.id == "bleeding"))
@@ -90,7 +90,7 @@ async fn it_lists_what_changed_and_what_needs_a_restart_and_reaches_a_client() {
     fs::remove_file(server.dir.path().join("rules/survival.toml")).unwrap();
     assert_eq!(
         server.command("reload"),
-        "reloaded: 1 rule changed\nthese need a restart: game.max_players, game.password\n\
+        "reloaded: 1 rule changed\nthese need a restart: game.name, game.tick_rate\n\
          rules.survival.effects.bleeding.label \"Cut\" -> \"Bleeding\""
     );
 }
@@ -107,7 +107,7 @@ fn an_edited_map_waits_for_a_restart_and_new_ground_stops_that() {
     assert_eq!(server.command("reload"), "reloaded: no rule changed");
 
     save(&server, "map.toml", &format!("{MAP}rules.survival.upkeep.hunger = -7"));
-    assert_eq!(server.json("reload"), json!({ "changed": [], "needs_restart": ["world.map"] }));
+    assert_eq!(server.command("reload"), "reloaded: no rule changed\nthese need a restart: world.map");
     order(&server, "restart 10m");
     order(&server, "restart cancel");
 

@@ -21,7 +21,7 @@ fn with_role(commands: &str) -> Server {
     .unwrap();
     fs::write(dir.path().join("roles.toml"), format!("\u{feff}# Staff\r\nkicker = {commands}\r\n")).unwrap();
     let config = dir.path().join("server.toml");
-    fs::write(&config, "").unwrap();
+    fs::write(&config, "# Nothing yet.").unwrap();
     Server::start_in(dir, &["--config", config.to_str().unwrap()])
 }
 
@@ -119,7 +119,7 @@ async fn reload_applies_the_password_the_slots_the_allow_list_and_cheats() {
     assert!(
         server.command("God Bob").contains("cheats are off") && !server.command("help").contains("Lambeer.")
     );
-    save(&server, "server.toml", "");
+    save(&server, "server.toml", "# Nothing again.");
     order(&server, "reload");
     order(&server, "God Bob");
 }

@@ -197,7 +197,7 @@ fn check_gives_the_mistakes_of_every_file_at_once() {
         ("rules/chat.toml", "burts = 1\nevery_s = 'x'"),
         ("rules/sleep.toml", "reach_m = "),
         ("rules/wether.toml", "zones = []"),
-        ("lambeer-data/accounts.toml", "[eve]\nrole = 'king'"),
+        ("lambeer-data/accounts.toml", "[eve]\nrole = 'king'\npassword = 'long enough'"),
         ("lambeer-data/access.json", "{"),
     ];
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());

@@ -110,7 +110,7 @@ async fn a_fight_replays_in_a_new_process_to_what_the_server_said_and_holds_no_p
 
     let questions = ["inventory Alice", "combatlog Alice", "stats Alice --json"];
     let said = questions.map(|question| server.command(question));
-    assert!(said[0].contains("Pistol") && said[1].contains("on Bob"), "{said:?}");
+    assert!(said[0].contains("Pistol") && said[1].contains("hit Bob"), "{said:?}");
     let frame = said[2].parse::<serde_json::Value>().unwrap()["frame"].as_u64().unwrap();
     play(&mut games, |alice| u64::from(alice.mirror().frame()) > frame).await;
     server.command("Kill Alice");
@@ -122,7 +122,16 @@ async fn a_fight_replays_in_a_new_process_to_what_the_server_said_and_holds_no_p
     let until = frame.to_string();
     let asks = questions.map(|question| ["--ask", question]);
     let (code, answers, verdict) = replay(file, &[&["--until", &until], asks.as_flattened()].concat());
-    assert_eq!((code, answers), (Some(0), said.join("\n") + "\n"), "{verdict}");
+    // The combat log's lines begin with the time of day on a server, and with world time in a replay.
+    let untimed = |text: &str| -> Vec<String> {
+        let is_time = |word: &&str| word.ends_with('Z') || word.parse::<f64>().is_ok() || *word == "s";
+        let line = |line: &str| match line.contains("  [at ") {
+            true => line.split_whitespace().skip_while(is_time).collect::<Vec<_>>().join(" "),
+            false => line.to_owned(),
+        };
+        text.lines().map(line).collect()
+    };
+    assert_eq!((code, untimed(&answers)), (Some(0), untimed(&said.join("\n"))), "{verdict}");
     for arguments in [["--until", "1000000"], ["--ask", "Kill Bob"]] {
         assert_eq!(replay(file, &arguments).0, Some(1), "{arguments:?}");
     }

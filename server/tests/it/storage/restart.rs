@@ -72,10 +72,17 @@ fn items_things_and_the_ledger_are_kept() {
     game.act(alice, &MoveItem { item: stones, count: 2, to: Destination::Ground });
     let shown = |game: &mut Harness| {
         let things = serde_json::to_value(game.game().world().things.all().collect::<Vec<_>>()).unwrap();
-        (["inventory", "audit items", &format!("trace {stones}")].map(|line| game.json(line)), things)
+        // The harness keeps no history through a restart, so only what the ledger adds to a trace is compared.
+        let trace = game.json(&format!("trace {stones}"))["history"].take();
+        let ledger: Vec<_> = (trace.as_array().unwrap().iter())
+            .map(|step| {
+                ["at_s", "id", "count", "what", "stack", "place", "cause"].map(|key| step[key].clone())
+            })
+            .collect();
+        (["inventory", "audit items"].map(|line| game.json(line)), things, ledger)
     };
     let before = shown(&mut game);
-    assert!(before.0[2]["history"].as_array().unwrap().len() >= 2);
+    assert!(before.2.len() >= 2);
     assert_eq!(before.1.as_array().unwrap().len(), 2);
 
     restart(&mut game, standard());
