@@ -79,7 +79,7 @@ def test_a_lost_rifle_is_followed_and_made_good_after_a_restart(browser: Browser
         page.get_by_role("button", name="Show the holder").click()
         expect(page.locator("#player-name")).to_have_text("Eve")
         page.get_by_role("tab", name="State").click()
-        page.locator("#inventory li", has=page.get_by_text("Rifle", exact=True)).get_by_text("Take").click()
+        page.get_by_title("Item.Rifle, id").get_by_text("Take").click()
         confirm(page, "count 1 -> 0")
         expect(page.locator("#whereabouts")).to_contain_text("is gone")
     assert [item["holder"] for item in server.json("find Rifle")["items"]] == [{"player": 1}]
