@@ -15,6 +15,6 @@ BEGIN;
 DELETE FROM entries;
 INSERT INTO entries
     SELECT id + number * span, at - age * step, kind, rank, player, other, x, y, z, item_kind,
-        item + age * 1000000, other_item + age * 1000000, world_us, frame, ledger, text, details
+        item + age * 1000000, other_item + age * 1000000, world, world_us, frame, ledger, text, details
     FROM copies CROSS JOIN original ORDER BY number, id;
 COMMIT;

@@ -55,15 +55,18 @@ impl Historian {
                 // SQLite would let everybody read it.
                 disk::append_to(&path)?;
             }
-            History::open(Some(&path), limits(settings, false), world, SystemTime::now)
+            History::open(Some(&path), limits(settings, false), &world, SystemTime::now)
         };
+        if settings.history.max_mb == 0 && path.exists() {
+            tracing::warn!("{} is not in use, so no address in it will be erased; delete it", path.display());
+        }
         let opened = (settings.history.max_mb > 0).then(open_file);
         let open_error = opened.as_ref().and_then(|opened| opened.as_ref().err()).map(|cause| {
             format!("cannot open {}: {cause:#}; mend it or move it away, and restart", path.display())
         });
         open_error.iter().for_each(|error| tracing::error!("no history will be saved: {error}"));
         let is_in_memory = !matches!(opened, Some(Ok(_)));
-        let in_memory = || History::open(None, limits(settings, true), world, SystemTime::now);
+        let in_memory = || History::open(None, limits(settings, true), &world, SystemTime::now);
         let history = opened.and_then(Result::ok).map_or_else(in_memory, Ok)?;
         let (wake, woken) = mpsc::sync_channel(1);
         let wake_for_lasting = wake.clone();

@@ -59,13 +59,18 @@ fn show(record: &Record) -> Option<Reply> {
         "at_s": rounded(record.world_time.as_secs_f64()),
         "frame": record.frame,
         "what": what,
-        "attacker": attacker.as_ref().map(|attacker| attacker.id),
+        // No player is #0, and programs take this for a number.
+        "attacker": attacker.as_ref().and_then(|attacker| attacker.id).map_or(0, |id| id.0),
         "text": record.text,
         "position": record.position.map(|position| position.to_array().map(rounded)),
     });
     if let Some(Person { id, .. }) = victim {
         json["victim"] = json!(id);
         json["means"] = detail("cause").clone();
+        // Programs expect these wherever there is a victim. A hit has its own, and a death has none.
+        json["zone"] = "none".into();
+        json["damage"] = 0.0.into();
+        json["range_m"] = detail("distance_m").as_f64().unwrap_or(0.0).into();
     }
     if let Some(weapon) = record.item_kind {
         json["weapon"] = Kinds::full_id(weapon).into();
@@ -82,7 +87,7 @@ fn show(record: &Record) -> Option<Reply> {
         "sighted",
         "reason",
     ] {
-        if let Some(value) = record.details.get(key) {
+        if let Some(value) = record.details.get(key).filter(|value| key == "sighted" || !value.is_null()) {
             json[key] = value.clone();
         }
     }

@@ -1,5 +1,6 @@
 //! Writing to the file: changes go into an open transaction, and are kept until that has been committed.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -11,13 +12,17 @@ use rusqlite::{Connection, Params, Result, params};
 use crate::schema::Rank;
 use crate::{Limits, MAX_WAITING, to_millis};
 
-/// How many entries a player may make in [`FLOOD_PERIOD`] before the rest count as a flood. It is more than a fight
-/// makes. A flood is kept too, but goes first, so that it pushes out nobody else's history.
+/// How many entries of one [`Activity`] may be made in [`FLOOD_PERIOD`] before the rest count as a flood. It is more
+/// than a fight makes.
 const FLOOD_ENTRIES: u32 = 3000;
 const FLOOD_PERIOD: Duration = Duration::from_secs(10 * 60);
 
 /// While anybody is online the time is noted this often, so that a crash costs them no more of their play time.
 const HEARTBEAT: Duration = Duration::from_secs(60);
+
+/// A player's key, a kind of entry, and the other player's key. Each is counted apart, so that flooding one thing
+/// does not make a flood of what the player then does to somebody else.
+type Activity = ([u8; 32], Cow<'static, str>, Option<[u8; 32]>);
 
 pub(crate) enum Change {
     Add(Box<Record>),
@@ -31,9 +36,9 @@ pub(crate) struct Database {
     applied: usize,
     /// The row of each player who was lately written, and what it holds.
     pub(crate) people: HashMap<Identity, (i64, Person)>,
-    floods: RateLimiter<[u8; 32]>,
-    /// The id of this world's first entry.
-    pub(crate) first_entry: i64,
+    floods: RateLimiter<Activity>,
+    /// This world's row in `worlds`.
+    pub(crate) world: i64,
     committed_at: SystemTime,
     /// When old rows were last looked for, and under which limits.
     pub(crate) aged: Option<(SystemTime, Limits)>,
@@ -47,7 +52,7 @@ impl Database {
             applied: 0,
             people: HashMap::new(),
             floods: RateLimiter::new(FLOOD_ENTRIES, FLOOD_PERIOD),
-            first_entry: 1,
+            world: 0,
             committed_at: UNIX_EPOCH,
             aged: None,
         }
@@ -88,11 +93,12 @@ impl Database {
 
     fn rank(&self, record: &Record) -> Rank {
         let now = Duration::from_millis(record.at.map_or(0, to_millis) as u64);
-        match &record.player {
+        let other = record.other.as_ref().map(|other| other.key.0);
+        match record.player.as_ref().map(|player| (player.key.0, record.kind.clone(), other)) {
             _ if record.is_lasting => Rank::Lasting,
-            Some(player) if self.floods.is_spent(&player.key.0, now) => Rank::Flood,
-            Some(player) => {
-                self.floods.spend(player.key.0, 1, now);
+            Some(activity) if self.floods.is_spent(&activity, now) => Rank::Flood,
+            Some(activity) => {
+                self.floods.spend(activity, 1, now);
                 Rank::Ordinary
             }
             None => Rank::Ordinary,
@@ -180,7 +186,8 @@ impl Database {
         }
         let [x, y, z] = [0, 1, 2].map(|axis| record.position.map(|position| position[axis]));
         self.execute(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO entries (id, at, kind, rank, player, other, x, y, z, item_kind, item, other_item, world,
+                world_us, frame, ledger, text, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 record.id as i64,
                 at,
@@ -194,6 +201,7 @@ impl Database {
                 record.item_kind.as_deref(),
                 record.item.map(|item| item.0 as i64),
                 record.other_item.map(|item| item.0 as i64),
+                self.world,
                 record.world_time.as_micros() as i64,
                 record.frame,
                 record.ledger as i64,

@@ -74,7 +74,7 @@ impl History {
     pub fn open(
         path: Option<&Path>,
         limits: Limits,
-        world: WorldMark,
+        world: &WorldMark,
         clock: impl Fn() -> SystemTime + Send + Sync + 'static,
     ) -> Result<Self> {
         let mut database = Database::new(schema::open(path)?);

@@ -188,18 +188,17 @@ impl Database {
     pub(crate) fn sightings_around(&self, key: Identity) -> Result<Vec<Sighting>> {
         let networks = "SELECT network FROM addresses JOIN people ON id = person WHERE key = ?1";
         // The key's own come first, so that no crowd at one address can push them past the limit.
-        self.sightings(&format!("network IN ({networks}) ORDER BY key = ?1 DESC,"), [key.0])
+        self.sightings(&format!("network IN ({networks})"), "key = ?1 DESC, a.last_seen DESC", [key.0])
     }
 
     pub(crate) fn sightings_at(&self, address: IpAddr) -> Result<Vec<Sighting>> {
-        self.sightings("network = ? ORDER BY", [network_of(address).to_string()])
+        self.sightings("network = ?", "a.last_seen DESC", [network_of(address).to_string()])
     }
 
-    /// `condition` ends where the order of times can follow.
-    fn sightings(&self, condition: &str, values: impl Params) -> Result<Vec<Sighting>> {
+    fn sightings(&self, condition: &str, order: &str, values: impl Params) -> Result<Vec<Sighting>> {
         let sql = format!(
             "SELECT key, actor, name, address, a.first_seen, a.last_seen, joins FROM addresses a JOIN people ON id = person
-                WHERE {condition} a.last_seen DESC LIMIT {MAX_SIGHTINGS}"
+                WHERE {condition} ORDER BY {order} LIMIT {MAX_SIGHTINGS}"
         );
         self.rows(&sql, values, |row| {
             Ok(Sighting {

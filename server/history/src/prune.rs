@@ -10,6 +10,9 @@ use crate::to_millis;
 /// How many entries one step deletes.
 const BATCH: usize = 500;
 
+/// About what an entry takes of the file, with its indexes.
+const USUAL_ENTRY_BYTES: u64 = 320;
+
 /// How often old rows are looked for.
 const AGE_EVERY: Duration = Duration::from_secs(10 * 60);
 
@@ -40,7 +43,7 @@ impl Database {
         let is_due = !self.aged.is_some_and(|(at, under)| under == limits && is_recent(at));
         let mut pruned = if is_due { self.drop_old(limits, now)? } else { Pruned::default() };
         if self.used_bytes()? > limits.max_bytes {
-            pruned.has_more |= self.drop_least_wanted()?;
+            pruned.has_more |= self.drop_least_wanted(limits)?;
         } else if self.pages("freelist_count")? > 0
             && self.pages("page_count")? > limits.max_bytes + limits.max_bytes / 8
         {
@@ -85,9 +88,16 @@ impl Database {
         Ok(Pruned { has_more, has_erased_addresses: addresses > 0 })
     }
 
-    /// Deletes the oldest entries of the lowest rank that has any. Returns whether there were any at all.
-    fn drop_least_wanted(&self) -> Result<bool> {
-        for choice in ["WHERE rank = 0 ORDER BY id", "WHERE rank = 1 ORDER BY id", "ORDER BY id"] {
+    /// Deletes the oldest entries, and lasting ones only if there are no others. Returns whether there were any at all.
+    ///
+    /// Floods go first once they fill a quarter of the history, so that they push out little else. Until then they wait
+    /// their turn, or a player could flood in order to have their next deeds deleted at once.
+    fn drop_least_wanted(&self, limits: Limits) -> Result<bool> {
+        let quarter = (limits.max_bytes / 4 / USUAL_ENTRY_BYTES) as i64;
+        let is_flooded =
+            self.number("SELECT id FROM entries WHERE rank = 0 LIMIT 1 OFFSET ?", [quarter])?.is_some();
+        let floods = is_flooded.then_some("WHERE rank = 0 ORDER BY id");
+        for choice in floods.into_iter().chain(["WHERE rank < 2 ORDER BY id", "ORDER BY id"]) {
             if self.delete(choice, [])? > 0 {
                 return Ok(true);
             }

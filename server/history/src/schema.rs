@@ -11,9 +11,10 @@ const APPLICATION_ID: i32 = 0x4c41_4d48;
 /// Each step takes a file from the format of its index to the next; a new file runs them all.
 /// A step that has been released never changes.
 const MIGRATIONS: &[&str] = &["
-    CREATE TABLE state (world INTEGER, first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL,
-        alive_at INTEGER NOT NULL) STRICT;
-    INSERT INTO state VALUES (NULL, 1, 0, 0);
+    CREATE TABLE state (world INTEGER, last_entry INTEGER NOT NULL, alive_at INTEGER NOT NULL) STRICT;
+    INSERT INTO state VALUES (NULL, 0, 0);
+
+    CREATE TABLE worlds (id INTEGER PRIMARY KEY, mark INTEGER NOT NULL UNIQUE) STRICT;
 
     CREATE TABLE people (id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, actor INTEGER, name TEXT NOT NULL,
         first_seen INTEGER, last_seen INTEGER, online_since INTEGER,
@@ -29,7 +30,7 @@ const MIGRATIONS: &[&str] = &["
 
     CREATE TABLE entries (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, kind TEXT NOT NULL, rank INTEGER NOT NULL,
         player INTEGER, other INTEGER, x REAL, y REAL, z REAL, item_kind TEXT, item INTEGER, other_item INTEGER,
-        world_us INTEGER NOT NULL, frame INTEGER NOT NULL, ledger INTEGER NOT NULL,
+        world INTEGER NOT NULL, world_us INTEGER NOT NULL, frame INTEGER NOT NULL, ledger INTEGER NOT NULL,
         text TEXT NOT NULL, details TEXT NOT NULL) STRICT;
     CREATE INDEX by_at ON entries (at);
     CREATE INDEX by_kind ON entries (kind);
@@ -41,7 +42,8 @@ const MIGRATIONS: &[&str] = &["
     CREATE INDEX lasting ON entries (player) WHERE rank = 2;
 "];
 
-/// Says which entries go first when the history is full. It is stored as its number.
+/// Says which entries go first when the history is full. It is stored as its number, which queries
+/// must spell out for SQLite to use the indexes `floods` and `lasting`.
 #[derive(Clone, Copy)]
 pub(crate) enum Rank {
     /// Its player was making more entries than play does.

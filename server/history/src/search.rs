@@ -51,7 +51,11 @@ impl Database {
             person => person.flatten(),
         };
         let times = [filter.since, filter.until].map(|moment| moment.map(|moment| resolve(moment, now)));
-        let conditions = conditions(filter, person, times);
+        let mut conditions = conditions(filter, person, times);
+        // A wipe starts the ids of items again.
+        if filter.is_of_this_world || filter.item.is_some() {
+            conditions.and("world = ?", [self.world]);
+        }
         let indexes = indexes(filter, person);
         let (lowest, mut end) = self.id_range(filter, times)?;
         // One more than the limit shows whether there are more.
@@ -77,10 +81,6 @@ impl Database {
     fn id_range(&self, filter: &Filter, [since, until]: [Option<i64>; 2]) -> Result<(i64, i64)> {
         let mut lowest = self.number("SELECT min(id) FROM entries", [])?.unwrap_or(i64::MAX);
         let mut end = self.number("SELECT max(id) + 1 FROM entries", [])?.unwrap_or(0);
-        // A wipe starts the ids of items again.
-        if filter.is_of_this_world || filter.item.is_some() {
-            lowest = lowest.max(self.first_entry);
-        }
         lowest = lowest.max(filter.after.map_or(0, |after| (after as i64).saturating_add(1)));
         end = end.min(filter.before.map_or(end, |before| before as i64));
         // Ids follow times, except where the clock was set back. Looking at the whole stretch of the index allows for that.

@@ -1,12 +1,13 @@
 //! Fitting the history to the world that is starting. It outlasts a wipe, a restore and a crash, and after each of
 //! those the world hands out ids that the history has seen before.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use lambeer_sim::Game;
 use lambeer_sim::history::archive::{Person, Record};
 use lambeer_sim::host::prelude::*;
-use rusqlite::Result;
+use lambeer_sim::{ActorId, Game, Identity};
+use rusqlite::{Result, params};
 
 use crate::database::Database;
 use crate::{from_millis, search};
@@ -15,12 +16,12 @@ use crate::{from_millis, search};
 const NOTICEABLE: Duration = Duration::from_secs(2);
 
 /// Which world is starting, and how far it has got.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WorldMark {
     id: u64,
     time: Duration,
     ledger: u64,
-    actors: usize,
+    players: HashMap<Identity, ActorId>,
 }
 
 impl WorldMark {
@@ -31,14 +32,14 @@ impl WorldMark {
             id: game.world_id(),
             time: world.clock().now(),
             ledger: world.items.ledger().next_serial(),
-            actors: world.actors.all().len(),
+            players: world.actors.all().filter_map(|actor| Some((actor.identity()?, actor.id()))).collect(),
         }
     }
 }
 
 impl Database {
     /// Returns the records that the run begins with. One without a time is of now.
-    pub(crate) fn begin_run(&mut self, world: WorldMark) -> Result<Vec<Record>> {
+    pub(crate) fn begin_run(&mut self, world: &WorldMark) -> Result<Vec<Record>> {
         let notice = |kind: &'static str, text| Record {
             kind: kind.into(),
             text,
@@ -46,18 +47,19 @@ impl Database {
             ledger: world.ledger,
             ..Record::default()
         };
+        let is_new =
+            self.execute("INSERT OR IGNORE INTO worlds (mark) VALUES (?)", [world.id.cast_signed()])? > 0;
+        self.world =
+            self.number("SELECT id FROM worlds WHERE mark = ?", [world.id.cast_signed()])?.unwrap_or(0);
         let transaction = self.connection.unchecked_transaction()?;
-        let news = match self.number("SELECT world FROM state", [])? {
-            Some(id) if id == world.id.cast_signed() => self.go_back_to(world)?,
-            earlier => {
-                let first = self.last_id()? as i64 + 1;
-                self.execute("UPDATE state SET world = ?, first_entry = ?", [world.id.cast_signed(), first])?;
-                self.execute("UPDATE people SET actor = NULL", [])?;
-                earlier.map(|_| ", with another world than before".to_owned())
-            }
-        };
+        let mut text = "The server started".to_owned();
+        if self.number("SELECT world FROM state", [])?.is_some_and(|last| last != self.world) {
+            text += ", with another world than before";
+        }
+        text.extend(if is_new { None } else { self.go_back_to(world)? });
+        self.execute("UPDATE state SET world = ?", [self.world])?;
+        self.renumber_people(world)?;
         transaction.commit()?;
-        self.first_entry = self.number("SELECT first_entry FROM state", [])?.unwrap_or(1);
 
         let alive_at = self.number("SELECT alive_at FROM state", [])?.map(from_millis);
         let online = "SELECT key, actor, name FROM people WHERE online_since IS NOT NULL";
@@ -67,21 +69,33 @@ impl Database {
             Record { at: alive_at, player: Some(person), ..notice("leave", text) }
         };
         let cut_off = self.rows(online, [], |row| search::person(row, 0))?.into_iter().flatten().map(cut_off);
-        Ok(cut_off
-            .chain([notice("server", format!("The server started{}", news.unwrap_or_default()))])
-            .collect())
+        Ok(cut_off.chain([notice("server", text)]).collect())
     }
 
-    /// Unties the entries that the world has lost from the ids of their items and players. Returns what to say of it.
-    fn go_back_to(&self, world: WorldMark) -> Result<Option<String>> {
-        let kept = "SELECT id FROM entries WHERE ledger <= ? OR id < (SELECT first_entry FROM state) ORDER BY id DESC";
-        let last_kept = self.number(kept, [world.ledger as i64])?.unwrap_or(0);
+    /// Gives each key the id that it has in this world, if it has one.
+    fn renumber_people(&self, world: &WorldMark) -> Result<()> {
+        let people: Vec<([u8; 32], Option<u32>)> =
+            self.rows("SELECT key, actor FROM people", [], |row| row.try_into())?;
+        for (key, stored) in people {
+            let id = world.players.get(&Identity(key)).map(|id| id.0);
+            if id != stored {
+                self.execute("UPDATE people SET actor = ? WHERE key = ?", params![id, key])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Unties the entries that the world has lost from the ids of their items. Returns what to say of it.
+    fn go_back_to(&self, world: &WorldMark) -> Result<Option<String>> {
+        let kept = "SELECT id FROM entries WHERE world = ? AND ledger <= ? ORDER BY id DESC";
+        let last_kept = self.number(kept, [self.world, world.ledger as i64])?.unwrap_or(0);
         self.execute(
-            "UPDATE entries NOT INDEXED SET item = NULL, other_item = NULL WHERE id > ? AND item IS NOT NULL",
-            [last_kept],
+            "UPDATE entries NOT INDEXED SET item = NULL, other_item = NULL
+                WHERE id > ? AND world = ? AND item IS NOT NULL",
+            [last_kept, self.world],
         )?;
-        self.execute("UPDATE people SET actor = NULL WHERE actor > ?", [world.actors as i64])?;
-        let reached = self.number("SELECT world_us FROM entries ORDER BY id DESC", [])?.unwrap_or(0);
+        let latest = "SELECT world_us FROM entries WHERE world = ? ORDER BY id DESC";
+        let reached = self.number(latest, [self.world])?.unwrap_or(0);
         let lost = Duration::from_micros(reached as u64).saturating_sub(world.time);
         Ok((lost > NOTICEABLE)
             .then(|| format!(", from an earlier save: the last {} s of play are undone", lost.as_secs())))

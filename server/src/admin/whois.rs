@@ -1,4 +1,4 @@
-//! What is known of a player beyond their character: `whois`, `addresses` and `note`.
+//! What is known of a player beyond their character: `whois`, `addresses`, `note` and `erase`.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use lambeer_history::{Profile, Session, Sighting};
-use lambeer_sim::commands::{Command, KnownPlayer, Outcome, Params, Reply, Rest, Role, Words};
+use lambeer_sim::commands::{Command, KnownPlayer, Outcome, Params, Reply, Rest, Role, Word, Words};
 use lambeer_sim::events::Forgetting;
 use lambeer_sim::history::archive::{Person, Record, show_time};
 use lambeer_sim::history::{Entry, EntryKind};
@@ -24,7 +24,7 @@ const MAX_SHOWN: usize = 5;
 pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
     let help = "Shows a player's names, addresses, sessions, sanctions and notes, and other keys at their addresses.";
     setup.player_command(Command::query("whois", help).even_offline().giving_way(), (), whois);
-    let help = "Lists who has joined from an address, or from any of a player's. A role without it is shown no address.";
+    let help = "Lists who has joined from an address, or from any of a player's. A role without it is not shown them elsewhere.";
     setup.command(
         Command::query("addresses", help).needs(Role::Moderator).giving_way(),
         AddressOrPlayer,
@@ -36,16 +36,26 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
         (KnownPlayer, Rest("TEXT")),
         note,
     );
+    let help = "Erases a key's addresses, names and play time from the history, even if this world does not know it.";
+    setup.command(Command::change("erase", help).giving_way(), Word("KEY"), |state, _, key| {
+        let key = hex::FromHex::from_hex(&key).map(Identity);
+        erase(state, key.map_err(|_| "KEY is the 64 digits that `whois` or `addresses --json` shows")?);
+        Ok(Reply::new("erased whatever was known of that key", json!({ "erased": true })))
+    });
     setup.history_kind(
         EntryKind::new("note", "An admin wrote a note about a player.").lasting().shown_with("note"),
     );
     setup.on(|state, world, forgetting: &Forgetting| {
         if let Some(key) = world.actors[forgetting.actor].identity() {
-            state.historian().history.forget(key);
-            state.historian().write_soon();
-            state.access.borrow_mut().forget_address(key);
+            erase(state, key);
         }
     });
+}
+
+fn erase(state: &ServerState, key: Identity) {
+    state.historian().history.forget(key);
+    state.historian().write_soon();
+    state.access.borrow_mut().forget_address(key);
 }
 
 fn note(_: &Rc<ServerState>, world: &mut World, (id, note): (ActorId, String)) -> Outcome {
@@ -99,7 +109,7 @@ impl Subject {
         let play_time = Duration::from_secs(profile.play_time.as_secs());
         let time =
             |time: Option<SystemTime>| time.map_or("never, as far as the history goes".into(), show_time);
-        let mut json = json!({
+        let json = json!({
             "identity": self.key,
             "online": self.is_online,
             "names": names,
@@ -124,41 +134,50 @@ impl Subject {
         ];
         lines.extend(self.ban.iter().map(|ban| format!("now         {ban}")));
 
-        let lasting = |kind: &str| -> Vec<_> {
-            let records = profile.lasting.iter().filter(|record| record.kind == kind);
-            let row = |record: &Record| {
-                (
-                    format!("{}  {}", record.when(), record.text),
-                    json!({ "at": record.at.map(show_time), "text": record.text }),
-                )
-            };
-            records.map(row).collect()
-        };
+        let lasting =
+            |kind| profile.lasting.iter().filter(move |record| record.kind == kind).map(show_record);
         let own = sightings.iter().filter(|sighting| sighting.person.key == self.key);
         let mut keys = BTreeSet::from([self.key.0]);
         let others = sightings.iter().filter(|sighting| keys.insert(sighting.person.key.0));
-        let sections = [
-            ("sessions", true, profile.sessions.iter().map(show_session).collect(), ""),
-            ("sanctions", self.shows_sanctions, lasting("sanction"), "history kind sanction"),
-            ("notes", self.shows_notes, lasting("note"), "history kind note"),
-            ("addresses", self.shows_addresses, own.map(show_address).collect(), "addresses"),
-            ("other_keys", self.shows_addresses, others.map(show_other_key).collect(), "addresses"),
-        ];
-        // A list that the caller may not see is null, which is not the same as empty.
-        for (key, is_shown, rows, command) in sections {
-            let more = rows.len().saturating_sub(MAX_SHOWN);
-            let (texts, objects): (Vec<String>, Vec<Value>) = rows.into_iter().take(MAX_SHOWN).unzip();
-            json[key] = json!(is_shown.then_some(objects));
-            json["more"][key] = json!(is_shown.then_some(more));
-            if is_shown && !texts.is_empty() {
-                lines.push(key.replace('_', " "));
-                lines.extend(texts.iter().map(|text| format!("  {text}")));
-                lines
-                    .extend((more > 0).then(|| format!("  and {more} more, which `{command} PLAYER` lists")));
-            }
-        }
-        Reply::new(lines.join("\n"), json)
+        let mut page = Page { lines, json };
+        page.add("sessions", Some(profile.sessions.iter().map(show_session)), "history kind join");
+        page.add("sanctions", self.shows_sanctions.then(|| lasting("sanction")), "history kind sanction");
+        page.add("notes", self.shows_notes.then(|| lasting("note")), "history kind note");
+        page.add("addresses", self.shows_addresses.then(|| own.map(show_address)), "addresses");
+        page.add("other_keys", self.shows_addresses.then(|| others.map(show_other_key)), "addresses");
+        Reply::new(page.lines.join("\n"), page.json)
     }
+}
+
+/// The reply of `whois`, in both its forms.
+struct Page {
+    lines: Vec<String>,
+    json: Value,
+}
+
+impl Page {
+    /// Adds the first few of a list, and names the `command` that has the rest. A list that the caller may not see is
+    /// `None`, and becomes null, which is not the same as empty.
+    fn add(&mut self, key: &str, rows: Option<impl Iterator<Item = (String, Value)>>, command: &str) {
+        let Some(mut rows) = rows else {
+            self.json[key] = Value::Null;
+            return;
+        };
+        let (texts, objects): (Vec<_>, Vec<_>) = rows.by_ref().take(MAX_SHOWN).unzip();
+        let more = rows.count();
+        self.json[key] = objects.into();
+        self.json["more"][key] = more.into();
+        self.lines.extend((!texts.is_empty()).then(|| key.replace('_', " ")));
+        self.lines.extend(texts.iter().map(|text| format!("  {text}")));
+        self.lines.extend((more > 0).then(|| format!("  and {more} more, which `{command} PLAYER` lists")));
+    }
+}
+
+fn show_record(record: &Record) -> (String, Value) {
+    (
+        format!("{}  {}", record.when(), record.text),
+        json!({ "at": record.at.map(show_time), "text": record.text }),
+    )
 }
 
 fn show_session(session: &Session) -> (String, Value) {
@@ -186,7 +205,7 @@ fn show_other_key(Sighting { person, address, .. }: &Sighting) -> (String, Value
 }
 
 fn name_of(person: &Person) -> String {
-    let id = person.id.map_or("of an earlier world".into(), |id| id.to_string());
+    let id = person.id.map_or("not in this world".into(), |id| id.to_string());
     format!("{} ({id})", person.name)
 }
 

@@ -19,21 +19,31 @@ use crate::admin::{Accounts, ServerState};
 use crate::data_dir::DataDir;
 use crate::host::Host;
 
-/// The settings that a reload puts in force. Any other needs a restart.
-const LIVE: [&str; 13] = [
-    "game.password",
-    "game.max_players",
-    "game.reserved_slots",
-    "game.allow_list_only",
-    "game.max_per_address",
-    "game.joins_per_minute",
-    "game.new_characters_per_hour",
-    "game.wrong_passwords_per_minute",
-    "rcon.password",
-    "rcon.cheats",
-    "history.max_mb",
-    "history.keep_days",
-    "history.address_days",
+/// Declares the settings that a reload puts in force, as a list of their keys and a function that copies them.
+macro_rules! live {
+    ($($section:ident.$field:ident),* $(,)?) => {
+        const LIVE: &[&str] = &[$(concat!(stringify!($section), ".", stringify!($field))),*];
+
+        fn take_live(in_force: &mut Settings, new: Settings) {
+            $(in_force.$section.$field = new.$section.$field;)*
+        }
+    };
+}
+
+live![
+    game.password,
+    game.max_players,
+    game.reserved_slots,
+    game.allow_list_only,
+    game.max_per_address,
+    game.joins_per_minute,
+    game.new_characters_per_hour,
+    game.wrong_passwords_per_minute,
+    rcon.password,
+    rcon.cheats,
+    history.max_mb,
+    history.keep_days,
+    history.address_days,
 ];
 
 /// New rules, accounts and settings that have been read and checked.
@@ -55,7 +65,7 @@ impl Configuration {
         in_force: RulesInForce,
         data: &DataDir,
     ) -> Result<PreparedReload, String> {
-        let (settings, explained) = Settings::load_again(&self.sources).map_err(unchanged)?;
+        let (mut settings, explained) = Settings::load_again(&self.sources).map_err(unchanged)?;
         let rules = in_force.prepare(self.modules.plugins(), settings.rules.clone()).map_err(unchanged)?;
         let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok);
         let accounts = password.and_then(|password| Accounts::load(data, password));
@@ -77,26 +87,12 @@ impl Configuration {
                 key => waiting.push(key),
             }
         }
-        take_live(&mut self.settings, settings, keeps_its_store);
+        if !keeps_its_store {
+            settings.history.max_mb = self.settings.history.max_mb;
+        }
+        take_live(&mut self.settings, settings);
         Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting })
     }
-}
-
-/// Copies the settings that [`LIVE`] lists.
-fn take_live(in_force: &mut Settings, new: Settings, keeps_its_store: bool) {
-    let game = &mut in_force.game;
-    game.password = new.game.password;
-    game.max_players = new.game.max_players;
-    game.reserved_slots = new.game.reserved_slots;
-    game.allow_list_only = new.game.allow_list_only;
-    game.max_per_address = new.game.max_per_address;
-    game.joins_per_minute = new.game.joins_per_minute;
-    game.new_characters_per_hour = new.game.new_characters_per_hour;
-    game.wrong_passwords_per_minute = new.game.wrong_passwords_per_minute;
-    in_force.rcon.password = new.rcon.password;
-    in_force.rcon.cheats = new.rcon.cheats;
-    let max_mb = if keeps_its_store { new.history.max_mb } else { in_force.history.max_mb };
-    in_force.history = lambeer_settings::History { max_mb, ..new.history };
 }
 
 impl PreparedReload {

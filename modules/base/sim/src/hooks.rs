@@ -137,6 +137,8 @@ pub(crate) struct Hooks {
     pub(crate) stat_lines: Vec<(&'static str, ReadActor<serde_json::Value>)>,
     pub(crate) item_lines: Vec<(&'static str, ItemLine)>,
     pub(crate) commands: Vec<Declared>,
+    /// The built-in commands that have given way to a module's. They still say what a role is shown.
+    pub(crate) displaced: Vec<Declared>,
     pub(crate) history_kinds: Table<&'static str, EntryKind>,
     pub(crate) thing_kinds: Table<String, ThingKind>,
     /// The name of each random stream.

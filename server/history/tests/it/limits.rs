@@ -3,7 +3,7 @@
 use lambeer_history::{Limits, MAX_WAITING, WorldMark};
 use lambeer_sim::history::archive::{Archive, Filter, Record};
 
-use super::{DAY, ROOMY, Site, entry, everything, key, settle, texts};
+use super::{DAY, ROOMY, Site, entry, everything, key, person, settle, texts};
 
 const SMALL: Limits = Limits { max_bytes: 2_000_000, ..ROOMY };
 
@@ -51,6 +51,28 @@ fn one_players_flood_pushes_out_nobody_elses_entries() {
     }
     assert!(history.health().bytes <= SMALL.max_bytes);
     assert_eq!(texts(&history, Filter { player: Some(key(1)), ..everything() }), ["stolen"]);
+}
+
+#[test]
+fn a_flood_does_not_have_the_flooders_next_deeds_deleted() {
+    let site = Site::new();
+    let history = site.open(Limits { max_bytes: 3_000_000, ..ROOMY });
+    let play = |entries| {
+        (0..entries)
+            .for_each(|_| history.append(Record { player: None, ..entry("hit", 1, &"x".repeat(200)) }));
+        settle(&history);
+    };
+    play(12_000);
+    (0..3600).for_each(|_| history.append(entry("item", 2, "dropped")));
+    history.append(entry("item", 2, "deed at a crate"));
+    history.append(Record { other: Some(person(1)), ..entry("item", 2, "deed at a corpse") });
+    play(2000);
+    let deeds = || texts(&history, Filter { text: Some("deed".into()), ..everything() });
+    assert_eq!(deeds(), ["deed at a corpse", "deed at a crate"]);
+
+    (0..40_000).for_each(|_| history.append(entry("item", 2, "dropped")));
+    settle(&history);
+    assert_eq!(deeds(), ["deed at a corpse"], "what was done to another player is no part of the flood");
 }
 
 #[test]

@@ -39,7 +39,7 @@ impl Site {
 
     fn try_open(&self, limits: Limits, world: WorldMark) -> anyhow::Result<History> {
         let seconds = self.seconds.clone();
-        History::open(Some(&self.file()), limits, world, move || {
+        History::open(Some(&self.file()), limits, &world, move || {
             UNIX_EPOCH + Duration::from_secs(seconds.load(Relaxed))
         })
     }

@@ -97,3 +97,27 @@ fn after_a_wipe_a_key_keeps_its_record_and_an_item_does_not() {
     assert!(!game.try_command("history Bob").contains("Alice"));
     assert_eq!(game.json("history kind sanction Alice")["entries"][0]["player"]["id"], 2);
 }
+
+#[test]
+fn a_world_that_is_restored_after_a_wipe_has_its_history_back() {
+    let site = Site::new();
+    let (mut game, history) = begin(&site);
+    game.save();
+    settle(&history);
+    game.reopen(approved());
+    drop(history);
+
+    let mut rules = approved();
+    rules.secret_seed = 2;
+    let mut wiped = Harness::new(rules);
+    let history = attach(&site, &mut wiped);
+    wiped.join("Bob");
+    wiped.command("Give Stone Bob");
+    settle(&history);
+    drop((wiped, history));
+
+    let _history = attach(&site, &mut game);
+    let entries = game.json("history item 1")["entries"].take();
+    let [entry] = &entries.as_array().unwrap()[..] else { panic!("{entries}") };
+    assert_eq!([&entry["item"], &entry["player"]["id"]], [&json!("Item.Knife"), &json!(1)]);
+}

@@ -74,6 +74,14 @@ impl Ban {
         self.until.is_none_or(|until| until > time_s)
     }
 
+    /// Returns it as an admin's JSON has it.
+    pub(crate) fn json(&self, with_last_address: bool) -> serde_json::Value {
+        serde_json::json!(Self {
+            last_address: self.last_address.filter(|_| with_last_address),
+            ..self.clone()
+        })
+    }
+
     /// Returns what the player is told.
     pub(crate) fn notice(&self) -> String {
         self.describe("")

@@ -50,10 +50,11 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
     );
     let help = "Lifts a ban, by the name, address or range that `bans` shows, or by #id.";
     setup.command(change("unban", help), Word("WHO"), |state, world, who| unban(state, world, &who));
-    setup.command(query("bans", "Lists the bans."), (), |state, _, ()| {
+    setup.command(query("bans", "Lists the bans."), (), |state, world, ()| {
+        let shows_addresses = world.may_show_addresses();
         let bans = state.access.borrow().bans.clone();
-        let row = |ban: &Arc<Ban>| {
-            Reply::new(format!("{}  {} (by {})", ban.name, ban.notice(), ban.by), json!(ban))
+        let row = move |ban: &Arc<Ban>| {
+            Reply::new(format!("{}  {} (by {})", ban.name, ban.notice(), ban.by), ban.json(shows_addresses))
         };
         Ok(Reply::deferred(move || Reply::list("bans", bans.iter().filter(|ban| ban.is_in_force()).map(row))))
     });
@@ -80,7 +81,7 @@ fn draft(world: &World, banned: Banned, name: String, Terms { length, reason }: 
 
 fn apply_ban(state: &ServerState, world: &mut World, ban: Ban, player: Option<ActorId>) -> Outcome {
     let ban = Arc::new(ban);
-    let reply = edit(state, |access| add(access, &ban))?;
+    let reply = edit(state, |access| add(access, &ban, world.may_show_addresses()))?;
     record(world, &ban, player, &ban.terms());
     for id in world.actors.active() {
         if ban.banned.covers(world.actors[id].identity(), world.address_of(id)) {
@@ -105,9 +106,9 @@ fn record(world: &mut World, ban: &Ban, player: Option<ActorId>, what: &str) {
 }
 
 /// A ban may replace one that ends sooner, but never lets anybody in earlier.
-fn add(access: &mut Access, ban: &Arc<Ban>) -> Outcome {
+fn add(access: &mut Access, ban: &Arc<Ban>, shows_addresses: bool) -> Outcome {
     let mut text = format!("{} is {}", ban.name, ban.terms());
-    let mut json = json!(ban);
+    let mut json = ban.json(shows_addresses);
     match access.bans.iter().find(|earlier| earlier.banned == ban.banned && earlier.is_in_force()) {
         Some(earlier) if ban.until.is_some_and(|until| earlier.lasts_beyond(until)) => {
             return Err(format!(
@@ -119,7 +120,7 @@ fn add(access: &mut Access, ban: &Arc<Ban>) -> Outcome {
         }
         Some(earlier) => {
             text += &format!("\nbefore: {} (by {})", earlier.terms(), earlier.by);
-            json["before"] = json!(earlier);
+            json["before"] = earlier.json(shows_addresses);
         }
         None if has_room(&access.bans).is_err() => {
             let now_s = now_s();
@@ -137,9 +138,11 @@ fn unban(state: &ServerState, world: &mut World, who: &str) -> Outcome {
     let id = player(world, who);
     let exact = Banned::parse(who).or_else(|| world.actors[id?].identity().map(Banned::Identity));
     let address = who.parse().ok().or_else(|| last_address(state, world, id?));
+    let shows_addresses = world.may_show_addresses();
     let on_address = |access: &Access, address| {
         let ban = access.ban_on(None, address)?;
-        Some(format!("the ban on {} still keeps that address out", ban.name))
+        let banned = if shows_addresses { &ban.name } else { "an address" };
+        Some(format!("the ban on {banned} still keeps that address out"))
     };
     edit(state, |access| {
         // A name may have changed hands, or outlived a wipe, so it is the last resort.
@@ -156,7 +159,7 @@ fn unban(state: &ServerState, world: &mut World, who: &str) -> Outcome {
         let caveat =
             on_address(access, address.or(lifted.last_address)).map(|caveat| format!(", but {caveat}"));
         let text = format!("{} is no longer banned{}", lifted.name, caveat.unwrap_or_default());
-        Ok(Reply::new(text, json!({ "lifted": lifted })))
+        Ok(Reply::new(text, json!({ "lifted": lifted.json(shows_addresses) })))
     })
 }
 

@@ -60,7 +60,7 @@ async fn a_viewer_is_shown_no_address_sanction_or_note() {
         for line in [line.to_owned(), format!("{line} --json")] {
             let reply = run_as(&server, VIEWER, &line);
             assert!(
-                ![ADDRESS, "192.0.2", "lagged", "was kicked", "Eve (#2)  at"]
+                ![ADDRESS, "192.0.2", "lagged", "spawn camping", "Eve (#2)  at"]
                     .iter()
                     .any(|it| reply.contains(it)),
                 "{line}: {reply}"
@@ -82,7 +82,7 @@ async fn forget_erases_a_players_address_from_the_history_and_from_their_ban() {
         "banip ::ffff:127.0.0.1/128 1s",
         "unban 127.0.0.1",
         "forget Bob",
-        "forget Eve",
+        &format!("erase {}", server.json("whois Eve")["identity"].as_str().unwrap()),
     ] {
         server.command(line);
     }

@@ -123,3 +123,14 @@ async fn reload_applies_the_password_the_slots_the_allow_list_and_cheats() {
     order(&server, "reload");
     order(&server, "God Bob");
 }
+
+#[tokio::test]
+async fn a_role_that_only_bans_is_not_shown_the_players_address() {
+    let server = with_role("['ban', 'unban']");
+    let _bob = Player::new("Bob").join(&server).await;
+    let mut replies =
+        vec![run_as(&server, BOUNCER, "ban Bob 1h --json"), run_as(&server, BOUNCER, "ban Bob 2h --json")];
+    order(&server, "banip Bob");
+    replies.extend(["unban Bob --json", "unban Bob"].map(|line| run_as(&server, BOUNCER, line)));
+    assert!(replies.iter().all(|reply| reply.contains("Bob") && !reply.contains("127.0.0.1")), "{replies:?}");
+}

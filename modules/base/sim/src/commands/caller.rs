@@ -34,7 +34,12 @@ impl Caller {
     /// Returns whether they may run the command of this name. A game without a host lacks the host's commands, and
     /// takes each of those to be a moderator's.
     pub fn may_run_named(&self, world: &World, name: &str) -> bool {
-        let declared = world.hooks.commands.iter().find(|declared| declared.name() == name);
+        let declared = world
+            .hooks
+            .displaced
+            .iter()
+            .chain(&world.hooks.commands)
+            .find(|declared| declared.name() == name);
         declared.map_or(self.built_in >= Some(Role::Moderator), |declared| self.may_run(declared))
     }
 

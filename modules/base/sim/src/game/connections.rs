@@ -41,9 +41,7 @@ pub impl Game {
 
     /// A connection has ended from the other side.
     fn disconnect(&mut self, id: SessionId, cause: &str) {
-        if let Some(player) = self.sessions.remove(&id).and_then(|session| session.player) {
-            self.leave(player.actor, cause);
-        }
+        self.end_session(id, cause, cause);
     }
 
     /// Reads a client's datagram.

@@ -92,10 +92,14 @@ impl Game {
         bytes
     }
 
-    pub(super) fn leave(&mut self, actor: ActorId, cause: &str) {
+    /// Forgets a connection, and takes its player offline. The log is given `cause`, and the history `public_cause`.
+    pub(super) fn end_session(&mut self, id: SessionId, cause: &str, public_cause: &str) {
+        let Some(actor) = self.sessions.remove(&id).and_then(|session| Some(session.player?.actor)) else {
+            return;
+        };
         self.online.remove(&actor);
         tracing::info!(name = self.world.actors[actor].name(), id = actor.0, cause, "left");
         self.journal.note(|| Step::Leave(actor));
-        self.world.dismiss(actor, cause);
+        self.world.dismiss(actor, public_cause);
     }
 }

@@ -162,7 +162,12 @@ impl Game {
 
     fn close(&mut self, id: SessionId, code: CloseCode, reason: &str, out: &mut dyn ClientSink) {
         out.close(id, code, reason);
-        self.disconnect(id, reason);
+        // The reason for a kick is part of a sanction, which not every admin may read in the history.
+        self.end_session(
+            id,
+            reason,
+            if code == CloseCode::Kicked { "removed by the server" } else { reason },
+        );
     }
 
     fn flush_outbox(&mut self, out: &mut dyn ClientSink) {

@@ -34,7 +34,7 @@ struct Belongings {
     position: Vec3,
     /// The items as they were, each container before its contents.
     items: Vec<Item>,
-    /// Those of them that have been given back.
+    /// Those of them that have been given back, for this death or for another at which they were held.
     given: Vec<ItemId>,
 }
 
@@ -63,7 +63,7 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     let help = "Lists a player's latest deaths, and what they held at each.";
     setup.player_command(Command::query("deaths", help).even_offline().giving_way(), (), deaths);
     let help = "Gives a player new copies of what they held at a death that `deaths` lists: all of it, or one item. \
-                Each can be given once.";
+                Each can be given once, and not while they have it again.";
     setup.player_command(
         Command::cheat("Compensate", help).even_offline().giving_way(),
         DeathAndItem,
@@ -79,13 +79,24 @@ impl World {
         let number = count.0;
         let held = self.items.held_by(Holder::Actor(actor));
         if !held.is_empty() {
+            let was_given = |id: &&ItemId| self.belongings(actor).any(|(_, death)| death.given.contains(id));
+            let given = held.iter().filter(was_given).copied().collect();
             let items = held.into_iter().map(|id| self.items[id].clone()).collect();
             let position = self.actors[actor].position();
             *self.notes.edit(self.hooks.kernel_value(), notes_of(actor).start() + u64::from(number)) =
-                Belongings { text: text.to_owned(), position, items, given: Vec::new() };
+                Belongings { text: text.to_owned(), position, items, given };
             self.drop_oldest_belongings(actor, MAX_KEPT);
         }
         number
+    }
+
+    fn mark_as_given(&mut self, actor: ActorId, items: &[ItemId]) {
+        let numbers: Vec<_> = self.belongings(actor).map(|(number, _)| number).collect();
+        for number in numbers {
+            let death: &mut Belongings =
+                self.notes.edit(self.hooks.kernel_value(), notes_of(actor).start() + number);
+            death.given.extend(death.items.iter().map(Item::id).filter(|id| items.contains(id)));
+        }
     }
 
     fn drop_oldest_belongings(&mut self, actor: ActorId, keep: usize) {
@@ -197,6 +208,11 @@ fn compensate(
     for item in &mut death.items {
         item.data.wake(&world.hooks.schema)?;
     }
+    // What the player has got back by themselves is passed over as if it had been given.
+    let is_held = |id: &ItemId| world.items.holder(*id) == Some(Holder::Actor(actor));
+    let held: Vec<_> = death.items.iter().map(Item::id).filter(is_held).collect();
+    death.given.extend(&held);
+    let already = death.given.len();
     let wanted: Vec<Item> = match only {
         Some(id) => {
             let root = death.items.iter().find(|item| item.id() == id);
@@ -230,10 +246,9 @@ fn compensate(
     let left = (!left.is_empty())
         .then(|| format!("cannot take {}; run this again once that is mended", left.join(", ")));
     if given.is_empty() {
-        return Err(left.unwrap_or_else(|| "has been compensated for that already".into()));
+        return Err(left.unwrap_or_else(|| "has that again, or has been compensated for it already".into()));
     }
-    let key: Key<Belongings> = world.hooks.kernel_value();
-    world.notes.edit(key, notes_of(actor).start() + number).given = death.given;
+    world.mark_as_given(actor, &death.given[already..]);
     let row = |(item, copy): &(&Item, ItemId)| {
         Reply::new(
             format!("given {} as item {copy}, in place of item {}", name(item), item.id()),

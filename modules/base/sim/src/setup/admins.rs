@@ -85,7 +85,9 @@ impl<M: 'static> Setup<'_, M> {
 
     fn declare(&mut self, mut declared: Declared) {
         declared.module = self.name;
-        self.hooks.commands.retain(|other| !other.gives_way_to(&declared));
+        self.hooks
+            .displaced
+            .extend(self.hooks.commands.extract_if(.., |other| other.gives_way_to(&declared)));
         for other in &self.hooks.commands {
             let modules = [other.module, self.name];
             if other.is_named(declared.name()) {

@@ -1,6 +1,7 @@
 //! `deaths` and `Compensate`.
 
-use lambeer_testkit::{Play, approved, carrying};
+use lambeer_sim::messages::Destination::Stowed;
+use lambeer_testkit::{DONE, Play, approved, carrying};
 use serde_json::{Value, json};
 
 use super::column;
@@ -104,4 +105,27 @@ fn the_last_ten_deaths_with_items_are_kept_until_the_player_is_forgotten() {
         1,
         "the map's sites"
     );
+}
+
+#[test]
+fn an_item_that_was_recovered_or_lost_twice_is_given_once_at_most() {
+    let mut play = carrying(&[("Knife", 1)]);
+    let knife = play.id("Knife");
+    let recover = |play: &mut Play| {
+        play.command("Respawn");
+        let corpse = play.json(&format!("trace {knife}"))["holder"]["thing"].as_u64().unwrap();
+        play.interact(corpse);
+        assert_eq!(play.shift(knife, 1, Stowed), DONE);
+    };
+    play.command("Kill");
+    recover(&mut play);
+    assert!(play.try_command("Compensate 1").contains("has that again"));
+
+    play.command("Kill");
+    play.command("Compensate 1");
+    assert!(play.try_command("Compensate 2").contains("already"));
+    recover(&mut play);
+    play.command("Kill");
+    assert!(play.try_command(&format!("Compensate 3 {knife}")).contains("already"));
+    assert_eq!(play.present(), 2);
 }

@@ -102,6 +102,7 @@ fn a_slip_in_a_filter_is_named() {
 fn a_viewer_is_not_shown_sanctions() {
     let mut play = played();
     play.command("mute Bob 10m");
+    play.command("kick Alice was not muted enough");
     assert!(play.command_as(Role::Moderator, "history").contains("Bob (#2) was muted for 10m (by owner)"));
     for line in ["history", "history kind all", "history text muted Bob", "history kinds"] {
         let reply = play.command_as(Role::Viewer, line);
