@@ -20,7 +20,7 @@ use crate::disk;
 const FILE: &str = "history.db";
 
 /// How often entries are committed, and so the most that a crash loses of them.
-const WRITE_EVERY: Duration = Duration::from_secs(2);
+const WRITE_EVERY: Duration = Duration::from_secs(5);
 
 /// The pause between two steps of pruning, in which a search gets its turn.
 const PRUNE_PAUSE: Duration = Duration::from_millis(5);

@@ -54,18 +54,18 @@ fn show(record: &Record) -> Option<Reply> {
     };
     let mut text = format!("{}  {what:<7} {}", record.when(), record.what_and_where());
     let mut json = json!({
-        "id": record.id,
         "at": record.timestamp(),
         "at_s": rounded(record.world_time.as_secs_f64()),
         "frame": record.frame,
         "what": what,
         // No player is #0, and programs take this for a number.
         "attacker": attacker.as_ref().and_then(|attacker| attacker.id).map_or(0, |id| id.0),
-        "text": record.text,
+        "attacker_name": attacker.as_ref().map(|attacker| &attacker.name),
         "position": record.position.map(|position| position.to_array().map(rounded)),
     });
-    if let Some(Person { id, .. }) = victim {
+    if let Some(Person { id, name, .. }) = victim {
         json["victim"] = json!(id);
+        json["victim_name"] = json!(name);
         json["means"] = detail("cause").clone();
         // Programs expect these wherever there is a victim. A hit has its own, and a death has none.
         json["zone"] = "none".into();

@@ -1,4 +1,4 @@
-//! Writing to the file: changes go into an open transaction, and are kept until that has been committed.
+//! Writing to the file. Changes are kept until they have been committed, so that a write that fails loses none.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -31,9 +31,10 @@ pub(crate) enum Change {
 
 pub(crate) struct Database {
     pub(crate) connection: Connection,
-    /// The changes since the last commit, of which the open transaction has the first `applied`.
+    /// The changes since the last commit.
     unsaved: Vec<(Change, Rank)>,
-    applied: usize,
+    /// How many records have been committed in this run.
+    pub(crate) written: u64,
     /// The row of each player who was lately written, and what it holds.
     pub(crate) people: HashMap<Identity, (i64, Person)>,
     floods: RateLimiter<Activity>,
@@ -49,7 +50,7 @@ impl Database {
         Self {
             connection,
             unsaved: Vec::new(),
-            applied: 0,
+            written: 0,
             people: HashMap::new(),
             floods: RateLimiter::new(FLOOD_ENTRIES, FLOOD_PERIOD),
             world: 0,
@@ -105,72 +106,63 @@ impl Database {
         }
     }
 
-    /// Brings the open transaction up to date.
-    pub(crate) fn apply(&mut self, limits: Limits) -> Result<()> {
-        if self.applied == self.unsaved.len() {
-            return Ok(());
-        }
-        let unsaved = std::mem::take(&mut self.unsaved);
-        let outcome = self.begin().and_then(|()| {
-            unsaved[self.applied..].iter().try_for_each(|(change, rank)| match change {
-                Change::Add(record) => self.insert(record, *rank, limits),
-                Change::Forget(key) => self.forget(*key),
-            })
-        });
-        self.applied = unsaved.len();
-        self.unsaved = unsaved;
-        outcome.inspect_err(|_| self.roll_back())
+    /// Returns the records that are not in the file yet, newest first.
+    pub(crate) fn unsaved(&self) -> impl Iterator<Item = &Record> {
+        self.unsaved.iter().rev().filter_map(|(change, _)| match change {
+            Change::Add(record) => Some(&**record),
+            Change::Forget(_) => None,
+        })
     }
 
-    /// Returns how many changes it has put on the disk.
-    pub(crate) fn commit(&mut self, limits: Limits, now: SystemTime) -> Result<usize> {
-        let is_heartbeat_due = !now.duration_since(self.committed_at).is_ok_and(|since| since < HEARTBEAT);
-        if self.unsaved.is_empty() && !is_heartbeat_due {
-            return Ok(0);
+    /// Runs queries in one transaction, which spares each of them locking the file.
+    pub(crate) fn reading<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T, String> {
+        let outcome = self.connection.unchecked_transaction().and_then(|_transaction| read());
+        outcome.map_err(|error| format!("cannot read the history: {error}"))
+    }
+
+    /// Puts the changes on the disk, all or none.
+    pub(crate) fn commit(&mut self, limits: Limits, now: SystemTime) -> Result<()> {
+        if self.unsaved.is_empty() {
+            if now.duration_since(self.committed_at).is_ok_and(|since| since < HEARTBEAT) {
+                return Ok(());
+            }
+            if !self.is_anybody_online()? {
+                self.committed_at = now;
+                return Ok(());
+            }
         }
-        if self.unsaved.is_empty() && !self.is_anybody_online()? {
-            self.committed_at = now;
-            return Ok(0);
+        let records = self.unsaved().count();
+        let changes = std::mem::take(&mut self.unsaved);
+        if let Err(error) = self.write(&changes, limits, now) {
+            // SQLite has already done so after some errors, and then this fails harmlessly.
+            self.connection.execute_batch("ROLLBACK").ok();
+            self.people.clear();
+            self.unsaved = changes;
+            return Err(error);
         }
-        self.apply(limits)?;
-        let finish = || {
-            self.begin()?;
-            self.execute(
-                "UPDATE state SET last_entry = ?, alive_at = ?",
-                [self.last_id()? as i64, to_millis(now)],
-            )?;
-            self.connection.execute_batch("COMMIT")
-        };
-        finish().inspect_err(|_| self.roll_back())?;
         self.committed_at = now;
-        self.applied = 0;
-        let saved = std::mem::take(&mut self.unsaved);
-        let records = saved.iter().filter(|(change, _)| matches!(change, Change::Add(_))).count();
-        if records < saved.len() {
-            self.scrub_log()?;
+        self.written += records as u64;
+        if records < changes.len() { self.scrub_log() } else { Ok(()) }
+    }
+
+    fn write(&mut self, changes: &[(Change, Rank)], limits: Limits, now: SystemTime) -> Result<()> {
+        self.connection.execute_batch("BEGIN IMMEDIATE")?;
+        for (change, rank) in changes {
+            match change {
+                Change::Add(record) => self.insert(record, *rank, limits)?,
+                Change::Forget(key) => self.forget(*key)?,
+            }
         }
-        Ok(records)
+        self.execute(
+            "UPDATE state SET last_entry = ?, alive_at = ?",
+            [self.last_id()? as i64, to_millis(now)],
+        )?;
+        self.connection.execute_batch("COMMIT")
     }
 
     /// Empties the write-ahead log, which still has the earlier form of every page that was changed lately.
     pub(crate) fn scrub_log(&self) -> Result<()> {
         self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
-    }
-
-    fn begin(&self) -> Result<()> {
-        if self.connection.is_autocommit() {
-            self.connection.execute_batch("BEGIN IMMEDIATE")
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Gives up the open transaction, so that the next try starts afresh.
-    fn roll_back(&mut self) {
-        // SQLite has already done so after some errors, and then this fails harmlessly.
-        self.connection.execute_batch("ROLLBACK").ok();
-        self.applied = 0;
-        self.people.clear();
     }
 
     fn insert(&mut self, record: &Record, rank: Rank, limits: Limits) -> Result<()> {

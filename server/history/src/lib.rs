@@ -1,8 +1,7 @@
 //! The lasting history: what the game [records](lambeer_sim::history), with the time of day, in SQLite.
 //!
-//! The world's thread only adds to a queue. Whoever next needs the database moves the queue into an open transaction,
-//! so a search sees everything at once, and [`History::upkeep`] commits that every so often. Committing is what costs,
-//! since it writes a page of each index for every player who did anything.
+//! The world's thread only adds to a queue, which [`History::upkeep`] writes every few seconds in one transaction. That
+//! costs far less than writing each entry as it comes. A search looks in the queue too, so it misses nothing.
 //!
 //! This crate is internal to Lambeer: its API may change in any release.
 
@@ -43,7 +42,7 @@ pub struct History {
     watcher: Option<Watcher>,
 }
 
-// A panic can at worst lose the open transaction, whose changes are then made again.
+// A panic can at worst lose the changes that were being written.
 impl RefUnwindSafe for History {}
 
 #[derive(Default)]
@@ -137,6 +136,7 @@ impl History {
         let written = database.commit(limits, now);
         let pruned = database.prune(limits, now);
         let bytes = database.used_bytes();
+        let total_written = database.written;
         drop(database);
 
         let mut shared = self.shared();
@@ -145,7 +145,7 @@ impl History {
         }
         let error = written.as_ref().err().or(pruned.as_ref().err()).map(ToString::to_string);
         let health = &mut shared.health;
-        health.written += written.unwrap_or(0) as u64;
+        health.written = total_written;
         health.bytes = bytes.unwrap_or(health.bytes);
         let earlier = std::mem::replace(&mut health.error, error.clone());
         drop(shared);
@@ -169,11 +169,13 @@ impl History {
         (database, limits)
     }
 
+    /// Reads what is known of people, which only the file can tell.
     fn read<T>(&self, read: impl FnOnce(&Database, SystemTime) -> rusqlite::Result<T>) -> Result<T, String> {
         let (mut database, limits) = self.caught_up();
+        let now = (self.clock)();
         // What is on the disk can still be read when nothing more can be written, and `upkeep` reports that.
-        database.apply(limits).ok();
-        read(&database, (self.clock)()).map_err(|error| format!("cannot read the history: {error}"))
+        database.commit(limits, now).ok();
+        database.reading(|| read(&database, now))
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared> {
@@ -201,7 +203,8 @@ impl Archive for History {
     }
 
     fn search(&self, filter: &Filter) -> Result<Found, String> {
-        self.read(|database, now| database.search(filter, now))
+        let (database, _) = self.caught_up();
+        database.reading(|| database.search(filter, (self.clock)()))
     }
 
     fn last_seen(&self, keys: &[Identity]) -> Vec<Option<SystemTime>> {

@@ -56,7 +56,10 @@ pub(crate) enum Rank {
 /// Opens a file, and brings it up to date. One that is not a history is left as it is.
 pub(crate) fn open(path: Option<&Path>) -> Result<Connection> {
     let mut connection = match path {
-        Some(path) => Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?,
+        Some(path) => Connection::open_with_flags(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?,
         None => Connection::open_in_memory()?,
     };
     let number = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));

@@ -42,15 +42,36 @@ impl Conditions {
 
 impl Database {
     pub(crate) fn search(&self, filter: &Filter, now: SystemTime) -> Result<Found> {
+        let times = [filter.since, filter.until].map(|moment| moment.map(|moment| resolve(moment, now)));
+        let span = times[0].unwrap_or(0)..=times[1].unwrap_or(i64::MAX);
+        let is_wanted =
+            |record: &&Record| filter.matches(record) && span.contains(&record.at.map_or(0, to_millis));
+        let mut unsaved = self.unsaved().filter(is_wanted);
+        let newest = unsaved.by_ref().take(filter.limit);
+        let mut records: Vec<_> = newest.map(|record| Record { address: None, ..record.clone() }).collect();
+        let before = match unsaved.next() {
+            Some(_) => records.last().map(|last| last.id),
+            None => self.search_file(filter, times, &mut records)?,
+        };
+        Ok(Found { records, before })
+    }
+
+    /// Adds older records, up to the filter's limit. Returns where to go on, if there may be more.
+    fn search_file(
+        &self,
+        filter: &Filter,
+        times: [Option<i64>; 2],
+        records: &mut Vec<Record>,
+    ) -> Result<Option<u64>> {
         if filter.kinds.is_empty() {
-            return Ok(Found::default());
+            return Ok(None);
         }
+        let room = filter.limit - records.len();
         let started = Instant::now();
         let person = match filter.player.map(|key| self.find_person(key)).transpose()? {
-            Some(None) => return Ok(Found::default()),
+            Some(None) => return Ok(None),
             person => person.flatten(),
         };
-        let times = [filter.since, filter.until].map(|moment| moment.map(|moment| resolve(moment, now)));
         let mut conditions = conditions(filter, person, times);
         // A wipe starts the ids of items again.
         if filter.is_of_this_world || filter.item.is_some() {
@@ -60,21 +81,21 @@ impl Database {
         let (lowest, mut end) = self.id_range(filter, times)?;
         // One more than the limit shows whether there are more.
         let mut ids = BTreeSet::new();
-        while end > lowest && ids.len() <= filter.limit && started.elapsed() < PATIENCE {
+        while end > lowest && ids.len() <= room && started.elapsed() < PATIENCE {
             let start = lowest.max(end - WINDOW);
             for index in &indexes {
-                ids.extend(self.newest_ids(index.as_ref(), &conditions, [start, end], filter.limit + 1)?);
+                ids.extend(self.newest_ids(index.as_ref(), &conditions, [start, end], room + 1)?);
             }
             end = start;
         }
         let mut read = self.connection.prepare_cached(&format!("{SELECT_RECORDS} WHERE e.id = ?"))?;
-        let newest = ids.iter().rev().take(filter.limit);
-        let records: Vec<_> = newest.map(|id| read.query_row([id], record)).collect::<Result<_>>()?;
-        let before = match records.last() {
-            Some(last) if ids.len() > filter.limit => Some(last.id),
+        for id in ids.iter().rev().take(room) {
+            records.push(read.query_row([id], record)?);
+        }
+        Ok(match records.last() {
+            Some(last) if ids.len() > room => Some(last.id),
             _ => (end > lowest).then_some(end as u64),
-        };
-        Ok(Found { records, before })
+        })
     }
 
     /// Returns the lowest id that can match, and one more than the highest.

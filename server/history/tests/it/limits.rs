@@ -94,7 +94,8 @@ fn what_cannot_be_written_waits_within_a_bound_and_is_written_later() {
         (history.health().error.as_deref(), history.health().dropped),
         (Some("no room"), MAX_WAITING as u64 / 5)
     );
-    assert_eq!(texts(&history, everything()), ["before"]);
+    assert_eq!(texts(&history, Filter { limit: 1, ..everything() }), ["waiting"]);
+    assert_eq!(texts(&history, Filter { player: Some(key(1)), ..everything() }), ["before"]);
 
     other.execute_batch("DROP TRIGGER jam").unwrap();
     settle(&history);

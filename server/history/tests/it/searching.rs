@@ -94,6 +94,11 @@ fn times_are_found_even_where_the_clock_was_set_back() {
         history.append(Record { at: Some(start + DAY * day), ..entry("chat", 1, text) });
     }
     site.wait(DAY * 2);
+    assert_eq!(
+        texts(&history, Filter { until: Some(Moment::Ago(DAY)), ..everything() }),
+        ["second", "first"]
+    );
+    settle(&history);
     let between = |since, until| texts(&history, Filter { since, until, ..everything() });
     assert_eq!(between(Some(Moment::Ago(DAY)), None), ["third", "second", "wrong clock"]);
     assert_eq!(between(None, Some(Moment::At(start + DAY))), ["second", "first"]);

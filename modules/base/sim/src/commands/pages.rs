@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use super::{Outcome, Reply};
@@ -86,25 +88,32 @@ impl Layout {
         (1..).zip(ranges).take(self.most_pages()).map(page).collect()
     }
 
+    /// Each entry is written once, however it is then measured and placed.
     fn json_pages(self, mut object: Map<String, Value>) -> Vec<String> {
-        let whole = to_text(&object);
-        let too_long = whole.len() > self.page_bytes;
-        let Some((key, items)) = too_long.then(|| take_longest_array(&mut object)).flatten() else {
-            return vec![whole];
+        let Some((key, entries, written)) = take_longest_array(&mut object) else {
+            return vec![to_text(&object)];
         };
-        let room = self.page_bytes.saturating_sub(to_text(&object).len() + FOOTER_BYTES);
-        let items: Vec<_> = items.into_iter().flat_map(|item| split_entry(item, room)).collect();
-        let ranges = fill(items.iter().map(size_in_array), room);
+        let rest_bytes = to_text(&object).len();
+        // The last entry has no comma after it.
+        let array_bytes = written.iter().map(|entry| size_in_array(entry)).sum::<usize>().saturating_sub(1);
+        if rest_bytes + array_bytes <= self.page_bytes {
+            return vec![with_array(&object, &key, &written)];
+        }
+        let room = self.page_bytes.saturating_sub(rest_bytes + FOOTER_BYTES);
+        let parts = |(entry, written): (Value, Box<RawValue>)| match size_in_array(&written) > room {
+            true => split_entry(entry, room),
+            false => vec![written],
+        };
+        let items: Vec<_> = entries.into_iter().zip(written).flat_map(parts).collect();
+        let ranges = fill(items.iter().map(|item| size_in_array(item)), room);
         let count = ranges.len();
         let page = |(number, range): (usize, Range<usize>)| {
-            let mut object = object.clone();
-            object.insert(key.clone(), items[range.clone()].into());
             if self.is_change {
                 object.insert("omitted".into(), (items.len() - range.end).into());
             } else {
                 object.extend([("page".into(), number.into()), ("pages".into(), count.into())]);
             }
-            Some(to_text(&object))
+            Some(with_array(&object, &key, &items[range]))
                 .filter(|page| page.len() <= self.page_bytes)
                 .unwrap_or_else(|| self.failure("one entry is too long for a page; raise rcon.page_bytes"))
         };
@@ -126,32 +135,54 @@ fn to_text(object: &Map<String, Value>) -> String {
     serde_json::to_string(object).expect("JSON is serialisable")
 }
 
-fn size_in_array(item: &Value) -> usize {
-    item.to_string().len() + 1
+/// Writes an object, with `items` as its array called `key`.
+fn with_array(object: &Map<String, Value>, key: &str, items: &[Box<RawValue>]) -> String {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Field<'a> {
+        Plain(&'a Value),
+        Array(&'a [Box<RawValue>]),
+    }
+    let field =
+        |(name, value): (_, _)| (name, if name == key { Field::Array(items) } else { Field::Plain(value) });
+    let mut bytes = Vec::new();
+    serde_json::Serializer::new(&mut bytes)
+        .collect_map(object.iter().map(field))
+        .expect("JSON is serialisable");
+    String::from_utf8(bytes).expect("JSON is text")
 }
 
-/// Empties an object's longest array, and returns its key and what it held.
-fn take_longest_array(object: &mut Map<String, Value>) -> Option<(String, Vec<Value>)> {
+fn written(item: &Value) -> Box<RawValue> {
+    to_raw_value(item).expect("JSON is serialisable")
+}
+
+fn size_in_array(item: &RawValue) -> usize {
+    item.get().len() + 1
+}
+
+/// Empties an object's longest array. Returns its key, and what it held both as values and as text.
+fn take_longest_array(object: &mut Map<String, Value>) -> Option<(String, Vec<Value>, Vec<Box<RawValue>>)> {
     let arrays = object.iter_mut().filter_map(|(key, value)| Some((key, value.as_array_mut()?)));
-    let (key, items) = arrays.max_by_key(|(_, items)| items.iter().map(size_in_array).sum::<usize>())?;
-    Some((key.clone(), std::mem::take(items)))
+    let arrays = arrays.map(|(key, items)| (key, items.iter().map(written).collect::<Vec<_>>(), items));
+    let (key, texts, items) =
+        arrays.max_by_key(|(_, texts, _)| texts.iter().map(|text| size_in_array(text)).sum::<usize>())?;
+    Some((key.clone(), std::mem::take(items), texts))
 }
 
 /// Makes an entry that is too long for a page into several, each with a part of its longest array.
-fn split_entry(mut entry: Value, room: usize) -> Vec<Value> {
-    let too_long = size_in_array(&entry) > room;
-    let Some((key, items)) = entry.as_object_mut().filter(|_| too_long).and_then(take_longest_array) else {
-        return vec![entry];
+fn split_entry(mut entry: Value, room: usize) -> Vec<Box<RawValue>> {
+    let Some((key, items, texts)) = entry.as_object_mut().and_then(take_longest_array) else {
+        return vec![written(&entry)];
     };
     let mut later = entry.clone();
     later[CONTINUES] = key.as_str().into();
-    let ranges = fill(items.iter().map(size_in_array), room.saturating_sub(size_in_array(&later)));
+    let room = room.saturating_sub(size_in_array(&written(&later)));
     let part = |range: Range<usize>| {
         let mut part = if range.start == 0 { entry.clone() } else { later.clone() };
         part[&key] = items[range].into();
-        part
+        written(&part)
     };
-    ranges.into_iter().map(part).collect()
+    fill(texts.iter().map(|text| size_in_array(text)), room).into_iter().map(part).collect()
 }
 
 /// Groups consecutive sizes into pages of at most `room`, and at least one item.

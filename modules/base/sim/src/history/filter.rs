@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use super::archive::{Person, Record};
 use crate::commands::{KnownPlayer, Number, Params, Span, Words, find_item_kind};
 use crate::rules::suggest_or_list;
 use crate::{Identity, ItemId, Name, Vec2, World};
@@ -113,6 +114,23 @@ impl Params for Filters {
 }
 
 impl Filter {
+    /// Returns whether a record of this world meets every condition but those of time.
+    pub fn matches(&self, record: &Record) -> bool {
+        let is = |person: &Option<Person>| person.as_ref().map(|person| person.key) == self.player;
+        let place = record.position.map(|position| Vec2::new(position.x, position.z));
+        (self.player.is_none() || is(&record.player) || is(&record.other))
+            && self.kinds.contains(&&*record.kind)
+            && self.before.is_none_or(|before| record.id < before)
+            && self.after.is_none_or(|after| record.id > after)
+            && self.item_kind.is_none_or(|kind| record.item_kind == Some(kind))
+            && self.item.is_none_or(|item| [record.item, record.other_item].contains(&Some(item)))
+            && self
+                .near
+                .is_none_or(|(center, radius_m)| place.is_some_and(|at| at.distance(center) <= radius_m))
+            && (self.text.as_ref())
+                .is_none_or(|text| record.text.to_ascii_lowercase().contains(&text.to_ascii_lowercase()))
+    }
+
     /// Takes a last word, if there is one, as the player to look for.
     pub(crate) fn take_last_player(&mut self, words: &mut Words, world: &World) -> Result<(), String> {
         if words.peek().is_some() && self.player.is_none() {

@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::archive::{Archive, Filter, Found, Person, Record};
-use crate::Vec2;
+use super::archive::{Archive, Filter, Found, Record};
 
 /// The oldest go first.
 const MAX_RECORDS: usize = 20_000;
@@ -34,24 +33,8 @@ impl Archive for Memory {
             return Err("this history has no times of day, so it cannot be searched by them".into());
         }
         let records = self.records();
-        let mut matching = records.iter().rev().filter(|record| matches(filter, record));
+        let mut matching = records.iter().rev().filter(|record| filter.matches(record));
         let records: Vec<_> = matching.by_ref().take(filter.limit).cloned().collect();
         Ok(Found { before: matching.next().and(records.last()).map(|last| last.id), records })
     }
-}
-
-fn matches(filter: &Filter, record: &Record) -> bool {
-    let is = |person: &Option<Person>| person.as_ref().map(|person| person.key) == filter.player;
-    let place = record.position.map(|position| Vec2::new(position.x, position.z));
-    filter.kinds.contains(&&*record.kind)
-        && filter.before.is_none_or(|before| record.id < before)
-        && filter.after.is_none_or(|after| record.id > after)
-        && (filter.player.is_none() || is(&record.player) || is(&record.other))
-        && filter.item_kind.is_none_or(|kind| record.item_kind == Some(kind))
-        && filter.item.is_none_or(|item| [record.item, record.other_item].contains(&Some(item)))
-        && filter
-            .near
-            .is_none_or(|(center, radius_m)| place.is_some_and(|at| at.distance(center) <= radius_m))
-        && (filter.text.as_ref())
-            .is_none_or(|text| record.text.to_ascii_lowercase().contains(&text.to_ascii_lowercase()))
 }

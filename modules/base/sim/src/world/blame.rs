@@ -117,6 +117,7 @@ impl World {
             Some(attacker) => entry.player(attacker).other(hit.victim),
             None => entry.player(hit.victim),
         };
+        let entry = outcome.err().into_iter().fold(entry, |entry, reason| entry.with("reason", reason));
         let entry = blow.describe(entry).at(self.actors[hit.victim].position());
         self.record(entry.with("damage", damage).with("zone", zone).with("fatal", outcome == Ok(true)));
     }

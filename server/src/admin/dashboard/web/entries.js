@@ -2,7 +2,7 @@
 
 import { Refusal, query, refusal } from "./api.js";
 import { make } from "./dom.js";
-import { dateAndTime } from "./format.js";
+import { dateAndTime, place } from "./format.js";
 import { poll } from "./poll.js";
 import { isBeingRead, newerButton } from "./steady.js";
 import { button, note, playerLink } from "./table.js";
@@ -127,13 +127,13 @@ function makeRow(world, entry) {
   const { id, at, kind, text, player, other, position, item_id: item } = entry;
   const links = [player, other].flatMap((named) => (named ? [playerLink(world, named)] : []));
   if (item !== null) links.push(button(`item ${item}`, () => world.trace(item), `item ${item}`, "link"));
-  const place = position ? `at ${position.map((metres) => Math.round(metres)).join(" ")}` : "";
+  const where = position ? `at ${place(position)}` : "";
   const row = make(
     "div",
     "entry",
     make("time", "muted", dateAndTime(at)),
     make("b", TONES[kind] ?? "muted", kind),
-    make("span", "", text, " ", make("small", "muted", place, ...links)),
+    make("span", "", text, " ", make("small", "muted", where, ...links)),
   );
   Object.assign(row, { tabIndex: 0 }).dataset.entry = String(id);
   row.addEventListener("click", () => world.spotlight(entry));

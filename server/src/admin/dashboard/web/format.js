@@ -21,6 +21,9 @@ export function span(seconds) {
   return hours > 0 ? `${hours}h ${minutes % 60}m` : `${minutes}m ${Math.floor(seconds % 60)}s`;
 }
 
+/** @param {number[]} position */
+export const place = (position) => position.map((metres) => Math.round(metres)).join("\u00a0");
+
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, {
   month: "short",
   day: "numeric",

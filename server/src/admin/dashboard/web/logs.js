@@ -2,13 +2,28 @@
 
 import { query } from "./api.js";
 import { make } from "./dom.js";
-import { dateAndTime, label } from "./format.js";
+import { dateAndTime, label, place } from "./format.js";
 import { keepFilled } from "./steady.js";
 import { note, table } from "./table.js";
 
 /** @typedef {import("./world.js").World} World */
 /** @typedef {{at: string, account: string, from: string, command: string, reply: string}} Audited */
-/** @typedef {{at: string, what: string, text: string, position: number[], rewind_ms?: number, clamped?: boolean}} Fought */
+/**
+ * @typedef {object} Fought
+ * @property {string} at
+ * @property {string} what
+ * @property {string | null} attacker_name
+ * @property {number[]} position
+ * @property {string} [weapon]
+ * @property {string} [victim_name]
+ * @property {string} [means]
+ * @property {string} [zone]
+ * @property {number} [damage]
+ * @property {number} [range_m]
+ * @property {number[]} [from]
+ * @property {number} [rewind_ms]
+ * @property {string} [reason]
+ */
 /** @typedef {{entries: Fought[]}} CombatLog */
 /** @typedef {{entries: Audited[]}} AuditLog */
 
@@ -31,14 +46,24 @@ async function combat(world) {
   }
   /** @type {CombatLog} */
   const { entries } = await query(`combatlog #${world.selected}`, "entries");
-  const rows = entries.map(({ at, what, text, position, rewind_ms, clamped }) => [
-    dateAndTime(at),
-    make("span", TONES[what], label(what)),
-    text,
-    position.map((metres) => Math.round(metres)).join("\u00a0"),
-    rewind_ms === undefined ? "" : `${rewind_ms}\u00a0ms${clamped ? ", too old" : ""}`,
+  const rows = entries.map((entry) => [
+    dateAndTime(entry.at),
+    make("span", TONES[entry.what], label(entry.what)),
+    entry.attacker_name ?? "",
+    entry.victim_name ?? "",
+    label(entry.weapon ?? ""),
+    [
+      entry.what === "death" && label(entry.means ?? ""),
+      entry.what !== "death" && entry.damage !== undefined && `${entry.damage.toFixed(0)} to the ${entry.zone} at ${entry.range_m?.toFixed(0)} m`,
+      `at ${place(entry.position)}`,
+      entry.from && `from ${place(entry.from)}`,
+      entry.rewind_ms && `rewound ${entry.rewind_ms} ms`,
+      entry.reason && label(entry.reason),
+    ]
+      .filter(Boolean)
+      .join(" · "),
   ]);
-  return table(["Time", "Event", "Details", "Place", "Rewound"], rows, "This player has not fought.");
+  return table(["Time", "Event", "Attacker", "Victim", "Weapon", "Details"], rows, "This player has not fought.");
 }
 
 async function audit() {
