@@ -130,7 +130,11 @@ impl Subject {
                 "last seen   {}",
                 if self.is_online { "online now".into() } else { time(profile.last_seen) }
             ),
-            format!("play time   {}, in {} sessions", humantime::format_duration(play_time), profile.joins),
+            format!(
+                "play time   {}, over {}",
+                humantime::format_duration(play_time),
+                count_joins(profile.joins)
+            ),
         ];
         lines.extend(self.ban.iter().map(|ban| format!("now         {ban}")));
 
@@ -192,7 +196,7 @@ fn show_session(session: &Session) -> (String, Value) {
 fn show_address(Sighting { address, last_seen, joins, .. }: &Sighting) -> (String, Value) {
     let last_seen = show_time(*last_seen);
     (
-        format!("{address}  {joins} joins, the last at {last_seen}"),
+        format!("{address}  {}, the last at {last_seen}", count_joins(*joins)),
         json!({ "address": address, "joins": joins, "last_seen": last_seen }),
     )
 }
@@ -202,6 +206,10 @@ fn show_other_key(Sighting { person, address, .. }: &Sighting) -> (String, Value
         format!("{}  at {address}", name_of(person)),
         json!({ "id": person.id, "name": person.name, "address": address }),
     )
+}
+
+fn count_joins(joins: u32) -> String {
+    if joins == 1 { "1 join".into() } else { format!("{joins} joins") }
 }
 
 fn name_of(person: &Person) -> String {
@@ -241,7 +249,11 @@ fn addresses(state: &Rc<ServerState>, _: &mut World, source: Source) -> Outcome 
     let row = |Sighting { person, address, first_seen, last_seen, joins }: Sighting| {
         let [first_seen, last_seen] = [first_seen, last_seen].map(show_time);
         Reply::new(
-            format!("{address}  {}  {joins} joins, from {first_seen} to {last_seen}", name_of(&person)),
+            format!(
+                "{address}  {}  {}, from {first_seen} to {last_seen}",
+                name_of(&person),
+                count_joins(joins)
+            ),
             json!({
                 "address": address,
                 "id": person.id,

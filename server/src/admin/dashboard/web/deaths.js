@@ -9,7 +9,7 @@ import { keepFilled } from "./steady.js";
 import { button, note } from "./table.js";
 
 /** @typedef {{death: number, at: string | null, text: string, items: Lost[], continues?: string}} Death */
-/** @typedef {{id: number, item: string, count: number, compensated: boolean}} Lost */
+/** @typedef {{id: number, item: string, count: number, in: number | null, compensated: boolean}} Lost */
 
 /** @param {import("./world.js").World} world */
 export function startDeaths(world) {
@@ -32,12 +32,18 @@ function show(world, { death, at, text, items, continues }) {
     const ask = () => confirmCommand(`Give ${world.selectedName} a copy of ${what}?`, line);
     return may("Compensate") ? [button(text, ask, line)] : [];
   };
-  const rows = items.map(({ id, item, count, compensated }) =>
+  /** @param {number | null} within */
+  const containerOf = (within) => {
+    const outer = items.find(({ id }) => id === within);
+    return outer ? `in ${label(outer.item).toLowerCase()}` : "";
+  };
+  const rows = items.map(({ id, item, count, in: within, compensated }) =>
     make(
       "li",
       "",
       button(label(item), () => world.trace(id), `item ${id}`, "link"),
       make("span", "warn", count > 1 ? `×${count}` : ""),
+      make("span", "muted", containerOf(within)),
       make("small", "", ...(compensated ? ["Compensated"] : compensate(label(item), "Give back", id))),
     ),
   );

@@ -1,7 +1,7 @@
 // A list of the history's entries, newest first, that can be extended into the past.
 
 import { Refusal, query, refusal } from "./api.js";
-import { make } from "./dom.js";
+import { byId, make } from "./dom.js";
 import { dateAndTime, place } from "./format.js";
 import { poll } from "./poll.js";
 import { isBeingRead, newerButton } from "./steady.js";
@@ -136,7 +136,11 @@ function makeRow(world, entry) {
     make("span", "", text, " ", make("small", "muted", where, ...links)),
   );
   Object.assign(row, { tabIndex: 0 }).dataset.entry = String(id);
-  row.addEventListener("click", () => world.spotlight(entry));
+  row.addEventListener("click", () => {
+    world.spotlight(entry);
+    // On a phone the map is far above.
+    if (position) byId("map").scrollIntoView({ block: "nearest" });
+  });
   row.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target === row) world.spotlight(entry);
   });

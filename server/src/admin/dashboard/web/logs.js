@@ -54,7 +54,9 @@ async function combat(world) {
     label(entry.weapon ?? ""),
     [
       entry.what === "death" && label(entry.means ?? ""),
-      entry.what !== "death" && entry.damage !== undefined && `${entry.damage.toFixed(0)} to the ${entry.zone} at ${entry.range_m?.toFixed(0)} m`,
+      entry.what !== "death" &&
+        entry.damage !== undefined &&
+        `${entry.damage.toFixed(0)} to the ${entry.zone} at ${entry.range_m?.toFixed(0)} m`,
       `at ${place(entry.position)}`,
       entry.from && `from ${place(entry.from)}`,
       entry.rewind_ms && `rewound ${entry.rewind_ms} ms`,
@@ -63,7 +65,11 @@ async function combat(world) {
       .filter(Boolean)
       .join(" · "),
   ]);
-  return table(["Time", "Event", "Attacker", "Victim", "Weapon", "Details"], rows, "This player has not fought.");
+  return table(
+    ["Time", "Event", "Attacker", "Victim", "Weapon", "Details"],
+    rows,
+    "This player has not fought.",
+  );
 }
 
 async function audit() {
