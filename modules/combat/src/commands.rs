@@ -3,7 +3,8 @@
 use lambeer_sim::commands::{Command, Outcome, Reply, rounded};
 use lambeer_sim::history::archive::{Filter, Filters, Person, Record};
 use lambeer_sim::{ActorId, Kinds, Setup, World};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use crate::Combat;
 use crate::state::Field;
@@ -38,63 +39,81 @@ fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, mut filter: Fil
     Ok(entries.about(&format!("{} since the server started", counts.collect::<Vec<_>>().join(", ")), totals))
 }
 
+/// The details that the log reads. The kernel writes those of hits and deaths, and [`crate::log`] the rest.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details<'a> {
+    cause: Option<&'a str>,
+    /// Where the attacker stood. A hit or a death that nobody caused has none.
+    from: Option<[f64; 3]>,
+    distance_m: f64,
+    fatal: bool,
+    /// Whether a death came of an effect, and not of a blow.
+    drain: bool,
+    zone: Option<&'a str>,
+    damage: f64,
+    range_m: Option<f64>,
+    weapon: Option<&'a str>,
+    rewind_ms: Option<f64>,
+    clamped: Option<bool>,
+    view_frame: Option<f64>,
+    sighted: Option<u32>,
+    reason: Option<&'a str>,
+}
+
 /// Returns a record as a line of the log, unless it is no part of a fight or another line says the same.
 fn show(record: &Record) -> Option<Reply> {
-    let detail = |key: &str| record.details.get(key).unwrap_or(&Value::Null);
+    let details = Details::deserialize(&record.details).ok()?;
+    let Record { player, other, .. } = record;
     let (what, attacker, victim) = match &*record.kind {
-        // A fall has no attacker, and a death by a blow has that blow's line.
-        "hit" if record.other.is_none() && detail("from").is_null() => return None,
-        "death" if detail("drain") == false && !detail("from").is_null() => return None,
-        "hit" if detail("fatal") == true => {
-            ("kill", &record.player, record.other.as_ref().or(record.player.as_ref()))
-        }
-        "hit" => ("hit", &record.player, record.other.as_ref().or(record.player.as_ref())),
-        "death" => ("death", &record.other, record.player.as_ref()),
-        kind => (kind, &record.player, None),
+        "hit" if details.from.is_none() => return None,
+        "hit" => (if details.fatal { "kill" } else { "hit" }, player, other.as_ref().or(player.as_ref())),
+        // A death by a blow has that blow's line.
+        "death" if details.from.is_some() && !details.drain => return None,
+        "death" => ("death", other, player.as_ref()),
+        kind => (kind, player, None),
     };
+    let is_clamped = details.clamped == Some(true);
     let mut text = format!("{}  {what:<7} {}", record.when(), record.what_and_where());
-    let mut json = json!({
-        "at": record.timestamp(),
-        "at_s": rounded(record.world_time.as_secs_f64()),
-        "frame": record.frame,
-        "what": what,
-        // No player is #0, and programs take this for a number.
-        "attacker": attacker.as_ref().and_then(|attacker| attacker.id).map_or(0, |id| id.0),
-        "attacker_name": attacker.as_ref().map(|attacker| &attacker.name),
-        "position": record.position.map(|position| position.to_array().map(rounded)),
-    });
+    text.extend(details.rewind_ms.map(|rewind_ms| format!(", rewound {rewind_ms} ms")));
+    text.extend(is_clamped.then_some(": view_too_old"));
+
+    let mut json = Map::with_capacity(20);
+    let mut put = |key: &str, value: Value| _ = json.insert(key.to_owned(), value);
+    put("at", record.timestamp().into());
+    put("at_s", rounded(record.world_time.as_secs_f64()).into());
+    put("frame", record.frame.into());
+    put("what", what.into());
+    // No player is #0, and programs take this for a number.
+    put("attacker", attacker.as_ref().and_then(|attacker| attacker.id).map_or(0, |id| id.0).into());
+    put("attacker_name", attacker.as_ref().map(|attacker| attacker.name.as_str()).into());
+    put("position", record.position.map(|position| position.to_array().map(rounded)).into());
     if let Some(Person { id, name, .. }) = victim {
-        json["victim"] = json!(id);
-        json["victim_name"] = json!(name);
-        json["means"] = detail("cause").clone();
-        // Programs expect these wherever there is a victim. A hit has its own, and a death has none.
-        json["zone"] = "none".into();
-        json["damage"] = 0.0.into();
-        json["range_m"] = detail("distance_m").as_f64().unwrap_or(0.0).into();
+        put("victim", id.map(|id| id.0).into());
+        put("victim_name", name.as_str().into());
+        put("means", details.cause.into());
+        // Programs expect these wherever there is a victim, even at a death.
+        put("zone", details.zone.unwrap_or("none").into());
+        put("damage", details.damage.into());
+        put("range_m", details.range_m.unwrap_or(details.distance_m).into());
     }
-    if let Some(weapon) = record.item_kind {
-        json["weapon"] = Kinds::full_id(weapon).into();
+    if let Some(view_frame) = details.view_frame {
+        put("view_frame", view_frame.into());
+        put("sighted", details.sighted.into());
     }
-    for key in [
-        "weapon",
-        "zone",
-        "damage",
-        "range_m",
-        "from",
-        "rewind_ms",
-        "clamped",
-        "view_frame",
-        "sighted",
-        "reason",
-    ] {
-        if let Some(value) = record.details.get(key).filter(|value| key == "sighted" || !value.is_null()) {
-            json[key] = value.clone();
-        }
-    }
-    text.extend(detail("rewind_ms").as_f64().map(|rewind_ms| format!(", rewound {rewind_ms} ms")));
-    if detail("clamped") == true {
-        text += ": view_too_old";
-        json["reason"] = "view_too_old".into();
-    }
-    Some(Reply::new(text, json))
+    let optional = [
+        (
+            "weapon",
+            record.item_kind.map(Kinds::full_id).or(details.weapon.map(str::to_owned)).map(Value::from),
+        ),
+        ("from", details.from.map(Value::from)),
+        ("rewind_ms", details.rewind_ms.map(Value::from)),
+        ("clamped", details.clamped.map(Value::from)),
+        ("reason", details.reason.or(is_clamped.then_some("view_too_old")).map(Value::from)),
+    ];
+    optional
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)))
+        .for_each(|(key, value)| put(key, value));
+    Some(Reply::new(text, json.into()))
 }

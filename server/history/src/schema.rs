@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 /// Spells `LAMH`, and marks an SQLite file as a Lambeer history.
@@ -73,6 +74,8 @@ pub(crate) fn open(path: Option<&Path>) -> Result<Connection> {
         "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
          PRAGMA journal_size_limit = 8000000; PRAGMA secure_delete = ON;",
     )?;
+    // Otherwise SQLite plans a query afresh for each set of values, and every search names its index anyway.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection.set_prepared_statement_cache_capacity(48);
     let transaction = connection.transaction()?;
     for (step, next) in MIGRATIONS.iter().zip(1_u32..).skip(format) {

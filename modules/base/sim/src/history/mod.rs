@@ -116,6 +116,10 @@ impl Entry {
 
     /// Adds a value to the `details` that programs read.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        if self.details.is_empty() {
+            // Few entries have more, and growing the map is most of what recording one would cost.
+            self.details = Map::with_capacity(7);
+        }
         self.details.insert(key.to_owned(), value.into());
         self
     }

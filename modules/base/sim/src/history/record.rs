@@ -152,7 +152,6 @@ pub fn show_time(at: SystemTime) -> String {
 
 /// Writes a position in whole metres, as `Teleport` takes it.
 pub fn show_place(position: Vec3) -> String {
-    // Adding zero turns -0 into 0.
-    let Vec3 { x, y, z } = position.round() + 0.0;
+    let [x, y, z] = position.round().to_array().map(|metres| metres as i32);
     format!("{x} {y} {z}")
 }
