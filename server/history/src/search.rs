@@ -158,8 +158,6 @@ fn indexes(filter: &Filter, person: Option<i64>) -> Vec<Option<(&'static str, Va
 fn conditions(filter: &Filter, person: Option<i64>, [since, until]: [Option<i64>; 2]) -> Conditions {
     let mut all = Conditions::default();
     // A plus keeps SQLite from using that column's index.
-    let marks = vec!["?"; filter.kinds.len()].join(", ");
-    all.and(&format!("+kind IN ({marks})"), filter.kinds.iter().map(|kind| (*kind).to_owned()));
     if let Some(person) = person {
         all.and("? IN (+player, +other)", [person]);
     }
@@ -177,6 +175,9 @@ fn conditions(filter: &Filter, person: Option<i64>, [since, until]: [Option<i64>
         let literal = text.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_");
         all.and("text LIKE ? ESCAPE '\\'", [format!("%{literal}%")]);
     }
+    // This comes last, because it is slow to test and seldom what rules a row out.
+    let marks = vec!["?"; filter.kinds.len()].join(", ");
+    all.and(&format!("+kind IN ({marks})"), filter.kinds.iter().map(|kind| (*kind).to_owned()));
     all
 }
 

@@ -129,7 +129,7 @@ fn deaths(_: &Kernel, world: &mut World, actor: ActorId, (): ()) -> Outcome {
             let at = record.and_then(|record| record.timestamp());
             row.clone().about(&format!("death {number}{when}"), json!({ "at": at }))
         });
-        Reply::list("deaths", rows).about(&format!("{count} in all"), json!({ "count": count }))
+        Reply::list("deaths", rows).about(&format!("deaths so far: {count}"), json!({ "count": count }))
     }))
 }
 
