@@ -90,7 +90,7 @@ fn show_thing(world: &World, thing: &Thing) -> (String, serde_json::Value) {
         Some(item) => {
             format!("{} x {} (item {}) in pile {id}", item.count(), Kinds::full_id(item.kind()), item.id())
         }
-        None if stacks > 0 => format!("{}, holding {stacks}", world.name_of_holder(Holder::Thing(id))),
+        None if stacks > 0 => format!("{}, stacks: {stacks}", world.name_of_holder(Holder::Thing(id))),
         None => world.name_of_holder(Holder::Thing(id)),
     };
     let json = json!({
