@@ -33,7 +33,18 @@ fn combatlog(combat: &Combat, world: &mut World, actor: ActorId, mut filter: Fil
     filter.kinds = KINDS.into_iter().filter(|kind| asked.is_empty() || asked.contains(kind)).collect();
     filter.player = world.actors[actor].identity();
     filter.is_of_this_world = true;
-    let entries = world.search_history(filter, |found| found.reply(show));
+    let shows_hits = filter.kinds.contains(&"hit");
+    let limit = filter.limit;
+    // Some records will make no line, so a few more are read.
+    filter.limit += limit / 4 + 2;
+    let entries = world.search_history(filter, move |mut found| {
+        found.records.retain(|record| makes_a_line(record, shows_hits));
+        if found.records.len() > limit {
+            found.records.truncate(limit);
+            found.before = found.records.last().map(|last| last.id);
+        }
+        found.reply(show)
+    });
     let totals = json!(combat.fighter(world, actor).totals);
     let counts = totals.as_object().into_iter().flatten().map(|(name, count)| format!("{count} {name}"));
     Ok(entries.about(&format!("{} since the server started", counts.collect::<Vec<_>>().join(", ")), totals))
@@ -61,15 +72,21 @@ struct Details<'a> {
     reason: Option<&'a str>,
 }
 
-/// Returns a record as a line of the log, unless it is no part of a fight or another line says the same.
+/// A fall is no part of a fight, and a death by a blow needs no line beside that blow's.
+fn makes_a_line(record: &Record, shows_hits: bool) -> bool {
+    let details = || Details::deserialize(&record.details).unwrap_or_default();
+    match &*record.kind {
+        "hit" => record.other.is_some() || details().from.is_some(),
+        "death" => !shows_hits || record.other.is_none() || details().drain,
+        _ => true,
+    }
+}
+
 fn show(record: &Record) -> Option<Reply> {
     let details = Details::deserialize(&record.details).ok()?;
     let Record { player, other, .. } = record;
     let (what, attacker, victim) = match &*record.kind {
-        "hit" if details.from.is_none() => return None,
         "hit" => (if details.fatal { "kill" } else { "hit" }, player, other.as_ref().or(player.as_ref())),
-        // A death by a blow has that blow's line.
-        "death" if details.from.is_some() && !details.drain => return None,
         "death" => ("death", other, player.as_ref()),
         kind => (kind, player, None),
     };

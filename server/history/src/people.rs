@@ -157,6 +157,9 @@ impl Database {
             FROM people WHERE id = ?1";
         let (first_seen, last_seen, joins, play_ms): (Option<i64>, Option<i64>, u32, i64) =
             self.connection.prepare_cached(sql)?.query_row([person, to_millis(now)], |row| row.try_into())?;
+        // Those from before the key was forgotten are still among the entries.
+        let mut sessions = self.sessions(key, now)?;
+        sessions.retain(|session| first_seen.is_some_and(|first| to_millis(session.joined) >= first));
         let names = "SELECT name FROM names WHERE person = ? ORDER BY last_seen DESC";
         let lasting = format!("{SELECT_RECORDS} WHERE e.id IN (
             SELECT id FROM entries INDEXED BY lasting WHERE rank = 2 AND player = ?) ORDER BY e.id DESC LIMIT {MAX_LASTING}");
@@ -166,7 +169,7 @@ impl Database {
             last_seen: last_seen.map(from_millis),
             joins,
             play_time: Duration::from_millis(play_ms as u64),
-            sessions: self.sessions(key, now)?,
+            sessions,
             lasting: self.rows(&lasting, [person], search::record)?,
         })
     }

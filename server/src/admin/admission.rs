@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use lambeer_limits::{RateLimiter, network_of};
 use lambeer_settings::Settings;
-use lambeer_sim::events::{Forgotten, Join, Joined};
+use lambeer_sim::events::{Join, Joined};
 use lambeer_sim::{ActorId, Refusal, Setup, World};
 use subtle::ConstantTimeEq;
 
@@ -82,14 +82,15 @@ impl Admission {
                 access.save();
             }
         });
-        setup.on(move |module, _, forgotten: &Forgotten| {
-            find(module).0.borrow().addresses.borrow_mut().remove(&forgotten.actor);
-        });
     }
 
     /// Returns where a player last joined from, even if they have left since.
     pub(super) fn last_address(&self, player: ActorId) -> Option<IpAddr> {
         self.addresses.borrow().get(&player).copied()
+    }
+
+    pub(super) fn forget_address(&self, player: ActorId) {
+        self.addresses.borrow_mut().remove(&player);
     }
 
     /// Only joins that succeed count, so waiting at a full server uses nothing up.

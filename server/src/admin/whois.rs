@@ -37,9 +37,13 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
         note,
     );
     let help = "Erases a key's addresses, names and play time from the history, even if this world does not know it.";
-    setup.command(Command::change("erase", help).giving_way(), Word("KEY"), |state, _, key| {
+    setup.command(Command::change("erase", help).giving_way(), Word("KEY"), |state, world, key| {
         let key = hex::FromHex::from_hex(&key).map(Identity);
-        erase(state, key.map_err(|_| "KEY is the 64 digits that `whois` or `addresses --json` shows")?);
+        erase(
+            state,
+            world,
+            key.map_err(|_| "KEY is the 64 digits that `whois` or `addresses --json` shows")?,
+        );
         Ok(Reply::new("erased whatever was known of that key", json!({ "erased": true })))
     });
     setup.history_kind(
@@ -47,12 +51,15 @@ pub(super) fn declare(setup: &mut Setup<Rc<ServerState>>) {
     );
     setup.on(|state, world, forgetting: &Forgetting| {
         if let Some(key) = world.actors[forgetting.actor].identity() {
-            erase(state, key);
+            erase(state, world, key);
         }
     });
 }
 
-fn erase(state: &ServerState, key: Identity) {
+fn erase(state: &ServerState, world: &World, key: Identity) {
+    if let Some(player) = world.actors.by_identity(key) {
+        state.admission.borrow().forget_address(player);
+    }
     state.historian().history.forget(key);
     state.historian().write_soon();
     state.access.borrow_mut().forget_address(key);

@@ -43,6 +43,9 @@ fn a_kill_names_the_killer_the_weapon_and_both_places_after_both_have_left() {
     let [kill] = &log.as_array().unwrap()[..] else { panic!("{log}") };
     assert_eq!([&kill["what"], &kill["attacker"], &kill["victim"]], [&json!("kill"), &json!(1), &json!(2)]);
     assert!(play.try_command("combatlog Bob").contains("Alice (#1) hit Bob (#2) with Item.Pistol"));
+    for (filter, what) in [("limit 1", "kill"), ("kind death", "death")] {
+        assert_eq!(play.json(&format!("combatlog {filter} Bob"))["entries"][0]["what"], what);
+    }
 }
 
 #[test]

@@ -64,6 +64,7 @@ fn an_address_leaves_no_trace_once_it_is_forgotten_or_too_old() {
     settle(&history);
     assert_eq!([site.holds("192.0.2.111"), site.holds("192.0.2.222")], [false, true]);
     assert!(history.last_address(key(1)).is_none() && history.profile(key(1)).unwrap().names.is_empty());
+    assert_eq!(history.profile(key(1)).unwrap().sessions, []);
 
     site.wait(DAY * 30);
     settle(&history);

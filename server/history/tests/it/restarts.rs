@@ -89,10 +89,11 @@ fn after_a_wipe_a_key_keeps_its_record_and_an_item_does_not() {
     let mut rules = approved();
     rules.secret_seed = 2;
     let mut game = Harness::new(rules);
-    let _history = attach(&site, &mut game);
+    let history = attach(&site, &mut game);
     game.join("Bob");
     game.join("Alice");
     game.command("Give Stone Bob");
+    settle(&history);
     assert!(!game.try_command("trace 1").contains("Knife"));
     assert!(!game.try_command("history Bob").contains("Alice"));
     assert_eq!(game.json("history kind sanction Alice")["entries"][0]["player"]["id"], 2);

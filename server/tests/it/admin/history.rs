@@ -133,3 +133,14 @@ async fn a_history_that_is_off_or_damaged_stops_nothing_and_is_not_written() {
         assert_eq!(fs::read_to_string(file).ok().as_deref(), is_damaged.then_some(JUNK));
     }
 }
+
+#[tokio::test]
+async fn an_address_that_was_erased_is_not_remembered_from_this_run_either() {
+    let server = Server::start(&[]);
+    let bob = Player::new("Bob").join(&server).await;
+    order(&server, "kick Bob");
+    last_words(bob).await;
+    order(&server, &format!("erase {}", server.json("whois Bob")["identity"].as_str().unwrap()));
+    assert!(server.command("banip Bob").contains("not kept"));
+    assert!(!server.command("ban Bob --json").contains(ADDRESS));
+}

@@ -11,7 +11,7 @@ mod words;
 
 use pages::Layout;
 pub use params::{Choice, Count, Number, Optional, Params, Point, Rest, Span, Word};
-pub(crate) use params::{find_item_kind, take_id};
+pub(crate) use params::{find_item_kind, take_center, take_id};
 pub use players::{KnownPlayer, Player};
 pub(crate) use players::{for_players, known, list, one_player};
 pub(crate) use query::query;

@@ -179,6 +179,16 @@ pub(crate) fn find_item_kind(world: &World, typed: &str) -> Result<Name, String>
     })
 }
 
+/// Takes the X and Z of a circle's centre. Four numbers are a position as replies show it and a radius, so their Y is
+/// passed over.
+pub(crate) fn take_center(words: &mut Words, world: &World) -> Result<Vec2, String> {
+    let has_y = words.remaining().take_while(|word| crate::game::looks_like_a_number(word)).count() == 4;
+    let mut axis = |name| Number(name, -100_000.0..=100_000.0).take(words, world).map(|metres| metres as f32);
+    let x = axis("X")?;
+    has_y.then(|| axis("Y")).transpose()?;
+    Ok(Vec2::new(x, axis("Z")?))
+}
+
 /// Reads the id of an item or a thing. `name` is that of the argument, and `source` is a command that shows such ids.
 pub(crate) fn take_id(word: &str, name: &str, source: &str) -> Result<u64, String> {
     let id = word.trim_start_matches('#').parse();

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use super::archive::{Person, Record};
-use crate::commands::{KnownPlayer, Number, Params, Span, Words, find_item_kind};
+use crate::commands::{KnownPlayer, Number, Params, Span, Words, find_item_kind, known, take_center};
 use crate::rules::suggest_or_list;
 use crate::{Identity, ItemId, Name, Vec2, World};
 
@@ -14,6 +14,10 @@ const KEYWORDS: [&str; 10] =
 const MAX_LIMIT: u64 = 1000;
 
 const LONGEST_AGO: Duration = Duration::from_secs(3650 * 24 * 60 * 60);
+
+/// A time that is cut short, as a day is, takes the rest from one of these. So `since` and `until` both include it.
+const FIRST_MOMENT: &str = "1970-01-01T00:00:00";
+const LAST_MOMENT: &str = "1970-01-01T23:59:59.999";
 
 /// A time of day. The game has no clock, so only an archive can tell what "an hour ago" is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,13 +87,12 @@ impl Params for Filters {
                     }
                     word => filter.item_kind = Some(find_item_kind(world, &word)?),
                 },
-                "since" => filter.since = Some(take_moment(words, world)?),
-                "until" => filter.until = Some(take_moment(words, world)?),
+                "since" => filter.since = Some(take_moment(words, world, FIRST_MOMENT)?),
+                "until" => filter.until = Some(take_moment(words, world, LAST_MOMENT)?),
                 "near" => {
-                    let axis = |name| Number(name, -100_000.0..=100_000.0);
-                    let circle = (axis("X"), axis("Z"), Number("RADIUS", 0.0..=100_000.0));
-                    let (x, z, radius_m) = circle.take(words, world)?;
-                    filter.near = Some((Vec2::new(x as f32, z as f32), radius_m as f32));
+                    let center = take_center(words, world)?;
+                    filter.near =
+                        Some((center, Number("RADIUS", 0.0..=100_000.0).take(words, world)? as f32));
                 }
                 "text" => filter.text = Some(words.take("TEXT")?),
                 "before" => {
@@ -141,6 +144,12 @@ impl Filter {
 }
 
 fn take_player(words: &mut Words, world: &World) -> Result<Identity, String> {
+    if let Some(word) = words.peek().filter(|word| known(world, word).is_none()) {
+        return Err(format!(
+            "no player of this world is called `{word}`. To find it as a kind or in the text, write `kind {word}` or \
+             `text {word}`. A value that has spaces needs double quotes"
+        ));
+    }
     let id = KnownPlayer.take(words, world)?;
     world.actors[id].identity().ok_or("that is not a player".into())
 }
@@ -161,15 +170,13 @@ fn take_kinds(words: &mut Words, world: &World) -> Result<Vec<&'static str>, Str
     typed.split(',').map(find).collect()
 }
 
-fn take_moment(words: &mut Words, world: &World) -> Result<Moment, String> {
-    /// What a time is taken to end in, if it is cut short after the day or the minute.
-    const MIDNIGHT: &str = "1970-01-01T00:00:00";
+fn take_moment(words: &mut Words, world: &World, template: &str) -> Result<Moment, String> {
     let ago = Span(LONGEST_AGO).take(&mut words.clone(), world).map(Moment::Ago);
     let word = words.take("TIME")?;
     ago.or_else(|_| {
         let typed = word.to_ascii_uppercase();
         let typed = typed.trim_end_matches('Z');
-        let whole = format!("{typed}{}", MIDNIGHT.get(typed.len().max(10)..).unwrap_or_default());
+        let whole = format!("{typed}{}", template.get(typed.len().max(10)..).unwrap_or_default());
         humantime::parse_rfc3339_weak(&whole).map(Moment::At).map_err(|_| {
             format!(
                 "a time is how long ago, such as 2h, or is in UTC, such as 2026-12-29T21:30, not `{word}`"

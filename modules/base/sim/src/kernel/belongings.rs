@@ -190,7 +190,8 @@ impl Params for DeathAndItem {
         let word = words.take("DEATH")?;
         let death =
             word.parse().map_err(|_| format!("DEATH is the number that `deaths` shows, not `{word}`"))?;
-        let has_item = words.peek().is_some_and(crate::game::looks_like_a_number);
+        let has_item =
+            words.peek().is_some_and(crate::game::looks_like_a_number) || words.remaining().count() == 2;
         let item = has_item.then(|| take_id(&words.take("ITEM-ID")?, "ITEM-ID", "deaths")).transpose()?;
         Ok((death, item.map(ItemId)))
     }
@@ -246,7 +247,9 @@ fn compensate(
     let left = (!left.is_empty())
         .then(|| format!("cannot take {}; run this again once that is mended", left.join(", ")));
     if given.is_empty() {
-        return Err(left.unwrap_or_else(|| "has that again, or has been compensated for it already".into()));
+        let is_held = wanted.first().is_some_and(|first| held.contains(&first.id()));
+        let why = if is_held { "has that again" } else { "has been compensated for that already" };
+        return Err(left.unwrap_or_else(|| why.into()));
     }
     world.mark_as_given(actor, &death.given[already..]);
     let row = |(item, copy): &(&Item, ItemId)| {

@@ -4,7 +4,9 @@ use serde_json::json;
 
 use super::Kernel;
 use super::thing_commands::{MAX_LISTED, MAX_RADIUS_M};
-use crate::commands::{Command, Number, Outcome, Params, Reply, Word, Words, one_player, rounded, take_id};
+use crate::commands::{
+    Command, Number, Outcome, Params, Reply, Word, Words, one_player, rounded, take_center, take_id,
+};
 use crate::history::archive::show_place;
 use crate::host::prelude::*;
 use crate::{Actor, Holder, Kinds, Setup, Thing, ThingId, Vec2, Vec3, World};
@@ -30,10 +32,10 @@ impl Params for Surroundings {
 
     fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String> {
         let numbers = words.remaining().take_while(|word| crate::game::looks_like_a_number(word)).count();
-        let axis = |name| Number(name, -100_000.0..=100_000.0);
-        let point = (numbers >= 2).then(|| (axis("X"), axis("Z")).take(words, world)).transpose()?;
-        let radius_m = (numbers % 2 == 1).then(|| Number("RADIUS", 0.0..=MAX_RADIUS_M).take(words, world));
-        let center = match point.map(|(x, z)| Vec2::new(x as f32, z as f32)) {
+        let point = (numbers >= 2).then(|| take_center(words, world)).transpose()?;
+        let has_radius = ![0, 2].contains(&numbers);
+        let radius_m = has_radius.then(|| Number("RADIUS", 0.0..=MAX_RADIUS_M).take(words, world));
+        let center = match point {
             Some(Vec2 { x, y: z }) => Vec3::new(x, world.map().geometry.height_at(x, z), z),
             None => world.actors[one_player(world, words)?].position(),
         };

@@ -70,9 +70,11 @@ impl World {
             format!("{} x {} (item {}) {journey}", entry.count, Kinds::full_id(entry.kind), entry.item);
         text.extend(within.map(|outer| format!(", inside item {outer}")));
         text.extend(original.map(|original| format!(", as a copy of item {original}")));
-        text.extend(
-            stack.filter(|_| what == "merged" || what == "split").map(|stack| format!(" (stack {stack})")),
-        );
+        match (what, stack) {
+            ("merged", Some(stack)) => text += &format!(", and is now part of item {stack}"),
+            ("split", Some(stack)) => text += &format!(", split off item {stack}"),
+            _ => {}
+        }
         text += &format!(", by {}", entry.cause);
 
         // Of two holders, a body is the one that acted and a thing is where it did.

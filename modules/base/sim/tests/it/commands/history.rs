@@ -51,6 +51,7 @@ fn each_filter_narrows_it_and_they_combine() {
         ("text \"% mine\"", vec![said]),
         ("kind item,chat near 90 0 10", vec![gift]),
         ("kind item,chat near 90 0 9.9", vec![]),
+        ("kind item,chat near 100 55 0 1", vec![gift]),
         ("kind item,chat Alice", vec![said]),
         ("player #2 kind item,chat", vec![gift]),
         ("after 1 before 3", vec![said]),
@@ -85,7 +86,7 @@ fn a_slip_in_a_filter_is_named() {
         ("since yesterday", "such as 2h"),
         ("until 2026-13-01", "such as 2h"),
         ("since 日本語の日付です", "such as 2h"),
-        ("Carol", "no player"),
+        ("death", "write `kind death`"),
         ("player Alice Bob", "`Bob` was not expected"),
     ] {
         let reply = play.try_command(&format!("history {filters}"));
