@@ -225,6 +225,8 @@ def test_a_cheat_changes_the_bars_of_a_player_picked_on_the_map(browser: Browser
     server.join("Alice")
     server.command("Teleport 300 0 -200 Alice")
     with dashboard(browser, server) as page:
+        # The timeline marks that place too, and may do so first.
+        expect(page.locator("#players button")).to_have_count(2)
         until(page, lambda: pixel(page, "#map-markers", 300, -200)[3])
         box = page.locator("#map-markers").bounding_box()
         assert box

@@ -157,7 +157,8 @@ def names(binaries: Path) -> set[str]:
 
     with hosted(binaries=binaries) as server:
         play_a_little(server)
-        commands = server.json("help")["commands"]
+        pages = range(1, server.json("help").get("pages", 1) + 1)
+        commands = [command for page in pages for command in server.json(f"help --page {page}")["commands"]]
         found |= {"command " + re.split(r" [^a-z]", command["usage"])[0] for command in commands}
         questions = ["status", "players", "modules", "items", "whoami", "perf", "activities", "layers"]
         questions += ["why Alice", "combatlog Alice", "combatstats", "audit log"]

@@ -89,6 +89,8 @@ impl Telemetry {
             "lambeer_history_entries_total",
             "Entries written to the history, or dropped because it fell behind."
         );
+        // A cause appears with its first death, so without this a new server would lack the metric.
+        counter!(DEATHS, "cause" => "unknown").absolute(0);
         let cpu = described_gauge(CPU, "CPU time of the process, kernel time included.");
         let memory = described_gauge("process_resident_memory_bytes", "Resident memory.");
         let telemetry = Self {

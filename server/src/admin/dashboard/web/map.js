@@ -106,7 +106,8 @@ export function startMap(world) {
     const [x, z] = view.toWorld(event.offsetX, event.offsetY);
     const place = `x ${Math.round(x)}, z ${Math.round(z)}`;
     const entry = describeEvent(eventAt(view, world.entries, event.offsetX, event.offsetY));
-    setText(byId("pointer"), entry ?? things.describeAt(view, event.offsetX, event.offsetY) ?? place);
+    const thing = things.describeAt(view, event.offsetX, event.offsetY);
+    setText(byId("pointer"), [thing, entry].filter(Boolean).join(" · ") || place);
   });
   front.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
 
