@@ -9,7 +9,11 @@ pub mod advice;
 pub const SERVER: &str = include_str!("../server.toml");
 
 /// Each preset's name and the overrides it makes.
-pub const PRESETS: &[(&str, &str)] = &[("approved", include_str!("../presets/approved.toml"))];
+pub const PRESETS: &[(&str, &str)] = &[
+    ("approved", include_str!("../presets/approved.toml")),
+    ("casual", include_str!("../presets/casual.toml")),
+    ("pve", include_str!("../presets/pve.toml")),
+];
 
 /// What the built-in maps are made from.
 pub mod maps {
@@ -37,8 +41,12 @@ pub mod rules {
     pub const COMBAT: &str = include_str!("../rules/combat.toml");
     /// Activities, their costs, searching and discovery.
     pub const ACTIVITY: &str = include_str!("../rules/activity.toml");
-    /// The limits on chat.
+    /// The limits on chat, the message of the day and announcements.
     pub const CHAT: &str = include_str!("../rules/chat.toml");
     /// Sleeping in a bed.
     pub const SLEEP: &str = include_str!("../rules/sleep.toml");
+    /// The starter kit, spawn protection and the respawn delay.
+    pub const SPAWNING: &str = include_str!("../rules/spawning.toml");
+    /// Safe zones and the like.
+    pub const ZONES: &str = include_str!("../rules/zones.toml");
 }

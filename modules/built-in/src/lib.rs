@@ -15,4 +15,9 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_combat::Combat>,
     Plugin::of::<lambeer_activity::Activities>,
     Plugin::of::<lambeer_chat::Chat>,
+    Plugin::of::<lambeer_zones::Zones>,
+    Plugin::of::<lambeer_spawning::Spawning>,
 ];
+
+/// How many of [`MODULES`] the first release had. A program may have given the name of a later one to its own.
+pub const FIRST_RELEASED: usize = 9;

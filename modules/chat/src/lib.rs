@@ -1,6 +1,8 @@
-//! Chat: a line from one player to all, with a rate limit and muting.
+//! Chat: a line from one player to all, with a rate limit and muting, and the host's own notices.
 //!
 //! This crate is internal to Lambeer: its API may change in any release.
+
+mod notices;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
@@ -22,6 +24,8 @@ struct Tuning {
     most_characters: NonZeroU8,
     burst: NonZeroU8,
     every_s: Bounded<0, 3600>,
+    motd: String,
+    announcements: notices::Announcements,
     refusals: BTreeMap<String, String>,
 }
 
@@ -51,6 +55,7 @@ impl Module for Chat {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::CHAT)?;
         setup.refusals(&tuning.refusals);
         setup.action_alive_or_dead(Self::say);
+        notices::declare(setup, &tuning)?;
         let mute = Command::change("mute", "Keeps a player out of chat, for a time or until unmuted.");
         setup.command(
             mute.needs(Role::Moderator).even_offline(),

@@ -49,7 +49,10 @@ impl Combat {
             rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
                 .into_iter()
                 .filter_map(passing);
-        match line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0) {
+        let sighting = line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0);
+        let end = line.at(sighting.distance_m().unwrap_or(step_m.min(left_m)));
+        self.note_near_misses(world, &shot, line.origin, end);
+        match sighting {
             Sighting::Body(victim, contact) => {
                 self.show_impact(world, line.at(contact.distance_m), true);
                 self.land(

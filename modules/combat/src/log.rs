@@ -1,6 +1,7 @@
 //! The counts of attacks, hits and refusals, and their entries in the history. Players are told none of it.
 
 use lambeer_sim::commands::rounded;
+use lambeer_sim::events::Attacked;
 use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::{ActorId, Kinds, Name, Refusal, Setup, World};
 use serde::Serialize;
@@ -76,6 +77,7 @@ impl Combat {
             } += 1;
             totals.clamped += u64::from(view.is_clamped);
         });
+        world.emit(Attacked::new(attacker, matches!(attempt, Attempt::Shot(_))));
         let mut details = view_details(world, view);
         let (kind, verb) = match attempt {
             Attempt::Shot(sighted) => {

@@ -175,7 +175,10 @@ impl Combat {
         contact: Contact,
         view: View,
     ) {
-        let damage = if let Strike::Shove | Strike::Kick = swing.strike {
+        let damage = if !world.could_hurt(attacker, victim) {
+            // The hit will be refused, and must not stagger its victim or tire their guard either.
+            swing.damage
+        } else if let Strike::Shove | Strike::Kick = swing.strike {
             world.apply_effect(victim, self.staggered);
             swing.damage
         } else {

@@ -3,9 +3,10 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use lambeer_sim::events::ShotAt;
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::{Aim, BodyPart, Sight, Sighting};
-use lambeer_sim::{ActorId, ItemId, Name, Stance, World};
+use lambeer_sim::{ActorId, ItemId, Name, Stance, Vec3, World};
 use rand::RngExt;
 
 use crate::attack::Reason;
@@ -26,6 +27,9 @@ const SURFACE_M: f32 = 0.02;
 
 /// A projectile's path from the body joins the crosshair's line within this distance.
 const CONVERGENCE_M: f32 = 15.0;
+
+/// A near miss is measured from this far above a body's feet.
+const BODY_MIDDLE_M: f32 = 1.0;
 
 impl Firearm {
     pub(crate) fn interval(&self) -> Duration {
@@ -201,12 +205,34 @@ impl Combat {
                 (None, Sighting::World(_)) => Some((end, false)),
                 (None, Sighting::Nothing) => None,
             };
+            if pellet == 0 {
+                self.note_near_misses(world, &shot, eye, impact.map_or(end, |(position, _)| position));
+            }
             if let Some((position, flesh)) = impact.filter(|_| pellet < MAX_IMPACTS) {
                 self.show_impact(world, position, flesh);
             }
         }
         for blow in &blows {
             self.land(world, blow);
+        }
+    }
+
+    /// Announces the bodies that a shot comes close to on its way between two points.
+    pub(crate) fn note_near_misses(&self, world: &mut World, shot: &Shot, from: Vec3, to: Vec3) {
+        let near_m = self.tuning.near_miss_m.f32();
+        if near_m == 0.0 {
+            return;
+        }
+        let (direction, length_m) = (to - from).normalize_and_length();
+        let frame = f64::from(world.clock().frame()) - shot.view.lag_frames;
+        for (target, body) in world.bodies_along(from, to, near_m, frame) {
+            let offset = body.position + Vec3::Y * BODY_MIDDLE_M - from;
+            let along_m = offset.dot(direction);
+            // Somebody who stands behind the shooter is not being shot at.
+            let is_near = along_m > 0.0 && offset.distance(direction * along_m.min(length_m)) <= near_m;
+            if is_near && target != shot.shooter && world.could_hurt(shot.shooter, target) {
+                world.emit(ShotAt::new(shot.shooter, target));
+            }
         }
     }
 

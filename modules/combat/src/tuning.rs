@@ -27,6 +27,8 @@ macro_rules! tables {
 
 tables! {
     struct Tuning {
+        pvp: bool,
+        near_miss_m: Bounded<0, 50>,
         rewind: Rewind,
         damage: Damage,
         spread: Spread,

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{Died, Leave, WasHit};
+use lambeer_sim::events::{Attacked, Died, Leave, ShotAt, WasHit};
 use lambeer_sim::{ActorId, Data, Holder, Place, Refusal, Setup, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{CORPSE, Inventory};
 
-/// The world time of the last hit that a player gave or took.
+/// The world time at which a player last gave or took a hit, fired, or was shot at.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LastHit(Option<Duration>);
 
@@ -22,7 +22,13 @@ struct LastAttacker(Option<(ActorId, Duration)>);
 
 pub(crate) fn declare(setup: &mut Setup<Inventory>) {
     setup.on(Inventory::drop_everything);
-    setup.on(Inventory::note_fight);
+    setup.on(Inventory::note_hit);
+    setup.on(|inventory, world, shot: &ShotAt| inventory.note_fight(world, shot.target));
+    setup.on(|inventory, world, attack: &Attacked| {
+        if attack.is_shot {
+            inventory.note_fight(world, attack.attacker);
+        }
+    });
     setup.review(Inventory::linger);
 }
 
@@ -47,12 +53,17 @@ impl Inventory {
         *world.actors[actor].data.get_mut(self.last_hit) = LastHit(None);
     }
 
-    fn note_fight(&self, world: &mut World, event: &WasHit) {
+    fn note_fight(&self, world: &mut World, fighter: ActorId) {
+        let now = world.clock().now();
+        if let Some(actor) = world.actors.edit(fighter) {
+            *actor.data.get_mut(self.last_hit) = LastHit(Some(now));
+        }
+    }
+
+    fn note_hit(&self, world: &mut World, event: &WasHit) {
         let now = world.clock().now();
         for fighter in [event.0.victim].into_iter().chain(event.0.attacker) {
-            if let Some(actor) = world.actors.edit(fighter) {
-                *actor.data.get_mut(self.last_hit) = LastHit(Some(now));
-            }
+            self.note_fight(world, fighter);
         }
         if let Some(attacker) = event.0.attacker.filter(|attacker| *attacker != event.0.victim)
             && let Some(victim) = world.actors.edit(event.0.victim)

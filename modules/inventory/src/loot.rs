@@ -12,6 +12,9 @@ use crate::{CRATE, Inventory, LOOT, PROP};
 /// The kinds of thing that loot appears in.
 pub(crate) const SPOTS: [&str; 3] = [LOOT, PROP, CRATE];
 
+/// How many spots are topped up at a time after the multiplier has risen. A whole map at once would make a tick late.
+const MAX_TOP_UPS: usize = 200;
+
 /// Where a loot spot or a crate is in its cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,11 +56,20 @@ impl Inventory {
             }
             Restock::Due(at) => at <= now,
         };
+        let mut top_ups = 0;
         for id in spots.filter(has_work).map(Thing::id).collect::<Vec<_>>() {
             let spot = &world.things[id];
             let mut stock = self.stock_of(world, spot);
             let next = match *spot.data.get(self.restock) {
                 Restock::Filled if self.is_whole(world, spot, &stock) => Restock::Filled,
+                Restock::Filled if self.is_only_short(world, spot) => {
+                    top_ups += 1;
+                    if top_ups > MAX_TOP_UPS {
+                        continue;
+                    }
+                    self.fill(world, id, &mut stock);
+                    Restock::Filled
+                }
                 Restock::Filled => Restock::Due(now + self.tuning.loot.returns_s.duration()),
                 Restock::Due(_) => {
                     self.write_off_leftovers(world, id, &mut stock);
@@ -73,7 +85,23 @@ impl Inventory {
 
     /// Returns how many stacks appear in a spot.
     fn rolls(&self, spot: &Thing) -> usize {
-        if spot.kind() == CRATE { self.tuning.loot.crate_rolls.into() } else { 1 }
+        let loot = &self.tuning.loot;
+        let usual = match spot.kind() {
+            PROP => return 1,
+            CRATE => loot.crate_rolls.into(),
+            _ => 1.0,
+        };
+        // A spot cannot hold half a stack, so each rounds in its own way. Multiples of this number are spread evenly
+        // between two whole ones, which makes the map's total come out right.
+        let share = (spot.id().0 as f64 * std::f64::consts::GOLDEN_RATIO).fract();
+        (usual * *loot.multiplier + share) as usize
+    }
+
+    /// Returns whether nobody has taken from a spot that lacks something, as happens when the rules come to give more.
+    fn is_only_short(&self, world: &World, spot: &Thing) -> bool {
+        let table = self.tuning.loot.table_for(spot.kind(), &spot.tag);
+        let is_all_there = |stock: &Vec<Drawn>| stock.iter().all(|drawn| is_untouched(world, spot.id(), *drawn));
+        table.is_some_and(|table| !table.is_empty()) && spot.data.get(self.stock).0.as_ref().is_some_and(is_all_there)
     }
 
     fn is_whole(&self, world: &World, spot: &Thing, stock: &[Drawn]) -> bool {

@@ -105,6 +105,7 @@ pub(crate) struct Litter {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Loot {
+    pub(crate) multiplier: lambeer_sim::rules::Bounded<0, 10>,
     pub(crate) returns_s: Seconds,
     pub(crate) crate_rolls: u8,
     pub(crate) tables: BTreeMap<String, Table>,

@@ -45,14 +45,19 @@ pub enum Factor {
     Chill,
     /// How fast the body and what it wears dry.
     Drying,
+    /// The damage of the hits that the body deals.
+    DamageGiven,
+    /// The damage of the hits that the body takes. A drain, such as bleeding, is no hit.
+    DamageTaken,
 }
 
 impl Factor {
-    const COUNT: usize = 6;
+    const COUNT: usize = 8;
 
     /// Returns the name in rule files.
     pub fn name(self) -> &'static str {
-        ["speed", "action_speed", "stamina_cost", "stamina_return", "chill", "drying"][self as usize]
+        const NAMES: [&str; Factor::COUNT] = ["speed", "action_speed", "stamina_cost", "stamina_return", "chill", "drying", "damage_given", "damage_taken"];
+        NAMES[self as usize]
     }
 }
 

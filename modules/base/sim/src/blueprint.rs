@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tracing::subscriber::{NoSubscriber, with_default};
 
 use crate::hooks::Hooks;
 use crate::host::PreparedRules;
+use crate::host::prelude::*;
 use crate::rules::{Mistakes, RuleError, RuleLayer, RuleValue, Rules, sent, slip_for, suggest_or_list};
-use crate::{Map, Module, Setup, kernel};
+use crate::{Map, Module, Setup, World, kernel};
 
 type Install = dyn Fn(&mut Hooks, &mut Rules, &Map) -> Result<(), RuleError>;
 
@@ -96,6 +98,8 @@ pub struct Blueprint {
     pub tick_rate: u32,
     /// How many players may be online.
     pub max_players: usize,
+    /// How many clients may wait for a place while the server is full.
+    pub max_waiting: usize,
     /// How many players may be stored.
     pub max_characters: usize,
     /// How far players see each other.
@@ -125,6 +129,7 @@ impl Blueprint {
             rules: Vec::new(),
             tick_rate: 30,
             max_players: 60,
+            max_waiting: 0,
             max_characters: 1000,
             view_distance_m: 200.0,
             snapshot_bytes: 590,
@@ -188,11 +193,29 @@ impl Blueprint {
                 if self.is_strict { mistakes.add(doubt) } else { tracing::warn!("{doubt}") }
             }
         }
+        let built = built.map(|hooks| self.run_trials(hooks, &rules, &mut mistakes));
         let built =
             built.and_then(|hooks| sent::check_size(self, hooks).map_err(|error| mistakes.add(error)).ok());
         mistakes.into_result()?;
         let hooks = built.expect("a build fails only by a mistake");
         Ok((Hooks { rule_values: rules.values().into(), ..hooks }, rules))
+    }
+
+    /// Runs what modules have asked to [try out](Setup::try_out), in a world that is then thrown away.
+    fn run_trials(&self, hooks: Hooks, rules: &Rules, mistakes: &mut Mistakes) -> Hooks {
+        if hooks.trials.is_empty() {
+            return hooks;
+        }
+        let mut world = World::new(self, hooks, Duration::ZERO);
+        let hooks = world.hooks.clone();
+        for (module, key, trial) in &hooks.trials {
+            let player = world.actors.create(None, self.map.spawns[0]);
+            if let Err(problem) = trial(&mut world, player) {
+                mistakes.add(rules.error(module, key, problem));
+            }
+        }
+        drop(world);
+        Rc::into_inner(hooks).expect("only that world has had them")
     }
 
     /// Builds the modules from rules that a trial build has already read and checked.

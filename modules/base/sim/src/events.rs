@@ -21,6 +21,12 @@ pub struct Join {
     pub password: String,
     /// Where it connects from.
     pub address: IpAddr,
+    /// How many places it may take one of. A reviewer lowers this to keep the rest for others.
+    pub places: usize,
+    /// Whether it goes ahead of the others in the join queue. A reviewer sets this.
+    pub is_reserved: bool,
+    /// How many others from its network are in the join queue.
+    pub waiting_at_address: usize,
 }
 
 /// Attempt: damage from a weapon, a fall or a cheat. Reviewers may scale it. A drain is not a hit.
@@ -136,6 +142,48 @@ pub struct Leave {
     pub actor: ActorId,
     /// How long the body stays, with its rates stopped.
     pub linger: Duration,
+}
+
+/// Attempt: a dead player asks for a new life. An admin's cheat does not ask.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Respawning {
+    /// The player who is dead.
+    pub actor: ActorId,
+}
+
+/// A player fired, swung or threw, whether or not that goes on to hit.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Attacked {
+    /// The player who attacked.
+    pub attacker: ActorId,
+    /// Whether it was with a firearm.
+    pub is_shot: bool,
+}
+
+impl Attacked {
+    /// Makes the event for one attack.
+    pub fn new(attacker: ActorId, is_shot: bool) -> Self {
+        Self { attacker, is_shot }
+    }
+}
+
+/// A shot that could have hurt a body passed close by it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ShotAt {
+    /// The player who fired.
+    pub shooter: ActorId,
+    /// The body that the shot passed.
+    pub target: ActorId,
+}
+
+impl ShotAt {
+    /// Makes the event for one shot and one body.
+    pub fn new(shooter: ActorId, target: ActorId) -> Self {
+        Self { shooter, target }
+    }
 }
 
 /// A hit landed, with the damage that was left after review.

@@ -18,7 +18,7 @@ use crate::rules::{RuleError, RuleValue, suggest};
 use crate::setup::Metric;
 use crate::{
     Actor, ActorId, DryRun, EffectId, Item, ItemId, Kind, Modifiers, Name, Offers, Phase, Refusal, Thing,
-    ThingId, World,
+    ThingId, World, Zone,
 };
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
@@ -28,6 +28,7 @@ pub(crate) type ReadActor<T> = Box<dyn Fn(&World, &Actor) -> T>;
 pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
 pub(crate) type Review = Box<dyn Fn(&World, &mut dyn Any) -> Result<(), Refusal>>;
 pub(crate) type Act = Box<dyn Fn(&mut World, ActorId, &[u8]) -> Result<Result<(), Refusal>, Malformed>>;
+pub(crate) type Trial = Box<dyn Fn(&mut World, ActorId) -> Result<(), String>>;
 pub(crate) type ItemLine = Box<dyn Fn(&World, &Item) -> Option<serde_json::Value>>;
 /// Appends a framed message about its subject, or nothing.
 pub(crate) type Describe<Subject> = Box<dyn Fn(&World, &Subject, &mut Vec<u8>)>;
@@ -108,6 +109,10 @@ pub(crate) struct ThingKind {
 
 #[derive(Default)]
 pub(crate) struct Hooks {
+    /// The zones that modules add to the map's, each with its name.
+    pub(crate) zones: Vec<(String, Zone)>,
+    /// What is to be tried on a new player once every module is built: whose it is, the rule at stake, and the trial.
+    pub(crate) trials: Vec<(&'static str, String, Trial)>,
     /// Each module's name, and whether it is enabled.
     pub(crate) modules: Vec<(&'static str, bool)>,
     pub(crate) steps: Vec<(Phase, &'static str, Step)>,

@@ -7,13 +7,15 @@ mod history;
 mod item_commands;
 mod items;
 mod places;
+mod queue;
 mod sites;
 mod thing_commands;
 mod trace;
+mod zones;
 
 pub(crate) use items::Catalogue;
 
-use crate::events::{Died, Interacted};
+use crate::events::{Died, Interacted, Respawning};
 use crate::hooks::{ReadField, read_fields};
 use crate::messages::{Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind};
 use crate::rules::RuleError;
@@ -34,7 +36,7 @@ impl Module for Kernel {
         setup.sends::<Deed>();
         setup
             .on(|_, world, died: &Died| world.announce_deed(died.actor, Outcome::Death, None, f32::INFINITY));
-        setup.action_alive_or_dead(|_, world, actor, Respawn {}| world.respawn(actor));
+        setup.action_alive_or_dead(Self::respawn);
         setup.public_state(|_, _, actor| Some(Profile { name: actor.name().to_owned() }));
         setup.public_state(|_, _, actor| {
             Some(looks(&actor.stains)).filter(|looks| *looks != Looks::default())
@@ -51,6 +53,8 @@ impl Module for Kernel {
         thing_commands::declare(setup);
         cheats::declare(setup);
         sites::declare(setup);
+        queue::declare(setup);
+        zones::declare(setup);
         Ok(Self)
     }
 }
@@ -64,6 +68,13 @@ impl Setup<'_, Kernel> {
 }
 
 impl Kernel {
+    fn respawn(&self, world: &mut World, actor: ActorId, _: Respawn) -> Result<(), Refusal> {
+        if !world.actors[actor].is_alive() {
+            world.attempt(&mut Respawning { actor })?;
+        }
+        world.respawn(actor)
+    }
+
     fn interact(
         &self,
         world: &mut World,

@@ -33,11 +33,13 @@ pub(crate) fn complete_descriptions(hooks: &mut Hooks, map: &Map) {
         return warn_of_large_map();
     }
     described.map.materials.clone_from(&map.materials);
-    described.map.zones = Vec::from_iter(map.zones.iter().map(|zone| {
+    let of_map = map.zones.iter().map(|zone| (&zone.kind, zone));
+    let of_rules = hooks.zones.iter().map(|(name, zone)| (name, zone));
+    described.map.zones = Vec::from_iter(of_map.chain(of_rules).map(|(name, zone)| {
         let effect = hooks.effects.find(&zone.kind).map(|effect| hooks.effects.get(effect).1);
         let mut described = ZoneDescription::default();
         described.kind.clone_from(&zone.kind);
-        described.label = spelt_out(&zone.kind);
+        described.label = spelt_out(name);
         described.colour = effect.and_then(|effect| effect.colour);
         described.center = zone.center.into();
         described.radius_m = zone.radius_m;

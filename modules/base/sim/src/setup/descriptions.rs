@@ -97,6 +97,11 @@ impl<M: 'static> Setup<'_, M> {
         }
     }
 
+    /// Shows clients and admins a zone that the map does not have. It takes the colour of the effect of its kind.
+    pub fn zone(&mut self, name: &str, zone: crate::Zone) {
+        self.hooks.zones.push((name.to_owned(), zone));
+    }
+
     /// Shows every player a field of the world. It is read on every frame, and sent when it changes.
     pub fn world_field<V: Into<Value>>(
         &mut self,

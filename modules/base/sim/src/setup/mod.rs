@@ -23,7 +23,7 @@ pub use self::verbs::Verb;
 use crate::hooks::{Hooks, NameKind, ThingKind};
 use crate::host::blame::Running;
 use crate::rules::{RuleError, Rules, suggest};
-use crate::{Actor, Data, Effect, EffectId, Key, Kind, Kinds, Map, Modifiers, Name, Refusal, World};
+use crate::{Actor, ActorId, Data, Effect, EffectId, Key, Kind, Kinds, Map, Modifiers, Name, Refusal, World};
 
 /// A set of game rules. The value holds only what never changes, such as its tuning: all state
 /// lives in the [`World`], where it is saved, hashed and kept while the module is disabled.
@@ -193,6 +193,14 @@ impl<M: 'static> Setup<'_, M> {
     /// module is built, so the item may be a later module's.
     pub fn expect_item(&mut self, key: &str, id: Name) {
         self.hooks.expected_items.push((self.name, key.to_owned(), id));
+    }
+
+    /// Has `trial` run on a new player in an empty world, once every module is built. Its error is a mistake in the
+    /// rule at `key`. This finds what depends on other modules' rules, such as whether a player can carry something.
+    pub fn try_out(&mut self, key: &str, trial: impl Fn(&M, &mut World, ActorId) -> Result<(), String> + 'static) {
+        let module = self.later();
+        let trial = move |world: &mut World, player| trial(&module.get(), world, player);
+        self.hooks.trials.push((self.name, key.to_owned(), Box::new(trial)));
     }
 
     /// Returns the catalogue so far.

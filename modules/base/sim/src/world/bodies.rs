@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use crate::events::{ActivityBegan, ActivityEnded, Hit, Respawned, WasHit};
 use crate::history::Entry;
 use crate::host::prelude::*;
-use crate::{Activity, Actor, ActorId, Effect, EffectId, Modifiers, Refusal, Stat, Vec3, World};
+use crate::{Activity, Actor, ActorId, Effect, EffectId, Factor, Modifiers, Refusal, Stat, Vec3, World};
 
 impl World {
     /// Returns a body's rates and limits, gathered from the state of this moment.
@@ -25,10 +25,7 @@ impl World {
         if !self.actors.is_present(hit.victim) || !self.actors[hit.victim].is_alive() {
             return Err("dead".into());
         }
-        let is_harmful = |hit: &Hit| hit.damage.is_finite() && hit.damage > 0.0;
-        let verdict =
-            self.attempt(&mut hit).and_then(|()| is_harmful(&hit).then_some(()).ok_or("harmless".into()));
-        if let Err(refusal) = verdict {
+        if let Err(refusal) = self.review_hit(&mut hit) {
             // A player who complains that their shots did nothing is answered by this.
             if hit.attacker.is_some() {
                 self.record_hit(&hit, Err(refusal.reason()));
@@ -44,6 +41,27 @@ impl World {
         self.end_activity(victim, "hit");
         self.emit(WasHit(hit));
         Ok(damage)
+    }
+
+    /// Returns whether a hit from `attacker` would do `victim` any harm. Ask before doing anything else to a victim,
+    /// such as staggering them, so that whatever shields them from the hit shields them from that too.
+    pub fn could_hurt(&self, attacker: ActorId, victim: ActorId) -> bool {
+        self.review_hit(&mut Hit { attacker: Some(attacker), ..Hit::new(victim, 1.0, "attack") }).is_ok()
+    }
+
+    /// Scales a hit by both bodies' effects, and then lets the modules change or refuse it.
+    fn review_hit(&self, hit: &mut Hit) -> Result<(), Refusal> {
+        let factor = |id: Option<ActorId>, factor| {
+            id.and_then(|id| self.actors.get(id)).map_or(1.0, |body| self.modifiers(body).factor(factor))
+        };
+        let taken = factor(Some(hit.victim), Factor::DamageTaken);
+        let given = factor(hit.attacker, Factor::DamageGiven);
+        if taken == 0.0 {
+            return Err("protected".into());
+        }
+        hit.damage *= given * taken;
+        self.attempt(hit)?;
+        if hit.damage.is_finite() && hit.damage > 0.0 { Ok(()) } else { Err("harmless".into()) }
     }
 
     /// Starts an effect, or renews a timed one.
