@@ -10,6 +10,9 @@ use anyhow::{Context, Result};
 /// How the name of a file that is still being written begins.
 const DRAFT: &str = ".draft-";
 
+/// Nothing takes this long to write.
+const DEAD_DRAFT_AGE: Duration = Duration::from_secs(60 * 60);
+
 /// More than opening a world and writing `run.json` take.
 const ROOM_TO_START_BYTES: usize = 128 * 1024;
 
@@ -52,7 +55,9 @@ pub(crate) fn sweep_drafts(folder: &Path) {
         return;
     }
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT) {
+        // Windows cannot open a folder, so there only its age shows that nobody is writing a draft.
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(DRAFT) && (handle.is_some() || age() > Some(DEAD_DRAFT_AGE)) {
             fs::remove_file(entry.path()).ok();
         }
     }
@@ -70,7 +75,8 @@ pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
 /// Opens a file for adding to its end. If that makes the file, only its owner can read it.
 pub(crate) fn append_to(path: &Path) -> io::Result<File> {
     let mut options = File::options();
-    options.append(true);
+    // Windows cannot lock a file that is open only for appending.
+    options.append(true).read(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     match options.clone().create_new(true).open(path) {

@@ -10,7 +10,7 @@ use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{Answer, Caller, ClientSink, SessionId};
 use lambeer_sim::rules::{RuleChange, RuleLayer};
 use lambeer_sim::{CloseCode, Game, Identity, SetupError};
-use lambeer_transport::{Driver, Event, Link, PeerId};
+use lambeer_transport::{Cause, Driver, Event, Link, PeerId};
 
 // The transport knows nothing of the game's protocol, so each has its own copy of these.
 const _: () = assert!(lambeer_transport::BACKLOG_CODE == CloseCode::Backlog as u32);
@@ -85,10 +85,12 @@ impl<L: Link> Host<L> {
         }
     }
 
-    /// Sets how many players may be online.
-    pub fn set_max_players(&mut self, most: usize) {
-        self.game.set_max_players(most);
-        self.driver.set_max_peers(most.max(self.game.players()) + SPARE_CONNECTIONS);
+    /// Sets how many players may be online, and how many more may wait.
+    pub fn set_capacity(&mut self, players: usize, waiting: usize) {
+        self.game.set_capacity(players, waiting);
+        // Reserved players may fill a second queue, ahead of the others.
+        let queued = (2 * waiting).max(self.game.world().waiting());
+        self.driver.set_max_peers(players.max(self.game.players()) + queued + SPARE_CONNECTIONS);
     }
 
     /// Hands the game what has arrived.
@@ -103,7 +105,8 @@ impl<L: Link> Host<L> {
                 }
                 Event::Datagram { peer, bytes } => self.game.read_datagram(SessionId(peer.0), &bytes, out),
                 Event::Reliable { peer, bytes } => self.game.read_stream(SessionId(peer.0), &bytes, out),
-                Event::Closed { peer, cause } => self.game.disconnect(SessionId(peer.0), &cause.to_string()),
+                Event::Closed { peer, cause: cause @ Cause::Closed { .. } } => self.game.disconnect(SessionId(peer.0), &cause.to_string()),
+                Event::Closed { peer, cause } => self.game.lose(SessionId(peer.0), &cause.to_string()),
                 Event::Bulk { .. } => {}
             }
         }

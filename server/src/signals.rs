@@ -81,7 +81,20 @@ fn would_die_of_a_hangup() -> bool {
     ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).is_some_and(|mask| mask & 1 == 0)
 }
 
-#[cfg(not(unix))]
+/// Closing the console's window leaves a few seconds, which is enough for the last save.
+#[cfg(windows)]
 fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    use tokio::signal::windows;
+    let mut interrupt = windows::ctrl_c()?;
+    let mut break_key = windows::ctrl_break()?;
+    let mut close = windows::ctrl_close()?;
+    let mut shutdown = windows::ctrl_shutdown()?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = break_key.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
 }

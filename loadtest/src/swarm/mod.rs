@@ -32,6 +32,7 @@ struct Swarm<'a> {
 }
 
 pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotMeasurements> {
+    lambeer_transport::sharpen_timers();
     let mut swarm = Swarm {
         plan,
         roster: Roster::new(plan, server)?,

@@ -90,12 +90,9 @@ impl<'a> Roster<'a> {
             let (_, fleet) =
                 self.fleets.iter_mut().find(|(link, _)| *link == conditions).expect("every group has a link");
             let peer = fleet.join(now, self.server, &name, &Identity::from_seed(key.finish()), bot)?;
-            fleet
-                .members
-                .get_mut(&peer)
-                .expect("it has just joined")
-                .session
-                .set_password(&self.plan.options.password);
+            let session = &mut fleet.members.get_mut(&peer).expect("it has just joined").session;
+            session.set_password(&self.plan.options.password);
+            session.wait_in_queue();
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::error::{Error, LambeerResult, guard};
 use crate::pointers::{LambeerText, Record, null};
 use crate::worker::{Plan, Worker};
 
-/// Resolving, joining, or getting the map.
+/// Resolving, joining, getting the map, or waiting in the queue.
 pub const LAMBEER_STATE_CONNECTING: u32 = 0;
 pub const LAMBEER_STATE_PLAYING: u32 = 1;
 /// It is over, and the background thread is ending.
@@ -47,6 +47,8 @@ pub struct LambeerOptions {
     /// A host name. A server with another fingerprint is accepted if an authority that the system trusts has
     /// certified it under this name, as after a renewal. With null, only the fingerprint counts.
     pub certified_host: LambeerText,
+    /// Unless it is 0, the client waits in the queue of a full server, if that has one, instead of being refused.
+    pub wait_in_queue: u32,
 }
 
 #[repr(C)]
@@ -62,6 +64,9 @@ pub struct LambeerStatus {
     pub reason: LambeerText,
     /// The server's, to pin next time; empty until playing.
     pub fingerprint: LambeerText,
+    /// While it waits in a join queue, its place there, from 1, and how many are waiting. Otherwise both are 0.
+    pub queue_place: u32,
+    pub queue_length: u32,
 }
 
 /// Starts joining a server, and sets `*client`, to null on failure. `lambeer_poll` tells how it goes.
@@ -96,6 +101,7 @@ pub unsafe extern "C" fn lambeer_connect(
             identity: options.identity_file.required("identity_file")?.into(),
             trust,
             map_folder: options.map_folder.optional("map_folder")?,
+            waits_in_queue: options.wait_in_queue != 0,
         })?;
         // SAFETY: as above.
         unsafe { client.write(Box::into_raw(Box::new(LambeerClient::new(worker)))) };
@@ -112,7 +118,7 @@ pub unsafe extern "C" fn lambeer_poll(
 ) -> LambeerResult {
     with(client, |client| {
         // SAFETY: the header requires `out` to be null or a struct of its stated size.
-        let out = unsafe { Record::new("out", out) }?;
+        let out = unsafe { Record::grown("out", out, offset_of!(LambeerStatus, queue_place)) }?;
         client.arena.clear();
         advance(client);
         let state = match (&client.connection, &client.ending) {
@@ -123,7 +129,8 @@ pub unsafe extern "C" fn lambeer_poll(
         };
         let Error { code, close_code, message } = client.ending.clone().unwrap_or_default();
         let [reason, fingerprint] = [&message, &client.fingerprint].map(|text| client.arena.text(text));
-        out.write(LambeerStatus { size: 0, state, error: code, close_code, reason, fingerprint });
+        let queue = client.worker.queue_place().filter(|_| state == LAMBEER_STATE_CONNECTING).unwrap_or_default();
+        out.write(LambeerStatus { size: 0, state, error: code, close_code, reason, fingerprint, queue_place: queue.place, queue_length: queue.waiting });
         Ok(())
     })
 }

@@ -6,11 +6,16 @@
 use std::net::ToSocketAddrs;
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
+use lambeer_client::descriptions::QueuePlace;
 use lambeer_client::{Connection, Identity, MapCache, Trust};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use crate::error::{Error, LAMBEER_ERROR_ADDRESS, LAMBEER_ERROR_IDENTITY, LAMBEER_ERROR_INTERNAL, Result};
+
+/// How often the place in a join queue is passed on to the game's thread.
+const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Plan {
     pub(crate) server: String,
@@ -19,11 +24,13 @@ pub(crate) struct Plan {
     pub(crate) identity: PathBuf,
     pub(crate) trust: Trust,
     pub(crate) map_folder: Option<String>,
+    pub(crate) waits_in_queue: bool,
 }
 
 pub(crate) struct Worker {
     thread: JoinHandle<()>,
     joined: oneshot::Receiver<Result<Connection>>,
+    queue_place: watch::Receiver<Option<QueuePlace>>,
     stop: Option<oneshot::Sender<Option<Connection>>>,
 }
 
@@ -31,14 +38,15 @@ impl Worker {
     pub(crate) fn start(plan: Plan) -> Result<Self> {
         let (deliver, joined) = oneshot::channel();
         let (stop, stopped) = oneshot::channel();
+        let (report, queue_place) = watch::channel(None);
         let thread = thread::Builder::new().name("lambeer".into()).spawn(move || {
             match tokio::runtime::Builder::new_current_thread().enable_all().build() {
-                Ok(runtime) => runtime.block_on(run(plan, deliver, stopped)),
+                Ok(runtime) => runtime.block_on(run(plan, report, deliver, stopped)),
                 Err(error) => drop(deliver.send(Err(Error::new(LAMBEER_ERROR_INTERNAL, error)))),
             }
         });
         let thread = thread.map_err(|error| Error::new(LAMBEER_ERROR_INTERNAL, error))?;
-        Ok(Self { thread, joined, stop: Some(stop) })
+        Ok(Self { thread, joined, queue_place, stop: Some(stop) })
     }
 
     /// Returns how joining went, once it is over.
@@ -48,6 +56,11 @@ impl Worker {
             Err(oneshot::error::TryRecvError::Empty) => None,
             Err(_) => Some(Err(Error::new(LAMBEER_ERROR_INTERNAL, "the background thread failed"))),
         }
+    }
+
+    /// Returns where the client last stood in the join queue.
+    pub(crate) fn queue_place(&self) -> Option<QueuePlace> {
+        *self.queue_place.borrow()
     }
 
     /// Has the thread leave the game, and end.
@@ -73,6 +86,7 @@ impl Worker {
 
 async fn run(
     plan: Plan,
+    report: watch::Sender<Option<QueuePlace>>,
     deliver: oneshot::Sender<Result<Connection>>,
     mut stopped: oneshot::Receiver<Option<Connection>>,
 ) {
@@ -80,7 +94,7 @@ async fn run(
     let outcome = tokio::select! {
         biased;
         _ = &mut stopped => None,
-        outcome = join(plan, &mut opened) => Some(outcome),
+        outcome = join(plan, &report, &mut opened) => Some(outcome),
     };
     if let Some(outcome) = outcome {
         let returned = match deliver.send(outcome.map(|()| opened.take().expect("it has joined"))) {
@@ -95,7 +109,7 @@ async fn run(
 }
 
 /// The connection is kept in `opened`, so that it can be closed properly if this is cancelled.
-async fn join(plan: Plan, opened: &mut Option<Connection>) -> Result {
+async fn join(plan: Plan, report: &watch::Sender<Option<QueuePlace>>, opened: &mut Option<Connection>) -> Result {
     let unresolved = |problem| Error::new(LAMBEER_ERROR_ADDRESS, format!("{}: {problem}", plan.server));
     let addresses = plan.server.to_socket_addrs().map_err(|error| unresolved(error.to_string()))?;
     let address =
@@ -108,5 +122,13 @@ async fn join(plan: Plan, opened: &mut Option<Connection>) -> Result {
         opened.insert(Connection::open_trusting(address, &plan.name, &identity, plan.trust).await?);
     connection.session_mut().set_map_cache(maps.unwrap_or_default());
     connection.session_mut().set_password(&plan.password);
-    Ok(connection.ready().await?)
+    if plan.waits_in_queue {
+        connection.session_mut().wait_in_queue();
+    }
+    loop {
+        match tokio::time::timeout(REPORT_EVERY, connection.ready()).await {
+            Ok(ready) => return Ok(ready?),
+            Err(_) => drop(report.send(connection.session().mirror().queue_place())),
+        }
+    }
 }

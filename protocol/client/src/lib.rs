@@ -35,7 +35,7 @@ pub mod view;
 pub mod descriptions {
     pub use lambeer_wire::descriptions::{
         Colour, Death, Descriptions, Explanation, FieldDescription, FieldValues, MapDescription, Offer,
-        PlayerState, Progress, Target, ThingDescription, Watch, WorldState, ZoneDescription,
+        PlayerState, Progress, QueuePlace, Target, ThingDescription, Watch, WorldState, ZoneDescription,
     };
 }
 

@@ -43,6 +43,7 @@ pub struct Session {
     first_frame: Option<u32>,
     /// Until it is sent.
     hello: Option<Hello>,
+    can_wait: bool,
     /// The size of the map, if the server has offered it.
     offered_bytes: Option<usize>,
     has_said_ready: bool,
@@ -86,6 +87,7 @@ impl Session {
             sent_frame: 0,
             first_frame: None,
             hello: Some(Hello { name: name.to_owned(), ..Hello::default() }),
+            can_wait: false,
             offered_bytes: None,
             has_said_ready: false,
             stream_out: Vec::new(),
@@ -98,6 +100,12 @@ impl Session {
         if let Some(hello) = &mut self.hello {
             password.clone_into(&mut hello.password);
         }
+    }
+
+    /// Has it wait in the queue of a full server, if that has one, instead of being refused. [`Update::Queued`] tells
+    /// its place. Call it before anything is sent.
+    pub fn wait_in_queue(&mut self) {
+        self.can_wait = true;
     }
 
     /// Replaces the cache that it was made with. Call it before anything is read.
@@ -183,8 +191,9 @@ impl Session {
     pub fn take_stream_output(&mut self) -> Vec<u8> {
         if let Some(hello) = self.hello.take() {
             hello.write(&mut self.stream_out);
-            Features { names: vec![Features::MAP_FIRST.to_owned(), Features::DESCRIPTIONS.to_owned()] }
-                .write(&mut self.stream_out);
+            let names = [Features::MAP_FIRST, Features::DESCRIPTIONS].into_iter();
+            let names = names.chain(self.can_wait.then_some(Features::QUEUE));
+            Features { names: names.map(str::to_owned).collect() }.write(&mut self.stream_out);
         }
         std::mem::take(&mut self.stream_out)
     }

@@ -27,6 +27,7 @@ mod peer;
 mod pem;
 mod secrets;
 mod streams;
+mod timers;
 mod tls;
 mod trust;
 
@@ -38,5 +39,6 @@ pub use event::{BACKLOG_CODE, Cause, Event, PeerId};
 pub use identity::{Fingerprint, Identity, IdentityError, ParseFingerprintError};
 pub use link::{Conditions, Impaired, Link, MemoryLink, Network, Packet, Route, UdpLink};
 pub use streams::{MAX_BULK_BYTES, MAX_RELIABLE_BACKLOG_BYTES};
+pub use timers::sharpen_timers;
 pub use tls::peer_fingerprint;
 pub use trust::Trust;

@@ -117,7 +117,7 @@ impl Admission {
         }
     }
 
-    fn review(&self, access: &Access, world: &World, join: &Join) -> Result<(), Refusal> {
+    fn review(&self, access: &Access, world: &World, join: &mut Join) -> Result<(), Refusal> {
         if let Some(ban) = access.ban_on(Some(join.identity), Some(join.address)) {
             return Err(ban.notice().into());
         }
@@ -130,18 +130,16 @@ impl Admission {
             return Err("that name, or one like it, is kept for another player on the allow list".into());
         }
         if access.allowed.allows(join.identity, &join.name) {
+            join.is_reserved = true;
             return Ok(());
         }
+        join.places = self.public_places.unwrap_or(join.places);
         // A player who is taking over their own place does not count against themselves.
         let others = || world.actors.active().filter(move |id| Some(*id) != own);
-        let is_online = own.is_some_and(|id| world.actors.is_active(id));
         let is_here = |id: &ActorId| world.address_of(*id).map(network_of) == Some(network);
-        let is_crowded =
-            |most| !own.as_ref().is_some_and(is_here) && others().filter(is_here).count() >= most;
+        let is_crowded = |most| !own.as_ref().is_some_and(is_here) && others().filter(is_here).count() + join.waiting_at_address >= most;
         if self.allow_list_only {
             Err("this server is only for the players on its allow list".into())
-        } else if !is_online && self.public_places.is_some_and(|places| others().count() >= places) {
-            Err("the server is full; its last places are reserved".into())
         } else if self.max_per_address.is_some_and(is_crowded) {
             Err("too many players are online from your address".into())
         } else if self.joins.is_spent(&network, now) {

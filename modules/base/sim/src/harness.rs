@@ -221,6 +221,11 @@ impl Harness {
         self.game.disconnect(session(client), "left");
     }
 
+    /// Disconnects a client, as if its network had failed.
+    pub fn lose(&mut self, client: Client) {
+        self.game.lose(session(client), "timed out");
+    }
+
     /// Sends an action, and runs the frame in which it applies.
     #[track_caller]
     pub fn act(&mut self, client: Client, action: &impl Message) {

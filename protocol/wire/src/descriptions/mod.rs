@@ -1,7 +1,7 @@
 //! What a server says about its own game, so that a client can show a mechanic that it has never heard of.
 //!
 //! Each [`Topic`] travels as JSON in a [`Described`] message, and only to a client that asked for
-//! [`Features::DESCRIPTIONS`](crate::messages::Features::DESCRIPTIONS).
+//! [`Features::DESCRIPTIONS`](crate::messages::Features::DESCRIPTIONS). [`QueuePlace`] has a feature of its own.
 
 mod colour;
 mod rules;
@@ -12,7 +12,7 @@ pub use colour::Colour;
 pub use rules::{Descriptions, FieldDescription, MapDescription, ThingDescription, ZoneDescription};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use state::{Death, Explanation, FieldValues, PlayerState, Progress, WorldState};
+pub use state::{Death, Explanation, FieldValues, PlayerState, Progress, QueuePlace, WorldState};
 pub use verbs::{Offer, Offered, Target, Watch};
 
 use crate::messages::Described;

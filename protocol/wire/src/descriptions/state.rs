@@ -104,3 +104,18 @@ pub struct Explanation {
 impl Topic for Explanation {
     const TOPIC: &'static str = "refused";
 }
+
+/// Where a client stands in the join queue. It is sent before the welcome, and again within a second of any change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct QueuePlace {
+    /// The next to get in has place 1.
+    pub place: u32,
+    /// How many are waiting in all.
+    pub waiting: u32,
+}
+
+impl Topic for QueuePlace {
+    const TOPIC: &'static str = "queue";
+}

@@ -115,4 +115,8 @@ impl Features {
 
     /// The client reads [`Described`] messages. It is then sent those in place of [`Refused`].
     pub const DESCRIPTIONS: &str = "descriptions";
+
+    /// The client would rather wait for a place on a full server than be refused. It is then told its
+    /// [place](crate::descriptions::QueuePlace) in the queue.
+    pub const QUEUE: &str = "queue";
 }

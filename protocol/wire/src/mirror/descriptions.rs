@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entity, Mirror, News};
+use super::{Entity, Mirror, News, Update};
 use crate::Malformed;
 use crate::descriptions::{
-    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, Target, Topic, WorldState,
+    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace, Target, Topic, WorldState,
 };
 use crate::messages::{Described, EffectText, Fields, ItemView};
 
@@ -17,6 +17,7 @@ pub(super) struct Known {
     rules: Descriptions,
     rules_revision: u32,
     world: Option<WorldState>,
+    queue: Option<QueuePlace>,
     player: PlayerState,
     verbs: BTreeMap<Target, Vec<Offer>>,
     /// The memory that `verbs` takes.
@@ -38,6 +39,11 @@ impl Mirror {
                     self.queue(News::Death(death));
                 }
             }
+            QueuePlace::TOPIC => {
+                let place = QueuePlace::read(json)?;
+                self.described.queue = Some(place);
+                self.tell(Update::Queued(place));
+            }
             Explanation::TOPIC => self.queue(News::Refused(Explanation::read(json)?)),
             Offered::TOPIC => self.change_verbs(Offered::read(json)?),
             _ => {}
@@ -55,6 +61,11 @@ impl Mirror {
                 known.verbs.insert(target, verbs);
             }
         }
+    }
+
+    /// Returns where the client stands in the join queue, while it is waiting there.
+    pub fn queue_place(&self) -> Option<QueuePlace> {
+        self.described.queue.filter(|_| self.welcome.is_none())
     }
 
     /// Returns the sequence number of the last action that the verbs allow for, once any have been worked out.

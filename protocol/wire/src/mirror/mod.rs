@@ -11,7 +11,7 @@ pub use entity::Entity;
 pub use inventory::Inventory;
 use lambeer_motion::{Limits, Motion};
 
-use crate::descriptions::{Death, Explanation};
+use crate::descriptions::{Death, Explanation, QueuePlace};
 use crate::entities::EntityId;
 use crate::events::SeenEvents;
 use crate::framing::{self, StreamReader};
@@ -63,6 +63,8 @@ pub enum Update {
         /// The player whose state it was.
         actor: u32,
     },
+    /// The server is full, and the client has this place in its queue.
+    Queued(QueuePlace),
 }
 
 /// An [`Update`], or one of the things that a server describes more fully than an update can hold.

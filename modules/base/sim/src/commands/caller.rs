@@ -1,6 +1,6 @@
 //! Who runs a command, and what they may run.
 
-use super::{Declared, Kind, Role};
+use super::{Declared, Role};
 use crate::World;
 
 /// Every admin may run these, or they could not find out what else they may.
@@ -56,7 +56,7 @@ impl Caller {
     }
 }
 
-/// How a host's commands learn who is running them, and how it checks a role.
+/// How a host's commands learn who is running them, and how it checks the names in its own files.
 #[easy_ext::ext(Callers)]
 pub impl World {
     /// Returns the admin whose command is running.
@@ -67,6 +67,26 @@ pub impl World {
     /// Returns whether the admin whose command is running may be shown players' addresses.
     fn may_show_addresses(&self) -> bool {
         self.caller.may_run_named(self, "addresses")
+    }
+
+    /// Returns how many clients are in the join queue.
+    fn waiting(&self) -> usize {
+        self.queue.present().count()
+    }
+
+    /// Fails unless the history has this kind of entry. While a module is disabled any passes, since it may be that
+    /// module's.
+    fn check_history_kind(&self, name: &str) -> Result<(), String> {
+        let kinds: Vec<_> = self.hooks.history_kinds.values().map(|kind| kind.name).collect();
+        if kinds.contains(&name) || self.hooks.modules.iter().any(|(_, is_enabled)| !is_enabled) {
+            return Ok(());
+        }
+        Err(format!("there is no kind of entry `{name}`{}", crate::rules::suggest_or_list(name, &kinds)))
+    }
+
+    /// Fails if an owner could not run a line whoever was online, with cheats on or off. It runs nothing.
+    fn check_line(&self, line: &str, allows_cheats: bool) -> Result<(), String> {
+        super::check(self, line, allows_cheats)
     }
 
     /// Fails unless a role that lists `name` would get some command by it. While a module is disabled any name passes,
@@ -88,8 +108,7 @@ impl World {
     pub(crate) fn permit(&self, declared: &Declared) -> Result<(), String> {
         let Caller { role, built_in, .. } = &self.caller;
         if self.caller.may_run(declared) {
-            let is_off = declared.command.kind == Kind::Cheat && !self.allows_cheats;
-            if is_off { Err("cheats are off: rcon.cheats is false".into()) } else { Ok(()) }
+            declared.check_cheat(self.allows_cheats)
         } else if built_in.is_some_and(|built_in| built_in.name() == role) {
             Err(format!("that needs the role {}, and yours is {role}", declared.command.role.name()))
         } else {

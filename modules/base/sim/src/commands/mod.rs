@@ -113,11 +113,15 @@ impl Command {
 
 type Handler = Box<dyn Fn(&mut World, &mut Words) -> Outcome>;
 
+/// Reads a command's arguments, and does nothing with them.
+type Parser = Box<dyn Fn(&World, &mut Words) -> Result<(), String>>;
+
 /// A command with its handler.
 pub(crate) struct Declared {
     pub(crate) module: &'static str,
     command: Command,
     arguments: String,
+    parse: Parser,
     run: Handler,
 }
 
@@ -125,9 +129,15 @@ impl Declared {
     pub(crate) fn new(
         command: Command,
         arguments: String,
+        parse: impl Fn(&World, &mut Words) -> Result<(), String> + 'static,
         run: impl Fn(&mut World, &mut Words) -> Outcome + 'static,
     ) -> Self {
-        Self { module: "", command, arguments, run: Box::new(run) }
+        Self { module: "", command, arguments, parse: Box::new(parse), run: Box::new(run) }
+    }
+
+    fn check_cheat(&self, allows_cheats: bool) -> Result<(), String> {
+        let is_off = self.command.kind == Kind::Cheat && !allows_cheats;
+        if is_off { Err("cheats are off: rcon.cheats is false".into()) } else { Ok(()) }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -239,6 +249,18 @@ fn invoke(declared: &Declared, world: &mut World, words: &mut Words) -> Outcome 
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),
     })
+}
+
+/// Finds what would be wrong with a line whenever it was run.
+fn check(world: &World, line: &str, allows_cheats: bool) -> Result<(), String> {
+    let (mut words, _) = Words::parse(line)?;
+    let declared = find(&world.hooks.commands, &mut words)?;
+    declared.check_cheat(allows_cheats)?;
+    match (declared.parse)(world, &mut words) {
+        // A player who is not here now may be by then.
+        Err(error) if !words.has_sought_player => Err(format!("{error}; usage: {}", declared.usage())),
+        _ => Ok(()),
+    }
 }
 
 /// Runs a line to its end, and writes the page that it asks for.

@@ -44,6 +44,7 @@ impl Params for KnownPlayer {
 }
 
 fn take_name(words: &mut Words, world: &World) -> Result<String, String> {
+    words.has_sought_player = words.peek().is_some();
     if words.is_quoted() {
         return words.take("PLAYER");
     }
@@ -110,6 +111,7 @@ pub(crate) fn for_players(
 
 /// Returns the one player that the last word names, or else the one who is selected or alone online.
 pub(crate) fn one_player(world: &World, words: &mut Words) -> Result<ActorId, String> {
+    words.has_sought_player = true;
     match words.take("player").ok().or_else(|| words.use_selection()) {
         Some(word) => one(world, words, &word),
         None => only_one_online(world, words),

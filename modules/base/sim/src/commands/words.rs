@@ -27,6 +27,8 @@ pub struct Words {
     pub(super) allows_offline: bool,
     /// The last single player that the command has been given.
     pub(super) player: Option<ActorId>,
+    /// Whether a player has been looked for, found or not.
+    pub(crate) has_sought_player: bool,
 }
 
 /// Where a word is in the line, with its quotes if it has any.
@@ -69,7 +71,7 @@ impl Words {
         }
         let selection = selected.map(|player| (player.to_owned(), false));
         let line = line.to_owned();
-        Ok((Self { line, rest, finished: false, selection, allows_offline: false, player: None }, format))
+        Ok((Self { line, rest, finished: false, selection, allows_offline: false, player: None, has_sought_player: false }, format))
     }
 
     /// Takes the next word, or fails saying that `what` is missing.

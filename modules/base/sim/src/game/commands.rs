@@ -37,8 +37,10 @@ pub impl Game {
         self.world.allows_cheats = cheats;
     }
 
-    /// Sets how many players may be online. Any beyond that who are online already stay.
-    fn set_max_players(&mut self, most: usize) {
-        self.blueprint.max_players = most;
+    /// Sets how many players may be online, and how many may wait. Any beyond that who are there already stay, except
+    /// that a queue which is turned off is emptied.
+    fn set_capacity(&mut self, players: usize, waiting: usize) {
+        self.blueprint.max_players = players;
+        self.blueprint.max_waiting = waiting;
     }
 }

@@ -27,21 +27,34 @@ pub impl Game {
             stream: StreamReader::new(MAX_STREAM_MESSAGE_BYTES),
             streamed: (0, 0),
             waiting: None,
+            is_ready: false,
             was_sent_map: false,
+            is_owed_map: false,
+            can_wait: false,
+            queue_place: None,
             reader: None,
             player: None,
         };
         self.sessions.insert(id, session);
     }
 
-    /// Returns whether a connection is open and has no player yet: it has not said hello, or is getting the map.
+    /// Returns whether a connection has neither a player nor a place in the queue: it has not said hello, or is getting
+    /// the map.
     fn awaits_hello(&self, id: SessionId) -> bool {
-        self.sessions.get(&id).is_some_and(|session| session.player.is_none())
+        self.sessions.get(&id).is_some_and(|session| session.player.is_none() && session.queue_place.is_none())
     }
 
     /// A connection has ended from the other side.
     fn disconnect(&mut self, id: SessionId, cause: &str) {
         self.end_session(id, cause, cause);
+    }
+
+    /// A connection has ended with no goodbye, so its player may be back in a moment.
+    fn lose(&mut self, id: SessionId, cause: &str) {
+        if let Some(session) = self.sessions.get(&id).filter(|session| session.player.is_some()) {
+            self.keep_place(session.identity);
+        }
+        self.disconnect(id, cause);
     }
 
     /// Reads a client's datagram.
@@ -97,11 +110,14 @@ impl Game {
                 Some((Hello::KIND, _)) => return Err(Malformed("hello must come first, and once")),
                 _ => Vec::new(),
             };
-            session.reader = features.iter().any(|name| name == Features::DESCRIPTIONS).then(Box::default);
-            if features.iter().any(|name| name == Features::MAP_FIRST) {
-                self.enter_lobby(id, hello, out);
-            } else {
-                self.join_player(id, &hello, out);
+            let has = |feature| features.iter().any(|name| name == feature);
+            session.reader = has(Features::DESCRIPTIONS).then(Box::default);
+            session.can_wait = has(Features::QUEUE);
+            session.is_ready = !has(Features::MAP_FIRST);
+            session.waiting = Some(hello);
+            self.try_to_enter(id, out);
+            if self.sessions.get(&id).is_some_and(|session| !session.is_ready) {
+                self.offer_map(id, out);
             }
             if let Some((kind, archive)) = next {
                 self.read_request(id, kind, &archive, out)?;

@@ -26,6 +26,7 @@ pub impl Game {
         self.world.clock.next_frame();
         self.apply_commands();
         self.update_lobby(out);
+        self.update_queue(out);
         self.world.profile.lap("kernel");
         self.apply_actions(out);
         self.journal.note(|| Step::Tick);

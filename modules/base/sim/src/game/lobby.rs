@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use lambeer_limits::network_of;
 use lambeer_wire::Core;
-use lambeer_wire::messages::{Hello, MapOffer};
+use lambeer_wire::messages::MapOffer;
 
 use super::{ClientSink, Game, SessionId};
 use crate::CloseCode;
@@ -41,17 +41,11 @@ impl Downloads {
 }
 
 impl Game {
-    pub(super) fn enter_lobby(&mut self, id: SessionId, hello: Hello, out: &mut dyn ClientSink) {
-        if self.screen(id, &hello, out) {
-            self.sessions.get_mut(&id).expect("it was not closed").waiting = Some(hello);
-            self.offer_map(id, out);
-        }
-    }
-
-    /// Lets a client in, if it is waiting.
+    /// Lets a client in, or into the queue, if it is waiting.
     pub(super) fn leave_lobby(&mut self, id: SessionId, out: &mut dyn ClientSink) {
-        if let Some(hello) = self.sessions.get_mut(&id).and_then(|session| session.waiting.take()) {
-            self.join_player(id, &hello, out);
+        if let Some(session) = self.sessions.get_mut(&id).filter(|session| !session.is_ready) {
+            session.is_ready = true;
+            self.try_to_enter(id, out);
         }
     }
 
@@ -67,9 +61,9 @@ impl Game {
         if session.waiting.is_some()
             && self.lobby_downloads.add(minute, session.address) > self.blueprint.max_players
         {
+            session.is_owed_map = true;
             self.leave_lobby(id, out);
-        }
-        if self.sessions.contains_key(&id) {
+        } else {
             out.bulk(id, &self.encoded_map);
         }
     }
@@ -78,7 +72,7 @@ impl Game {
     pub(super) fn update_lobby(&mut self, out: &mut dyn ClientSink) {
         let clock = &self.world.clock;
         let mut overdue = Vec::new();
-        for (id, session) in self.sessions.iter().filter(|(_, session)| session.player.is_none()) {
+        for (id, session) in self.sessions.iter().filter(|(_, session)| !session.is_ready) {
             let frames = u64::from(clock.frame() - session.connected_at);
             if session.waiting.is_none() {
                 if frames > clock.ticks_in(HELLO_DEADLINE) {
@@ -93,7 +87,7 @@ impl Game {
         overdue.into_iter().for_each(|(id, reason)| self.close(id, CloseCode::Silent, reason, out));
     }
 
-    fn offer_map(&self, id: SessionId, out: &mut dyn ClientSink) {
+    pub(super) fn offer_map(&self, id: SessionId, out: &mut dyn ClientSink) {
         let mut datagram = Vec::new();
         MapOffer { hash: self.origin.map_hash, bytes: self.encoded_map.len() as u32 }.write(&mut datagram);
         out.datagram(id, &datagram);

@@ -9,6 +9,7 @@ mod join;
 mod lobby;
 mod monitoring;
 mod names;
+mod queueing;
 mod reload;
 mod saving;
 
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lambeer_wire::Core;
-use lambeer_wire::descriptions::Topic;
+use lambeer_wire::descriptions::{QueuePlace, Topic};
 use lambeer_wire::framing::StreamReader;
 use lambeer_wire::messages::{Hello, Refused};
 pub use names::is_printable;
@@ -63,7 +64,14 @@ struct Session {
     streamed: (u32, usize),
     /// Its hello, while it waits in the [`lobby`].
     waiting: Option<Hello>,
+    /// Whether it needs only a place in order to enter.
+    is_ready: bool,
     was_sent_map: bool,
+    /// Whether it has asked for the map, and gets that only on entering.
+    is_owed_map: bool,
+    /// Whether it would rather queue than be refused, and what it was last told of its place.
+    can_wait: bool,
+    queue_place: Option<QueuePlace>,
     /// Present if the client reads descriptions.
     reader: Option<Box<descriptions::Reader>>,
     player: Option<Box<Player>>,

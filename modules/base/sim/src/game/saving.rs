@@ -36,6 +36,11 @@ where
         save::check_ground(&self.origin, record).map_err(SetupError::Save)
     }
 
+    /// Has a new world remember the seed that its map was made from. See [`save::own_seed`].
+    fn keep_seed(&mut self, seed: Option<u64>) {
+        self.origin.seed = seed;
+    }
+
     /// Returns the pieces of the journal since the last call.
     fn take_journal(&mut self) -> Vec<Vec<u8>> {
         self.journal.0.as_mut().map(std::mem::take).unwrap_or_default()

@@ -144,6 +144,7 @@ impl Filter {
 }
 
 fn take_player(words: &mut Words, world: &World) -> Result<Identity, String> {
+    words.has_sought_player = true;
     if let Some(word) = words.peek().filter(|word| known(world, word).is_none()) {
         return Err(format!(
             "no player of this world is called `{word}`. To find it as a kind or in the text, write `kind {word}` or \

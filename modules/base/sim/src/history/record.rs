@@ -104,24 +104,26 @@ impl Record {
 
     /// Returns it as `history` shows it.
     pub fn reply(&self) -> Reply {
+        Reply::new(format!("{}  {:<8} {}", self.when(), self.kind, self.what_and_where()), self.json())
+    }
+
+    /// Returns it as programs read it.
+    pub fn json(&self) -> Value {
         let person = |person: &Person| json!({ "id": person.id, "name": person.name });
-        Reply::new(
-            format!("{}  {:<8} {}", self.when(), self.kind, self.what_and_where()),
-            json!({
-                "id": self.id,
-                "at": self.timestamp(),
-                "at_s": rounded(self.world_time.as_secs_f64()),
-                "frame": self.frame,
-                "kind": self.kind,
-                "text": self.text,
-                "player": self.player.as_ref().map(person),
-                "other": self.other.as_ref().map(person),
-                "position": self.position.map(|position| position.to_array().map(rounded)),
-                "item": self.item_kind.map(Kinds::full_id),
-                "item_id": self.item,
-                "details": self.details,
-            }),
-        )
+        json!({
+            "id": self.id,
+            "at": self.timestamp(),
+            "at_s": rounded(self.world_time.as_secs_f64()),
+            "frame": self.frame,
+            "kind": self.kind,
+            "text": self.text,
+            "player": self.player.as_ref().map(person),
+            "other": self.other.as_ref().map(person),
+            "position": self.position.map(|position| position.to_array().map(rounded)),
+            "item": self.item_kind.map(Kinds::full_id),
+            "item_id": self.item,
+            "details": self.details,
+        })
     }
 }
 

@@ -91,11 +91,15 @@ pub(crate) struct Origin {
     /// The kinds of thing whose sites on the map have ever been filled.
     #[serde(rename = "furnished")]
     pub(crate) populated_kinds: BTreeSet<String>,
+    /// The seed that a wipe gave this world, in place of the one in the settings. It is kept here so that a backup
+    /// takes it along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seed: Option<u64>,
 }
 
 impl Origin {
     pub(crate) fn new(map: &str, map_hash: [u8; 32]) -> Self {
-        Self { map: map.to_owned(), map_hash, populated_kinds: BTreeSet::new() }
+        Self { map: map.to_owned(), map_hash, populated_kinds: BTreeSet::new(), seed: None }
     }
 }
 
@@ -156,6 +160,11 @@ fn header_on(fresh: &Origin, record: &Record) -> Result<Header, String> {
         ));
     }
     Ok(header)
+}
+
+/// Returns the seed that a wipe gave the world whose [own record](Table::World) this is, if one did.
+pub fn own_seed(record: &Record) -> Option<u64> {
+    record.read::<Header>().ok()?.origin.seed
 }
 
 pub(crate) fn check_ground(fresh: &Origin, record: &Record) -> Result<(), String> {

@@ -1,7 +1,9 @@
 //! What a module declares for admins: commands, and lines in what the kernel's commands show.
 
+use std::rc::Rc;
+
 use super::Setup;
-use crate::commands::{self, Command, Declared, Outcome, Params};
+use crate::commands::{self, Command, Declared, Outcome, Params, Words};
 use crate::history::EntryKind;
 use crate::hooks::NameKind;
 use crate::{Actor, ActorId, Item, World};
@@ -16,7 +18,9 @@ impl<M: 'static> Setup<'_, M> {
     ) {
         let module = self.later();
         let usage = params.usage();
-        self.declare(Declared::new(command, usage, move |world, words| {
+        let params = Rc::new(params);
+        let parse = parser(params.clone(), 0);
+        self.declare(Declared::new(command, usage, parse, move |world, words| {
             let module = module.get();
             let values = params.take(words, world)?;
             words.finish()?;
@@ -37,7 +41,9 @@ impl<M: 'static> Setup<'_, M> {
     ) {
         let module = self.later();
         let usage = format!("{} [player]", params.usage());
-        self.declare(Declared::new(command, usage, move |world, words| {
+        let params = Rc::new(params);
+        let parse = parser(params.clone(), 1);
+        self.declare(Declared::new(command, usage, parse, move |world, words| {
             let module = module.get();
             let values = params.take(words, world)?;
             commands::for_players(world, words, |world, actor| {
@@ -98,5 +104,14 @@ impl<M: 'static> Setup<'_, M> {
             }
         }
         self.hooks.commands.push(declared);
+    }
+}
+
+/// Returns a function that only reads a command's arguments, after which so many players may be named.
+fn parser<P: Params>(params: Rc<P>, players: usize) -> impl Fn(&World, &mut Words) -> Result<(), String> {
+    move |world, words| {
+        params.take(words, world)?;
+        (0..players).for_each(|_| drop(words.take("player")));
+        words.finish()
     }
 }

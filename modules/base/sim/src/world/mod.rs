@@ -10,6 +10,7 @@ mod items;
 mod offers;
 mod past;
 mod players;
+pub(crate) mod queue;
 mod refusal;
 mod things;
 mod tick;
@@ -78,6 +79,7 @@ pub struct World {
     pub(crate) outbox: Vec<Outgoing>,
     pub(crate) addresses: Table<ActorId, IpAddr>,
     pub(crate) links: Table<ActorId, LinkQuality>,
+    pub(crate) queue: queue::Queue,
     pub(crate) archive: Arc<dyn Archive>,
     /// The admin whose command is running, or ran last.
     pub(crate) caller: Caller,
@@ -130,6 +132,7 @@ impl World {
             outbox: Vec::new(),
             addresses: Table::default(),
             links: Table::default(),
+            queue: queue::Queue::default(),
             archive: Arc::new(Memory::default()),
             caller: crate::commands::Role::Owner.into(),
             allows_cheats: blueprint.cheats,

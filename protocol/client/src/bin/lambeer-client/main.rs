@@ -70,6 +70,7 @@ struct Arguments {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    lambeer_transport::sharpen_timers();
     let printer = Printer { json: arguments.json };
     let Err(error) = run(&arguments, &printer).await else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Cause>() {
@@ -111,6 +112,7 @@ async fn connect(arguments: &Arguments) -> Result<Connection> {
         Ok(cache) => connection.session_mut().set_map_cache(cache),
         Err(error) => eprintln!("warning: the map will not be kept for next time: {error:#}"),
     }
+    connection.session_mut().wait_in_queue();
     connection.session_mut().set_password(arguments.password.as_deref().unwrap_or_default());
     if let Some(Err(error)) = connection.server_fingerprint().map(|seen| trust::remember(address, seen)) {
         eprintln!("warning: the server's fingerprint was not remembered: {error:#}");

@@ -28,6 +28,7 @@ impl Printer {
     fn update(&self, update: &Update, session: &Session) {
         match update {
             Update::Joined { id } => self.event("joined", json!({ "id": id })),
+            Update::Queued(place) => self.event("queued", json!(place)),
             Update::Stats(changed) => {
                 let changed: Value = changed.iter().map(|(stat, value)| (stat.name(), *value)).collect();
                 self.event("stats", json!({ "changed": changed }));

@@ -32,7 +32,7 @@ use crate::{Arguments, connect, maps};
 
 /// Plays until Ctrl-C. Only the first join's failure is an error: after that, the page offers another try.
 pub(crate) async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> {
-    let mut connection = Some(join(arguments).await?);
+    let mut connection = Some(join(arguments, printer).await?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("no local port for the page")?;
     let access = AccessCheck::new(listener.local_addr()?);
     let url = access.url();
@@ -53,10 +53,15 @@ pub(crate) async fn run(arguments: &Arguments, printer: &Printer) -> Result<()> 
 }
 
 /// Returns once the map is here and input takes effect.
-async fn join(arguments: &Arguments) -> Result<Connection> {
+async fn join(arguments: &Arguments, printer: &Printer) -> Result<Connection> {
     let mut connection = connect(arguments).await?;
     let mut progress = maps::Progress::new();
+    let mut shown = None;
     loop {
+        let place = connection.session().mirror().queue_place();
+        if let Some(place) = place.filter(|_| std::mem::replace(&mut shown, place) != place) {
+            printer.event("queued", json!(place));
+        }
         match timeout(maps::REPORT_EVERY, connection.ready()).await {
             Ok(ready) => return Ok(ready.map(|()| connection)?),
             Err(_) => progress.report(connection.session()),
@@ -85,7 +90,7 @@ async fn keep_playing(
         }
         let Some((wanted, reply)) = requests.recv().await else { return };
         if matches!(wanted, PageRequest::Rejoin) {
-            match join(arguments).await {
+            match join(arguments, printer).await {
                 Ok(joined) => *connection = Some(joined),
                 Err(error) => reason = format!("{error:#}"),
             }
