@@ -12,6 +12,8 @@ FROM debian:bookworm-slim
 RUN groupadd --gid 10001 lambeer \
     && useradd --uid 10001 --gid 10001 --no-create-home --shell /usr/sbin/nologin lambeer \
     && install --directory --owner 10001 --group 10001 --mode 700 /lambeer-data
+# Webhooks need these in order to trust an HTTPS server.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /usr/local/bin/lambeer-server /usr/local/bin/
 USER 10001:10001
 # From here the default data directory is the volume, so no subcommand needs --data-dir.

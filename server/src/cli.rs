@@ -1,9 +1,11 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use clap::{Parser, Subcommand};
+use anyhow::Context;
+use clap::{CommandFactory, Parser, Subcommand};
 use lambeer_settings::{LogFormat, Settings, Sources};
 use lambeer_sim::Blueprint;
 use tracing::Level;
@@ -25,9 +27,9 @@ struct Arguments {
     /// Where the world, the certificate and the RCON password are kept
     #[arg(long, global = true, value_name = "DIR", default_value = "lambeer-data")]
     data_dir: PathBuf,
-    /// A built-in set of overrides: approved
-    #[arg(long, global = true, value_name = "NAME")]
-    preset: Option<String>,
+    /// A built-in set of overrides: approved, casual or pve; several combine, and a later one wins
+    #[arg(long = "preset", global = true, value_name = "NAME", value_delimiter = ',')]
+    presets: Vec<String>,
     /// Overrides one setting or rule, as in game.max_players=100
     #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
     sets: Vec<String>,
@@ -78,6 +80,11 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         command: Vec<String>,
     },
+    /// Prints a script that has a shell complete this program's flags and commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 pub(crate) fn run(
@@ -85,16 +92,20 @@ pub(crate) fn run(
     modules: &Modules,
     agones: &mut Option<admin::Agones>,
 ) -> Result<(), Failure> {
-    let Arguments { config, data_dir, preset, sets, task } = Arguments::parse_from(arguments);
+    let Arguments { config, data_dir, mut presets, sets, task } = Arguments::parse_from(arguments);
+    // A hosting panel passes a blank for a field that was left empty.
+    presets.retain(|name| !name.is_empty());
     let text = |text: OsString| text.to_string_lossy().into_owned();
     let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect();
-    let sources = Sources { file: config, preset, environment, sets };
+    let sources = Sources { file: config, presets, environment, sets };
     // Not through the log, whose level could hide that the server has no password.
     sources.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let data = DataDir::new(data_dir);
     // Only the tasks that need the rules read them, so that the others work whatever state those are in.
     let load = || Configuration::load(&sources, modules);
-    let blueprint = || launch::blueprint(&load()?.settings, modules.plugins());
+    let blueprint_of =
+        |world: &Path| launch::blueprint(&load()?.for_world(world).settings, modules.plugins());
+    let blueprint = || blueprint_of(&data.file(store::WORLD_FILE));
     match task {
         None => launch::run(load, &data, modules, agones)?,
         Some(Task::Init { dir }) => configure::init(&dir, &sources, modules.plugins())?,
@@ -120,16 +131,35 @@ pub(crate) fn run(
         Some(Task::Replay { file, until, ask }) => {
             journal::run(&file, until, &ask, &sources, modules.plugins())?
         }
-        Some(Task::Backup) => store::tasks::backup(&data)?,
+        Some(Task::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "lambeer-server", &mut script);
+            std::io::stdout().write_all(&script).ok();
+        }
+        Some(Task::Backup) => send_off_site(Some(store::tasks::backup(&data)?), &sources)?,
         Some(Task::Restore { file }) => {
             bind_listed_names(&data, blueprint)?;
-            store::tasks::restore(blueprint()?, &data, &file)?
+            send_off_site(store::tasks::restore(blueprint_of(&file)?, &data, &file)?, &sources)?
         }
         Some(Task::Wipe) => {
             bind_listed_names(&data, blueprint)?;
-            store::tasks::wipe(&data)?
+            send_off_site(store::tasks::wipe(&data)?, &sources)?
         }
     }
+    Ok(())
+}
+
+/// Runs `backup.command` on a backup that a task has made. A task works whatever state the settings are in, so a
+/// mistake in those is only a warning.
+fn send_off_site(backup: Option<PathBuf>, sources: &Sources) -> anyhow::Result<()> {
+    let settings = Settings::load_without_rule_files(sources);
+    let settings = settings.inspect_err(|error| eprintln!("warning: no backup.command was run: {error}"));
+    let program = settings.ok().and_then(|settings| configure::backup_program(&settings, sources));
+    let Some((backup, program)) = backup.zip(program) else { return Ok(()) };
+    program
+        .run(&backup, || false)
+        .context("that much is done, but backup.command did not take the backup")?;
+    println!("backup.command took the backup.");
     Ok(())
 }
 

@@ -57,7 +57,9 @@ pub(crate) fn sweep_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         // Windows cannot open a folder, so there only its age shows that nobody is writing a draft.
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if entry.file_name().to_string_lossy().starts_with(DRAFT) && (handle.is_some() || age() > Some(DEAD_DRAFT_AGE)) {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT)
+            && (handle.is_some() || age() > Some(DEAD_DRAFT_AGE))
+        {
             fs::remove_file(entry.path()).ok();
         }
     }
@@ -76,7 +78,7 @@ pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
 pub(crate) fn append_to(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     // Windows cannot lock a file that is open only for appending.
-    options.append(true).read(true);
+    options.append(true).read(cfg!(windows));
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     match options.clone().create_new(true).open(path) {

@@ -1,4 +1,4 @@
-//! Opening the history, the thread that writes it, and the live feed that is made from it.
+//! Opening the history, the thread that writes it, and the live feed and webhooks that are fed from it.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
@@ -12,6 +12,7 @@ use lambeer_settings::Settings;
 use lambeer_sim::Game;
 use lambeer_sim::history::archive::Record;
 use lambeer_sim::host::prelude::*;
+use lambeer_webhooks::Webhooks;
 use serde_json::json;
 
 use crate::data_dir::DataDir;
@@ -47,7 +48,13 @@ enum Call {
 impl Historian {
     /// Has a game record into the data directory's history. A file that cannot be opened is left as it is, and play
     /// goes on without it.
-    pub(crate) fn start(settings: &Settings, data: &DataDir, game: &mut Game, feed: Feed) -> Result<Self> {
+    pub(crate) fn start(
+        settings: &Settings,
+        data: &DataDir,
+        game: &mut Game,
+        feed: Feed,
+        webhooks: Arc<Webhooks>,
+    ) -> Result<Self> {
         let path = data.file(FILE);
         let world = WorldMark::of(game);
         let open_file = || {
@@ -75,6 +82,7 @@ impl Historian {
             if record.is_lasting {
                 wake_for_lasting.try_send(Call::Write).ok();
             }
+            webhooks.offer(record);
             if !record.is_detail {
                 feed.publish(|| event(record));
             }

@@ -105,7 +105,9 @@ impl<L: Link> Host<L> {
                 }
                 Event::Datagram { peer, bytes } => self.game.read_datagram(SessionId(peer.0), &bytes, out),
                 Event::Reliable { peer, bytes } => self.game.read_stream(SessionId(peer.0), &bytes, out),
-                Event::Closed { peer, cause: cause @ Cause::Closed { .. } } => self.game.disconnect(SessionId(peer.0), &cause.to_string()),
+                Event::Closed { peer, cause: cause @ Cause::Closed { .. } } => {
+                    self.game.disconnect(SessionId(peer.0), &cause.to_string())
+                }
                 Event::Closed { peer, cause } => self.game.lose(SessionId(peer.0), &cause.to_string()),
                 Event::Bulk { .. } => {}
             }

@@ -12,14 +12,16 @@ use lambeer_sim::host::prelude::*;
 use lambeer_sim::{Blueprint, Map, Plugin};
 use lambeer_transport::{Driver, Identity, Options, UdpLink};
 
+use crate::admin::restart::Restart;
 use crate::admin::{self, Access, Accounts, Agones, Console, Entrance, Listeners, Responder, ServerState};
 use crate::configure::Configuration;
 use crate::data_dir::{DataDir, RunFile};
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::history::Historian;
-use crate::host::{Host, SPARE_CONNECTIONS};
+use crate::host::Host;
 use crate::logging::Log;
+use crate::services::Services;
 use crate::signals::Signals;
 use crate::store::{self, Backups};
 use crate::telemetry::Telemetry;
@@ -34,6 +36,7 @@ pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blu
     blueprint.rules.clone_from(&settings.rules);
     blueprint.tick_rate = settings.game.tick_rate;
     blueprint.max_players = settings.game.max_players as usize;
+    blueprint.max_waiting = settings.game.queue as usize;
     blueprint.max_characters = settings.game.max_characters as usize;
     blueprint.view_distance_m = settings.game.view_distance_m;
     blueprint.snapshot_bytes = settings.game.snapshot_bytes;
@@ -77,22 +80,62 @@ pub(crate) fn run(
     agones: &mut Option<Agones>,
 ) -> Result<(), Failure> {
     let signals = Signals::watch().context("cannot watch for signals")?;
+    lambeer_transport::sharpen_timers();
     let mut configuration = load()?;
     let _log = Log::start(&configuration.settings.log);
     let console = Console::start();
     *agones = Agones::from_environment().map_err(Failure::settings)?;
+    // A wrong map is reported before the data directory is made.
     let mut plan = blueprint(&configuration.settings, modules.plugins())?;
     // It is held through restarts, so that no `wipe` slips in between two runs.
     let _lock = data.lock()?;
-    while host(configuration, plan, data, console.clone(), agones.as_ref(), &signals)? && !signals.has_come()
-    {
+    let services = Rc::new(Services::start(data));
+    loop {
+        if let Some(seed) = store::own_seed(&data.file(store::WORLD_FILE)) {
+            tracing::info!("a wipe gave this world the seed {seed}, so world.seed is not used");
+            configuration.settings.world.seed = seed;
+            plan = blueprint(&configuration.settings, modules.plugins())?;
+        }
+        let restart = host(configuration, plan, data, console.clone(), agones.as_ref(), &signals, &services)?;
+        let Some(restart) = restart.filter(|_| !signals.has_come()) else { return Ok(()) };
         configuration = load()?;
+        if restart.wipes {
+            let _must_finish = signals.playing();
+            wipe(&restart, &configuration, data, modules, &services);
+        }
+        if signals.has_come() {
+            return Ok(());
+        }
         plan = blueprint(&configuration.settings, modules.plugins())?;
     }
-    Ok(())
 }
 
-/// Hosts one run of the world. Returns whether it was told to start again.
+/// Replaces the world between two runs. If that fails, the next run has the old one.
+fn wipe(
+    wipe: &Restart,
+    configuration: &Configuration,
+    data: &DataDir,
+    modules: &Modules,
+    services: &Services,
+) {
+    let own_seed = wipe.seed.or_else(|| store::own_seed(&data.file(store::WORLD_FILE)));
+    let mut settings = configuration.settings.clone();
+    settings.world.seed = own_seed.unwrap_or(settings.world.seed);
+    let plan = blueprint(&settings, modules.plugins())
+        .map_err(|(Failure::Settings(error) | Failure::Other(error))| error);
+    match plan.and_then(|plan| store::tasks::replace_world(plan, own_seed, data)) {
+        Ok(kept) => {
+            services.wipe_error.take();
+            if let Some(kept) = kept {
+                tracing::info!("wiped; the world as it was is kept in {}", kept.display());
+                services.off_site.uploads().add(kept);
+            }
+        }
+        Err(error) => services.note_failed(wipe, &format!("{error:#}")),
+    }
+}
+
+/// Hosts one run of the world. Returns how to start again, if it was told to.
 fn host(
     configuration: Configuration,
     mut blueprint: Blueprint,
@@ -100,19 +143,27 @@ fn host(
     console: Console,
     agones: Option<&Agones>,
     signals: &Signals,
-) -> Result<bool, Failure> {
+    services: &Rc<Services>,
+) -> Result<Option<Restart>, Failure> {
+    services.apply(&configuration);
     let settings = &configuration.settings.clone();
     let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok)?;
     let accounts = Accounts::load(data, password).map_err(Failure::settings)?;
-    let state = Rc::new(ServerState::new(configuration, data, accounts, Access::load(data)?));
+    let state =
+        Rc::new(ServerState::new(configuration, data, accounts, Access::load(data)?, services.clone()));
     blueprint.host = Some(admin::commands(state.clone()));
     blueprint.journal = settings.journal.max_mb > 0;
 
     let (mut game, saver) = store::open(blueprint, data)?;
     game.time_with(Instant::now);
     state.accounts.borrow().check(game.world()).map_err(Failure::settings)?;
+    let doubts = state.configuration.borrow().doubts(game.world());
+    doubts
+        .into_iter()
+        .chain(state.configuration.borrow().missing_program())
+        .for_each(|doubt| tracing::warn!("{doubt}"));
     let feed = Feed::default();
-    let historian = Historian::start(settings, data, &mut game, feed.clone())?;
+    let historian = Historian::start(settings, data, &mut game, feed.clone(), services.webhooks.clone())?;
     state.historian.get_or_init(|| historian);
     state.spread_settings(game.world());
     state.access.borrow_mut().bind_owners(game.world());
@@ -136,9 +187,7 @@ fn host(
         http: listeners.http,
         fingerprint: identity.fingerprint().to_string(),
     };
-    let mut options = Options::default();
-    options.max_peers = settings.game.max_players as usize + SPARE_CONNECTIONS;
-    let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
+    let driver = Driver::server(link, &identity, Options::default()).context("cannot start QUIC")?;
     let journal = journal::Writer::start(settings, data, &mut game);
     data.write_run_file(&run)?;
     let RunFile { game: game_at, rcon, http, fingerprint, .. } = run;
@@ -148,8 +197,11 @@ fn host(
     )
     .ok();
 
-    let backups = Backups::new(settings, data, game.world().clock().now());
-    let host = Host::new(game, driver, Instant::now());
+    let backups =
+        Backups::new(settings, data, game.world().clock().now(), services.off_site.uploads().clone());
+    let mut host = Host::new(game, driver, Instant::now());
+    host.set_capacity(settings.game.max_players as usize, settings.game.queue as usize);
+    telemetry.record_services(services);
     let saved = Engine::new(host, requests, state, telemetry, saver, backups, journal).run();
     listeners.stop();
     tracing::info!("stopped");

@@ -29,6 +29,8 @@ mod launch;
 mod logging;
 mod modules;
 mod perf;
+mod schedule;
+mod services;
 mod signals;
 #[doc(hidden)]
 pub mod store;

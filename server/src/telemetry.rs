@@ -13,8 +13,15 @@ use metrics::{
 };
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle, PrometheusRecorder};
 
+use crate::services::Services;
+use crate::store::Outcomes;
+
 const PART: &str = "lambeer_tick_part_seconds_total";
 const DEATHS: &str = "lambeer_deaths_total";
+const JOBS: &str = "lambeer_jobs_total";
+const BACKUP_COMMANDS: &str = "lambeer_backup_commands_total";
+const WEBHOOK_ENTRIES: &str = "lambeer_webhook_entries_total";
+const WEBHOOK_FAILURES: &str = "lambeer_webhook_failures_total";
 const CPU: &str = "process_cpu_seconds_total";
 
 const SAVE_BUCKETS_S: [f64; 10] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
@@ -32,6 +39,7 @@ pub(crate) struct Telemetry {
     tick: Histogram,
     late_ticks: Counter,
     players: Gauge,
+    queued: Gauge,
     sent_bytes: Counter,
     received_bytes: Counter,
     snapshots: Counter,
@@ -89,6 +97,10 @@ impl Telemetry {
             "lambeer_history_entries_total",
             "Entries written to the history, or dropped because it fell behind."
         );
+        describe_counter!(JOBS, "Runs of scheduled jobs that worked, or failed.");
+        describe_counter!(BACKUP_COMMANDS, "Runs of backup.command that worked, or failed.");
+        describe_counter!(WEBHOOK_ENTRIES, "Entries that a webhook took, or that were dropped.");
+        describe_counter!(WEBHOOK_FAILURES, "Requests that a webhook did not take.");
         // A cause appears with its first death, so without this a new server would lack the metric.
         counter!(DEATHS, "cause" => "unknown").absolute(0);
         let cpu = described_gauge(CPU, "CPU time of the process, kernel time included.");
@@ -100,6 +112,7 @@ impl Telemetry {
                 "Ticks that ended after the next was due.",
             ),
             players: described_gauge("lambeer_players", "Players online."),
+            queued: described_gauge("lambeer_queued_players", "Clients in the join queue."),
             sent_bytes: described_counter("lambeer_sent_bytes_total", "UDP payload sent to clients."),
             received_bytes: described_counter(
                 "lambeer_received_bytes_total",
@@ -160,6 +173,7 @@ impl Telemetry {
         self.tick.record(took);
         self.late_ticks.increment(late.into());
         self.players.set(game.players() as f64);
+        self.queued.set(game.world().waiting() as f64);
         self.sent_bytes.absolute(traffic.sent_bytes);
         self.received_bytes.absolute(traffic.received_bytes);
         self.snapshots.absolute(counters.snapshots);
@@ -168,9 +182,26 @@ impl Telemetry {
         self.refused_joins.absolute(counters.refused_joins);
     }
 
-    pub(crate) fn record_backups(&self, written: u64, failed: u64) {
-        self.backups_written.absolute(written);
-        self.backups_failed.absolute(failed);
+    pub(crate) fn record_backups(&self, outcomes: &Outcomes) {
+        self.backups_written.absolute(outcomes.written);
+        self.backups_failed.absolute(outcomes.failed);
+    }
+
+    pub(crate) fn record_services(&self, services: &Services) {
+        let timetable = &services.scheduler.borrow().timetable;
+        let uploads = services.off_site.uploads().outcomes();
+        metrics::with_local_recorder(&*self.recorder, || {
+            counter!(JOBS, "outcome" => "ok").absolute(timetable.succeeded);
+            counter!(JOBS, "outcome" => "failed").absolute(timetable.failed);
+            counter!(BACKUP_COMMANDS, "outcome" => "ok").absolute(uploads.written);
+            counter!(BACKUP_COMMANDS, "outcome" => "failed").absolute(uploads.failed);
+            for (name, totals) in services.webhooks.totals() {
+                counter!(WEBHOOK_ENTRIES, "webhook" => name.clone(), "outcome" => "ok").absolute(totals.sent);
+                counter!(WEBHOOK_ENTRIES, "webhook" => name.clone(), "outcome" => "dropped")
+                    .absolute(totals.dropped);
+                counter!(WEBHOOK_FAILURES, "webhook" => name).absolute(totals.failures);
+            }
+        });
     }
 
     pub(crate) fn record_history(&self, health: &lambeer_history::Health) {

@@ -27,7 +27,8 @@ pub(crate) fn declare(setup: &mut Setup<Chat>, tuning: &Tuning) -> Result<(), Ru
     }
     motd_lines(tuning).try_for_each(check_line).map_err(|problem| setup.bad_rule("motd", problem))?;
     for (index, line) in tuning.announcements.lines.iter().enumerate() {
-        check_line(line).map_err(|problem| setup.bad_rule(&format!("announcements.lines[{index}]"), problem))?;
+        check_line(line)
+            .map_err(|problem| setup.bad_rule(&format!("announcements.lines[{index}]"), problem))?;
     }
     setup.on(greet);
     setup.each_tick(Phase::Act, announce);

@@ -52,7 +52,8 @@ impl Combat {
     /// Refuses a hit by one player on another, if the host has turned that off.
     pub(crate) fn keep_the_peace(&self, world: &World, hit: &mut Hit) -> Result<(), Refusal> {
         let is_player = |id| world.actors.get(id).is_some_and(|body| body.identity().is_some());
-        let is_pvp = is_player(hit.victim) && hit.attacker.is_some_and(|id| id != hit.victim && is_player(id));
+        let is_pvp =
+            is_player(hit.victim) && hit.attacker.is_some_and(|id| id != hit.victim && is_player(id));
         if is_pvp && !self.tuning.pvp { Err("no_pvp".into()) } else { Ok(()) }
     }
 

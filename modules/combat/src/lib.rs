@@ -52,7 +52,10 @@ impl Module for Combat {
         setup.action_alive_or_dead(Self::attack);
         setup.review(Self::keep_the_peace);
         setup.review(Self::armour);
-        setup.world_field(lambeer_sim::Field::new("no_pvp", "Players cannot hurt each other"), |combat, _| (!combat.tuning.pvp).then_some(true));
+        setup
+            .world_field(lambeer_sim::Field::new("no_pvp", "Players cannot hurt each other"), |combat, _| {
+                (!combat.tuning.pvp).then_some(true)
+            });
         setup.each_tick(Phase::Attack, Self::tick);
         setup.on(|combat, world, died: &Died| combat.stand_down(world, died.actor));
         setup.on(|combat, world, left: &Left| combat.stand_down(world, left.actor));

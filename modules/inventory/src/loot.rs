@@ -100,8 +100,10 @@ impl Inventory {
     /// Returns whether nobody has taken from a spot that lacks something, as happens when the rules come to give more.
     fn is_only_short(&self, world: &World, spot: &Thing) -> bool {
         let table = self.tuning.loot.table_for(spot.kind(), &spot.tag);
-        let is_all_there = |stock: &Vec<Drawn>| stock.iter().all(|drawn| is_untouched(world, spot.id(), *drawn));
-        table.is_some_and(|table| !table.is_empty()) && spot.data.get(self.stock).0.as_ref().is_some_and(is_all_there)
+        let is_all_there =
+            |stock: &Vec<Drawn>| stock.iter().all(|drawn| is_untouched(world, spot.id(), *drawn));
+        table.is_some_and(|table| !table.is_empty())
+            && spot.data.get(self.stock).0.as_ref().is_some_and(is_all_there)
     }
 
     fn is_whole(&self, world: &World, spot: &Thing, stock: &[Drawn]) -> bool {

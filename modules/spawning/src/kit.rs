@@ -33,7 +33,10 @@ impl Kit {
         let kinds = world.items.kinds();
         let find = |(typed, count): &(String, u32)| match kinds.find(typed) {
             Some(kind) => Ok((kind, *count)),
-            None => Err(format!("there is no item `{typed}`{}", suggest(typed, kinds.iter().map(|(id, _)| &**id)))),
+            None => Err(format!(
+                "there is no item `{typed}`{}",
+                suggest(typed, kinds.iter().map(|(id, _)| &**id))
+            )),
         };
         let mut items = self.0.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         items.sort_by_key(|(kind, _)| kinds.get(*kind).is_some_and(|kind| kind.worn.is_none()));

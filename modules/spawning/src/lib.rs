@@ -107,7 +107,9 @@ impl Spawning {
 
     fn hold_back(&self, world: &World, attempt: &mut Respawning) -> Result<(), Refusal> {
         match self.wait_s(world, &world.actors[attempt.actor]) {
-            Some(seconds) => Err(Refusal::from("too_soon").saying(format!("You can respawn in {seconds} s."))),
+            Some(seconds) => {
+                Err(Refusal::from("too_soon").saying(format!("You can respawn in {seconds} s.")))
+            }
             None => Ok(()),
         }
     }

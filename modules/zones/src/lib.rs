@@ -49,13 +49,20 @@ impl Module for Zones {
         effects.retain(|id, _| zones_by_effect.contains_key(id));
         setup.effects(&effects)?;
         for (effect, zones) in zones_by_effect {
-            setup.effect_while(effect, move |_, _, body| zones.iter().any(|zone| zone.contains(body.position())))?;
+            setup.effect_while(effect, move |_, _, body| {
+                zones.iter().any(|zone| zone.contains(body.position()))
+            })?;
         }
         Ok(Self)
     }
 }
 
-fn check(setup: &mut Setup<Zones>, name: &str, place: &Place, effects: &BTreeMap<String, Effect>) -> Result<Zone, RuleError> {
+fn check(
+    setup: &mut Setup<Zones>,
+    name: &str,
+    place: &Place,
+    effects: &BTreeMap<String, Effect>,
+) -> Result<Zone, RuleError> {
     if !effects.contains_key(&place.effect) {
         let advice = suggest(&place.effect, effects.keys().map(String::as_str));
         let problem = format!("there is no effect `{}` under rules.zones.effects{advice}", place.effect);

@@ -129,8 +129,18 @@ pub unsafe extern "C" fn lambeer_poll(
         };
         let Error { code, close_code, message } = client.ending.clone().unwrap_or_default();
         let [reason, fingerprint] = [&message, &client.fingerprint].map(|text| client.arena.text(text));
-        let queue = client.worker.queue_place().filter(|_| state == LAMBEER_STATE_CONNECTING).unwrap_or_default();
-        out.write(LambeerStatus { size: 0, state, error: code, close_code, reason, fingerprint, queue_place: queue.place, queue_length: queue.waiting });
+        let queue =
+            client.worker.queue_place().filter(|_| state == LAMBEER_STATE_CONNECTING).unwrap_or_default();
+        out.write(LambeerStatus {
+            size: 0,
+            state,
+            error: code,
+            close_code,
+            reason,
+            fingerprint,
+            queue_place: queue.place,
+            queue_length: queue.waiting,
+        });
         Ok(())
     })
 }

@@ -109,7 +109,11 @@ async fn run(
 }
 
 /// The connection is kept in `opened`, so that it can be closed properly if this is cancelled.
-async fn join(plan: Plan, report: &watch::Sender<Option<QueuePlace>>, opened: &mut Option<Connection>) -> Result {
+async fn join(
+    plan: Plan,
+    report: &watch::Sender<Option<QueuePlace>>,
+    opened: &mut Option<Connection>,
+) -> Result {
     let unresolved = |problem| Error::new(LAMBEER_ERROR_ADDRESS, format!("{}: {problem}", plan.server));
     let addresses = plan.server.to_socket_addrs().map_err(|error| unresolved(error.to_string()))?;
     let address =

@@ -86,8 +86,14 @@ impl History {
         Ok(history)
     }
 
-    /// Has `watch` called with each new record, on the thread that adds it.
+    /// Has `watch` called with the records that this run began with, and then with each new one, on the thread that
+    /// adds it.
     pub fn watched_by(self, watch: impl Fn(&Record) + Send + Sync + 'static) -> Self {
+        for change in &self.shared().queue {
+            if let Change::Add(record) = change {
+                watch(record);
+            }
+        }
         Self { watcher: Some(Box::new(watch)), ..self }
     }
 

@@ -10,6 +10,9 @@ use lambeer_layers::ValueKind;
 /// Names travel in single datagrams, and passwords in single packets.
 const MAX_TEXT_BYTES: usize = 255;
 
+/// A line of a command, a program's argument or a URL may be longer.
+const MAX_LONG_TEXT_BYTES: usize = 2000;
+
 /// How a source must treat a value before it is merged.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Shape {
@@ -34,6 +37,15 @@ pub enum LogFormat {
     Json,
 }
 
+/// What a webhook's requests hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WebhookFormat {
+    /// A message for people, as Discord takes it.
+    Discord,
+    /// The entries as `history --json` gives them.
+    Json,
+}
+
 /// Gives the setting's value, or `None` if what was written is not allowed.
 type Read<T> = Box<dyn Fn(&ValueKind) -> Option<T>>;
 
@@ -43,17 +55,19 @@ pub(crate) struct Allowed<T> {
     /// Completes the sentence "it must be ...".
     pub(crate) description: String,
     pub(crate) read: Read<T>,
+    /// Says what is wrong with some text, where the description alone would not show that.
+    pub(crate) explain: fn(&str) -> Option<String>,
 }
 
-fn allowed<T>(
+pub(crate) fn allowed<T>(
     shape: Shape,
     description: impl Into<String>,
     read: impl Fn(&ValueKind) -> Option<T> + 'static,
 ) -> Allowed<T> {
-    Allowed { shape, description: description.into(), read: Box::new(read) }
+    Allowed { shape, description: description.into(), read: Box::new(read), explain: |_| None }
 }
 
-fn one_line(given: &ValueKind) -> Option<&str> {
+pub(crate) fn one_line(given: &ValueKind) -> Option<&str> {
     match given {
         ValueKind::String(text) if !text.trim().is_empty() && !text.contains(char::is_control) => Some(text),
         _ => None,
@@ -62,6 +76,16 @@ fn one_line(given: &ValueKind) -> Option<&str> {
 
 fn short_line(given: &ValueKind) -> Option<String> {
     one_line(given).filter(|text| text.len() <= MAX_TEXT_BYTES).map(String::from)
+}
+
+fn long_line(given: &ValueKind) -> Option<String> {
+    one_line(given).filter(|text| text.len() <= MAX_LONG_TEXT_BYTES).map(String::from)
+}
+
+/// Reads a list whose every item is allowed.
+pub(crate) fn list<T>(given: &ValueKind, item: impl Fn(&ValueKind) -> Option<T>) -> Option<Vec<T>> {
+    let ValueKind::Array(items) = given else { return None };
+    items.iter().map(|each| item(&each.kind)).collect()
 }
 
 pub(crate) fn whole<T: TryFrom<i128> + PartialOrd + Display + 'static>(
@@ -116,9 +140,39 @@ pub(crate) fn map() -> Allowed<String> {
 }
 
 pub(crate) fn names() -> Allowed<Vec<String>> {
-    allowed(Shape::List, r#"a list of names, such as ["survival"] or []"#, |given| {
-        let ValueKind::Array(items) = given else { return None };
-        items.iter().map(|item| short_line(&item.kind)).collect()
+    allowed(Shape::List, r#"a list of names, such as ["survival"] or []"#, |given| list(given, short_line))
+}
+
+pub(crate) fn command() -> Allowed<String> {
+    allowed(Shape::Text, r#"one command, such as "restart""#, long_line)
+}
+
+pub(crate) fn program() -> Allowed<Vec<String>> {
+    let description =
+        r#"a list of a program and its arguments, such as ["cp", "{file}", "/mnt/backups"], or []"#;
+    allowed(Shape::List, description, |given| list(given, long_line))
+}
+
+pub(crate) fn entry_kinds() -> Allowed<Vec<String>> {
+    allowed(Shape::List, r#"a list of one or more kinds of history entry, such as ["death"]"#, |given| {
+        Some(list(given, |kind| Some(short_line(kind)?.to_lowercase()))?).filter(|kinds| !kinds.is_empty())
+    })
+}
+
+/// Whoever has a webhook's URL can post to it, so it is as secret as a password.
+pub(crate) fn url() -> Allowed<String> {
+    allowed(Shape::Secret, "a URL that begins with https:// or http://", |given| {
+        let url = long_line(given)?.trim().to_owned();
+        let parts: http::Uri = url.parse().ok()?;
+        (matches!(parts.scheme_str()?, "http" | "https") && !parts.host()?.is_empty()).then_some(url)
+    })
+}
+
+pub(crate) fn webhook_format() -> Allowed<WebhookFormat> {
+    allowed(Shape::Text, r#""discord" or "json""#, |given| match &*one_line(given)?.trim().to_lowercase() {
+        "discord" => Some(WebhookFormat::Discord),
+        "json" => Some(WebhookFormat::Json),
+        _ => None,
     })
 }
 
@@ -152,5 +206,13 @@ pub(crate) fn optional<T: 'static>(inner: Allowed<T>) -> Allowed<Option<T>> {
         ValueKind::Nil => Some(None),
         ValueKind::String(text) if text.trim().is_empty() => Some(None),
         _ => (inner.read)(given).map(Some),
+    })
+}
+
+/// Gives a default to a key of a named section, which has no place among the built-in settings to get one from.
+pub(crate) fn or<T: Clone + 'static>(inner: Allowed<T>, default: T) -> Allowed<T> {
+    allowed(inner.shape, inner.description, move |given| match given {
+        ValueKind::Nil => Some(default.clone()),
+        _ => (inner.read)(given),
     })
 }

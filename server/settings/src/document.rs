@@ -5,14 +5,17 @@ use std::path::Path;
 use lambeer_configs::advice;
 use lambeer_layers::{RuleLayer, Value, ValueKind, tree};
 
-use crate::SettingsError;
 use crate::allowed::Shape;
 use crate::error::{MAX_MISTAKES, quoted};
-use crate::keys::SECTIONS;
+use crate::keys::{NAMED_SECTIONS, SECTIONS};
 use crate::merged::Merged;
 use crate::schema::{Key, RULES, is_bare_key, unknown_key};
+use crate::{SettingsError, named};
 
 const BUILT_IN_MAPS: [&str; 2] = ["island", "flat"];
+
+/// More than any named section may have, so that a file with too many is told so.
+const MAX_NAMES: usize = 200;
 
 pub(crate) struct Document<'a> {
     pub(crate) name: &'a str,
@@ -29,10 +32,17 @@ impl Document<'_> {
         let most = SECTIONS.len() + crate::keys::all().len() + MAX_MISTAKES;
         for (section, content) in tree::entries(&root).into_iter().flatten().take(most) {
             let mut refuse = |problem| merged.mistakes.push(SettingsError::at(content, problem));
+            let is_named = NAMED_SECTIONS.contains(&section.as_str());
             match (tree::entries(content), SECTIONS.contains(&section.as_str())) {
                 (Some(_), true) if section == RULES => {
                     merged.rules.push(RuleLayer::new(self.name, self.text))
                 }
+                (Some(tables), true) if is_named => {
+                    for (name, table) in tables.iter().take(MAX_NAMES) {
+                        self.apply_named(section, name, table, merged);
+                    }
+                }
+                (None, true) if is_named => refuse(named::needs_a_name(section)),
                 (Some(fields), true) => {
                     for (field, value) in fields.iter().take(most) {
                         self.apply_field(&format!("{section}.{field}"), value, merged);
@@ -59,14 +69,28 @@ impl Document<'_> {
         })
     }
 
+    fn apply_named(&self, section: &str, name: &str, table: &Value, merged: &mut Merged) {
+        let fields = tree::entries(table).ok_or_else(|| named::needs_a_name(section));
+        let fields = match fields.and_then(|fields| named::check_name(name).map(|()| fields)) {
+            Ok(fields) => fields,
+            Err(problem) => return merged.mistakes.push(SettingsError::at(table, problem)),
+        };
+        for (field, value) in fields.iter().take(MAX_MISTAKES) {
+            self.apply_field(&format!("{section}.{name}.{field}"), value, merged);
+        }
+        // This gives the heading's line to an error about a key that is missing, even if all are.
+        let heading = Key { name: format!("{section}.{name}"), shape: Shape::Text };
+        merged.set(&heading, tree::with_origin_of(table, ValueKind::Table(Default::default())));
+    }
+
     fn apply_field(&self, name: &str, value: &Value, merged: &mut Merged) {
-        let problem = match (Key::find(name), unusable(&value.kind)) {
-            (Some(key), None) => {
+        let problem = match (Key::find(name, str::to_owned), unusable(&value.kind)) {
+            (Ok(key), None) => {
                 return merged
                     .set(&key, tree::with_origin_of(value, self.resolve(value.kind.clone(), key.shape)));
             }
-            (Some(_), Some(found)) => format!("`{name}` cannot be {found}"),
-            (None, _) => unknown_key(name, str::to_owned),
+            (Ok(_), Some(found)) => format!("`{name}` cannot be {found}"),
+            (Err(problem), _) => problem,
         };
         merged.mistakes.push(SettingsError::at(value, problem));
     }

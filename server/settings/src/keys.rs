@@ -2,12 +2,18 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
+
+use croner::Cron;
+use jiff::tz::TimeZone;
 
 use crate::allowed::{
-    LogFormat, address, flag, log_format, log_level, map, names, number, optional, password, path, text,
-    whole,
+    LogFormat, WebhookFormat, address, command, entry_kinds, flag, log_format, log_level, map, names, number,
+    optional, or, password, path, program, text, url, webhook_format, whole,
 };
+use crate::named::named_sections;
 use crate::schema::settings;
+use crate::times::{cron, spans, time_zone};
 
 settings! {
     /// What players connect to.
@@ -18,6 +24,8 @@ settings! {
         name: String = text(),
         /// The most players online at once.
         max_players: u32 = whole(1..=4000),
+        /// How many clients may wait for a place while the server is full.
+        queue: u32 = whole(0..=1000),
         /// What a player must give to join.
         password: Option<String> = optional(password()),
         /// Whether only the players on the allow list may join.
@@ -86,6 +94,16 @@ settings! {
         every_s: u32 = whole(0..=31_536_000),
         /// How many scheduled backups are kept.
         keep: u32 = whole(1..=10_000),
+        /// A program to run on each finished backup, and its arguments; empty for none.
+        command: Vec<String> = program(),
+        /// How long that may take.
+        command_timeout_s: u32 = whole(1..=86_400),
+    }
+
+    /// What all the jobs share.
+    schedule: Schedule {
+        /// The time zone of their times.
+        time_zone: TimeZone = time_zone(),
     }
 
     /// The record of what has happened, for admins.
@@ -118,5 +136,29 @@ settings! {
         level: tracing::Level = log_level(),
         /// How its lines are written.
         format: LogFormat = log_format(),
+    }
+}
+
+named_sections! {
+    /// A command that is run at set times.
+    jobs[100]: Job {
+        /// When it runs.
+        at: Cron = cron(),
+        /// The command.
+        run: String = command(),
+        /// What players are told beforehand, in which `{time}` stands for the time that is left.
+        warning: Option<String> = optional(text()),
+        /// How long beforehand they are told.
+        warn_before: Vec<Duration> = or(spans(), [600, 300, 60, 10].map(Duration::from_secs).to_vec()),
+    }
+
+    /// A URL to which entries of the history are posted.
+    webhooks[16]: Webhook {
+        /// Where they go.
+        url: String = url(),
+        /// The kinds of entry that go there.
+        kinds: Vec<String> = entry_kinds(),
+        /// How they are written.
+        format: WebhookFormat = or(webhook_format(), WebhookFormat::Discord),
     }
 }

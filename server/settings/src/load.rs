@@ -14,10 +14,10 @@ use crate::{Setting, Settings, SettingsError, keys, overrides, read_text, rule_f
 /// What overrides the built-in defaults. It has no `Debug`, because it may hold the password.
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// The host's file, which overrides the preset.
+    /// The host's file, which overrides the presets.
     pub file: Option<PathBuf>,
-    /// The name of a built-in preset.
-    pub preset: Option<String>,
+    /// The names of built-in presets. A later one overrides an earlier one.
+    pub presets: Vec<String>,
     /// Variables, which override the file. Only those like `LAMBEER_SECTION__KEY` are read.
     pub environment: Vec<(String, String)>,
     /// `KEY=VALUE` arguments, which override everything.
@@ -81,7 +81,7 @@ impl Survey {
             let outcome = source(&mut merged);
             merged.mistakes.extend(outcome.err());
         };
-        sources.preset.iter().for_each(|name| add(&|merged| preset(name, merged)));
+        sources.presets.iter().for_each(|name| add(&|merged| preset(name, merged)));
         sources.file.iter().for_each(|path| add(&|merged| file(path, read, merged)));
         sources
             .environment

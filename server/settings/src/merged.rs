@@ -12,7 +12,7 @@ use crate::schema::Key;
 #[derive(Clone)]
 pub struct Setting {
     /// The whole key, as `section.field`.
-    pub key: &'static str,
+    pub key: String,
     /// The file and line, variable or flag that set it.
     pub origin: String,
     shape: Shape,
@@ -33,6 +33,11 @@ impl Setting {
         }
     }
 
+    /// Returns whether any source gives it a value.
+    pub fn is_set(&self) -> bool {
+        self.value != ValueKind::Nil
+    }
+
     /// Returns whether the two have other values, wherever those came from.
     pub fn differs_from(&self, other: &Self) -> bool {
         self.value.to_string() != other.value.to_string()
@@ -49,7 +54,7 @@ pub(crate) struct Merged {
 
 impl Merged {
     pub(crate) fn set(&mut self, key: &Key, value: Value) {
-        merge(&mut self.values, &tree::nest(&tree::steps(key.name).collect::<Vec<_>>(), value));
+        merge(&mut self.values, &tree::nest(&tree::steps(&key.name).collect::<Vec<_>>(), value));
     }
 
     pub(crate) fn read<T>(&self, key: &str, allowed: Allowed<T>) -> Result<T, SettingsError> {
@@ -61,26 +66,43 @@ impl Merged {
             if matches!(given, ValueKind::String(text) if text.contains(char::is_control)) {
                 problem = format!("{problem}. {BACKSLASHES}");
             }
+            if let ValueKind::String(text) = given {
+                problem.extend((allowed.explain)(text).map(|cause| format!(". {cause}")));
+            }
             SettingsError::new(self.origin(key), problem)
         })
     }
 
     pub(crate) fn settings(&self) -> Vec<Setting> {
         let setting = |Key { name: key, shape }| Setting {
-            key,
             shape,
-            value: self.value(key).clone(),
-            origin: self.origin(key).to_owned(),
+            value: self.value(&key).clone(),
+            origin: self.origin(&key).to_owned(),
+            key,
         };
-        crate::keys::all().into_iter().map(setting).collect()
+        let fixed = crate::keys::all().into_iter().map(|(name, shape)| Key { name: name.to_owned(), shape });
+        fixed.chain(crate::named::keys(self)).map(setting).collect()
+    }
+
+    /// Returns the names that have been given in a named section.
+    pub(crate) fn names_in(&self, section: &str) -> Vec<String> {
+        tree::get(&self.values, section)
+            .and_then(tree::entries)
+            .into_iter()
+            .flat_map(|names| names.keys().cloned())
+            .collect()
     }
 
     fn value(&self, key: &str) -> &ValueKind {
         tree::get(&self.values, key).map_or(&ValueKind::Nil, |value| &value.kind)
     }
 
-    fn origin(&self, key: &str) -> &str {
-        tree::get(&self.values, key).and_then(Value::origin).unwrap_or("built-in settings")
+    /// A key that a named section lacks has the origin of that section.
+    pub(crate) fn origin(&self, key: &str) -> &str {
+        let section =
+            key.rsplit_once('.').map(|(section, _)| section).filter(|section| section.contains('.'));
+        let value = tree::get(&self.values, key).or_else(|| tree::get(&self.values, section?));
+        value.and_then(Value::origin).unwrap_or("built-in settings")
     }
 }
 
@@ -91,6 +113,7 @@ fn describe(given: &ValueKind, shape: Shape) -> String {
         _ => false,
     };
     match given {
+        ValueKind::Nil => "missing".into(),
         _ if shape == Shape::Secret => "not valid".into(),
         ValueKind::String(text) if is_quoted(text) => {
             format!("the text {:?} (remove the quotes)", clipped(text))
@@ -98,7 +121,6 @@ fn describe(given: &ValueKind, shape: Shape) -> String {
         ValueKind::String(text) => format!("the text {:?}", clipped(text)),
         ValueKind::Float(number) => format!("{number:?}"),
         ValueKind::Array(_) => format!("the list {}", clipped(&given.to_string()).escape_debug()),
-        ValueKind::Nil => "missing".into(),
         other => other.to_string(),
     }
 }

@@ -9,7 +9,7 @@ use crate::allowed::Shape;
 use crate::document::unusable;
 use crate::error::quoted;
 use crate::merged::Merged;
-use crate::schema::{Key, RULES, field_of, is_bare_key, unknown_key};
+use crate::schema::{Key, RULES, field_of, is_bare_key};
 
 const PREFIX: &str = "LAMBEER_";
 const SEPARATOR: &str = "__";
@@ -55,7 +55,7 @@ pub(crate) fn near_miss(name: &str, text: &str) -> Option<String> {
 
 /// Returns the keys that may be meant by a variable such as `GAME_PASSWORD`, `PASSWORD` or `SERVER_PASSWORD`.
 fn keys_like(variable: &str) -> Option<Vec<&'static str>> {
-    let keys: Vec<_> = crate::keys::all().iter().map(|key| key.name).collect();
+    let keys: Vec<_> = crate::keys::all().iter().map(|(name, _)| *name).collect();
     let letters = |name: &str| name.replace(['_', '.', '-'], "").to_uppercase();
     let spelt_as = |typed: &str, part_of: fn(&str) -> &str| {
         let alike = keys.iter().copied().filter(|key| letters(part_of(key)) == letters(typed));
@@ -89,7 +89,7 @@ fn assign(
     merged: &mut Merged,
 ) -> Result<(), SettingsError> {
     if name.split('.').next() != Some(RULES) {
-        let key = Key::find(name).ok_or_else(|| SettingsError::new(&origin, unknown_key(name, spell)))?;
+        let key = Key::find(name, spell).map_err(|problem| SettingsError::new(&origin, problem))?;
         merged.set(&key, Value::new(Some(&origin), typed(text, key.shape)));
     } else if name != RULES && is_bare_key(name) {
         merged.rules.push(RuleLayer::bare(origin, name, text));

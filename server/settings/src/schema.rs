@@ -11,19 +11,25 @@ pub(crate) const RULES: &str = "rules";
 /// A setting, as the sources need to know it.
 pub(crate) struct Key {
     /// The whole key, as `section.field`.
-    pub(crate) name: &'static str,
+    pub(crate) name: String,
     pub(crate) shape: Shape,
 }
 
 impl Key {
-    pub(crate) fn find(name: &str) -> Option<Self> {
-        crate::keys::all().into_iter().find(|key| key.name == name)
+    /// `spell` writes a key the way that its source would, for advice.
+    pub(crate) fn find(name: &str, spell: fn(&str) -> String) -> Result<Self, String> {
+        crate::named::find(name).unwrap_or_else(|| {
+            let known = crate::keys::all().into_iter().find(|(known, _)| *known == name);
+            known
+                .map(|(_, shape)| Self { name: name.to_owned(), shape })
+                .ok_or_else(|| unknown_key(name, spell))
+        })
     }
 }
 
 /// Says that `name` is no key, and what is. `spell` writes a key the way that its source would.
 pub(crate) fn unknown_key(name: &str, spell: fn(&str) -> String) -> String {
-    let names: Vec<_> = crate::keys::all().iter().map(|key| key.name).collect();
+    let names: Vec<_> = crate::keys::all().iter().map(|(name, _)| *name).collect();
     let guess = likeliest(name, &names);
     let section = guess.unwrap_or(name).split('.').next().unwrap_or_default();
     let siblings: Vec<_> =
@@ -55,6 +61,28 @@ pub(crate) fn field_of(key: &str) -> &str {
     key.rsplit('.').next().unwrap_or_default()
 }
 
+/// Declares the type of one section, whose `Debug` shows no secret.
+macro_rules! section {
+    ($(#[$section_doc:meta])* $Section:ident { $($(#[$doc:meta])* $field:ident: $Type:ty = $allowed:expr,)* }) => {
+        $(#[$section_doc])*
+        #[derive(Clone, PartialEq)]
+        pub struct $Section {
+            $($(#[$doc])* pub $field: $Type,)*
+        }
+
+        impl std::fmt::Debug for $Section {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($Section))
+                    $(.field(stringify!($field), match $allowed.shape {
+                        crate::allowed::Shape::Secret => &"(hidden)",
+                        _ => &self.$field,
+                    }))*
+                    .finish()
+            }
+        }
+    };
+}
+
 /// Each field is `name: Type = what is allowed`.
 macro_rules! settings {
     ($(
@@ -67,36 +95,21 @@ macro_rules! settings {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $($(#[$section_doc])* pub $section: $Section,)*
+            /// The scheduled jobs, by name.
+            pub jobs: std::collections::BTreeMap<String, Job>,
+            /// The webhooks, by name.
+            pub webhooks: std::collections::BTreeMap<String, Webhook>,
             /// Overrides of the game's rules, unchecked and unmerged; a later one wins.
             pub rules: Vec<crate::RuleLayer>,
         }
 
-        $(
-            $(#[$section_doc])*
-            #[derive(Clone, PartialEq)]
-            pub struct $Section {
-                $($(#[$doc])* pub $field: $Type,)*
-            }
+        $(crate::schema::section! { $(#[$section_doc])* $Section { $($(#[$doc])* $field: $Type = $allowed,)* } })*
 
-            impl std::fmt::Debug for $Section {
-                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                    f.debug_struct(stringify!($Section))
-                        $(.field(stringify!($field), match $allowed.shape {
-                            crate::allowed::Shape::Secret => &"(hidden)",
-                            _ => &self.$field,
-                        }))*
-                        .finish()
-                }
-            }
-        )*
+        pub(crate) const SECTIONS: &[&str] = &[$(stringify!($section),)* "jobs", "webhooks", crate::schema::RULES];
 
-        pub(crate) const SECTIONS: &[&str] = &[$(stringify!($section),)* crate::schema::RULES];
-
-        pub(crate) fn all() -> Vec<crate::schema::Key> {
-            vec![$($(crate::schema::Key {
-                name: concat!(stringify!($section), ".", stringify!($field)),
-                shape: $allowed.shape,
-            },)*)*]
+        /// Returns every key but those of the named sections.
+        pub(crate) fn all() -> Vec<(&'static str, crate::allowed::Shape)> {
+            vec![$($((concat!(stringify!($section), ".", stringify!($field)), $allowed.shape),)*)*]
         }
 
         /// A value that is not allowed is noted as a mistake, and its default stands in for it.
@@ -111,10 +124,12 @@ macro_rules! settings {
                         })
                     },)*
                 },)*
+                jobs: jobs(merged),
+                webhooks: webhooks(merged),
                 rules: std::mem::take(&mut merged.rules),
             }
         }
     };
 }
 
-pub(crate) use settings;
+pub(crate) use {section, settings};

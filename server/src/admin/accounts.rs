@@ -42,6 +42,10 @@ pub(crate) struct Accounts {
 impl Accounts {
     pub(crate) const CONSOLE: usize = 0;
 
+    /// The number and the name under which scheduled jobs run. Nobody can log in as it, or name an account so.
+    pub(crate) const SCHEDULE: usize = usize::MAX;
+    pub(crate) const SCHEDULE_NAME: &str = "the schedule";
+
     pub(crate) fn load(data: &DataDir, owner_password: String) -> Result<Self> {
         let roles = Roles::load(data)?;
         let owner = |name: &str, password| Account {
@@ -110,6 +114,9 @@ impl Accounts {
 
     /// Returns who has an account, unless it has been changed or removed.
     pub(crate) fn caller(&self, number: usize) -> Option<Caller> {
+        if number == Self::SCHEDULE {
+            return Some(Caller { account: Self::SCHEDULE_NAME.into(), ..Role::Owner.into() });
+        }
         self.by_number.get(&number).map(|account| account.caller.clone())
     }
 
@@ -124,11 +131,13 @@ impl Accounts {
     }
 
     /// Returns whether an admin has typed their own password into a line, from where it would reach a reply or the
-    /// audit log. Others' are not looked for, or a line could be used to guess them; except for the console, whose user
-    /// can read the files.
+    /// audit log. Others' are not looked for, or a line could be used to guess them; except for the console and the
+    /// schedule, whose user can read the files.
     pub(crate) fn leaks(&self, number: usize, line: &str) -> bool {
-        let mut known =
-            self.by_number.iter().filter(|(other, _)| number == Self::CONSOLE || **other == number);
+        let mut known = self
+            .by_number
+            .iter()
+            .filter(|(other, _)| [Self::CONSOLE, Self::SCHEDULE, **other].contains(&number));
         known.any(|(_, Account { password, .. })| {
             password.len() >= MIN_PASSWORD_BYTES && line.contains(password)
         })

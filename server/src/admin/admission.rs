@@ -137,7 +137,10 @@ impl Admission {
         // A player who is taking over their own place does not count against themselves.
         let others = || world.actors.active().filter(move |id| Some(*id) != own);
         let is_here = |id: &ActorId| world.address_of(*id).map(network_of) == Some(network);
-        let is_crowded = |most| !own.as_ref().is_some_and(is_here) && others().filter(is_here).count() + join.waiting_at_address >= most;
+        let is_crowded = |most| {
+            !own.as_ref().is_some_and(is_here)
+                && others().filter(is_here).count() + join.waiting_at_address >= most
+        };
         if self.allow_list_only {
             Err("this server is only for the players on its allow list".into())
         } else if self.max_per_address.is_some_and(is_crowded) {

@@ -1,13 +1,9 @@
 //! The commands that are about the server, and not the game.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use lambeer_rcon::Logins;
+use jiff::Timestamp;
 use lambeer_sim::commands::{Choice, Command, Optional, Outcome, Reply, Role, rounded};
 use lambeer_sim::history::EntryKind;
 use lambeer_sim::host::prelude::*;
@@ -15,113 +11,11 @@ use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
 use super::admission::Admission;
-use super::audit::Audit;
-use super::restart::When;
-use super::world_status::Terms;
-use super::{Access, Accounts, WorldStatus, moderation, whois};
-use crate::configure::Configuration;
-use crate::data_dir::DataDir;
-use crate::history::Historian;
-use crate::perf::Perf;
+use super::restart::{Restart, When, WipeWhen};
+use super::{Accounts, Deferred, ReloadKind, ServerState, moderation, whois};
 use crate::store::Backups;
 
 const NAME: &str = "server";
-
-/// Slow work that a command has just asked the engine to carry out.
-pub(crate) enum Deferred {
-    Save,
-    Reload(ReloadKind),
-    Backup(PathBuf),
-    /// A file that is being written.
-    Write(JoinHandle<anyhow::Result<()>>),
-}
-
-/// A command that the engine carries out, because it reads the host's files again or must wait for one that does.
-#[derive(Clone, Copy)]
-pub(crate) enum ReloadKind {
-    Reload,
-    Restart(Duration),
-    CancelRestart,
-}
-
-/// The state that the server's own commands share with the engine.
-pub(crate) struct ServerState {
-    /// The settings that are in force.
-    pub(crate) configuration: RefCell<Configuration>,
-    pub(crate) perf: RefCell<Perf>,
-    started: Instant,
-    pub(crate) data: DataDir,
-    /// When the newest frame was due.
-    pub(crate) frame_due: Cell<Instant>,
-    pub(crate) stopping: Cell<bool>,
-    pub(crate) world_status: WorldStatus,
-    pub(crate) accounts: RefCell<Accounts>,
-    /// What the admin ports know of the accounts.
-    pub(crate) logins: Arc<Logins>,
-    /// It is started once the world is open, which is before any command can run.
-    pub(crate) historian: OnceCell<Historian>,
-    pub(crate) audit: Audit,
-    pub(crate) access: RefCell<Access>,
-    pub(super) admission: RefCell<Admission>,
-    pub(crate) deferred: Cell<Option<Deferred>>,
-    pub(crate) is_backing_up: Cell<bool>,
-    pub(crate) backup_error: RefCell<Option<String>>,
-}
-
-impl ServerState {
-    pub(crate) fn new(
-        configuration: Configuration,
-        data: &DataDir,
-        accounts: Accounts,
-        access: Access,
-    ) -> Self {
-        let started = Instant::now();
-        Self {
-            admission: Admission::new(&configuration.settings).into(),
-            configuration: configuration.into(),
-            perf: RefCell::default(),
-            started,
-            frame_due: Cell::new(started),
-            stopping: Cell::new(false),
-            world_status: WorldStatus::default(),
-            accounts: accounts.into(),
-            logins: Arc::new(Logins::new(Vec::new())),
-            historian: OnceCell::new(),
-            audit: Audit::new(data.file("audit.log")),
-            access: RefCell::new(access),
-            data: data.clone(),
-            deferred: Cell::new(None),
-            is_backing_up: Cell::new(false),
-            backup_error: RefCell::new(None),
-        }
-    }
-
-    pub(crate) fn historian(&self) -> &Historian {
-        self.historian.get().expect("the history is started with the world")
-    }
-
-    /// Tells every part outside the game of the settings and accounts that are in force.
-    pub(crate) fn spread_settings(&self, world: &World) {
-        let settings = &self.configuration.borrow().settings;
-        self.admission.borrow_mut().apply(settings);
-        self.historian().apply(settings);
-        self.world_status.publish_terms(Terms::of(settings));
-        self.logins.replace(self.accounts.borrow().logins(world));
-    }
-
-    /// Returns what is not on the disk, and why, if a write has failed.
-    pub(crate) fn unsaved(&self) -> Option<String> {
-        let world = self.world_status.save_error().map(|cause| ("the world's latest play", cause));
-        let lists = self.access.borrow().error().map(|cause| ("the bans and the allow list", cause));
-        world.or(lists).map(|(what, cause)| format!("{what} cannot be saved: {cause}"))
-    }
-
-    /// The engine gives the reply, once it knows how that went.
-    fn defer_reload(&self, kind: ReloadKind) -> Outcome {
-        self.deferred.set(Some(Deferred::Reload(kind)));
-        Ok(Reply::new("", json!({})))
-    }
-}
 
 pub(crate) fn commands(state: Rc<ServerState>) -> Plugin {
     Plugin::new(NAME, move |setup| {
@@ -156,7 +50,7 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
     });
     let reload = Command::change(
         "reload",
-        "Reads the rules, the accounts and the settings for joining again, and applies them all or none.",
+        "Reads the rules, the accounts and the settings again, and applies them all or none.",
     );
     setup.command(reload, (), |state, _, ()| state.defer_reload(ReloadKind::Reload));
     setup.command(
@@ -168,8 +62,18 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
         "restart",
         "Saves, reads the settings again and restarts: at once, or after a countdown.",
     );
-    setup.command(restart, When, |state, _, delay| {
-        state.defer_reload(delay.map_or(ReloadKind::CancelRestart, ReloadKind::Restart))
+    setup.command(restart, When, |state, world, delay| plan_restart(state, world, Restart::default(), delay));
+    let wipe = Command::change(
+        "wipe",
+        "Backs the world up and restarts with a new one, on the same map or from a new seed.",
+    );
+    setup.command(wipe.giving_way(), WipeWhen, |state, world, when| {
+        let wipe = Restart { wipes: true, seed: when.and_then(|(_, seed)| seed), job: None };
+        plan_restart(state, world, wipe, when.map(|(delay, _)| delay))
+    });
+    let schedule = Command::query("schedule", "Lists the scheduled jobs, with when each is next due.");
+    setup.command(schedule.needs(Role::Moderator).giving_way(), (), |state, _, ()| {
+        Ok(state.services.scheduler.borrow().timetable.show(Timestamp::now()))
     });
     let audit = Command::query("audit log", "Shows who has run what, newest first.").needs(Role::Moderator);
     setup.command(audit, (), |state, _, ()| Ok(state.audit.show()));
@@ -184,25 +88,56 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
 
 fn show(state: &ServerState, world: &World) -> Outcome {
     let clock = world.clock();
-    let game = &state.configuration.borrow().settings.game;
+    let settings = &state.configuration.borrow().settings;
+    let game = &settings.game;
+    let services = &state.services;
+    let timetable = &services.scheduler.borrow().timetable;
+    let countdown = state.countdown.borrow();
+    let planned = countdown.planned(Instant::now());
     Ok(Reply::fields(json!({
         "name": game.name,
         "version": env!("CARGO_PKG_VERSION"),
         "map": world.map().name,
+        "seed": settings.world.seed,
         "players": world.actors.active().count(),
         "max_players": game.max_players,
+        "queued": world.waiting(),
         "tick_rate": clock.tick_rate(),
         "uptime_s": state.started.elapsed().as_secs(),
         "world_time_s": rounded(clock.now().as_secs_f64()),
         "paused": clock.is_paused(),
         "advancing": clock.is_advancing(),
+        "next_job": timetable.next().map(|(name, _)| name),
+        "next_job_at": timetable.next().map(|(_, due)| timetable.local(due)),
+        "countdown": planned.map(|(restart, _)| restart.noun()),
+        "countdown_s": planned.map(|(_, left)| left.as_secs()),
         "save_error": state.world_status.save_error(),
         "backup_error": *state.backup_error.borrow(),
+        "backup_command_error": services.off_site.uploads().outcomes().error,
+        "job_error": timetable.error(),
+        "wipe_error": *services.wipe_error.borrow(),
+        "webhook_error": services.webhooks.error(),
         "access_error": state.access.borrow().error(),
         "history_error": state.historian().error(),
         "frame": clock.frame(),
         "frame_age_ms": rounded(state.frame_due.get().elapsed().as_secs_f64() * 1000.0),
     })))
+}
+
+/// With no `delay`, it cancels the one that is planned.
+fn plan_restart(
+    state: &ServerState,
+    world: &World,
+    mut restart: Restart,
+    delay: Option<Duration>,
+) -> Outcome {
+    if world.caller().account == Accounts::SCHEDULE_NAME {
+        restart.job = state.services.scheduler.borrow().running_job().cloned();
+    }
+    state.defer_reload(match delay {
+        Some(delay) => ReloadKind::Restart(restart, delay),
+        None => ReloadKind::CancelRestart { wipes: restart.wipes },
+    })
 }
 
 fn stop(state: &ServerState, is_forced: bool) -> Outcome {

@@ -16,14 +16,16 @@ mod query;
 pub(crate) mod remote;
 pub(crate) mod restart;
 mod roles;
+mod state;
 mod whois;
 mod world_status;
 
 pub(crate) use access::{Access, without_addresses};
 pub(crate) use accounts::Accounts;
 pub(crate) use agones::Agones;
-pub(crate) use commands::{Deferred, ReloadKind, ServerState, command_names, commands};
+pub(crate) use commands::{command_names, commands};
 pub(crate) use console::Console;
 pub(crate) use listeners::{Entrance, Listeners};
 pub use query::Responder;
+pub(crate) use state::{Deferred, ReloadKind, ServerState};
 pub(crate) use world_status::WorldStatus;

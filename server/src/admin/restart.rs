@@ -1,4 +1,4 @@
-//! A restart, with a countdown that players see.
+//! A restart or a wipe, with a countdown that players see.
 
 use std::time::{Duration, Instant};
 
@@ -29,48 +29,116 @@ impl Params for When {
     }
 }
 
-/// What players are told when a restart is called off.
-pub(crate) const CANCELLED: &str = "The restart is cancelled.";
+/// The arguments of `wipe`: a delay and perhaps a seed, or none to cancel. The delay cannot be left out, so that the
+/// bare word destroys nothing.
+pub(super) struct WipeWhen;
 
-/// When the restart is due, and how much was left at the last warning.
+impl Params for WipeWhen {
+    type Value = Option<(Duration, Option<u64>)>;
+
+    fn usage(&self) -> String {
+        "now|10m|cancel [seed N|random]".into()
+    }
+
+    fn take(&self, words: &mut Words, world: &World) -> Result<Self::Value, String> {
+        let delay = match words.peek() {
+            None => return Err("say when: `wipe now`, or with a countdown, as in `wipe 10m`".into()),
+            Some(word) if word.eq_ignore_ascii_case("now") => {
+                words.take("now").map(|_| Some(Duration::ZERO))?
+            }
+            Some(_) => When.take(words, world)?,
+        };
+        let Some(delay) = delay else { return Ok(None) };
+        if !words.peek().is_some_and(|word| word.eq_ignore_ascii_case("seed")) {
+            return Ok(Some((delay, None)));
+        }
+        words.take("seed")?;
+        let seed = match words.take("the seed")? {
+            // A short one is easier to pass on.
+            word if word.eq_ignore_ascii_case("random") => rand::random::<u32>().into(),
+            word => {
+                word.parse().map_err(|_| format!("the seed is a whole number or `random`, not `{word}`"))?
+            }
+        };
+        if world.map().name != "island" {
+            return Err(format!("only the island depends on a seed, and the map is `{}`", world.map().name));
+        }
+        Ok(Some((delay, Some(seed))))
+    }
+}
+
+/// What is to happen between this run and the next.
+#[derive(Clone, Default)]
+pub(crate) struct Restart {
+    pub(crate) wipes: bool,
+    /// The seed of the new world, unless it keeps the present one.
+    pub(crate) seed: Option<u64>,
+    /// The scheduled job that asked for it, which is to blame if it fails later.
+    pub(crate) job: Option<String>,
+}
+
+impl Restart {
+    pub(crate) fn noun(&self) -> &'static str {
+        if self.wipes { "wipe" } else { "restart" }
+    }
+
+    /// Returns what players are told when it is called off.
+    pub(crate) fn cancellation(&self) -> String {
+        format!("The {} is cancelled.", self.noun())
+    }
+
+    fn warning(&self, left: Duration) -> String {
+        let time = humantime::format_duration(left);
+        match (self.wipes, left.is_zero()) {
+            (false, true) => "The server is restarting.".into(),
+            (false, false) => format!("The server restarts in {time}."),
+            (true, true) => "The world is being wiped.".into(),
+            (true, false) => format!("The world is wiped in {time}."),
+        }
+    }
+}
+
+/// The restart that is planned, if one is.
 #[derive(Default)]
-pub(crate) struct Countdown(Option<(Instant, Duration)>);
+pub(crate) struct Countdown(Option<Planned>);
+
+struct Planned {
+    restart: Restart,
+    due: Instant,
+    /// How much was left at the last warning.
+    warned: Duration,
+}
 
 impl Countdown {
     /// Starts the countdown, in place of any earlier one, and returns what to tell players.
-    pub(crate) fn start(&mut self, now: Instant, delay: Duration) -> String {
-        self.0 = Some((now + delay, delay));
-        warning(delay)
+    pub(crate) fn start(&mut self, restart: Restart, now: Instant, delay: Duration) -> String {
+        self.0.insert(Planned { restart, due: now + delay, warned: delay }).restart.warning(delay)
     }
 
-    /// Stops the countdown, and returns whether there was one.
-    pub(crate) fn cancel(&mut self) -> bool {
-        self.0.take().is_some()
+    /// Returns what is planned, and how long is left.
+    pub(crate) fn planned(&self, now: Instant) -> Option<(&Restart, Duration)> {
+        self.0.as_ref().map(|planned| (&planned.restart, planned.due.saturating_duration_since(now)))
     }
 
-    /// Returns true once, when the time is up.
-    pub(crate) fn take_end(&mut self, now: Instant) -> bool {
-        self.0.take_if(|(due, _)| now >= *due).is_some()
+    /// Stops the countdown, if it is to a wipe or if it is not, as `wipes` says.
+    pub(crate) fn cancel(&mut self, wipes: bool) -> Option<Restart> {
+        self.0.take_if(|planned| planned.restart.wipes == wipes).map(|planned| planned.restart)
+    }
+
+    /// Returns what was planned, once, when the time is up.
+    pub(crate) fn take_end(&mut self, now: Instant) -> Option<Restart> {
+        self.0.take_if(|planned| now >= planned.due).map(|planned| planned.restart)
     }
 
     /// Returns what to tell players now, if anything.
     pub(crate) fn take_warning(&mut self, now: Instant) -> Option<String> {
-        let (due, warned) = self.0?;
-        let mark = WARNINGS_S
+        let planned = self.0.as_mut()?;
+        planned.warned = WARNINGS_S
             .map(Duration::from_secs)
             .into_iter()
-            .find(|mark| now + *mark >= due)
-            .filter(|mark| *mark < warned)?;
-        self.0 = Some((due, mark));
-        Some(warning(mark))
-    }
-}
-
-fn warning(left: Duration) -> String {
-    if left.is_zero() {
-        "The server is restarting.".into()
-    } else {
-        format!("The server restarts in {}.", humantime::format_duration(left))
+            .find(|mark| now + *mark >= planned.due)
+            .filter(|mark| *mark < planned.warned)?;
+        Some(planned.restart.warning(planned.warned))
     }
 }
 
@@ -83,13 +151,15 @@ mod tests {
         let start = Instant::now();
         let delay = Duration::from_secs(60);
         let mut countdown = Countdown::default();
-        countdown.start(start, delay);
+        countdown.start(Restart::default(), start, delay);
         let warnings: Vec<_> = (0..60)
             .filter_map(|s| Some((s, countdown.take_warning(start + Duration::from_secs(s))?)))
             .collect();
         let expected = [(30, "30s"), (50, "10s"), (55, "5s")]
             .map(|(s, left)| (s, format!("The server restarts in {left}.")));
         assert_eq!(warnings, expected);
-        assert!(!countdown.take_end(start + delay / 2) && countdown.take_end(start + delay));
+        assert!(
+            countdown.take_end(start + delay / 2).is_none() && countdown.take_end(start + delay).is_some()
+        );
     }
 }

@@ -10,29 +10,42 @@ use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::{Modules, launch, store};
 
+/// What the files are being checked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    Check,
+    Restart,
+    /// The saved world is about to go, so it need not fit the map.
+    Wipe,
+}
+
 /// Runs the task `check`, which also refuses what only a `reload` would, and what a start only warns of.
 pub(crate) fn check(sources: &Sources, modules: &Modules, data: &DataDir) -> Result<(), Failure> {
-    let Survey { settings, mistakes, .. } = Survey::new(sources);
-    check_files(&settings, modules, data, true, mistakes.into_iter().map(Failure::settings).collect())
+    let Survey { settings, explained, mistakes } = Survey::new(sources);
+    let configuration = Configuration::new(sources, modules, settings, explained);
+    check_files(configuration, data, Occasion::Check, mistakes.into_iter().map(Failure::settings).collect())
 }
 
 impl Configuration {
     /// Checks the files as they are now, so that a mistake does not turn a restart into a stop.
-    pub(crate) fn check_again(&self, data: &DataDir) -> Result<(), String> {
-        let settings = Settings::load(&self.sources).map_err(Failure::settings);
-        (settings.and_then(|settings| check_files(&settings, &self.modules, data, false, Vec::new())))
+    pub(crate) fn check_again(&self, data: &DataDir, wipes: bool) -> Result<(), String> {
+        let occasion = if wipes { Occasion::Wipe } else { Occasion::Restart };
+        let again = Self::load(&self.sources, &self.modules);
+        (again.and_then(|again| check_files(again, data, occasion, Vec::new())))
             .map_err(|failure| format!("the server would not start again: {}", message(&failure)))
     }
 }
 
 /// Fails with the mistakes `found` in the settings, and those of the files that they lead to.
 fn check_files(
-    settings: &Settings,
-    modules: &Modules,
+    configuration: Configuration,
     data: &DataDir,
-    is_strict: bool,
+    occasion: Occasion,
     mut found: Vec<Failure>,
 ) -> Result<(), Failure> {
+    let configuration = configuration.for_world(&data.file(store::WORLD_FILE));
+    let Configuration { settings, modules, .. } = &configuration;
+    let is_strict = occasion == Occasion::Check;
     let new_game = |mut blueprint: Blueprint| {
         blueprint.is_strict = is_strict;
         blueprint.host = Some(admin::command_names());
@@ -50,9 +63,17 @@ fn check_files(
     let password = settings.rcon.password.clone().or_else(|| data.password().ok());
     let accounts = Accounts::load(data, password.unwrap_or_default())
         .and_then(|accounts| game.as_ref().map_or(Ok(()), |game| accounts.check(game.world())));
+    if is_strict {
+        let doubts = game.iter().flat_map(|game| configuration.doubts(game.world()));
+        found.extend(
+            doubts
+                .chain(configuration.missing_program())
+                .map(|doubt| Failure::settings(anyhow::anyhow!(doubt))),
+        );
+    }
     match game {
         // After any mistake, this may not be the map that was meant.
-        Ok(game) if found.is_empty() => {
+        Ok(game) if found.is_empty() && occasion != Occasion::Wipe => {
             found.extend(store::check_ground(&game, data).err().map(Failure::from))
         }
         Ok(_) => {}

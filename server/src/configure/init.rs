@@ -30,7 +30,7 @@ pub(crate) fn init(folder: &Path, given: &Sources, modules: Vec<Plugin>) -> Resu
 fn warn_of_unused_flags(given: &Sources) {
     for (flag, is_given, advice) in [
         ("--config", given.file.is_some(), "to choose where the files go, write `init FOLDER`"),
-        ("--preset", given.preset.is_some(), "give it when you host"),
+        ("--preset", !given.presets.is_empty(), "give it when you host"),
         ("--set", !given.sets.is_empty(), "edit the files, or give it when you host"),
     ] {
         if is_given {

@@ -1,10 +1,13 @@
 //! The settings as a whole: writing them for a host to edit, showing and checking them, and reading them again.
 
 mod check;
+mod doubts;
 mod init;
 mod reload;
 
 use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
 
 use lambeer_settings::{Setting, Settings, Sources};
 use lambeer_sim::Blueprint;
@@ -15,6 +18,7 @@ pub(crate) use self::reload::PreparedReload;
 use self::reload::{Stamps, map_stamps};
 use crate::Modules;
 use crate::failure::Failure;
+use crate::store::{self, Program};
 
 // A reload is prepared, and a restart checked, on another thread.
 const _: fn() = || {
@@ -35,16 +39,33 @@ pub(crate) struct Configuration {
 impl Configuration {
     pub(crate) fn load(sources: &Sources, modules: &Modules) -> Result<Self, Failure> {
         let (settings, explained) = Settings::load_explained(sources).map_err(Failure::settings)?;
+        Ok(Self::new(sources, modules, settings, explained))
+    }
+
+    fn new(sources: &Sources, modules: &Modules, settings: Settings, explained: Vec<Setting>) -> Self {
         let map_stamps = map_stamps(&settings);
-        Ok(Self { sources: sources.clone(), modules: modules.clone(), settings, explained, map_stamps })
+        Self { sources: sources.clone(), modules: modules.clone(), settings, explained, map_stamps }
+    }
+
+    /// Returns the settings as they are for a saved world, which may have a seed of its own.
+    pub(crate) fn for_world(mut self, file: &Path) -> Self {
+        self.settings.world.seed = store::own_seed(file).unwrap_or(self.settings.world.seed);
+        self
+    }
+
+    pub(crate) fn backup_program(&self) -> Option<Program> {
+        backup_program(&self.settings, &self.sources)
     }
 
     /// Prints each setting and rule whose key holds `filter`, with its origin.
     pub(crate) fn show(&self, blueprint: &Blueprint, filter: &str) -> Result<(), Failure> {
         let rules = blueprint.rule_values().map_err(Failure::settings)?;
         let rules = rules.iter().map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
-        let all =
-            self.explained.iter().map(|setting| (setting.key, setting.shown(), &setting.origin)).chain(rules);
+        let all = self
+            .explained
+            .iter()
+            .map(|setting| (setting.key.as_str(), setting.shown(), &setting.origin))
+            .chain(rules);
         let lines: Vec<_> = (all.filter(|(key, ..)| key.to_lowercase().contains(&filter.to_lowercase())))
             .map(|(key, value, origin)| format!("{:<60} # {origin}", format!("{key} = {value}")))
             .collect();
@@ -54,4 +75,16 @@ impl Configuration {
         writeln!(std::io::stdout(), "{}", lines.join("\n")).ok();
         Ok(())
     }
+}
+
+/// Returns the program that is to be run on each backup, if there is one.
+pub(crate) fn backup_program(settings: &Settings, sources: &Sources) -> Option<Program> {
+    let (name, arguments) = settings.backup.command.split_first()?;
+    let folder = sources.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    Some(Program {
+        name: name.clone(),
+        arguments: arguments.to_vec(),
+        folder: Path::new(".").join(folder),
+        timeout: Duration::from_secs(settings.backup.command_timeout_s.into()),
+    })
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use lambeer_settings::Settings;
+use lambeer_settings::{Setting, Settings};
 use lambeer_sim::Map;
 use lambeer_sim::commands::{Outcome, Reply};
 use lambeer_sim::host::prelude::*;
@@ -26,6 +26,8 @@ macro_rules! live {
 
         fn take_live(in_force: &mut Settings, new: Settings) {
             $(in_force.$section.$field = new.$section.$field;)*
+            in_force.jobs = new.jobs;
+            in_force.webhooks = new.webhooks;
         }
     };
 }
@@ -33,6 +35,7 @@ macro_rules! live {
 live![
     game.password,
     game.max_players,
+    game.queue,
     game.reserved_slots,
     game.allow_list_only,
     game.max_per_address,
@@ -44,7 +47,15 @@ live![
     history.max_mb,
     history.keep_days,
     history.address_days,
+    backup.command,
+    backup.command_timeout_s,
+    schedule.time_zone,
 ];
+
+/// Returns whether a reload puts a setting in force. Jobs and webhooks are, as a whole.
+fn is_live(key: &str) -> bool {
+    LIVE.contains(&key) || key.starts_with("jobs.") || key.starts_with("webhooks.")
+}
 
 /// New rules, accounts and settings that have been read and checked.
 pub(crate) struct PreparedReload {
@@ -53,9 +64,9 @@ pub(crate) struct PreparedReload {
     /// The settings that will be in force.
     configuration: Configuration,
     /// The keys of the settings that have been edited, and will be applied.
-    applied: Vec<&'static str>,
+    applied: Vec<String>,
     /// Those that have been edited, and need a restart.
-    waiting: Vec<&'static str>,
+    waiting: Vec<String>,
 }
 
 impl Configuration {
@@ -75,22 +86,29 @@ impl Configuration {
         let keeps_its_store = (settings.history.max_mb == 0) == (self.settings.history.max_mb == 0);
         let mut applied = Vec::new();
         let mut waiting = Vec::new();
-        for (was, now) in self.explained.iter_mut().zip(explained) {
-            match was.key {
+        let mut before = std::mem::take(&mut self.explained);
+        for now in explained {
+            let was = before.extract_if(.., |was| was.key == now.key).next();
+            let is_edited = was.as_ref().map_or(now.is_set(), |was| was.differs_from(&now));
+            let takes_effect = is_live(&now.key) && (now.key != "history.max_mb" || keeps_its_store);
+            match now.key.as_str() {
                 "world.rules" => {}
-                "world.map" if map_stamps(&settings) != self.map_stamps => waiting.push(was.key),
-                _ if !was.differs_from(&now) => {}
-                key if LIVE.contains(&key) && (key != "history.max_mb" || keeps_its_store) => {
-                    applied.push(key);
-                    *was = now;
-                }
-                key => waiting.push(key),
+                "world.map" if map_stamps(&settings) != self.map_stamps => waiting.push(now.key.clone()),
+                _ if !is_edited => {}
+                _ if takes_effect => applied.push(now.key.clone()),
+                _ => waiting.push(now.key.clone()),
             }
+            self.explained.push(was.filter(|_| !takes_effect).unwrap_or(now));
         }
+        // What is left was of jobs and webhooks that have been removed.
+        applied.extend(before.into_iter().filter(Setting::is_set).map(|gone| gone.key));
         if !keeps_its_store {
             settings.history.max_mb = self.settings.history.max_mb;
         }
         take_live(&mut self.settings, settings);
+        if let Some(problem) = self.missing_program() {
+            return Err(unchanged(problem));
+        }
         Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting })
     }
 }
@@ -100,10 +118,15 @@ impl PreparedReload {
     pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
         let Self { rules, accounts, configuration, applied, waiting } = self;
         accounts.check(host.game.world()).map_err(unchanged)?;
+        if let doubts @ [_, ..] = &configuration.doubts(host.game.world())[..] {
+            return Err(unchanged(doubts.join("\n")));
+        }
         let changes = host.apply_rules(now, rules).map_err(unchanged)?;
-        host.set_max_players(configuration.settings.game.max_players as usize);
+        let game = &configuration.settings.game;
+        host.set_capacity(game.max_players as usize, game.queue as usize);
         host.game.allow_cheats(configuration.settings.rcon.cheats);
         let accounts = state.accounts.borrow_mut().replace(accounts);
+        state.services.apply(&configuration);
         state.configuration.replace(configuration);
         state.spread_settings(host.game.world());
 
@@ -146,4 +169,27 @@ pub(super) fn map_stamps(settings: &Settings) -> Stamps {
         })
         .filter_map(|file| file.metadata().ok().map(|facts| (file, (facts.len(), facts.modified().ok()))))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_live;
+
+    #[test]
+    fn the_manual_marks_the_settings_that_reload() {
+        let page = include_str!("../../../docs/hosts/settings.md");
+        let rows: Vec<Vec<_>> = page
+            .lines()
+            .filter(|line| line.starts_with("| `"))
+            .map(|line| line.split(" | ").collect())
+            .collect();
+        assert!(rows.len() > 30);
+        for cells in rows {
+            // The rule files are read again, from whichever folder is named.
+            let reloads = |key| is_live(key) || key == "world.rules";
+            for key in cells[0].split('`').skip(1).step_by(2) {
+                assert_eq!(cells[2], if reloads(key) { "`reload`" } else { "`restart`" }, "{key}");
+            }
+        }
+    }
 }

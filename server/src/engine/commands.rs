@@ -51,9 +51,11 @@ impl Engine {
         let Some(request) = self.query(request) else { return };
         let admin = caller.account.clone();
         let answer = self.host.command_as(Instant::now(), caller, &request.line);
+        // No client is about to give up on a job's reply, so that waits for the real outcome.
+        let is_patient = request.account == Accounts::SCHEDULE;
         let work = match self.state.deferred.take() {
             Some(Deferred::Reload(kind)) => {
-                let reassure_at = Some(Instant::now() + REPLY_DEADLINE);
+                let reassure_at = (!is_patient).then(|| Instant::now() + REPLY_DEADLINE);
                 return self.queue_reload(kind, PendingCommand { request, admin, answer, reassure_at });
             }
             Some(Deferred::Save) => Work::Save(self.saver.request()),
@@ -63,9 +65,12 @@ impl Engine {
         };
         self.record(&request, &admin, &answer);
         match answer.meanwhile {
-            Some(meanwhile) => {
-                self.pending_replies.push(PendingReply::new(work, request.reply, answer.text, meanwhile))
-            }
+            Some(meanwhile) => self.pending_replies.push(PendingReply::new(
+                work,
+                request.reply,
+                answer.text,
+                (!is_patient).then_some(meanwhile),
+            )),
             None => drop(request.reply.send(answer.text)),
         }
     }
@@ -87,6 +92,12 @@ impl Engine {
         if answer.is_change {
             let from = match request.account {
                 Accounts::CONSOLE => "standard input".to_owned(),
+                Accounts::SCHEDULE => {
+                    format!(
+                        "jobs.{}",
+                        self.state.services.scheduler.borrow().running_job().map_or("", |job| job)
+                    )
+                }
                 _ => request.from.ip().to_string(),
             };
             self.state.audit.record(admin, &from, &answer.line, &answer.text);

@@ -1,6 +1,7 @@
 //! The world's thread: frames on time, and everything else in the slack between them.
 
 mod commands;
+mod jobs;
 mod load_meter;
 mod pending_reply;
 mod queries;
@@ -20,7 +21,7 @@ use queries::Queries;
 use reloads::ReloadQueue;
 
 use crate::admin::ServerState;
-use crate::admin::restart::Countdown;
+use crate::admin::restart::Restart;
 use crate::host::Host;
 use crate::journal;
 use crate::store::{Backups, Saver};
@@ -59,8 +60,8 @@ pub(crate) struct Engine {
     pending_replies: Vec<PendingReply>,
     queries: Queries,
     reloads: ReloadQueue,
-    countdown: Countdown,
-    is_restarting: bool,
+    /// Set once this run is to end, and another to follow.
+    restart: Option<Restart>,
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
     drain_at: Option<Instant>,
     load: LoadMeter,
@@ -89,16 +90,15 @@ impl Engine {
             pending_replies: Vec::new(),
             queries: Queries::start(),
             reloads: ReloadQueue::default(),
-            countdown: Countdown::default(),
-            is_restarting: false,
+            restart: None,
             drain_at: None,
             load: LoadMeter::default(),
             heard: (0, Instant::now()),
         }
     }
 
-    /// Returns whether to start again, unless the last save failed.
-    pub(crate) fn run(mut self) -> anyhow::Result<bool> {
+    /// Returns how to start again, if at all, unless the last save failed.
+    pub(crate) fn run(mut self) -> anyhow::Result<Option<Restart>> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.play()));
         self.state.world_status.mark_stopped();
         if let Err(panic) = outcome {
@@ -111,7 +111,7 @@ impl Engine {
         self.journal.finish(&mut self.host.game);
         self.pending_replies.into_iter().for_each(|pending| pending.finish(&self.backups));
         self.backups.finish();
-        saved.map(|()| !self.state.stopping.get())
+        saved.map(|()| (!self.state.stopping.get()).then(|| self.restart.unwrap_or_default()))
     }
 
     /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
@@ -125,7 +125,7 @@ impl Engine {
             }
             let busy = self.run_handshakes() | self.advance() | self.resume_query();
             self.run_housekeeping();
-            if self.is_restarting {
+            if self.restart.is_some() || self.state.stopping.get() {
                 break;
             }
             match self.requests.recv_timeout(self.time_to_sleep(busy)) {
@@ -137,8 +137,11 @@ impl Engine {
         self.state.data.remove_run_file();
         self.state.world_status.mark_stopped();
         self.abandon_reloads();
-        let reason =
-            if self.state.stopping.get() { "the server is stopping" } else { "the server is restarting" };
+        let reason = match &self.restart {
+            _ if self.state.stopping.get() => "the server is stopping",
+            Some(restart) if restart.wipes => "the world is being wiped",
+            _ => "the server is restarting",
+        };
         self.host.stop(Instant::now(), reason);
     }
 
@@ -159,7 +162,7 @@ impl Engine {
 
     /// The frame counter lasts over a year at the highest tick rate, and must not wrap.
     fn must_restart(&self) -> bool {
-        self.is_restarting || self.host.game.world().clock().frame() >= u32::MAX - 1024
+        self.restart.is_some() || self.host.game.world().clock().frame() >= u32::MAX - 1024
     }
 
     fn frame(&mut self) {
@@ -179,6 +182,7 @@ impl Engine {
         let clock = self.host.game.world().clock();
         if clock.frame().is_multiple_of(clock.tick_rate()) {
             self.telemetry.record_history(&self.state.historian().history.health());
+            self.telemetry.record_services(&self.state.services);
         }
         let overload = self.load.record(finished - started, self.host.game.world().clock().tick_rate());
         self.host.game.set_overload(overload);
@@ -231,8 +235,9 @@ impl Engine {
         state.is_backing_up.set(pending_replies.iter().any(PendingReply::is_backup));
         state.world_status.publish_save_error(saver.error());
         let outcomes = backups.outcomes();
-        telemetry.record_backups(outcomes.written, outcomes.failed);
+        telemetry.record_backups(&outcomes);
         state.backup_error.replace(outcomes.error);
         self.step_reloads();
+        self.step_jobs();
     }
 }

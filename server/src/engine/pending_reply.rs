@@ -28,7 +28,8 @@ pub(crate) struct PendingReply {
     work: Work,
     reply: Option<oneshot::Sender<String>>,
     when_done: String,
-    meanwhile: String,
+    /// What to reply if the work takes long, unless the asker will wait.
+    meanwhile: Option<String>,
     until: Instant,
 }
 
@@ -37,7 +38,7 @@ impl PendingReply {
         work: Work,
         reply: oneshot::Sender<String>,
         when_done: String,
-        meanwhile: String,
+        meanwhile: Option<String>,
     ) -> Self {
         Self { work, reply: Some(reply), when_done, meanwhile, until: Instant::now() + REPLY_DEADLINE }
     }
@@ -52,8 +53,10 @@ impl PendingReply {
         let text = match &outcome {
             Some(Ok(())) => self.when_done.clone(),
             Some(Err(cause)) => format!("error: {cause}"),
-            None if Instant::now() >= self.until => self.meanwhile.clone(),
-            None => return true,
+            None => match self.meanwhile.clone().filter(|_| Instant::now() >= self.until) {
+                Some(meanwhile) => meanwhile,
+                None => return true,
+            },
         };
         self.reply.take().map(|reply| reply.send(text));
         outcome.is_none() && !matches!(self.work, Work::Advance(_) | Work::Save(_))

@@ -1,4 +1,4 @@
-//! `reload` and `restart`, which read the host's files again. That can take seconds, so another thread does it.
+//! `reload`, `restart` and `wipe`, which read the host's files again. That can take seconds, so another thread does it.
 //!
 //! They run one at a time and in order, so the files that were read last are the ones that count.
 
@@ -13,7 +13,7 @@ use serde_json::json;
 use super::Engine;
 use super::commands::PendingCommand;
 use crate::admin::ReloadKind;
-use crate::admin::restart::CANCELLED;
+use crate::admin::restart::Restart;
 use crate::configure::PreparedReload;
 use crate::store::Ticket;
 
@@ -24,10 +24,12 @@ const MAX_WAITING: usize = 16;
 enum Stage {
     PreparingRules(JoinHandle<Result<PreparedReload, String>>),
     /// A restart after this delay needs files that the server can start with.
-    CheckingFiles(Duration, JoinHandle<Result<(), String>>),
+    CheckingFiles(Restart, Duration, JoinHandle<Result<(), String>>),
     /// The restart also needs a save that works, or it would lose play.
-    Saving(Duration, Ticket),
+    Saving(Restart, Duration, Ticket),
     Done(Outcome),
+    /// The restart cannot go ahead, for this reason.
+    Refused(Restart, String),
 }
 
 /// The commands that wait, and the one under way. The end of a countdown is one that no admin is waiting for.
@@ -57,12 +59,13 @@ impl Engine {
 
     /// Does the next step that is due, without waiting for any.
     pub(super) fn step_reloads(&mut self) {
-        if let Some(warning) = self.countdown.take_warning(Instant::now()) {
+        let warning = self.state.countdown.borrow_mut().take_warning(Instant::now());
+        if let Some(warning) = warning {
             self.say(&warning);
         }
         // The files may have been edited during the countdown, or the disk have filled.
-        if self.countdown.take_end(Instant::now()) {
-            self.reloads.waiting.push_back((ReloadKind::Restart(Duration::ZERO), None));
+        if let Some(restart) = self.state.countdown.borrow_mut().take_end(Instant::now()) {
+            self.reloads.waiting.push_front((ReloadKind::Restart(restart, Duration::ZERO), None));
         }
         let ReloadQueue { waiting, current } = &mut self.reloads;
         let commands = waiting
@@ -79,11 +82,12 @@ impl Engine {
         };
         match (stage, command) {
             (Stage::Done(outcome), Some(command)) => self.conclude(command, outcome),
-            (Stage::Done(Err(cause)), None) => {
-                tracing::error!("the planned restart is cancelled: {cause}");
-                self.say(CANCELLED);
+            (Stage::Refused(_, cause), Some(command)) => self.conclude(command, Err(cause)),
+            (Stage::Refused(restart, cause), None) => {
+                self.state.services.note_failed(&restart, &cause);
+                self.say(&restart.cancellation());
             }
-            (Stage::Done(Ok(_)), None) => {}
+            (Stage::Done(_), None) => {}
             under_way => self.reloads.current = Some(under_way),
         }
     }
@@ -108,17 +112,34 @@ impl Engine {
                 let in_force = self.host.game.rules_in_force();
                 Stage::PreparingRules(thread::spawn(move || configuration.prepare_reload(in_force, &data)))
             }
-            ReloadKind::Restart(delay) => {
+            ReloadKind::Restart(restart, _) if self.is_wipe_planned() && !restart.wipes => Stage::Refused(
+                restart,
+                "a wipe is planned, and a restart would call it off; `wipe cancel` first".into(),
+            ),
+            ReloadKind::Restart(restart, delay) => {
+                let wipes = restart.wipes;
                 let check = move || {
                     data.check_room()
                         .map_err(|cause| format!("the server would not start again: {cause:#}"))?;
-                    configuration.check_again(&data)
+                    configuration.check_again(&data, wipes)
                 };
-                Stage::CheckingFiles(delay, thread::spawn(check))
+                Stage::CheckingFiles(restart, delay, thread::spawn(check))
             }
-            ReloadKind::CancelRestart if self.countdown.cancel() => self.announce(CANCELLED, None),
-            ReloadKind::CancelRestart => Stage::Done(Err("no restart is planned".into())),
+            ReloadKind::CancelRestart { wipes } => {
+                let cancelled = self.state.countdown.borrow_mut().cancel(wipes);
+                match cancelled {
+                    Some(restart) => self.announce(&restart.cancellation(), None),
+                    None => Stage::Done(Err(format!(
+                        "no {} is planned",
+                        Restart { wipes, ..Restart::default() }.noun()
+                    ))),
+                }
+            }
         }
+    }
+
+    fn is_wipe_planned(&self) -> bool {
+        self.state.countdown.borrow().planned(Instant::now()).is_some_and(|(planned, _)| planned.wipes)
     }
 
     fn carry_on(&mut self, stage: Stage) -> Stage {
@@ -127,16 +148,16 @@ impl Engine {
                 joined(thread)
                     .and_then(|prepared| prepared.apply(&mut self.host, &self.state, Instant::now())),
             ),
-            Stage::CheckingFiles(delay, thread) if thread.is_finished() => match joined(thread) {
-                Ok(()) => Stage::Saving(delay, self.saver.request()),
-                Err(cause) => Stage::Done(Err(cause)),
+            Stage::CheckingFiles(restart, delay, thread) if thread.is_finished() => match joined(thread) {
+                Ok(()) => Stage::Saving(restart, delay, self.saver.request()),
+                Err(cause) => Stage::Refused(restart, cause),
             },
-            Stage::Saving(delay, ticket) if self.saver.outcome(ticket).is_some() => {
+            Stage::Saving(restart, delay, ticket) if self.saver.outcome(ticket).is_some() => {
                 match self.state.unsaved() {
-                    Some(cause) => Stage::Done(Err(format!("{cause}; a restart now would lose that"))),
+                    Some(cause) => Stage::Refused(restart, format!("{cause}; a restart now would lose that")),
                     None => {
-                        let warning = self.countdown.start(Instant::now(), delay);
-                        self.is_restarting = delay.is_zero();
+                        self.restart = delay.is_zero().then(|| restart.clone());
+                        let warning = self.state.countdown.borrow_mut().start(restart, Instant::now(), delay);
                         self.announce(&warning, Some(delay))
                     }
                 }
@@ -150,7 +171,7 @@ impl Engine {
         Stage::Done(Ok(Reply::new(text, json!({ "restart_in_s": delay.map(|delay| delay.as_secs_f64()) }))))
     }
 
-    fn say(&mut self, text: &str) {
+    pub(super) fn say(&mut self, text: &str) {
         self.host.command(Instant::now(), &format!("say {text}"));
     }
 }

@@ -14,36 +14,40 @@ const RECORDED: [&str; 3] = ["game.tick_rate", "game.view_distance_m", "modules.
 pub(super) struct Flags {
     settings: Settings,
     /// The keys of the settings that were given.
-    given: Vec<&'static str>,
+    given: Vec<String>,
 }
 
 impl Flags {
     pub(super) fn read(sources: &Sources) -> Result<Self, Failure> {
-        if sources.file.is_some() || sources.preset.is_some() {
+        if sources.file.is_some() || !sources.presets.is_empty() {
             eprintln!("warning: a journal holds its own rules, so --config and --preset are not read");
         }
         let sets_alone = Sources { sets: sources.sets.clone(), ..Sources::default() };
         let (settings, explained) = Settings::load_explained(&sets_alone).map_err(Failure::settings)?;
         let given = explained.iter().filter(|setting| setting.origin.starts_with("--set"));
-        let given: Vec<_> = given.map(|setting| setting.key).collect();
+        let given: Vec<_> = given.map(|setting| setting.key.clone()).collect();
         let is_used = |key: &str| RECORDED.contains(&key) || key.starts_with("world.");
-        let unused: Vec<_> = given.iter().copied().filter(|key| !is_used(key)).collect();
+        let unused: Vec<_> = given.iter().map(String::as_str).filter(|key| !is_used(key)).collect();
         if !unused.is_empty() {
             eprintln!("warning: a replay does not use {}", unused.join(", "));
         }
         Ok(Self { settings, given })
     }
 
+    fn is_given(&self, key: &str) -> bool {
+        self.given.iter().any(|given| given == key)
+    }
+
     pub(super) fn map(&self) -> Option<&String> {
-        self.given.contains(&"world.map").then_some(&self.settings.world.map)
+        self.is_given("world.map").then_some(&self.settings.world.map)
     }
 
     pub(super) fn seed(&self) -> Option<u64> {
-        self.given.contains(&"world.seed").then_some(self.settings.world.seed)
+        self.is_given("world.seed").then_some(self.settings.world.seed)
     }
 
     pub(super) fn could_change_play(&self) -> bool {
-        !self.settings.rules.is_empty() || RECORDED.iter().any(|key| self.given.contains(key))
+        !self.settings.rules.is_empty() || RECORDED.iter().any(|key| self.is_given(key))
     }
 
     /// The flags that the run itself had are welcome. Any other value is refused, since it would not be used.
@@ -55,7 +59,7 @@ impl Flags {
             modules.disabled == recorded.disabled,
         ];
         let settings =
-            RECORDED.into_iter().zip(agreements).filter(|(key, agrees)| self.given.contains(key) && !agrees);
+            RECORDED.into_iter().zip(agreements).filter(|(key, agrees)| self.is_given(key) && !agrees);
         let mut differing: Vec<_> = settings.map(|(key, _)| key.to_owned()).collect();
 
         let mut asked = recorded.clone();

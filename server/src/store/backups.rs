@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use lambeer_settings::Settings;
 
-use super::{WORLD_FILE, database};
+use super::{Uploads, WORLD_FILE, database};
 use crate::data_dir::DataDir;
 use crate::dated::DatedFiles;
 
@@ -29,7 +29,7 @@ pub(super) fn write(data: &DataDir, to: &Path) -> Result<()> {
     database::copy(&world, to).with_context(|| format!("cannot back up {}", world.display()))
 }
 
-/// How this run's backups have gone.
+/// How backups have gone, or the runs of the program that takes them.
 #[derive(Clone, Default)]
 pub(crate) struct Outcomes {
     pub(crate) written: u64,
@@ -39,7 +39,7 @@ pub(crate) struct Outcomes {
 }
 
 impl Outcomes {
-    fn record(&mut self, outcome: &Result<()>) {
+    pub(super) fn record(&mut self, outcome: &Result<()>) {
         self.error = outcome.as_ref().err().map(|error| format!("{error:#}"));
         *(if outcome.is_ok() { &mut self.written } else { &mut self.failed }) += 1;
     }
@@ -53,11 +53,17 @@ pub(crate) struct Backups {
     due_at: Instant,
     scheduled: Option<JoinHandle<Result<()>>>,
     outcomes: Arc<Mutex<Outcomes>>,
+    uploads: Arc<Uploads>,
 }
 
 impl Backups {
     /// Until there is a scheduled backup, the schedule counts `world_time`.
-    pub(crate) fn new(settings: &Settings, data: &DataDir, world_time: Duration) -> Self {
+    pub(crate) fn new(
+        settings: &Settings,
+        data: &DataDir,
+        world_time: Duration,
+        uploads: Arc<Uploads>,
+    ) -> Self {
         let every = Duration::from_secs(settings.backup.every_s.into());
         // The schedule runs on across restarts, or a server that restarts often would never back up.
         let newest = files(data, SCHEDULED).newest_first().into_iter().next();
@@ -69,6 +75,7 @@ impl Backups {
             due_at: Instant::now() + every.saturating_sub(age),
             scheduled: None,
             outcomes: Arc::default(),
+            uploads,
         }
     }
 
@@ -107,12 +114,14 @@ impl Backups {
     ) -> JoinHandle<Result<()>> {
         let data = self.data.clone();
         let outcomes = self.outcomes.clone();
+        let uploads = self.uploads.clone();
         std::thread::spawn(move || {
             let outcome = write(&data, &to);
             outcomes.lock().unwrap_or_else(PoisonError::into_inner).record(&outcome);
             outcome.inspect_err(|error| tracing::error!("{error:#}"))?;
             tracing::info!("backed up to {}", to.display());
             after(&data);
+            uploads.add(to);
             Ok(())
         })
     }

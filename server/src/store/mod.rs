@@ -2,6 +2,8 @@
 
 mod backups;
 mod database;
+mod off_site;
+mod program;
 mod saver;
 pub(crate) mod tasks;
 
@@ -9,11 +11,13 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
-pub(crate) use backups::Backups;
+pub(crate) use backups::{Backups, Outcomes};
 use database::Database;
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::host::save::Record;
+use lambeer_sim::host::save::{self, Record};
 use lambeer_sim::{Blueprint, Game, SetupError};
+pub(crate) use off_site::{OffSite, Uploads};
+pub(crate) use program::Program;
 pub(crate) use saver::Ticket;
 pub use saver::{CheckpointWriter, Saver};
 
@@ -21,9 +25,9 @@ use crate::data_dir::DataDir;
 use crate::disk;
 use crate::failure::Failure;
 
-const WORLD_FILE: &str = "world.db";
+pub(crate) const WORLD_FILE: &str = "world.db";
 
-/// A backup that is about to become the world.
+/// A backup, or a new world, that is about to become the world.
 const RESTORING_FILE: &str = "restoring.db";
 
 /// Opens the saved world, or makes a new one if there has never been one. A file that cannot be
@@ -66,6 +70,12 @@ pub(crate) fn check_ground(game: &Game, data: &DataDir) -> anyhow::Result<()> {
     })
 }
 
+/// Returns the seed that a wipe gave the world in this file, which counts in place of `world.seed`. A file that cannot
+/// be read has none, and is refused with its cause when it is opened.
+pub(crate) fn own_seed(world: &Path) -> Option<u64> {
+    save::own_seed(&database::read_header(world).ok()?)
+}
+
 /// Opens the saved world to look at, and writes nothing.
 pub(crate) fn peek(blueprint: Blueprint, data: &DataDir) -> Result<Game, Failure> {
     read(blueprint, &data.file(WORLD_FILE))
@@ -82,7 +92,7 @@ fn load(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Database), Failur
     } else if data.file(RESTORING_FILE).exists() {
         let file = data.file(RESTORING_FILE);
         let advice = format!("run it again, or delete {} to start a new world", file.display());
-        return Err(anyhow!("`lambeer-server restore` was interrupted; {advice}").into());
+        return Err(anyhow!("`lambeer-server restore` or a wipe was interrupted; {advice}").into());
     } else {
         let mut game = Game::new(blueprint).map_err(Failure::settings)?;
         Database::create(&path, &game.checkpoint())

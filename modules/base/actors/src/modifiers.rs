@@ -56,7 +56,16 @@ impl Factor {
 
     /// Returns the name in rule files.
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; Factor::COUNT] = ["speed", "action_speed", "stamina_cost", "stamina_return", "chill", "drying", "damage_given", "damage_taken"];
+        const NAMES: [&str; Factor::COUNT] = [
+            "speed",
+            "action_speed",
+            "stamina_cost",
+            "stamina_return",
+            "chill",
+            "drying",
+            "damage_given",
+            "damage_taken",
+        ];
         NAMES[self as usize]
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{Entity, Mirror, News, Update};
 use crate::Malformed;
 use crate::descriptions::{
-    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace, Target, Topic, WorldState,
+    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace, Target, Topic,
+    WorldState,
 };
 use crate::messages::{Described, EffectText, Fields, ItemView};
 

@@ -28,7 +28,7 @@ fn the_defaults_are_as_documented() {
 fn every_preset_loads_and_hands_over_its_rules() {
     for (name, text) in lambeer_configs::PRESETS {
         let settings =
-            Settings::load(&Sources { preset: Some(name.to_string()), ..Sources::default() }).unwrap();
+            Settings::load(&Sources { presets: vec![name.to_string()], ..Sources::default() }).unwrap();
         let has_rules = text.parse::<toml::Table>().unwrap().contains_key("rules");
         let origins: Vec<_> = settings.rules.into_iter().map(|layer| layer.origin).collect();
         assert_eq!(origins, Vec::from_iter(has_rules.then(|| format!("preset {name}"))));

@@ -46,7 +46,7 @@ fn a_bad_variable_or_flag_is_named() {
     assert_refused(from_set("modules.disabled=[1]"), &["--set modules.disabled: ", "a list of names"]);
     assert_refused(from_set("game.name"), &["--set game.name: ", "KEY=VALUE"]);
     assert_refused(from_set("rules..x=1"), &["names no rule"]);
-    let sources = Sources { preset: Some("aproved".into()), ..Sources::default() };
+    let sources = Sources { presets: vec!["aproved".into()], ..Sources::default() };
     assert_refused(Settings::load(&sources), &["--preset: ", "did you mean `approved`"]);
 }
 

@@ -71,7 +71,18 @@ impl Words {
         }
         let selection = selected.map(|player| (player.to_owned(), false));
         let line = line.to_owned();
-        Ok((Self { line, rest, finished: false, selection, allows_offline: false, player: None, has_sought_player: false }, format))
+        Ok((
+            Self {
+                line,
+                rest,
+                finished: false,
+                selection,
+                allows_offline: false,
+                player: None,
+                has_sought_player: false,
+            },
+            format,
+        ))
     }
 
     /// Takes the next word, or fails saying that `what` is missing.

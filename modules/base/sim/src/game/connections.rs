@@ -41,7 +41,9 @@ pub impl Game {
     /// Returns whether a connection has neither a player nor a place in the queue: it has not said hello, or is getting
     /// the map.
     fn awaits_hello(&self, id: SessionId) -> bool {
-        self.sessions.get(&id).is_some_and(|session| session.player.is_none() && session.queue_place.is_none())
+        self.sessions
+            .get(&id)
+            .is_some_and(|session| session.player.is_none() && session.queue_place.is_none())
     }
 
     /// A connection has ended from the other side.

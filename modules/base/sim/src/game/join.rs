@@ -23,7 +23,8 @@ impl Game {
         let Some(session) = self.sessions.get(&id) else { return };
         let Some(hello) = &session.waiting else { return };
         let network = network_of(session.address);
-        let is_neighbour = |waiter: &&Waiter| waiter.network == network && waiter.identity != session.identity;
+        let is_neighbour =
+            |waiter: &&Waiter| waiter.network == network && waiter.identity != session.identity;
         let mut join = Join {
             identity: session.identity,
             name: hello.name.clone(),
@@ -50,7 +51,8 @@ impl Game {
     fn join_player(&mut self, id: SessionId, out: &mut dyn ClientSink) {
         let identity = self.sessions[&id].identity;
         // The old session goes before the new one exists, so two can never drive one body.
-        let playing = self.world.actors.by_identity(identity).and_then(|actor| self.online.get(&actor)).copied();
+        let playing =
+            self.world.actors.by_identity(identity).and_then(|actor| self.online.get(&actor)).copied();
         for earlier in [playing, self.world.queue.remove(identity)] {
             self.close_replaced(earlier, id, out);
         }

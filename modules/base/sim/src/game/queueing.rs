@@ -32,7 +32,8 @@ impl Game {
     pub(super) fn may_wait(&self, id: SessionId, join: &Join) -> bool {
         let queue = &self.world.queue;
         let has_room = queue.ahead_of(join.identity, join.is_reserved).count() < self.blueprint.max_waiting;
-        self.sessions[&id].can_wait && (has_room || (self.blueprint.max_waiting > 0 && queue.has(join.identity)))
+        self.sessions[&id].can_wait
+            && (has_room || (self.blueprint.max_waiting > 0 && queue.has(join.identity)))
     }
 
     /// Puts a client in the queue, unless it is there already, and tells it its place if that has changed.
@@ -60,7 +61,12 @@ impl Game {
     }
 
     /// Closes the connection that an identity had before `id`, if it had another.
-    pub(super) fn close_replaced(&mut self, earlier: Option<SessionId>, id: SessionId, out: &mut dyn ClientSink) {
+    pub(super) fn close_replaced(
+        &mut self,
+        earlier: Option<SessionId>,
+        id: SessionId,
+        out: &mut dyn ClientSink,
+    ) {
         if let Some(earlier) = earlier.filter(|earlier| *earlier != id) {
             self.close(earlier, CloseCode::Replaced, "the same identity joined again", out);
         }
@@ -82,8 +88,10 @@ impl Game {
         queue.expire(clock.frame().saturating_sub(clock.ticks_in(PLACE_KEPT_FOR) as u32));
         let has_room = self.online.len() + queue.kept.len() < self.blueprint.max_players;
         let next = queue.present().find(|waiter| has_room && waiter.is_ready).and_then(Waiter::session);
-        let has_turn = |id: &SessionId| (id.0 + u64::from(clock.frame())).is_multiple_of(clock.tick_rate().into());
-        let due: Vec<_> = next.into_iter().chain(queue.present().filter_map(Waiter::session).filter(has_turn)).collect();
+        let has_turn =
+            |id: &SessionId| (id.0 + u64::from(clock.frame())).is_multiple_of(clock.tick_rate().into());
+        let due: Vec<_> =
+            next.into_iter().chain(queue.present().filter_map(Waiter::session).filter(has_turn)).collect();
         for id in due {
             self.try_to_enter(id, out);
         }

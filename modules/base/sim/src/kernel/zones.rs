@@ -18,14 +18,21 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 fn list(world: &World) -> Outcome {
     let of_rules = world.hooks.zones.iter().map(|(name, zone)| (Some(name.as_str()), zone));
     let of_map = world.map().zones.iter().map(|zone| (None, zone));
-    Ok(Reply::list("zones", of_rules.chain(of_map).take(MAX_LISTED).map(|(name, zone)| row(world, name, zone))))
+    Ok(Reply::list(
+        "zones",
+        of_rules.chain(of_map).take(MAX_LISTED).map(|(name, zone)| row(world, name, zone)),
+    ))
 }
 
 fn row(world: &World, name: Option<&str>, zone: &Zone) -> Reply {
     let players = world.actors.active().filter(|id| zone.contains(world.actors[*id].position())).count();
     let [x, z, radius_m] = [zone.center.x, zone.center.y, zone.radius_m].map(rounded);
     Reply::new(
-        format!("{}: {} within {radius_m} m of {x} {z}, {players} inside", name.unwrap_or("(of the map)"), zone.kind),
+        format!(
+            "{}: {} within {radius_m} m of {x} {z}, {players} inside",
+            name.unwrap_or("(of the map)"),
+            zone.kind
+        ),
         json!({ "name": name, "kind": zone.kind, "center": [x, z], "radius_m": radius_m, "players": players }),
     )
 }

@@ -197,7 +197,11 @@ impl<M: 'static> Setup<'_, M> {
 
     /// Has `trial` run on a new player in an empty world, once every module is built. Its error is a mistake in the
     /// rule at `key`. This finds what depends on other modules' rules, such as whether a player can carry something.
-    pub fn try_out(&mut self, key: &str, trial: impl Fn(&M, &mut World, ActorId) -> Result<(), String> + 'static) {
+    pub fn try_out(
+        &mut self,
+        key: &str,
+        trial: impl Fn(&M, &mut World, ActorId) -> Result<(), String> + 'static,
+    ) {
         let module = self.later();
         let trial = move |world: &mut World, player| trial(&module.get(), world, player);
         self.hooks.trials.push((self.name, key.to_owned(), Box::new(trial)));

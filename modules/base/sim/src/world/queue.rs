@@ -88,7 +88,9 @@ impl Queue {
     /// Notes that a connection has ended. No more than `most` who have dropped are remembered, and the last in line
     /// go first, so that a flood of strangers cannot take an earlier place.
     pub(crate) fn drop_link(&mut self, session: SessionId, frame: u32, most: usize) {
-        let Some(waiter) = self.waiters.iter_mut().find(|waiter| waiter.link == Link::Open(session)) else { return };
+        let Some(waiter) = self.waiters.iter_mut().find(|waiter| waiter.link == Link::Open(session)) else {
+            return;
+        };
         waiter.link = Link::Dropped(frame);
         let mut dropped = 0;
         self.waiters.retain(|waiter| {
