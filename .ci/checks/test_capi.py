@@ -139,3 +139,13 @@ def test_a_failed_join_has_a_code_and_a_reason(tmp_path: Path) -> None:
             close_code = CONSTANTS[f"CLOSE_{close}"] if close else 0
             codes = f"error {CONSTANTS[f'ERROR_{error}']}, close code {close_code}:"
             assert ran.returncode == 1 and ran.stdout.startswith(codes) and word in ran.stdout, ran
+
+
+def test_a_program_that_asks_to_queue_is_told_its_place_and_gets_in(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, CAPI / "checks/queue.c", SHARED)
+    with hosted("--set=game.max_players=1", "--set=game.queue=1") as server, ExitStack() as cleanup:
+        server.join("Alice")
+        program = Program(cleanup, binary, tmp_path, server.run["game"], str(tmp_path / "carol.pem"))
+        assert until(program, "place") == "place 1 of 1"
+        server.command("kick Alice")
+        assert until(program, "playing") and program.wait() == 0

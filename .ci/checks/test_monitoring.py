@@ -18,7 +18,8 @@ TARGET_LABELS = {"instance", "job"}
 
 @pytest.fixture(scope="module")
 def metrics() -> str:
-    with hosted() as server:
+    # A webhook has metrics of its own. Nobody is sanctioned here, so it is never called.
+    with hosted("--set=webhooks.a.url=http://127.0.0.1:1/", "--set=webhooks.a.kinds=sanction") as server:
         server.join("Alice")
         wait_until(lambda: server.json("save")["saved"], "the world is saved")
         wait_until(lambda: "\nlambeer_players 1\n" in server.get("/metrics"), "Alice is counted")

@@ -56,6 +56,14 @@ def test_its_client_plays(release: Release) -> None:
         assert server.json("stats Alice")["position"] != start
 
 
+def test_its_client_is_refused_by_a_full_server_that_has_a_queue(release: Release) -> None:
+    with hosted("--set=game.max_players=1", "--set=game.queue=5") as server:
+        server.join("Alice")
+        assert server.connect("Bob").next_event("queued")["place"] == 1
+        server.clients = release.binaries
+        assert server.connect("Carol").next_event("disconnected")["reason"] == "the server is full (1 players)"
+
+
 def test_its_load_tester_passes(release: Release, tmp_path: Path) -> None:
     with hosted(ISLAND, folder=tmp_path) as server:
         arguments = [f"--server={server.run['game']}", f"--rcon={server.run['rcon']}"]

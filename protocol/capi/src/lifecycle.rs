@@ -29,6 +29,9 @@ pub const LAMBEER_CLOSE_DENIED: u32 = 7;
 pub const LAMBEER_CLOSE_BACKLOG: u32 = 8;
 pub const LAMBEER_CLOSE_SILENT: u32 = 9;
 
+/// Wait in the queue of a full server, if it has one, instead of being refused.
+pub const LAMBEER_OPTION_QUEUE: u64 = 1;
+
 #[repr(C)]
 pub struct LambeerOptions {
     pub size: u32,
@@ -47,8 +50,8 @@ pub struct LambeerOptions {
     /// A host name. A server with another fingerprint is accepted if an authority that the system trusts has
     /// certified it under this name, as after a renewal. With null, only the fingerprint counts.
     pub certified_host: LambeerText,
-    /// Unless it is 0, the client waits in the queue of a full server, if that has one, instead of being refused.
-    pub wait_in_queue: u32,
+    /// Any of the `LAMBEER_OPTION_` bits.
+    pub flags: u64,
 }
 
 #[repr(C)]
@@ -85,6 +88,9 @@ pub unsafe extern "C" fn lambeer_connect(
             Record::grown("options", options, offset_of!(LambeerOptions, map_folder))
         }?
         .read()?;
+        if options.flags & !LAMBEER_OPTION_QUEUE != 0 {
+            return Err(Error::argument("flags", "has bits that this library does not know"));
+        }
         let pin = options.fingerprint.optional("fingerprint")?.map(|text| text.parse()).transpose();
         let pin = pin.map_err(|_| Error::argument("fingerprint", "is not 64 hexadecimal digits"))?;
         let trust = match (pin, options.certified_host.optional("certified_host")?) {
@@ -101,7 +107,7 @@ pub unsafe extern "C" fn lambeer_connect(
             identity: options.identity_file.required("identity_file")?.into(),
             trust,
             map_folder: options.map_folder.optional("map_folder")?,
-            waits_in_queue: options.wait_in_queue != 0,
+            waits_in_queue: options.flags & LAMBEER_OPTION_QUEUE != 0,
         })?;
         // SAFETY: as above.
         unsafe { client.write(Box::into_raw(Box::new(LambeerClient::new(worker)))) };

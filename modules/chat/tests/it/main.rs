@@ -2,7 +2,7 @@
 
 use lambeer_sim::harness::{Client, Harness, Update};
 use lambeer_sim::messages::Say;
-use lambeer_testkit::{game, standard};
+use lambeer_testkit::{Arrange, game, standard};
 
 /// Returns why it was refused, if it was.
 fn say(game: &mut Harness, client: Client, text: &str) -> Option<String> {
@@ -110,4 +110,40 @@ fn an_admins_text_arrives_as_it_was_typed() {
     }
     game.command(r#"kick Bob read "the  rules""#);
     assert_eq!(game.seat(bob).closed.as_ref().unwrap().1, r#"kicked: read "the  rules""#);
+}
+
+#[test]
+fn the_message_of_the_day_goes_to_each_who_joins_and_to_nobody_else() {
+    let mut game = Harness::new(standard().rule("rules.chat.motd = \"Welcome, {name}!\\r\\n\\nBe kind.\""));
+    let alice = game.join("Alice");
+    assert_eq!(heard(&mut game, alice), [": Welcome, Alice!", ": Be kind."]);
+    let bob = game.join("{name}");
+    assert_eq!(heard(&mut game, bob)[0], ": Welcome, {name}!");
+    assert!(heard(&mut game, alice).is_empty());
+}
+
+#[test]
+fn announcements_come_in_turn_through_a_restart_and_not_while_time_is_skipped() {
+    let rules = || standard().rule("rules.chat.announcements = { every_s = 10, lines = ['one', 'two', 'three'] }");
+    let mut game = Harness::new(rules());
+    let alice = game.join("Alice");
+    game.run(9.0);
+    assert!(heard(&mut game, alice).is_empty());
+    game.run(12.0);
+    assert_eq!(heard(&mut game, alice), [": one", ": two"]);
+    game.save();
+    game.reopen(rules());
+    let alice = game.join("Alice");
+    game.run(20.0);
+    assert_eq!(heard(&mut game, alice), [": three", ": one"]);
+    game.command("Advance 5m");
+    assert!(heard(&mut game, alice).is_empty());
+}
+
+#[test]
+fn a_notice_that_cannot_be_shown_is_refused() {
+    for rule in ["motd = \"a\\u001b[2J\"", "announcements.lines = ['fine', ' ']", &format!("motd = '{}'", "x".repeat(501))] {
+        let error = lambeer_sim::Game::new(standard().rule(&format!("rules.chat.{rule}"))).err().unwrap().to_string();
+        assert!(error.starts_with("test.toml: rules.chat."), "{error}");
+    }
 }

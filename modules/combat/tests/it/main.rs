@@ -15,6 +15,7 @@ mod litter;
 mod melee;
 mod observers;
 mod offers;
+mod peace;
 mod props;
 mod random;
 mod refusals;

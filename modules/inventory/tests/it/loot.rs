@@ -179,3 +179,33 @@ fn a_check_finds_every_misspelt_tag_and_kind_and_a_start_only_warns() {
         with_site(approved(), "loot", "militray").rule("rules.inventory.loot.tables.militray = []");
     assert!(Game::new(strictly(on_purpose)).is_ok());
 }
+
+/// Returns a map with so many loot spots and one prop, where every draw is one stone.
+fn quarries(spots: usize, multiplier: f64) -> Blueprint {
+    let rules = (0..spots).fold(approved().hz(20), |rules, _| with_site(rules, "loot", "quarry"));
+    let tables = "tables = { quarry = [['Stone', 1, 1]], crate = [['Stone', 1, 1]] }";
+    with_site(rules, "prop", "chair").rule(&format!("[rules.inventory.loot]\nmultiplier = {multiplier}\n{tables}"))
+}
+
+#[test]
+fn the_multiplier_scales_spots_and_crates_and_not_props() {
+    for (multiplier, margin) in [(0.0, 0.0), (0.5, 2.0), (1.0, 0.0), (1.25, 2.0), (2.0, 0.0), (10.0, 0.0)] {
+        let mut play = quarries(96, multiplier).play();
+        play.spawn("crate");
+        play.advance(5.0);
+        within(play.present() as f64, 100.0 * multiplier + 1.0, margin);
+    }
+}
+
+#[test]
+fn a_raised_multiplier_tops_up_at_once_what_nobody_has_taken_from() {
+    let mut play = quarries(2, 1.0).play();
+    play.advance(5.0);
+    let spots = play.things("loot");
+    assert_eq!(play.interact(spots[0]), DONE);
+    play.reload(quarries(2, 2.0).rules).unwrap();
+    play.advance(10.0);
+    assert_eq!([spots[0], spots[1], spots[1], spots[1]].map(|spot| play.interact(spot)), ["out_of_reach", DONE, DONE, "out_of_reach"]);
+    play.advance(610.0);
+    assert_eq!(play.present(), 3 + 4 + 1);
+}

@@ -132,4 +132,6 @@ pub struct ZoneDescription {
     pub center: [f32; 2],
     /// How far it reaches.
     pub radius_m: f32,
+    /// Whether the rules declare it, and not the map, so that a reload can move or remove it.
+    pub is_of_rules: bool,
 }

@@ -119,3 +119,14 @@ proptest! {
         prop_assert!(!text.contains('\n') && text.parse::<toml::Table>().is_ok(), "{text}");
     }
 }
+
+#[test]
+fn a_webhook_can_take_its_url_from_the_environment_and_never_shows_it() {
+    let (mut sources, _folder) = with_file("[webhooks.Kills]\nkinds = ['Death']");
+    sources.environment.push(("LAMBEER_WEBHOOKS__KILLS__URL".into(), "https://example.com/SECRET".into()));
+    let (settings, explained) = Settings::load_explained(&sources).unwrap();
+    let webhook = &settings.webhooks["Kills"];
+    assert_eq!((&*webhook.url, &webhook.kinds[..]), ("https://example.com/SECRET", &["death".to_owned()][..]));
+    let shown: Vec<_> = explained.iter().map(|setting| setting.shown()).collect();
+    assert!(!format!("{settings:?} {shown:?}").contains("SECRET"));
+}

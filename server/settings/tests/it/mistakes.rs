@@ -171,3 +171,30 @@ fn deep_nesting_is_refused() {
         assert!(error.contains("server.toml:2"), "{error}");
     }
 }
+
+#[test]
+fn a_bad_job_or_webhook_is_named_with_its_line_and_no_url() {
+    let job = |line: &str| format!("[jobs.nightly]\nrun = 'restart'\n{line}\n");
+    let hook = |line: &str| format!("[webhooks.kills]\nkinds = ['death']\n{line}\n");
+    for (text, phrases) in [
+        (job("at = '0 25 * * *'"), [":3: `jobs.nightly.at`", "a cron time"]),
+        (job("at = '05:00'"), [":3: ", "0 5 * * *"]),
+        (job("at = '0 5 30 2 *'"), [":3: ", "never comes"]),
+        (job(""), [":1: ", "`jobs.nightly.at` is missing"]),
+        (job("warn_before = ['soon']"), [":3: ", "[\"10m\", \"1m\"]"]),
+        (job("warnings = 'x'"), [":3: ", "did you mean `warning`"]),
+        ("[jobs.empty]".into(), [":1: ", "`jobs.empty.run` is missing"]),
+        ("[jobs]\nat = '0 5 * * *'".into(), [":2: ", "[jobs.NAME]"]),
+        ("[[jobs]]\nat = '0 5 * * *'".into(), [":1: ", "[jobs.NAME]"]),
+        ("[jobs.'my job']".into(), [":1: ", "letters, digits"]),
+        ("[schedule]\ntime_zone = 'Berlin'".into(), [":2: ", "Did you mean `Europe/Berlin`"]),
+        ("[backup]\ncommand = 'cp a b'".into(), [":2: ", "a list of a program"]),
+        (hook("url = 'discord.com/SECRET'"), [":3: `webhooks.kills.url`", "https://"]),
+        (hook("url = https://x/SECRET"), [":3: ", "not valid TOML"]),
+        (hook("url = 'https://x/SECRET'\nformat = 'slack'"), [":4: ", "\"discord\" or \"json\""]),
+    ] {
+        let outcome = from_file(text);
+        assert!(!format!("{outcome:?}").contains("SECRET"));
+        assert_refused(outcome, &phrases);
+    }
+}

@@ -42,7 +42,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "things.js",
     "timeline.js",
     "viewport.js",
-    "world.js",
+    "world.js", "zones.js",
 ];
 
 const LOGIN_POLICY: &str =

@@ -5,16 +5,23 @@ mod audit;
 mod bans;
 mod console;
 mod door;
+mod jobs;
 mod history;
 mod long_replies;
 mod monitoring;
+mod off_site;
 mod reload;
 mod restart;
 mod roles;
+mod webhooks;
+mod wipe;
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use lambeer_client::{Cause, Connection, Identity, Update};
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::process::{PATIENCE, Server};
@@ -41,6 +48,34 @@ fn run_as(server: &Server, password: &str, line: &str) -> String {
 fn order(server: &Server, line: &str) {
     let reply = server.command(line);
     assert!(!reply.starts_with("error:"), "{line}: {reply}");
+}
+
+/// Asks for the status until a key of it is as wanted, and returns that key's value. Each save waits for a frame.
+#[track_caller]
+fn await_status(server: &Server, key: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let value = server.json("status")[key].take();
+        if is_wanted(&value) {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "{key} is still {value}");
+        server.command("save");
+    }
+}
+
+/// Waits until a metric has reached a value.
+#[track_caller]
+fn await_metric(server: &Server, name: &str, least: f64) {
+    await_status(server, "frame", |_| server.metric(name) >= least);
+}
+
+/// Starts a server with a settings file in its data directory, and returns that file too.
+fn configured(text: &str) -> (Server, PathBuf) {
+    let dir = Arc::new(TempDir::new().unwrap());
+    let file = dir.path().join("server.toml");
+    std::fs::write(&file, text).unwrap();
+    (Server::start_in(dir, &["--config", file.to_str().unwrap()]), file)
 }
 
 /// Stops the server, so that its files are complete, and reads one.

@@ -44,6 +44,9 @@ fn it_lists_every_setting_with_its_default() {
         );
     }
 
+    // Jobs and webhooks have no values until a host names one.
+    listed.retain(|key, _| !key.contains(".NAME."));
+
     let output =
         Command::new(env!("CARGO_BIN_EXE_lambeer-server")).arg("settings").env_clear().output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();

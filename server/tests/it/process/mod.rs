@@ -110,6 +110,10 @@ impl Server {
     /// Waits for it to start, or to start again.
     pub(crate) fn await_ready(&mut self) {
         while !self.next_line().starts_with("Server ready") {}
+        self.read_run_file();
+    }
+
+    pub(crate) fn read_run_file(&mut self) {
         self.run = serde_json::from_slice(&std::fs::read(self.dir.path().join("run.json")).unwrap()).unwrap();
     }
 

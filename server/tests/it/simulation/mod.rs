@@ -39,6 +39,8 @@ const MUST_HAPPEN: &[&str] = &[
     "sprint",
     "wound",
     "death",
+    "safe_zone",
+    "spawn_protection",
     "item dropped",
     "item taken",
     "item gone",

@@ -50,6 +50,10 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
     let text = format!(
         "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1
         inventory.loot.tables.crate = [['Cloth', 1, 3]]
+        spawning = {{ kit.Water = 1, protection_s = 0.2, delay_s = 0.5 }}
+        zones.places.market = {{ effect = 'safe_zone', center = [-4, 0], radius_m = 3 }}
+        chat = {{ motd = 'Hello, {{name}}', announcements = {{ every_s = 5, lines = ['News'] }} }}
+        inventory.loot.multiplier = 1.5
         activity.birds.reach_m = 60\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]

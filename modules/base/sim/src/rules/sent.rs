@@ -33,13 +33,14 @@ pub(crate) fn complete_descriptions(hooks: &mut Hooks, map: &Map) {
         return warn_of_large_map();
     }
     described.map.materials.clone_from(&map.materials);
-    let of_map = map.zones.iter().map(|zone| (&zone.kind, zone));
-    let of_rules = hooks.zones.iter().map(|(name, zone)| (name, zone));
+    let of_map = map.zones.iter().map(|zone| (None, zone));
+    let of_rules = hooks.zones.iter().map(|(name, zone)| (Some(name), zone));
     described.map.zones = Vec::from_iter(of_map.chain(of_rules).map(|(name, zone)| {
         let effect = hooks.effects.find(&zone.kind).map(|effect| hooks.effects.get(effect).1);
         let mut described = ZoneDescription::default();
         described.kind.clone_from(&zone.kind);
-        described.label = spelt_out(name);
+        described.label = spelt_out(name.unwrap_or(&zone.kind));
+        described.is_of_rules = name.is_some();
         described.colour = effect.and_then(|effect| effect.colour);
         described.center = zone.center.into();
         described.radius_m = zone.radius_m;

@@ -7,6 +7,7 @@ mod describing;
 mod hostile;
 mod moderation;
 mod names;
+mod queue;
 mod replication;
 mod rules;
 mod saving;

@@ -12,6 +12,9 @@ import { poll } from "./poll.js";
  * @property {string} map
  * @property {number} players
  * @property {number} max_players
+ * @property {number} queued
+ * @property {string | null} next_job
+ * @property {string | null} next_job_at
  * @property {number} tick_rate
  * @property {number} uptime_s
  * @property {boolean} paused
@@ -20,6 +23,10 @@ import { poll } from "./poll.js";
  * @property {string | null} backup_error
  * @property {string | null} access_error
  * @property {string | null} history_error
+ * @property {string | null} backup_command_error
+ * @property {string | null} job_error
+ * @property {string | null} wipe_error
+ * @property {string | null} webhook_error
  */
 /** @typedef {{account: string, role: string}} Who */
 
@@ -72,8 +79,10 @@ function show() {
 function showStatus(status) {
   document.title = `${status.name} · Dashboard`;
   setText(byId("server-name"), status.name);
-  setText(byId("player-count"), `${status.players} of ${status.max_players}`);
+  const queued = status.queued ? `, ${status.queued} waiting` : "";
+  setText(byId("player-count"), `${status.players} of ${status.max_players}${queued}`);
   const facts = [status.map, `${status.tick_rate} Hz`, `up ${span(status.uptime_s)}`, `v${status.version}`];
+  if (status.next_job_at) facts.push(`${status.next_job} in ${span(Math.max(0, Date.parse(status.next_job_at) - Date.now()) / 1000)}`);
   setText(byId("server-facts"), facts.join(" · "));
 
   const faults = [
@@ -81,6 +90,10 @@ function showStatus(status) {
     { title: "Cannot save the access lists", cause: status.access_error },
     { title: "Cannot back up", cause: status.backup_error },
     { title: "Cannot save the history", cause: status.history_error },
+    { title: "Cannot send a backup", cause: status.backup_command_error },
+    { title: "Cannot wipe", cause: status.wipe_error },
+    { title: "A job failed", cause: status.job_error },
+    { title: "A webhook is failing", cause: status.webhook_error },
   ].filter(({ cause }) => cause);
   setChildren(
     byId("faults"),

@@ -7,10 +7,12 @@ import { poll } from "./poll.js";
 import { drawLand, drawSolids, loadTerrain } from "./terrain.js";
 import { Things } from "./things.js";
 import { Viewport } from "./viewport.js";
+import { Zones } from "./zones.js";
 
 const FOLLOWING_PX_PER_M = 3;
 const SPOTLIGHT_PX_PER_M = 8;
 const THINGS_EVERY_MS = 2000;
+const ZONES_EVERY_MS = 10_000;
 const MAX_SCALE_BAR_PX = 110;
 
 /**
@@ -23,6 +25,7 @@ export function startMap(world) {
   const follow = byId("follow");
   const markers = new Markers();
   const things = new Things();
+  const zones = new Zones();
   const view = new Viewport(front, (left, top) => {
     const player = markers.pick(view, left, top);
     const entry = player === undefined ? eventAt(view, world.entries, left, top) : undefined;
@@ -42,6 +45,7 @@ export function startMap(world) {
     if (followed && (followed.x !== view.x || followed.z !== view.z)) view.centre(followed.x, followed.z);
     if (isGroundStale && terrain) drawGround(ground, view, terrain, overlay);
     const { pen } = freshPen(front);
+    zones.draw(pen, view);
     things.draw(pen, view);
     drawEvents(pen, view, world.entries, world.spotlit);
     if (!world.chosen && world.subject.position) drawAbsent(pen, view, world.subject);
@@ -120,6 +124,11 @@ export function startMap(world) {
     await things.refresh(view, reachPx());
     redraw();
   });
+  const refreshZones = poll(ZONES_EVERY_MS, async () => {
+    await zones.refresh();
+    redraw();
+  });
+  world.addEventListener("command", refreshZones);
   return (picture) => {
     overlay = picture;
     redrawAll();

@@ -31,7 +31,7 @@ const FILES: &[(&str, &str)] = embed![
     "targets.js",
     "things.js",
     "verbs.js",
-    "words.js",
+    "words.js", "zones.js",
 ];
 
 pub(super) fn file(name: &str) -> Option<Response> {

@@ -23,7 +23,7 @@ pub(super) fn outline(session: &Session) -> Value {
         "lowestM": terrain.lowest_m,
         "stepM": terrain.step_m,
         "seaLevelM": described.sea_level_m,
-        "zones": described.zones,
+        "zones": Vec::from_iter(described.zones.iter().filter(|zone| !zone.is_of_rules)),
         "solids": Value::from_iter(solids),
     })
 }

@@ -34,6 +34,7 @@ pub(super) fn rules(session: &Session) -> Value {
         "activities": activities,
         "layers": layers,
         "effect_labels": effect_labels,
+        "zones": Vec::from_iter(mirror.descriptions().map.zones.iter().filter(|zone| zone.is_of_rules)),
         "is_described": mirror.rules_revision() > 0,
     })
 }

@@ -6,6 +6,7 @@ import { byId, find, freshPen, paint, penOf } from "./dom.js";
 import { ask } from "./link.js";
 import { caption, route, stroke } from "./marks.js";
 import { game, radians } from "./state.js";
+import { drawZones } from "./zones.js";
 
 /** @typedef {import("./state.js").Place} Place */
 
@@ -67,6 +68,7 @@ export function startCharts(land) {
       stroke(pen, "#ffffff14", 1, [toPixel([atM, -edgeM]), toPixel([atM, edgeM])]);
       stroke(pen, "#ffffff14", 1, [toPixel([-edgeM, atM]), toPixel([edgeM, atM])]);
     }
+    drawZones(pen, toPixel, px / spanM);
     route(pen, shown.route.map(toPixel));
     if (canvas === document.activeElement) {
       const [x, y] = cross.map((share) => share * px);

@@ -2,7 +2,7 @@
 
 import { byId, find } from "./dom.js";
 import { act, ask, message, Refusal } from "./link.js";
-import { game, watch } from "./state.js";
+import { game, notesOf, watch } from "./state.js";
 
 const REPLACED = 409;
 const DISCONNECTED = 410;
@@ -21,14 +21,17 @@ function show(title, text, label, choose) {
 /** What was last shown of the player's death, or null while they live. @type {string | null | undefined} */
 let shownDeath;
 watch(["me"], () => {
-  const death = game.me?.is_alive ? null : (game.me?.death?.text ?? "");
+  // The curtain hides the HUD, whose notes may say how long there is to wait.
+  const notes = notesOf(game.me?.fields ?? []).map((note) => `${note}.`);
+  const lines = [game.me?.death?.text ?? "", "All that you carried is on your corpse.", ...notes];
+  const death = game.me?.is_alive ? null : lines.join(" ");
   if (death === shownDeath) return;
   shownDeath = death;
   if (death === null) {
     byId("curtain").hidden = true;
     choice.blur();
   } else
-    show("You died", `${death} All that you carried is on your corpse.`, "Respawn", () =>
+    show("You died", death, "Respawn", () =>
       act(message("core.respawn/1")),
     );
 });

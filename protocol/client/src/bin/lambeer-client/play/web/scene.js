@@ -11,6 +11,7 @@ import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, notesOf, placeOf, radians } from "./state.js";
 import { nearest, underCursor, usable } from "./targets.js";
 import { drawThing, isVisible } from "./things.js";
+import { drawZones } from "./zones.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {import("./state.js").Point} Point */
@@ -62,6 +63,7 @@ function draw(pen, land, self, now) {
   );
 
   drawGround(pen, land);
+  drawZones(pen, toScreen, camera.pxPerM);
   drawOverlay(pen);
   const drawRoofs = drawBuildings(pen, land, me.position);
   route(pen, shown.route.map(toScreen));

@@ -61,6 +61,7 @@ export const game = {
     activities: /** @type {Activity[]} */ ([]),
     layers: /** @type {string[]} */ ([]),
     is_described: true,
+    zones: /** @type {{label: string, colour: string | null, center: Place, radius_m: number}[]} */ ([]),
     effect_labels: /** @type {Record<string, string>} */ ({}),
   },
 };
