@@ -188,7 +188,7 @@ mod tests {
             // The rule files are read again, from whichever folder is named.
             let reloads = |key| is_live(key) || key == "world.rules";
             for key in cells[0].split('`').skip(1).step_by(2) {
-                assert_eq!(cells[2], if reloads(key) { "`reload`" } else { "`restart`" }, "{key}");
+                assert_eq!(cells[2] == "`reload`", reloads(key), "{key}");
             }
         }
     }

@@ -124,7 +124,8 @@ fn the_message_of_the_day_goes_to_each_who_joins_and_to_nobody_else() {
 
 #[test]
 fn announcements_come_in_turn_through_a_restart_and_not_while_time_is_skipped() {
-    let rules = || standard().rule("rules.chat.announcements = { every_s = 10, lines = ['one', 'two', 'three'] }");
+    let rules =
+        || standard().rule("rules.chat.announcements = { every_s = 10, lines = ['one', 'two', 'three'] }");
     let mut game = Harness::new(rules());
     let alice = game.join("Alice");
     game.run(9.0);
@@ -142,8 +143,13 @@ fn announcements_come_in_turn_through_a_restart_and_not_while_time_is_skipped() 
 
 #[test]
 fn a_notice_that_cannot_be_shown_is_refused() {
-    for rule in ["motd = \"a\\u001b[2J\"", "announcements.lines = ['fine', ' ']", &format!("motd = '{}'", "x".repeat(501))] {
-        let error = lambeer_sim::Game::new(standard().rule(&format!("rules.chat.{rule}"))).err().unwrap().to_string();
+    for rule in [
+        "motd = \"a\\u001b[2J\"",
+        "announcements.lines = ['fine', ' ']",
+        &format!("motd = '{}'", "x".repeat(501)),
+    ] {
+        let error =
+            lambeer_sim::Game::new(standard().rule(&format!("rules.chat.{rule}"))).err().unwrap().to_string();
         assert!(error.starts_with("test.toml: rules.chat."), "{error}");
     }
 }

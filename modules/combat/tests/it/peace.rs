@@ -16,7 +16,9 @@ fn lingers(play: &mut Play, client: Client) -> bool {
 
 #[test]
 fn without_pvp_no_attack_hurts_or_staggers_a_player_but_a_fall_does() {
-    for (kind, strike) in [("Pistol", Strike::Primary), ("Knife", Strike::Heavy), ("", Strike::Kick), ("Bottle", Strike::Throw)] {
+    for (kind, strike) in
+        [("Pistol", Strike::Primary), ("Knife", Strike::Heavy), ("", Strike::Kick), ("Bottle", Strike::Throw)]
+    {
         for pvp in [true, false] {
             let (mut play, _, bob) = duel(exact().rule(&format!("rules.combat.pvp = {pvp}")), kind, 1.0);
             assert_eq!(play.harm(bob, strike) > 0.0, pvp, "{kind}");
@@ -34,12 +36,17 @@ fn without_pvp_no_attack_hurts_or_staggers_a_player_but_a_fall_does() {
 fn a_shot_that_misses_is_a_fight_for_the_shooter_and_for_those_it_passes() {
     for gun in ["Pistol", "LongRifle"] {
         let (mut play, _, bob) = duel(exact(), gun, 30.0);
-        let [far, behind] = [("Far", 6.0, -30.0), ("Behind", 0.0, 1.0)].map(|(name, x, z)| play.join_at(name, x, z));
+        let [far, behind] =
+            [("Far", 6.0, -30.0), ("Behind", 0.0, 1.0)].map(|(name, x, z)| play.join_at(name, x, z));
         play.sight_on([1.5, CHEST_M, -30.0]);
         assert_eq!(play.pull(), DONE);
         play.advance(29.0);
         assert_eq!(play.stat(bob, Stat::Health), 100.0);
-        assert_eq!([play.alice, bob, far, behind].map(|client| lingers(&mut play, client)), [true, true, false, false], "{gun}");
+        assert_eq!(
+            [play.alice, bob, far, behind].map(|client| lingers(&mut play, client)),
+            [true, true, false, false],
+            "{gun}"
+        );
     }
 }
 

@@ -184,7 +184,8 @@ fn a_check_finds_every_misspelt_tag_and_kind_and_a_start_only_warns() {
 fn quarries(spots: usize, multiplier: f64) -> Blueprint {
     let rules = (0..spots).fold(approved().hz(20), |rules, _| with_site(rules, "loot", "quarry"));
     let tables = "tables = { quarry = [['Stone', 1, 1]], crate = [['Stone', 1, 1]] }";
-    with_site(rules, "prop", "chair").rule(&format!("[rules.inventory.loot]\nmultiplier = {multiplier}\n{tables}"))
+    with_site(rules, "prop", "chair")
+        .rule(&format!("[rules.inventory.loot]\nmultiplier = {multiplier}\n{tables}"))
 }
 
 #[test]
@@ -205,7 +206,10 @@ fn a_raised_multiplier_tops_up_at_once_what_nobody_has_taken_from() {
     assert_eq!(play.interact(spots[0]), DONE);
     play.reload(quarries(2, 2.0).rules).unwrap();
     play.advance(10.0);
-    assert_eq!([spots[0], spots[1], spots[1], spots[1]].map(|spot| play.interact(spot)), ["out_of_reach", DONE, DONE, "out_of_reach"]);
+    assert_eq!(
+        [spots[0], spots[1], spots[1], spots[1]].map(|spot| play.interact(spot)),
+        ["out_of_reach", DONE, DONE, "out_of_reach"]
+    );
     play.advance(610.0);
     assert_eq!(play.present(), 3 + 4 + 1);
 }

@@ -43,11 +43,15 @@ fn each_life_gets_one_kit_and_coming_back_gets_none() {
 #[test]
 fn a_kit_that_cannot_be_given_is_refused_and_a_bag_makes_room() {
     let refusal = |kit| Game::new(rules(kit)).err().map(|error| error.to_string()).unwrap_or_default();
-    assert!(refusal("kit.Bandge = 1").contains("test.toml, line 2: rules.spawning.kit: there is no item `Bandge`; did you mean"));
+    assert!(
+        refusal("kit.Bandge = 1")
+            .contains("test.toml, line 2: rules.spawning.kit: there is no item `Bandge`; did you mean")
+    );
     assert!(refusal("kit.Rifle = 9").contains("cannot carry 9 x Rifle"));
     assert!(refusal("kit.Antibiotic = 65535").contains("cannot carry"));
 
-    let most_without_a_bag = (1..).find(|count| !refusal(&format!("kit.Antibiotic = {}", count + 1)).is_empty()).unwrap();
+    let most_without_a_bag =
+        (1..).find(|count| !refusal(&format!("kit.Antibiotic = {}", count + 1)).is_empty()).unwrap();
     let play = rules(&format!("kit = {{ Antibiotic = {}, Backpack = 1 }}", most_without_a_bag + 1)).play();
     assert_eq!(play.count("Antibiotic"), most_without_a_bag + 1);
 }
@@ -75,7 +79,10 @@ fn attacking_ends_protection_and_coming_back_does_not_renew_it() {
         play.restart(rules("protection_s = 60"));
         assert!(!is_hurt(&mut play));
         let view = u64::from(play.client(play.alice).frame()) * 256;
-        assert_eq!(play.outcome(&Attack { hand: Hand::Right, strike: Strike::Primary, yaw: 0, pitch: 0, view }), DONE);
+        assert_eq!(
+            play.outcome(&Attack { hand: Hand::Right, strike: Strike::Primary, yaw: 0, pitch: 0, view }),
+            DONE
+        );
         assert!(!play.has("spawn_protection") && is_hurt(&mut play));
         play.relog(0.0);
         assert!(is_hurt(&mut play));

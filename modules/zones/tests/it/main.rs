@@ -9,7 +9,9 @@ use lambeer_testkit::{Arrange, Play, approved, near, strictly};
 
 /// A zone of 5 m whose edge runs between Alice, at the origin, and a point 1 m ahead of her.
 fn with_zone(effect: &str, center_z: f32) -> Blueprint {
-    let place = format!("rules.zones.places.market = {{ effect = '{effect}', center = [0, {center_z}], radius_m = 5 }}");
+    let place = format!(
+        "rules.zones.places.market = {{ effect = '{effect}', center = [0, {center_z}], radius_m = 5 }}"
+    );
     approved().hz(20).rule("[rules]\ncombat.spread.scale = 0\nsurvival.hit.bleeding_chance = 0").rule(&place)
 }
 
@@ -41,7 +43,10 @@ fn no_attack_crosses_the_edge_of_a_safe_zone_either_way() {
         for center_z in [AROUND_BOB, AROUND_ALICE] {
             let (play, bob, lost) = attack(with_zone("safe_zone", center_z), strike);
             assert_eq!((lost, play.client(bob).has_effect("staggered")), (0.0, false));
-            assert_eq!([play.has("safe_zone"), play.client(bob).has_effect("safe_zone")], [center_z > 0.0, center_z < 0.0]);
+            assert_eq!(
+                [play.has("safe_zone"), play.client(bob).has_effect("safe_zone")],
+                [center_z > 0.0, center_z < 0.0]
+            );
         }
     }
 }
@@ -52,7 +57,10 @@ fn an_effect_scales_damage_given_and_taken() {
     let lost = |center_z| attack(with_zone("danger_zone", center_z).rule(halved), Strike::Kick).2;
     let usual = lost(100.0);
     assert!(usual > 0.0);
-    assert_eq!([AROUND_BOB, AROUND_ALICE, 0.0].map(|center_z| (lost(center_z) / usual * 100.0).round()), [200.0, 50.0, 100.0]);
+    assert_eq!(
+        [AROUND_BOB, AROUND_ALICE, 0.0].map(|center_z| (lost(center_z) / usual * 100.0).round()),
+        [200.0, 50.0, 100.0]
+    );
 }
 
 #[test]
@@ -82,8 +90,14 @@ fn a_reload_adds_and_removes_a_zone_for_players_and_admins() {
 
 #[test]
 fn a_mistake_is_refused_with_its_cause() {
-    for (rules, cause) in [(with_zone("safezone", 0.0), "did you mean `safe_zone`"), (with_zone("safe_zone", 900.0), "off the map")] {
+    for (rules, cause) in [
+        (with_zone("safezone", 0.0), "did you mean `safe_zone`"),
+        (with_zone("safe_zone", 900.0), "off the map"),
+    ] {
         let error = Game::new(strictly(rules)).err().unwrap().to_string();
-        assert!(error.starts_with("test.toml: rules.zones.places.market") && error.contains(cause), "{error}");
+        assert!(
+            error.starts_with("test.toml: rules.zones.places.market") && error.contains(cause),
+            "{error}"
+        );
     }
 }

@@ -126,7 +126,10 @@ fn a_webhook_can_take_its_url_from_the_environment_and_never_shows_it() {
     sources.environment.push(("LAMBEER_WEBHOOKS__KILLS__URL".into(), "https://example.com/SECRET".into()));
     let (settings, explained) = Settings::load_explained(&sources).unwrap();
     let webhook = &settings.webhooks["Kills"];
-    assert_eq!((&*webhook.url, &webhook.kinds[..]), ("https://example.com/SECRET", &["death".to_owned()][..]));
+    assert_eq!(
+        (&*webhook.url, &webhook.kinds[..]),
+        ("https://example.com/SECRET", &["death".to_owned()][..])
+    );
     let shown: Vec<_> = explained.iter().map(|setting| setting.shown()).collect();
     assert!(!format!("{settings:?} {shown:?}").contains("SECRET"));
 }

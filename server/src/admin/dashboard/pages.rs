@@ -42,7 +42,8 @@ const ASSETS: &[(&str, &str)] = embed![
     "things.js",
     "timeline.js",
     "viewport.js",
-    "world.js", "zones.js",
+    "world.js",
+    "zones.js",
 ];
 
 const LOGIN_POLICY: &str =

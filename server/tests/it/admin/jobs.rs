@@ -11,14 +11,23 @@ const EVERY_SECOND: &str = "at = '* * * * * *'";
 
 #[test]
 fn a_job_that_fails_shows_everywhere_and_stops_no_other() {
-    let (server, file) = configured(&format!("[jobs.bad]\n{EVERY_SECOND}\nrun = 'kick Nobody'\n[jobs.rain]\n{EVERY_SECOND}\nrun = 'Rain 0.5'"));
+    let (server, file) = configured(&format!(
+        "[jobs.bad]\n{EVERY_SECOND}\nrun = 'kick Nobody'\n[jobs.rain]\n{EVERY_SECOND}\nrun = 'Rain 0.5'"
+    ));
     let error = await_status(&server, "job_error", Value::is_string);
     assert!(error.as_str().unwrap().starts_with("bad: no player is called `Nobody`"), "{error}");
     await_metric(&server, "lambeer_jobs_total{outcome=\"failed\"}", 1.0);
     await_metric(&server, "lambeer_jobs_total{outcome=\"ok\"}", 1.0);
-    assert!(server.command("audit log").contains("jobs.rain") && server.command("schedule").contains("its last run failed"));
+    assert!(
+        server.command("audit log").contains("jobs.rain")
+            && server.command("schedule").contains("its last run failed")
+    );
 
-    fs::write(&file, "schedule.time_zone = 'Asia/Kolkata'\n[jobs.yearly]\nat = '30 4 1 1 *'\nrun = 'restart'").unwrap();
+    fs::write(
+        &file,
+        "schedule.time_zone = 'Asia/Kolkata'\n[jobs.yearly]\nat = '30 4 1 1 *'\nrun = 'restart'",
+    )
+    .unwrap();
     order(&server, "reload");
     let status = server.json("status");
     assert!(status["job_error"].is_null() && status["next_job"] == "yearly", "{status}");
@@ -53,7 +62,10 @@ fn check_and_reload_refuse_what_could_never_work() {
         let (code, checked) = refusal(server.dir.path(), &["--config", file.to_str().unwrap(), "check"]);
         assert_eq!(code, Some(2));
         for said in [checked, server.command("reload")] {
-            assert!(said.starts_with("error:") && said.contains("server.toml:3: ") && said.contains(cause), "{said}");
+            assert!(
+                said.starts_with("error:") && said.contains("server.toml:3: ") && said.contains(cause),
+                "{said}"
+            );
         }
     }
     for run in ["kick Bob", "Give Bandage 2 @all", "tell Bob hello", "say hello", "wipe 30m", "history Bob"] {

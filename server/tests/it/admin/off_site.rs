@@ -19,7 +19,13 @@ fn it_is_given_every_kind_of_backup_whole() {
     server.await_ready();
     order(&server, "stop");
     assert_eq!(server.exit_code(), Some(0));
-    assert!(program(server.dir.path(), &["--config", file.to_str().unwrap(), "backup"]).output().unwrap().status.success());
+    assert!(
+        program(server.dir.path(), &["--config", file.to_str().unwrap(), "backup"])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
 
     let backups: Vec<_> = fs::read_dir(server.dir.path().join("backups")).unwrap().flatten().collect();
     assert_eq!(backups.len(), 3);
@@ -31,11 +37,21 @@ fn it_is_given_every_kind_of_backup_whole() {
 #[test]
 fn its_failure_is_reported_until_it_works_and_its_arguments_never_are() {
     let (server, file) = configured("# nothing");
-    for (script, cause) in [("yes | head -c 1000000; echo no route >&2; exit 3", "no route"), ("tail -f /dev/null", "ended after 1 s"), ("true", "")] {
-        fs::write(&file, format!("[backup]\ncommand = ['sh', '-c', '{script}', 'SECRET']\ncommand_timeout_s = 1")).unwrap();
+    for (script, cause) in [
+        ("yes | head -c 1000000; echo no route >&2; exit 3", "no route"),
+        ("tail -f /dev/null", "ended after 1 s"),
+        ("true", ""),
+    ] {
+        fs::write(
+            &file,
+            format!("[backup]\ncommand = ['sh', '-c', '{script}', 'SECRET']\ncommand_timeout_s = 1"),
+        )
+        .unwrap();
         order(&server, "reload");
         order(&server, "backup");
-        let is_reported = |error: &Value| error.as_str().map_or(cause.is_empty(), |error| !cause.is_empty() && error.contains(cause));
+        let is_reported = |error: &Value| {
+            error.as_str().map_or(cause.is_empty(), |error| !cause.is_empty() && error.contains(cause))
+        };
         let error = await_status(&server, "backup_command_error", is_reported).to_string();
         assert!(error.len() < 1000 && !error.contains("SECRET"), "{error}");
     }

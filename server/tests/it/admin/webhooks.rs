@@ -17,8 +17,10 @@ fn mock() -> (String, Receiver<(Value, TcpStream)>) {
     std::thread::spawn(move || {
         listener.incoming().flatten().try_for_each(|stream| {
             let mut reader = BufReader::new(stream);
-            let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-            let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap();
+            let head: Vec<_> =
+                reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let length =
+                head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap();
             let body = serde_json::from_reader(reader.by_ref().take(length)).unwrap();
             tell.send((body, reader.into_inner())).map_err(drop)
         })
@@ -27,7 +29,8 @@ fn mock() -> (String, Receiver<(Value, TcpStream)>) {
 }
 
 fn answer(mut stream: TcpStream, status_and_headers: &str) {
-    write!(stream, "HTTP/1.1 {status_and_headers}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").unwrap();
+    write!(stream, "HTTP/1.1 {status_and_headers}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+        .unwrap();
 }
 
 #[tokio::test]
@@ -36,7 +39,8 @@ async fn one_that_hangs_or_answers_429_stops_nothing_and_names_stay_text() {
     let (mut server, _) = configured(&format!(
         "[webhooks.slow]\nurl = '{slow_url}'\nkinds = ['death', 'chat']\n[webhooks.tool]\nurl = '{json_url}'\nkinds = ['death']\nformat = 'json'"
     ));
-    let _players = [Player::new("**x**").join(&server).await, Player::new("hi @everyone").join(&server).await];
+    let _players =
+        [Player::new("**x**").join(&server).await, Player::new("hi @everyone").join(&server).await];
     order(&server, "Kill @all");
     let (first_try, hanging) = slow.recv_timeout(PATIENCE).unwrap();
     assert_eq!(first_try["content"], "\\*\\*x\\*\\* died (cheat)\nhi @\u{200b}everyone died (cheat)");
@@ -44,7 +48,10 @@ async fn one_that_hangs_or_answers_429_stops_nothing_and_names_stay_text() {
     // While that one hangs, the other webhook is served and frames go on.
     let (entries, stream) = json.recv_timeout(PATIENCE).unwrap();
     answer(stream, "204 No Content");
-    assert!(entries["server"] == "Lambeer" && entries["entries"][0]["player"]["name"] == "**x**", "{entries}");
+    assert!(
+        entries["server"] == "Lambeer" && entries["entries"][0]["player"]["name"] == "**x**",
+        "{entries}"
+    );
     let frame = server.json("status")["frame"].as_u64().unwrap();
     await_status(&server, "frame", |now| now.as_u64().unwrap() > frame + 5);
 
@@ -69,7 +76,10 @@ fn mending_a_wrong_url_loses_nothing_and_no_redirect_is_followed() {
     let [(wrong_url, wrong), (right_url, right)] = [mock(), mock()];
     let webhook = |url: &str| format!("[webhooks.news]\nurl = '{url}'\nkinds = ['server']");
     let (server, file) = configured(&webhook(&wrong_url));
-    answer(wrong.recv_timeout(PATIENCE).unwrap().1, &format!("307 Temporary Redirect\r\nLocation: {right_url}"));
+    answer(
+        wrong.recv_timeout(PATIENCE).unwrap().1,
+        &format!("307 Temporary Redirect\r\nLocation: {right_url}"),
+    );
     assert!(await_status(&server, "webhook_error", Value::is_string).to_string().contains("307"));
     assert!(right.try_recv().is_err());
 

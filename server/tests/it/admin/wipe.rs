@@ -11,7 +11,8 @@ use crate::process::{Server, program};
 const ISLAND: [&str; 2] = ["--set", "world.map=island"];
 
 fn backups(server: &Server) -> Vec<PathBuf> {
-    let mut files: Vec<_> = fs::read_dir(server.dir.path().join("backups")).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut files: Vec<_> =
+        fs::read_dir(server.dir.path().join("backups")).unwrap().map(|file| file.unwrap().path()).collect();
     files.sort();
     files
 }

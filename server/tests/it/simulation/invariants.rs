@@ -125,7 +125,8 @@ impl Watch {
             assert!(stats.iter().all(|stat| (0.0..=100.0).contains(stat)), "{name} has the stats {stats:?}");
             self.check_pace(world, actor);
             self.past.insert((world.clock().frame(), actor.id().0), (stats, actor.position()));
-            let shields = ["safe_zone", "spawn_protection"].into_iter().filter(|id| actor.effects.has_named(id));
+            let shields =
+                ["safe_zone", "spawn_protection"].into_iter().filter(|id| actor.effects.has_named(id));
             happened.extend(shields.map(str::to_owned));
             for what in actor.stride().gait.map(Gait::name).into_iter().chain([actor.activity_id()]) {
                 happened.insert(what.to_owned());

@@ -31,7 +31,8 @@ const FILES: &[(&str, &str)] = embed![
     "targets.js",
     "things.js",
     "verbs.js",
-    "words.js", "zones.js",
+    "words.js",
+    "zones.js",
 ];
 
 pub(super) fn file(name: &str) -> Option<Response> {
