@@ -159,7 +159,15 @@ mod tests {
     #[test]
     fn a_panic_is_an_error_and_the_client_is_not_used_again() {
         let [server, name, password] = [""; 3].map(String::from);
-        let plan = Plan { server, name, password, identity: "".into(), trust: None.into(), map_folder: None };
+        let plan = Plan {
+            server,
+            name,
+            password,
+            identity: "".into(),
+            trust: None.into(),
+            map_folder: None,
+            waits_in_queue: false,
+        };
         let mut client = LambeerClient::new(Worker::start(plan).unwrap());
         assert_eq!(with(Some(&mut client), |_| Ok(())), LAMBEER_OK);
         assert_eq!(with(Some(&mut client), |_| panic!("a fault")), LAMBEER_ERROR_INTERNAL);

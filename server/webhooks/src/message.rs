@@ -118,7 +118,7 @@ mod tests {
             let mut characters = content.chars();
             while let Some(character) = characters.next() {
                 prop_assert!(!"*_~`|<>[]#".contains(character));
-                prop_assert!(character != '@' || characters.next() == Some('\u{200b}'));
+                prop_assert!(character != '@' || characters.next() == Some('\u{200b}'), "a mention");
                 shown.extend(if character == '\\' { characters.next() } else { Some(character) });
             }
             prop_assert_eq!(shown, texts[..count].join("\n"));

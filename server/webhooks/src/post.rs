@@ -23,8 +23,10 @@ const MAX_BODY_BYTES: u64 = 4096;
 pub(crate) fn agent() -> Agent {
     let roots = rustls_native_certs::load_native_certs().certs;
     let roots: Vec<_> = roots.iter().map(|root| Certificate::from_der(root).to_owned()).collect();
+    #[allow(deprecated, reason = "QUIC uses ring too, and the alternative is a second library to compile")]
+    let ciphers = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(Arc::new(ciphers))
         .root_certs(RootCerts::new_with_certs(&roots));
     let config = Agent::config_builder()
         .tls_config(tls.build())

@@ -42,7 +42,7 @@ fn each_life_gets_one_kit_and_coming_back_gets_none() {
 
 #[test]
 fn a_kit_that_cannot_be_given_is_refused_and_a_bag_makes_room() {
-    let refusal = |kit| Game::new(rules(kit)).err().map(|error| error.to_string()).unwrap_or_default();
+    let refusal = |kit: &str| Game::new(rules(kit)).err().map(|error| error.to_string()).unwrap_or_default();
     assert!(
         refusal("kit.Bandge = 1")
             .contains("test.toml, line 2: rules.spawning.kit: there is no item `Bandge`; did you mean")

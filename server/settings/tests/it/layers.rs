@@ -10,8 +10,22 @@ fn defaults() -> Settings {
 
 #[test]
 fn the_defaults_are_as_documented() {
-    let Settings { game, rcon, http, query, world, backup, history, journal, modules, log, rules } =
-        defaults();
+    let Settings {
+        game,
+        rcon,
+        http,
+        query,
+        world,
+        backup,
+        history,
+        journal,
+        modules,
+        log,
+        rules,
+        schedule,
+        jobs,
+        webhooks,
+    } = defaults();
     assert_eq!((history.max_mb, history.keep_days, history.address_days), (1000, 90, 30));
     assert_eq!((journal.max_mb, journal.keep, game.snapshot_bytes), (0, 5, 590));
     assert_eq!((backup.every_s, backup.keep), (3600, 24));
@@ -21,6 +35,8 @@ fn the_defaults_are_as_documented() {
     assert_eq!((game.max_characters, game.view_distance_m, game.certificate), (100_000, 200.0, None));
     assert_eq!((rcon.password, rcon.cheats, rcon.page_bytes), (None, true, 4000));
     assert_eq!((&*world.map, world.seed, log.level), ("island", 1, tracing::Level::INFO));
+    assert_eq!((game.queue, schedule.time_zone.iana_name()), (0, Some("UTC")));
+    assert!(jobs.is_empty() && webhooks.is_empty() && backup.command.is_empty());
     assert!(modules.disabled.is_empty() && rules.is_empty());
 }
 
