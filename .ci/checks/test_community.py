@@ -1,4 +1,4 @@
-"""The settings of the manual's page "Run a community server", as they stand there, and webhooks over HTTPS."""
+"""The settings of the manual's page "Run a community server", and webhooks over HTTPS."""
 
 import json
 import queue

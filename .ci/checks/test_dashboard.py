@@ -20,7 +20,7 @@ from rcon.exceptions import WrongPassword
 from rcon.source import Client as Rcon
 
 from browser import until, visit
-from lambeer import BINARIES, PATIENCE_S, Program, Server, hosted
+from lambeer import PATIENCE_S, Server, hosted
 
 OWNER = "the owner's pässword & more"
 VIEWER = "only-looking-1234"
@@ -122,12 +122,9 @@ def test_an_admin_logs_in_stays_in_across_a_reload_and_logs_out(browser: Browser
         expect(page.get_by_label("Password")).to_be_visible()
 
 
-def test_bots_move_on_the_map_and_show_in_the_graphs(
-    browser: Browser, server: Server, tmp_path: Path
-) -> None:
-    with ExitStack() as cleanup, dashboard(browser, server) as page:
-        bots = [f"--server={server.run['game']}", "--players=6", "--ramp=1s", "--duration=5m"]
-        Program(cleanup, BINARIES / "lambeer-loadtest", tmp_path, *bots)
+def test_bots_move_on_the_map_and_show_in_the_graphs(browser: Browser, server: Server) -> None:
+    with dashboard(browser, server) as page:
+        server.add_bots(6, "roamer")
         expect(page.locator("#players button")).to_have_count(6)
         pictures = set()
 

@@ -61,7 +61,9 @@ def test_its_client_is_refused_by_a_full_server_that_has_a_queue(release: Releas
         server.join("Alice")
         assert server.connect("Bob").next_event("queued")["place"] == 1
         server.clients = release.binaries
-        assert server.connect("Carol").next_event("disconnected")["reason"] == "the server is full (1 players)"
+        assert (
+            server.connect("Carol").next_event("disconnected")["reason"] == "the server is full (1 players)"
+        )
 
 
 def test_its_load_tester_passes(release: Release, tmp_path: Path) -> None:

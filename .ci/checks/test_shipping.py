@@ -1,4 +1,4 @@
-"""A release's archive, the workflow that makes it, and the egg that installs it. No panel or GitHub runner is run."""
+"""A release's archive, the workflow that makes it, and the egg that installs it, outside any panel."""
 
 import json
 import os
@@ -40,7 +40,11 @@ def test_the_egg_installs_starts_and_stops_a_server(archive: Path, tmp_path: Pat
     variables |= {"DOWNLOAD_URL": archive.as_uri(), "SERVER_PORT": "0", "QUERY_PORT": "0"}
     script = EGG["scripts"]["installation"]["script"]
     subprocess.run([tool("shellcheck"), "-"], input=script, text=True, check=True)
-    install = [EGG["scripts"]["installation"]["entrypoint"], "-c", script.replace("/mnt/server", str(tmp_path))]
+    install = [
+        EGG["scripts"]["installation"]["entrypoint"],
+        "-c",
+        script.replace("/mnt/server", str(tmp_path)),
+    ]
     subprocess.run(install, env=os.environ | variables, check=True)
     # In a container these have a loopback of their own. Here they share one with other checks.
     (tmp_path / "server.toml").write_text("rcon.bind = '127.0.0.1:0'\nhttp.bind = '127.0.0.1:0'\n")
@@ -77,6 +81,8 @@ def test_bash_completes_commands_and_flags() -> None:
     script = subprocess.check_output([BINARIES / "lambeer-server", "completions", "bash"], text=True)
     function = re.findall(r"complete -F (\S+)", script)[0]
     for typed, completed in (("che", "check"), ("--pre", "--preset")):
-        ask = f"COMP_WORDS=(lambeer-server {typed}); COMP_CWORD=1; {function} lambeer-server {typed} lambeer-server"
-        answer = subprocess.check_output(["bash"], input=f"{script}\n{ask}\necho ${{COMPREPLY[*]}}", text=True)
+        ask = f"COMP_WORDS=(lambeer-server {typed}); COMP_CWORD=1; {function} lambeer-server {typed}"
+        answer = subprocess.check_output(
+            ["bash"], input=f"{script}\n{ask}\necho ${{COMPREPLY[*]}}", text=True
+        )
         assert answer.strip() == completed

@@ -282,7 +282,7 @@
 // It is a gun whose bolt is locked back.
 #define LAMBEER_ITEM_BOLT_LOCKED 8
 
-// Resolving, joining, or getting the map.
+// Resolving, joining, getting the map, or waiting in the queue.
 #define LAMBEER_STATE_CONNECTING 0
 
 #define LAMBEER_STATE_PLAYING 1
@@ -311,6 +311,9 @@
 #define LAMBEER_CLOSE_BACKLOG 8
 
 #define LAMBEER_CLOSE_SILENT 9
+
+// Wait in the queue of a full server, if it has one, instead of being refused.
+#define LAMBEER_OPTION_QUEUE 1
 
 #define LAMBEER_STAT_HEALTH 0
 
@@ -612,6 +615,8 @@ typedef struct LambeerOptions {
   // A host name. A server with another fingerprint is accepted if an authority that the system trusts has
   // certified it under this name, as after a renewal. With null, only the fingerprint counts.
   LambeerText certified_host;
+  // Any of the `LAMBEER_OPTION_` bits.
+  uint64_t flags;
 } LambeerOptions;
 
 typedef struct LambeerStatus {
@@ -626,6 +631,9 @@ typedef struct LambeerStatus {
   LambeerText reason;
   // The server's, to pin next time; empty until playing.
   LambeerText fingerprint;
+  // While it waits in a join queue, its place there, from 1, and how many are waiting. Otherwise both are 0.
+  uint32_t queue_place;
+  uint32_t queue_length;
 } LambeerStatus;
 
 // A square of terrain, centred on the origin. It does not change while playing.

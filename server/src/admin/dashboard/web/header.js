@@ -82,7 +82,10 @@ function showStatus(status) {
   const queued = status.queued ? `, ${status.queued} waiting` : "";
   setText(byId("player-count"), `${status.players} of ${status.max_players}${queued}`);
   const facts = [status.map, `${status.tick_rate} Hz`, `up ${span(status.uptime_s)}`, `v${status.version}`];
-  if (status.next_job_at) facts.push(`${status.next_job} in ${span(Math.max(0, Date.parse(status.next_job_at) - Date.now()) / 1000)}`);
+  if (status.next_job_at)
+    facts.push(
+      `${status.next_job} in ${span(Math.max(0, Date.parse(status.next_job_at) - Date.now()) / 1000)}`,
+    );
   setText(byId("server-facts"), facts.join(" · "));
 
   const faults = [

@@ -30,10 +30,7 @@ watch(["me"], () => {
   if (death === null) {
     byId("curtain").hidden = true;
     choice.blur();
-  } else
-    show("You died", death, "Respawn", () =>
-      act(message("core.respawn/1")),
-    );
+  } else show("You died", death, "Respawn", () => act(message("core.respawn/1")));
 });
 
 /** @param {unknown} error Why the polling ended. */
