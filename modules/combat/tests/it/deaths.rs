@@ -59,12 +59,12 @@ fn passive_healing_does_not_undo_a_fatal_hit() {
 }
 
 #[test]
-fn leaving_after_a_hit_given_leaves_a_body_and_after_a_miss_does_not() {
-    for (x, stays) in [(0.0, true), (3.0, false)] {
+fn leaving_after_a_shot_leaves_a_body_whether_it_hit_or_missed() {
+    for (x, shots, stays) in [(0.0, 1, true), (3.0, 1, true), (0.0, 0, false)] {
         let (mut play, _, bob) = duel(exact(), "Pistol", 5.0);
         let alice = EntityId::Actor(play.actor(play.alice).0);
         play.sight_on([x, CHEST_M, -5.0]);
-        play.expend(1);
+        play.expend(shots);
         play.game.leave(play.alice);
         play.advance(29.0);
         play.run(0.5);

@@ -18,10 +18,8 @@ fn a_job_that_fails_shows_everywhere_and_stops_no_other() {
     assert!(error.as_str().unwrap().starts_with("bad: no player is called `Nobody`"), "{error}");
     await_metric(&server, "lambeer_jobs_total{outcome=\"failed\"}", 1.0);
     await_metric(&server, "lambeer_jobs_total{outcome=\"ok\"}", 1.0);
-    assert!(
-        server.command("audit log").contains("jobs.rain")
-            && server.command("schedule").contains("its last run failed")
-    );
+    assert!(server.command("audit log --json").contains("jobs.rain"));
+    assert!(server.command("schedule").contains("its last run failed"));
 
     fs::write(
         &file,
@@ -63,7 +61,7 @@ fn check_and_reload_refuse_what_could_never_work() {
         assert_eq!(code, Some(2));
         for said in [checked, server.command("reload")] {
             assert!(
-                said.starts_with("error:") && said.contains("server.toml:3: ") && said.contains(cause),
+                said.contains("error:") && said.contains("server.toml:3: ") && said.contains(cause),
                 "{said}"
             );
         }

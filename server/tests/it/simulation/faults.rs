@@ -66,7 +66,7 @@ impl Run {
                 happened
                     .extend(line.split(' ').next().filter(|_| server.command(now, line)).map(str::to_owned));
             }
-            75..83 => server.compensate(now, name, happened),
+            75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),
             43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),
             55..75 if !server.host.game.world().clock().is_running() => _ = server.command(now, "Resume"),

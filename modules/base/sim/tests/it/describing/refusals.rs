@@ -81,8 +81,10 @@ fn every_reason_that_the_game_can_give_a_player_has_a_sentence() {
     assert!(reasons.len() > 80, "the search has stopped working");
     let play = standard().play();
     let sentences = &play.client(play.alice).descriptions().reasons;
-    // These two refuse a hit, which no player is told of.
-    reasons
-        .retain(|reason| !sentences.contains_key(reason) && !["god", "harmless"].contains(&reason.as_str()));
+    // These refuse a hit, which no player is told of.
+    reasons.retain(|reason| {
+        !sentences.contains_key(reason)
+            && !["god", "harmless", "no_pvp", "protected"].contains(&reason.as_str())
+    });
     assert_eq!(reasons, [""; 0]);
 }
