@@ -1,13 +1,12 @@
 //! `restart`.
 
 use std::fs;
-use std::time::Instant;
 
 use lambeer_client::Update;
 use serde_json::json;
 
 use super::{Player, hear, last_words, order, staffed};
-use crate::process::{PATIENCE, Server};
+use crate::process::Server;
 
 #[tokio::test]
 async fn it_keeps_the_process_and_the_world_and_reads_the_settings_again() {
@@ -72,9 +71,9 @@ fn the_world_runs_on_while_a_reload_or_a_restart_reads_its_files() {
         assert_eq!(server.json(line)["done"], false);
         assert_eq!(server.json("save")["saved"], true);
         fs::write(&config, "# nothing").unwrap();
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = std::time::Instant::now() + crate::process::PATIENCE;
         while !server.command("audit log").contains(outcome) {
-            assert!(Instant::now() < deadline, "it never ended");
+            assert!(std::time::Instant::now() < deadline, "it never ended");
             server.command("save");
         }
     }

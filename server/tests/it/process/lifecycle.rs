@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::{PATIENCE, Process, Server, program, refusal};
+#[cfg(target_os = "linux")]
+use super::{PATIENCE, Process, program};
+use super::{Server, refusal};
 
 #[test]
 fn stop_and_its_synonyms_reply_and_exit_0() {
