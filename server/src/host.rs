@@ -88,8 +88,8 @@ impl<L: Link> Host<L> {
     /// Sets how many players may be online, and how many more may wait.
     pub fn set_capacity(&mut self, players: usize, waiting: usize) {
         self.game.set_capacity(players, waiting);
-        // Reserved players may fill a second queue, ahead of the others.
-        let queued = (2 * waiting).max(self.game.world().waiting());
+        // Those who dropped may come back to a full queue, and reserved players may fill another ahead of it.
+        let queued = (3 * waiting).max(self.game.world().waiting());
         self.driver.set_max_peers(players.max(self.game.players()) + queued + SPARE_CONNECTIONS);
     }
 

@@ -96,12 +96,21 @@ pub(crate) fn run(
             configuration.settings.world.seed = seed;
             plan = blueprint(&configuration.settings, modules.plugins())?;
         }
+        let played = configuration.settings.world.clone();
         let restart = host(configuration, plan, data, console.clone(), agones.as_ref(), &signals, &services)?;
-        let Some(restart) = restart.filter(|_| !signals.has_come()) else { return Ok(()) };
+        // Players have been told of a wipe, so a signal waits for it.
+        let Some(restart) = restart.filter(|restart| restart.wipes || !signals.has_come()) else {
+            return Ok(());
+        };
         configuration = load()?;
         if restart.wipes {
             let _must_finish = signals.playing();
-            wipe(&restart, &configuration, data, modules, &services);
+            if let Err(error) = wipe(&restart, &configuration, data, modules, &services) {
+                services.note_failed(&restart, &format!("{error:#}"));
+                // The settings may name a map that was meant for the new world.
+                configuration.settings.world.map = played.map;
+                configuration.settings.world.seed = played.seed;
+            }
         }
         if signals.has_come() {
             return Ok(());
@@ -117,22 +126,18 @@ fn wipe(
     data: &DataDir,
     modules: &Modules,
     services: &Services,
-) {
+) -> anyhow::Result<()> {
     let own_seed = wipe.seed.or_else(|| store::own_seed(&data.file(store::WORLD_FILE)));
     let mut settings = configuration.settings.clone();
     settings.world.seed = own_seed.unwrap_or(settings.world.seed);
     let plan = blueprint(&settings, modules.plugins())
         .map_err(|(Failure::Settings(error) | Failure::Other(error))| error);
-    match plan.and_then(|plan| store::tasks::replace_world(plan, own_seed, data)) {
-        Ok(kept) => {
-            services.wipe_error.take();
-            if let Some(kept) = kept {
-                tracing::info!("wiped; the world as it was is kept in {}", kept.display());
-                services.off_site.uploads().add(kept);
-            }
-        }
-        Err(error) => services.note_failed(wipe, &format!("{error:#}")),
+    if let Some(kept) = store::tasks::replace_world(plan?, own_seed, data)? {
+        tracing::info!("wiped; the world as it was is kept in {}", kept.display());
+        services.off_site.uploads().add(kept);
     }
+    services.wipe_error.take();
+    Ok(())
 }
 
 /// Hosts one run of the world. Returns how to start again, if it was told to.

@@ -10,10 +10,8 @@ use lambeer_sim::{ActorId, Name, World};
 pub(crate) struct Kit(Vec<(String, u32)>);
 
 impl Kit {
-    /// A count of 0 is how a host takes an item out of a preset's kit.
     pub(crate) fn new(counts: &BTreeMap<String, u16>) -> Self {
-        let wanted = counts.iter().filter(|(_, count)| **count > 0);
-        Self(wanted.map(|(kind, count)| (kind.clone(), (*count).into())).collect())
+        Self(counts.iter().map(|(kind, count)| (kind.clone(), (*count).into())).collect())
     }
 
     /// Gives all that there is room for. The error is about the first item that there was not.
@@ -39,6 +37,9 @@ impl Kit {
             )),
         };
         let mut items = self.0.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        // A count of 0 is how a host takes an item out of a preset's kit, which may spell it another way.
+        let unwanted: Vec<_> = items.iter().filter(|(_, count)| *count == 0).map(|(kind, _)| *kind).collect();
+        items.retain(|(kind, _)| !unwanted.contains(kind));
         items.sort_by_key(|(kind, _)| kinds.get(*kind).is_some_and(|kind| kind.worn.is_none()));
         Ok(items)
     }

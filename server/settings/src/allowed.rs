@@ -26,6 +26,14 @@ pub(crate) enum Shape {
     /// A path, or the name of a built-in map.
     Map,
     List,
+    /// A list that is never shown.
+    SecretList,
+}
+
+impl Shape {
+    pub(crate) fn is_secret(self) -> bool {
+        matches!(self, Self::Secret | Self::SecretList)
+    }
 }
 
 /// How the log is written.
@@ -147,10 +155,13 @@ pub(crate) fn command() -> Allowed<String> {
     allowed(Shape::Text, r#"one command, such as "restart""#, long_line)
 }
 
+/// Its arguments may hold a password. One that is never given the file would seem to work, and copy nothing.
 pub(crate) fn program() -> Allowed<Vec<String>> {
-    let description =
-        r#"a list of a program and its arguments, such as ["cp", "{file}", "/mnt/backups"], or []"#;
-    allowed(Shape::List, description, |given| list(given, long_line))
+    let description = r#"a list of a program and its arguments, with {file} in one, such as ["cp", "{file}", "/mnt/backups"]"#;
+    allowed(Shape::SecretList, description, |given| {
+        let names_the_file = |words: &Vec<String>| words.iter().skip(1).any(|word| word.contains("{file}"));
+        list(given, long_line).filter(|words| words.is_empty() || names_the_file(words))
+    })
 }
 
 pub(crate) fn entry_kinds() -> Allowed<Vec<String>> {

@@ -24,7 +24,8 @@ impl Setting {
     pub fn shown(&self) -> String {
         match &self.value {
             ValueKind::Nil => "(not set)".into(),
-            _ if self.shape == Shape::Secret => "(hidden)".into(),
+            ValueKind::Array(items) if items.is_empty() => "[]".into(),
+            _ if self.shape.is_secret() => "(hidden)".into(),
             ValueKind::String(text) => toml::Value::from(text.as_str()).to_string(),
             ValueKind::Array(items) => {
                 toml::Value::from(items.iter().map(Value::to_string).collect::<Vec<_>>()).to_string()
@@ -114,7 +115,7 @@ fn describe(given: &ValueKind, shape: Shape) -> String {
     };
     match given {
         ValueKind::Nil => "missing".into(),
-        _ if shape == Shape::Secret => "not valid".into(),
+        _ if shape.is_secret() => "not valid".into(),
         ValueKind::String(text) if is_quoted(text) => {
             format!("the text {:?} (remove the quotes)", clipped(text))
         }

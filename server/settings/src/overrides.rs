@@ -113,8 +113,8 @@ fn typed(text: &str, shape: Shape) -> ValueKind {
             .ok()
             .or_else(as_toml),
         Shape::Flag => flag(text).map(ValueKind::Boolean),
-        Shape::List if text.starts_with('[') => as_toml(),
-        Shape::List => {
+        Shape::List | Shape::SecretList if text.starts_with('[') => as_toml(),
+        Shape::List | Shape::SecretList => {
             Some(text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect::<Vec<_>>().into())
         }
         Shape::Text | Shape::Path | Shape::Map => {

@@ -73,9 +73,9 @@ macro_rules! section {
         impl std::fmt::Debug for $Section {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(stringify!($Section))
-                    $(.field(stringify!($field), match $allowed.shape {
-                        crate::allowed::Shape::Secret => &"(hidden)",
-                        _ => &self.$field,
+                    $(.field(stringify!($field), match $allowed.shape.is_secret() {
+                        true => &"(hidden)",
+                        false => &self.$field,
                     }))*
                     .finish()
             }

@@ -103,11 +103,12 @@ impl Admission {
         }
     }
 
-    fn check_password(&self, given: &str, network: IpAddr, now: Duration) -> Result<(), &'static str> {
+    fn check_password(&self, join: &Join, network: IpAddr, now: Duration) -> Result<(), &'static str> {
         let Some(password) = &self.password else { return Ok(()) };
+        let given = &join.password;
         if given.is_empty() {
             Err("this server needs a password")
-        } else if self.wrong_passwords.is_spent(&network, now) {
+        } else if !join.is_waiting && self.wrong_passwords.is_spent(&network, now) {
             Err("too many wrong passwords from your address; wait a minute (game.wrong_passwords_per_minute)")
         } else if password.as_bytes().ct_eq(given.as_bytes()).into() {
             Ok(())
@@ -123,7 +124,7 @@ impl Admission {
         }
         let network = network_of(join.address);
         let now = uptime(world);
-        self.check_password(&join.password, network, now)?;
+        self.check_password(join, network, now)?;
         let own = world.actors.by_identity(join.identity);
         let owns_name = own.is_some() && world.actors.by_name(&join.name) == own;
         if !owns_name && access.allowed.keeps_from(join.identity, &join.name) {
@@ -143,6 +144,9 @@ impl Admission {
         };
         if self.allow_list_only {
             Err("this server is only for the players on its allow list".into())
+        } else if join.is_waiting {
+            // It passed the limits on its address as it came, and must not lose its place to what a neighbour does.
+            Ok(())
         } else if self.max_per_address.is_some_and(is_crowded) {
             Err("too many players are online from your address".into())
         } else if self.joins.is_spent(&network, now) {

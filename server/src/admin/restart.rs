@@ -112,7 +112,23 @@ struct Planned {
 impl Countdown {
     /// Starts the countdown, in place of any earlier one, and returns what to tell players.
     pub(crate) fn start(&mut self, restart: Restart, now: Instant, delay: Duration) -> String {
-        self.0.insert(Planned { restart, due: now + delay, warned: delay }).restart.warning(delay)
+        let replaced = self.0.take().filter(|earlier| earlier.restart.wipes != restart.wipes);
+        let mut text = replaced.map(|earlier| earlier.restart.cancellation() + " ").unwrap_or_default();
+        text += &restart.warning(delay);
+        self.0 = Some(Planned { restart, due: now + delay, warned: delay });
+        text
+    }
+
+    /// Returns why `restart` must not take the place of what is planned, if it must not.
+    pub(crate) fn obstacle_to(&self, restart: &Restart) -> Option<&'static str> {
+        let planned = &self.0.as_ref()?.restart;
+        if planned.wipes && !restart.wipes {
+            Some("a wipe is planned, and a restart would call it off; `wipe cancel` first")
+        } else if planned.job.is_some() && planned.job == restart.job {
+            Some("its last countdown is still running, and would never end if each run began it again")
+        } else {
+            None
+        }
     }
 
     /// Returns what is planned, and how long is left.

@@ -68,7 +68,7 @@ fn check_files(
         found.extend(
             doubts
                 .chain(configuration.missing_program())
-                .map(|doubt| Failure::settings(anyhow::anyhow!(doubt))),
+                .map(|doubt| Failure::settings(anyhow::anyhow!("{doubt}"))),
         );
     }
     match game {

@@ -15,6 +15,7 @@ use lambeer_transport::Link;
 use serde_json::json;
 
 use super::Configuration;
+use super::doubts::refuse_new;
 use crate::admin::{Accounts, ServerState};
 use crate::data_dir::DataDir;
 use crate::host::Host;
@@ -105,10 +106,9 @@ impl Configuration {
         if !keeps_its_store {
             settings.history.max_mb = self.settings.history.max_mb;
         }
+        let known = self.missing_program();
         take_live(&mut self.settings, settings);
-        if let Some(problem) = self.missing_program() {
-            return Err(unchanged(problem));
-        }
+        refuse_new(self.missing_program(), known.as_slice()).map_err(unchanged)?;
         Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting })
     }
 }
@@ -118,9 +118,8 @@ impl PreparedReload {
     pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
         let Self { rules, accounts, configuration, applied, waiting } = self;
         accounts.check(host.game.world()).map_err(unchanged)?;
-        if let doubts @ [_, ..] = &configuration.doubts(host.game.world())[..] {
-            return Err(unchanged(doubts.join("\n")));
-        }
+        let known = state.configuration.borrow().doubts(host.game.world());
+        refuse_new(configuration.doubts(host.game.world()), &known).map_err(unchanged)?;
         let changes = host.apply_rules(now, rules).map_err(unchanged)?;
         let game = &configuration.settings.game;
         host.set_capacity(game.max_players as usize, game.queue as usize);

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use lambeer_sim::commands::{Outcome, Reply};
 use lambeer_sim::host::prelude::*;
 use serde_json::json;
@@ -112,11 +113,11 @@ impl Engine {
                 let in_force = self.host.game.rules_in_force();
                 Stage::PreparingRules(thread::spawn(move || configuration.prepare_reload(in_force, &data)))
             }
-            ReloadKind::Restart(restart, _) if self.is_wipe_planned() && !restart.wipes => Stage::Refused(
-                restart,
-                "a wipe is planned, and a restart would call it off; `wipe cancel` first".into(),
-            ),
             ReloadKind::Restart(restart, delay) => {
+                let obstacle = self.state.countdown.borrow().obstacle_to(&restart);
+                if let Some(cause) = obstacle {
+                    return Stage::Refused(restart, cause.into());
+                }
                 let wipes = restart.wipes;
                 let check = move || {
                     data.check_room()
@@ -138,8 +139,14 @@ impl Engine {
         }
     }
 
-    fn is_wipe_planned(&self) -> bool {
-        self.state.countdown.borrow().planned(Instant::now()).is_some_and(|(planned, _)| planned.wipes)
+    fn start_countdown(&mut self, restart: Restart, delay: Duration) -> Stage {
+        self.restart = delay.is_zero().then(|| restart.clone());
+        if let Some(job) = restart.job.as_ref().filter(|_| !delay.is_zero()) {
+            let wipe_due = restart.wipes.then(|| Timestamp::now() + delay);
+            self.state.services.scheduler.borrow_mut().timetable.begin_countdown(job, wipe_due);
+        }
+        let warning = self.state.countdown.borrow_mut().start(restart, Instant::now(), delay);
+        self.announce(&warning, Some(delay))
     }
 
     fn carry_on(&mut self, stage: Stage) -> Stage {
@@ -155,11 +162,7 @@ impl Engine {
             Stage::Saving(restart, delay, ticket) if self.saver.outcome(ticket).is_some() => {
                 match self.state.unsaved() {
                     Some(cause) => Stage::Refused(restart, format!("{cause}; a restart now would lose that")),
-                    None => {
-                        self.restart = delay.is_zero().then(|| restart.clone());
-                        let warning = self.state.countdown.borrow_mut().start(restart, Instant::now(), delay);
-                        self.announce(&warning, Some(delay))
-                    }
+                    None => self.start_countdown(restart, delay),
                 }
             }
             unchanged => unchanged,

@@ -35,9 +35,13 @@ pub(crate) struct Progress {
     last_run: Option<Timestamp>,
     /// Why its last run failed, if it did.
     error: Option<String>,
+    /// When the wipe that it is counting down to is due.
+    wipe_due: Option<Timestamp>,
 }
 
 struct Entry {
+    /// Whether a countdown that it began is running.
+    is_counting_down: bool,
     job: Job,
     progress: Progress,
     due: Option<Timestamp>,
@@ -88,20 +92,55 @@ impl Timetable {
         self.is_changed |= !(running.is_empty() && remembered.is_empty() && settings.jobs.is_empty());
         for (name, job) in &settings.jobs {
             let definition = format!("{} in {}: {}", job.at.as_str(), self.zone_name(), job.run);
-            let (earlier, patience) = match running.remove(name) {
-                Some(entry) => (Some(entry.progress), CORRECTION),
-                None => (remembered.remove(name), CATCH_UP),
+            let earlier = match running.remove(name) {
+                Some(mut entry) if entry.progress.definition == definition => {
+                    entry.job = job.clone();
+                    self.entries.insert(name.clone(), entry);
+                    continue;
+                }
+                Some(entry) => Some(entry.progress),
+                None => remembered.remove(name),
             };
             let earlier = earlier.filter(|earlier| earlier.done_until < now + CORRECTION);
             let done_until = earlier.as_ref().map_or(now, |earlier| earlier.done_until);
             let (progress, from) = match earlier {
-                Some(earlier) if earlier.definition == definition => (earlier, now - patience),
-                _ => (Progress { definition, done_until, last_run: None, error: None }, now),
+                Some(earlier) if earlier.definition == definition => (earlier, now - CATCH_UP),
+                _ => (Progress { definition, done_until, last_run: None, error: None, wipe_due: None }, now),
             };
-            let mut entry = Entry { job: job.clone(), progress, due: None };
+            let mut entry = Entry { job: job.clone(), progress, due: None, is_counting_down: false };
             entry.plan_after(from.max(done_until), &self.zone);
+            // Players were promised a wipe, and the last process ended before it came.
+            match entry.progress.wipe_due.take() {
+                Some(due) if now <= due + CATCH_UP => entry.due = Some(now),
+                Some(_) => {
+                    entry.progress.error = Some("the server was not running when its countdown ended".into())
+                }
+                None => {}
+            }
             self.entries.insert(name.clone(), entry);
         }
+    }
+
+    /// Notes that a job has begun a countdown, and when it ends if it is to a wipe.
+    pub(crate) fn begin_countdown(&mut self, job: &str, wipe_due: Option<Timestamp>) {
+        if let Some(entry) = self.entries.get_mut(job) {
+            entry.is_counting_down = true;
+            entry.progress.wipe_due = wipe_due;
+            self.is_changed = true;
+        }
+    }
+
+    /// Is told which job the running countdown is of, if any, and forgets every other. Returns false if that job has
+    /// been changed or removed since it began the countdown.
+    pub(crate) fn follow_countdown(&mut self, job: Option<&String>) -> bool {
+        for (_, entry) in
+            self.entries.iter_mut().filter(|(name, entry)| entry.is_counting_down && Some(*name) != job)
+        {
+            entry.is_counting_down = false;
+            entry.progress.wipe_due = None;
+            self.is_changed = true;
+        }
+        job.is_none_or(|job| self.entries.get(job).is_some_and(|entry| entry.is_counting_down))
     }
 
     /// Moves on to `now`, and returns what players are to be told.
@@ -184,7 +223,7 @@ impl Timetable {
     pub(crate) fn show(&self, now: Timestamp) -> Reply {
         let mut entries: Vec<_> = self.entries.iter().collect();
         entries.sort_by_key(|(_, entry)| entry.due);
-        let rows = entries.into_iter().map(|(name, Entry { job, progress, due })| {
+        let rows = entries.into_iter().map(|(name, Entry { job, progress, due, .. })| {
             let in_s = due.map(|due| due.duration_since(now).as_secs().max(0) as u64);
             let next = due.map(|due| self.local(due));
             let wait = humantime::format_duration(Duration::from_secs(in_s.unwrap_or(0)));

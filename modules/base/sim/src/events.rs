@@ -25,6 +25,8 @@ pub struct Join {
     pub places: usize,
     /// Whether it goes ahead of the others in the join queue. A reviewer sets this.
     pub is_reserved: bool,
+    /// Whether it is in the join queue already, and is only being looked at again.
+    pub is_waiting: bool,
     /// How many others from its network are in the join queue.
     pub waiting_at_address: usize,
 }

@@ -25,7 +25,7 @@ fn all_of_it_is_off_unless_a_host_asks() {
 
 #[test]
 fn each_life_gets_one_kit_and_coming_back_gets_none() {
-    let kit = || rules("kit = { bandage = 3, 'Item.Knife' = 1, Rifle = 0 }");
+    let kit = || rules("kit = { bandage = 3, 'Item.Knife' = 1, Rifle = 1, 'Item.Rifle' = 0 }");
     let carried = |play: &Play| ["Bandage", "Knife", "Rifle"].map(|kind| play.count(kind));
     let mut play = kit().play();
     assert_eq!(carried(&play), [3, 1, 0]);
@@ -44,7 +44,7 @@ fn each_life_gets_one_kit_and_coming_back_gets_none() {
 fn a_kit_that_cannot_be_given_is_refused_and_a_bag_makes_room() {
     let refusal = |kit: &str| Game::new(rules(kit)).err().map(|error| error.to_string()).unwrap_or_default();
     assert!(
-        refusal("kit.Bandge = 1")
+        refusal("kit.Bandge = 0")
             .contains("test.toml, line 2: rules.spawning.kit: there is no item `Bandge`; did you mean")
     );
     assert!(refusal("kit.Rifle = 9").contains("cannot carry 9 x Rifle"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lambeer_settings::Sources;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{ClientSink, SessionId};
-use lambeer_sim::messages::Hello;
+use lambeer_sim::messages::{Features, Hello};
 use lambeer_sim::{Blueprint, CloseCode, Game, Identity, Map, Plugin};
 use lambeer_wire::Core;
 
@@ -92,6 +92,26 @@ fn a_guesser_cannot_tell_the_right_password_even_on_loopback() {
     assert_eq!(server.visit(1, "192.0.2.1", "sesame"), "");
     server.wait(6);
     assert_eq!(server.visit(1, "127.0.0.1", "sesame"), "");
+}
+
+#[test]
+fn those_who_wait_count_toward_their_address_and_are_not_turned_out_by_a_guesser_there() {
+    let mut server = Server::new(&["password=sesame", "max_per_address=2"]);
+    server.0.set_capacity(1, 5);
+    let mut out = LastClose::default();
+    let mut refusals = Vec::new();
+    for player in 1..=3 {
+        let mut hello = Vec::new();
+        Hello { name: format!("waiter-{player}"), password: "sesame".into() }.write(&mut hello);
+        Features { names: vec![Features::QUEUE.into()] }.write(&mut hello);
+        server.0.connect(SessionId(player.into()), Identity([player; 32]), "192.0.2.1".parse().unwrap());
+        server.0.read_stream(SessionId(player.into()), &hello, &mut out);
+        refusals.push(std::mem::take(&mut out.0));
+    }
+    assert_eq!(refusals, ["", "", "too many players are online from your address"]);
+    (0..11).for_each(|_| drop(server.visit(9, "192.0.2.1", "guess")));
+    server.wait(2);
+    assert_eq!(server.0.world().waiting(), 1);
 }
 
 #[test]

@@ -83,6 +83,7 @@ fn apply_ban(state: &ServerState, world: &mut World, ban: Ban, player: Option<Ac
     let ban = Arc::new(ban);
     let reply = edit(state, |access| add(access, &ban, world.may_show_addresses()))?;
     record(world, &ban, player, &ban.terms());
+    world.release_places(|key| ban.banned.covers(Some(key), None));
     for id in world.actors.active() {
         if ban.banned.covers(world.actors[id].identity(), world.address_of(id)) {
             world.kick(id, &ban.notice());

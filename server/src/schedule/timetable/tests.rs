@@ -124,3 +124,18 @@ fn a_failure_is_remembered_until_the_job_next_works() {
     timetable.finish("job", Ok("saved"));
     assert_eq!(timetable.error(), None);
 }
+
+#[test]
+fn a_wipe_whose_countdown_a_stop_cut_short_begins_again_or_is_reported() {
+    let after_a_stop = |is_cancelled: bool, start: &str| {
+        let (mut timetable, settings) = starting("0 5 1 * *", "2027-01-01T04:59+01:00");
+        run(&mut timetable, "2027-01-01T04:59+01:00", 2);
+        timetable.begin_countdown("job", Some(time("2027-01-01T05:30+01:00")));
+        assert!(timetable.follow_countdown(Some("job".to_owned()).filter(|_| !is_cancelled).as_ref()));
+        let mut timetable = restarted(timetable, &settings, start);
+        (run(&mut timetable, start, 60).len(), timetable.error().is_some())
+    };
+    assert_eq!(after_a_stop(false, "2027-01-01T05:20+01:00"), (1, false));
+    assert_eq!(after_a_stop(false, "2027-01-01T09:00+01:00"), (0, true));
+    assert_eq!(after_a_stop(true, "2027-01-01T05:20+01:00"), (0, false));
+}

@@ -54,7 +54,7 @@ fn check_and_reload_refuse_what_could_never_work() {
         (job("restart 10 minutes"), "DURATION"),
         (format!("{}\n[rcon]\ncheats = false", job("Rain 1")), "cheats are off"),
         ("[webhooks.x]\nurl = 'http://127.0.0.1:1/'\nkinds = ['deaths']".into(), "did you mean `death`"),
-        ("[backup]\n\ncommand = ['no-such-program']".into(), "no program `no-such-program`"),
+        ("[backup]\n\ncommand = ['no-such-program', '{file}']".into(), "no program `no-such-program`"),
     ] {
         fs::write(&file, text).unwrap();
         let (code, checked) = refusal(server.dir.path(), &["--config", file.to_str().unwrap(), "check"]);
@@ -70,4 +70,22 @@ fn check_and_reload_refuse_what_could_never_work() {
         fs::write(&file, job(run)).unwrap();
         order(&server, "reload");
     }
+}
+
+#[test]
+fn a_jobs_countdown_is_not_put_off_by_the_job_and_goes_with_it() {
+    let (server, file) = configured(&format!("[jobs.trial]\n{EVERY_SECOND}\nrun = 'wipe 30m'"));
+    assert!(await_status(&server, "job_error", Value::is_string).to_string().contains("still running"));
+    assert_eq!(server.json("status")["countdown"], "wipe");
+    fs::write(file, "[jobs.trial]\nat = '0 5 1 1 *'\nrun = 'wipe 30m'").unwrap();
+    order(&server, "reload");
+    await_status(&server, "countdown", Value::is_null);
+}
+
+#[test]
+fn a_mistake_that_the_server_started_with_does_not_block_a_reload() {
+    let (server, _) = configured(
+        "backup.command = ['no-such-program', '{file}']\n[jobs.x]\nat = '0 5 1 1 *'\nrun = 'restrat'",
+    );
+    order(&server, "reload");
 }

@@ -44,7 +44,9 @@ fn its_failure_is_reported_until_it_works_and_its_arguments_never_are() {
     ] {
         fs::write(
             &file,
-            format!("[backup]\ncommand = ['sh', '-c', '{script}', 'SECRET']\ncommand_timeout_s = 1"),
+            format!(
+                "[backup]\ncommand = ['sh', '-c', '{script}', 'SECRET', '{{file}}']\ncommand_timeout_s = 1"
+            ),
         )
         .unwrap();
         order(&server, "reload");

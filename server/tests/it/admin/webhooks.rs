@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 use serde_json::Value;
 
@@ -55,12 +56,14 @@ async fn one_that_hangs_or_answers_429_stops_nothing_and_names_stay_text() {
     let frame = server.json("status")["frame"].as_u64().unwrap();
     await_status(&server, "frame", |now| now.as_u64().unwrap() > frame + 5);
 
-    answer(hanging, "429 Too Many Requests\r\nRetry-After: 1");
+    // This is longer than the server would wait of its own accord.
+    let refused_at = Instant::now();
+    answer(hanging, "429 Too Many Requests\r\nRetry-After: 6");
     let error = await_status(&server, "webhook_error", Value::is_string).to_string();
     assert!(error.contains("slow: it answered 429") && !error.contains("SECRET"), "{error}");
     let (second_try, stream) = slow.recv_timeout(PATIENCE).unwrap();
     answer(stream, "204 No Content");
-    assert_eq!(second_try, first_try);
+    assert!(second_try == first_try && refused_at.elapsed().as_secs() >= 6);
     await_status(&server, "webhook_error", Value::is_null);
     await_metric(&server, "lambeer_webhook_failures_total{webhook=\"slow\"}", 1.0);
 

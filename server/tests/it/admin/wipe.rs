@@ -53,8 +53,12 @@ async fn a_new_seed_stays_with_its_world_and_a_backup_brings_the_old_one_back() 
 }
 
 #[tokio::test]
-async fn the_world_stays_if_it_cannot_be_backed_up() {
-    let mut server = Server::start(&[]);
+async fn the_world_stays_if_it_cannot_be_backed_up_even_when_the_next_was_to_be_on_other_ground() {
+    let dir = std::sync::Arc::new(tempfile::tempdir().unwrap());
+    let file = dir.path().join("server.toml");
+    fs::write(&file, "world.seed = 1").unwrap();
+    let mut server = Server::start_in(dir, &[ISLAND[0], ISLAND[1], "--config", file.to_str().unwrap()]);
+    fs::write(&file, "world.seed = 2").unwrap();
     let _game = Player::new("Bob").join(&server).await;
     fs::write(server.dir.path().join("backups"), "a file is in the folder's way").unwrap();
     order(&server, "wipe now");
@@ -67,13 +71,14 @@ async fn the_world_stays_if_it_cannot_be_backed_up() {
 async fn a_countdown_is_heard_and_only_its_own_cancel_ends_it() {
     let server = Server::start(&[]);
     let mut game = Player::new("Bob").join(&server).await;
+    order(&server, "restart 5m");
     order(&server, "wipe 10m");
     assert_eq!(server.json("status")["countdown"], "wipe");
     for line in ["wipe", "wipe now seed 5", "wipe now seed", "restart", "restart cancel"] {
         assert!(server.command(line).starts_with("error:"), "{line}");
     }
     order(&server, "wipe cancel");
-    for text in ["The world is wiped in 10m.", "The wipe is cancelled."] {
+    for text in ["The restart is cancelled. The world is wiped in 10m.", "The wipe is cancelled."] {
         hear(&mut game, |update| matches!(update, Update::Chat(chat) if chat.text == text)).await.unwrap();
     }
     assert!(server.json("status")["countdown"].is_null());

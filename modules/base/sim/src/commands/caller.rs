@@ -69,11 +69,6 @@ pub impl World {
         self.caller.may_run_named(self, "addresses")
     }
 
-    /// Returns how many clients are in the join queue.
-    fn waiting(&self) -> usize {
-        self.queue.present().count()
-    }
-
     /// Fails unless the history has this kind of entry. While a module is disabled any passes, since it may be that
     /// module's.
     fn check_history_kind(&self, name: &str) -> Result<(), String> {

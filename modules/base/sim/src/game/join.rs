@@ -32,6 +32,7 @@ impl Game {
             address: session.address,
             places: self.blueprint.max_players,
             is_reserved: false,
+            is_waiting: session.queue_place.is_some(),
             waiting_at_address: self.world.queue.present().filter(is_neighbour).count(),
         };
         let is_ready = session.is_ready;

@@ -28,4 +28,5 @@ pub mod prelude {
     pub use crate::commands::giving_way::GivingWay;
     pub use crate::commands::reply::SlowReply;
     pub use crate::game::{Administration, Connections, Frames, Monitoring, Reloading, Saving};
+    pub use crate::world::queue::Queueing;
 }

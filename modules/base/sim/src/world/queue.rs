@@ -4,8 +4,8 @@
 
 use std::net::IpAddr;
 
-use crate::Identity;
 use crate::host::SessionId;
+use crate::{Identity, World};
 
 /// Somebody who has a place in the queue.
 pub(crate) struct Waiter {
@@ -103,5 +103,19 @@ impl Queue {
     pub(crate) fn expire(&mut self, frame: u32) {
         self.waiters.retain(|waiter| !matches!(waiter.link, Link::Dropped(since) if since < frame));
         self.kept.retain(|kept| kept.since >= frame);
+    }
+}
+
+/// What a host's own commands and metrics need of the queue.
+#[easy_ext::ext(Queueing)]
+pub impl World {
+    /// Returns how many clients are in the join queue.
+    fn waiting(&self) -> usize {
+        self.queue.present().count()
+    }
+
+    /// Gives up the places that are kept for some players who dropped, such as those who have since been banned.
+    fn release_places(&mut self, is_released: impl Fn(Identity) -> bool) {
+        self.queue.kept.retain(|kept| !is_released(kept.identity));
     }
 }
