@@ -5,8 +5,8 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
-    cargo build --locked --profile dist --package lambeer-server \
-    && install target/dist/lambeer-server /usr/local/bin/
+    cargo build --locked --release --package lambeer-server \
+    && install target/release/lambeer-server /usr/local/bin/
 
 FROM debian:bookworm-slim
 RUN groupadd --gid 10001 lambeer \

@@ -16,6 +16,7 @@ import yaml
 from lambeer import BINARIES, PATIENCE_S, ROOT, Json, tool
 
 EGG: Json = json.loads((ROOT / "deploy/egg-lambeer.json").read_text())
+PACKAGES = ("server", "client", "loadtest", "capi")
 WORKFLOW = ROOT / ".github/workflows/release.yml"
 
 
@@ -61,13 +62,13 @@ def test_the_egg_installs_starts_and_stops_a_server(archive: Path, tmp_path: Pat
         assert rule in subprocess.check_output([*command, "settings", "pvp"], **options)
 
 
-def test_the_workflow_builds_with_the_workspaces_compiler_and_a_profile_that_it_has() -> None:
+def test_the_workflow_builds_with_the_workspaces_compiler_and_packs_what_it_built() -> None:
     build = yaml.safe_load(WORKFLOW.read_text())["jobs"]["build"]
     manifest = tomllib.loads((ROOT / "Cargo.toml").read_text())
     assert build["env"]["RUSTUP_TOOLCHAIN"] == manifest["workspace"]["package"]["rust-version"]
     commands = "\n".join(step.get("run", "") for step in build["steps"])
-    (profile,) = re.findall(r"cargo build .*--profile (\w+)", commands)
-    assert profile in manifest["profile"] and set(re.findall(r"target/(\w+)", commands)) == {profile}
+    assert "cargo build --locked --release" in commands and "deploy/package target/release" in commands
+    assert set(re.findall(r"-p (\S+)", commands)) == {f"lambeer-{name}" for name in PACKAGES}
 
 
 def test_actionlint_accepts_the_workflow() -> None:

@@ -30,10 +30,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo build --locked --profile dist -p lambeer-server -p lambeer-client -p lambeer-loadtest -p lambeer-capi
+      - run: cargo build --locked --release -p lambeer-server -p lambeer-client -p lambeer-loadtest -p lambeer-capi
       - name: Play it with bots
-        run: target/dist/lambeer-loadtest --players 10 --duration 15s
-      - run: deploy/package target/dist archives
+        run: target/release/lambeer-loadtest --players 10 --duration 15s
+      - run: deploy/package target/release archives
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
