@@ -29,6 +29,9 @@ def receiver(tls: ssl.SSLContext | None = None) -> Iterator[tuple[str, "queue.Qu
             self.send_response(204)
             self.end_headers()
 
+        def log_message(self, *_: object) -> None:
+            """Keeps the URL out of standard error, which is searched for it."""
+
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
