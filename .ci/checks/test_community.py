@@ -7,13 +7,17 @@ import ssl
 import subprocess
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Browser, expect
 
+from browser import until, visit
 from lambeer import PATIENCE_S, ROOT, Json, hosted, tool, wait_until
+from test_dashboard import dashboard, pixel
+from test_play import HEIGHT, WIDTH, start, strongest_at
 
 PAGE = (ROOT / "docs/hosts/community.md").read_text()
 
@@ -92,3 +96,26 @@ def test_https_needs_a_certificate_that_the_system_trusts(
                 assert "certificate" in server.json("status")["webhook_error"] and posted.empty()
             assert "SECRET" not in server.command("status") + server.get("/metrics")
     assert "SECRET" not in capfd.readouterr().err
+
+
+def test_both_pages_draw_a_zone_that_a_reload_adds(browser: Browser, tmp_path: Path) -> None:
+    file = tmp_path / "server.toml"
+    file.write_text("rules.spawning.delay_s = 600\n")
+    with hosted(f"--config={file}") as server, ExitStack() as cleanup:
+        game = cleanup.enter_context(
+            visit(browser, start(cleanup, server, tmp_path, "--no-open"), WIDTH, HEIGHT)
+        )
+        until(game, lambda: strongest_at(game, 4, 0) == "green")
+        with file.open("a") as more:
+            print(
+                "rules.zones.places.pit = { effect = 'danger_zone', center = [100, 0], radius_m = 96 }",
+                file=more,
+            )
+        server.command("reload")
+        until(game, lambda: strongest_at(game, 4, 0) == "red")
+        server.command("Kill Alice")
+        expect(game.locator("#curtain-text")).to_contain_text(re.compile(r"Respawn in \d+ s\."))
+
+        with dashboard(browser, server, server.password) as page:
+            until(page, lambda: pixel(page, "#map-markers", 150, 0)[3] > 0)
+            assert pixel(page, "#map-markers", 250, 0)[3] == 0

@@ -55,11 +55,12 @@ impl Game {
             return;
         };
         session.was_sent_map = true;
-        // The limits on joining count only those who get in. Past a serverful of downloads a minute, a client at
-        // that address must therefore get in first, or it could have the map sent over and over.
+        // The limits on joining count only those who get in. Past a serverful and a queueful of downloads a minute, a
+        // client at that address must therefore get in first, or it could have the map sent over and over.
         let minute = self.world.clock.frame() / (60 * self.world.clock.tick_rate());
         if session.waiting.is_some()
-            && self.lobby_downloads.add(minute, session.address) > self.blueprint.max_players
+            && self.lobby_downloads.add(minute, session.address)
+                > self.blueprint.max_players + self.blueprint.max_waiting
         {
             session.is_owed_map = true;
             self.leave_lobby(id, out);

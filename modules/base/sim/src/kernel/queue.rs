@@ -18,15 +18,15 @@ fn list(world: &World) -> Outcome {
     let waiters = world.queue.waiters.iter().map(|waiter| {
         let place = waiter.session().and_then(|_| places.next());
         let waited_s = seconds_since(waiter.since);
-        let shown = place.map_or("dropped".to_owned(), |place: u32| place.to_string());
+        let shown = place.map_or("dropped".to_owned(), |place: u32| format!("place {place}"));
         let note = if waiter.is_reserved { ", reserved" } else { "" };
         Reply::new(
-            format!("{shown:>7}  {}, for {waited_s} s{note}", waiter.name),
+            format!("{shown:<8} {}, for {waited_s} s{note}", waiter.name),
             json!({ "place": place, "name": waiter.name, "reserved": waiter.is_reserved, "waited_s": waited_s }),
         )
     });
     let kept = world.queue.kept.len();
     let waiting = world.queue.present().count();
-    let heading = format!("{waiting} waiting; places in the game kept for players who dropped: {kept}");
+    let heading = format!("{waiting} waiting, and {kept} kept in the game for players who dropped");
     Ok(Reply::list("queue", waiters).about(&heading, json!({ "waiting": waiting, "kept": kept })))
 }

@@ -29,7 +29,7 @@ fn row(world: &World, name: Option<&str>, zone: &Zone) -> Reply {
     let [x, z, radius_m] = [zone.center.x, zone.center.y, zone.radius_m].map(rounded);
     Reply::new(
         format!(
-            "{}: {} within {radius_m} m of {x} {z}, {players} inside",
+            "{}: {} within {radius_m} m of {x:.0} {z:.0}, {players} inside",
             name.unwrap_or("(of the map)"),
             zone.kind
         ),

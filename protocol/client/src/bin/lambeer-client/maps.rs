@@ -25,6 +25,7 @@ impl Progress {
 
     pub(crate) fn report(&mut self, session: &Session) {
         if let Some((received, total)) = session.map_progress()
+            && (received > 0 || session.mirror().queue_place().is_none())
             && self.reported_at.elapsed() >= REPORT_EVERY
         {
             self.reported_at = Instant::now();
