@@ -27,3 +27,15 @@ def test_a_verb_allows_for_the_line_before_it_and_a_vague_one_is_not_guessed() -
         assert "you carry no `rifle`" in alice.next_event("error")["message"]
         alice.send("do split cloth\ndo merge cloth\ndo drop cloth\ndo drop")
         wait_until(lambda: server.json("inventory Alice")["items"] == [], "she has dropped it all")
+
+
+def test_quit_leaves_the_queue_and_other_lines_wait_for_the_game() -> None:
+    with hosted("--set=game.max_players=1", "--set=game.queue=2") as server:
+        server.join("Alice")
+        bob, carol = server.connect("Bob"), server.connect("Carol")
+        for waiter, line in ((bob, "quit"), (carol, "say here at last")):
+            waiter.next_event("queued")
+            waiter.send(line)
+        wait_until(lambda: server.json("queue")["waiting"] == 1, "Bob has left")
+        server.command("kick Alice")
+        assert carol.next_event("chat")["text"] == "here at last"

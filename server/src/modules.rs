@@ -25,3 +25,30 @@ impl Modules {
         self.0.iter().map(|make| make()).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lambeer_sim::rules::RuleError;
+    use lambeer_sim::{Blueprint, Game, Map, Setup};
+
+    use super::*;
+
+    struct TheirZones;
+
+    impl Module for TheirZones {
+        const NAME: &'static str = "zones";
+
+        fn build(_: &mut Setup<Self>) -> Result<Self, RuleError> {
+            Ok(Self)
+        }
+    }
+
+    #[test]
+    fn a_program_keeps_a_modules_name_that_a_later_built_in_one_has_taken() {
+        let mut modules = Modules::built_in();
+        modules.add::<TheirZones>();
+        let blueprint = Blueprint::new(Map::flat(), modules.plugins());
+        assert!(blueprint.rule_files().unwrap().iter().all(|(module, _)| *module != "zones"));
+        assert!(Game::new(blueprint).is_ok());
+    }
+}

@@ -26,6 +26,9 @@ pub(crate) fn declare(setup: &mut Setup<Chat>, tuning: &Tuning) -> Result<(), Ru
         return Err(setup.bad_rule("motd", format!("may have {MAX_MOTD_LINES} lines at most")));
     }
     motd_lines(tuning).try_for_each(check_line).map_err(|problem| setup.bad_rule("motd", problem))?;
+    if tuning.motd.replace("{name}", "").contains('{') {
+        setup.doubt(setup.bad_rule("motd", "only {name} is filled in"));
+    }
     for (index, line) in tuning.announcements.lines.iter().enumerate() {
         check_line(line)
             .map_err(|problem| setup.bad_rule(&format!("announcements.lines[{index}]"), problem))?;

@@ -23,7 +23,7 @@ struct Tuning {
 #[serde(deny_unknown_fields)]
 struct Place {
     effect: String,
-    center: [Bounded<-100_000, 100_000>; 2],
+    center: Vec<Bounded<-100_000, 100_000>>,
     /// A place with none is switched off, which is how a host removes a preset's.
     radius_m: Bounded<0, 100_000>,
 }
@@ -68,7 +68,9 @@ fn check(
         let problem = format!("there is no effect `{}` under rules.zones.effects{advice}", place.effect);
         return Err(setup.bad_rule(&format!("places.{name}.effect"), problem));
     }
-    let [x, z] = place.center.map(Bounded::f32);
+    let Ok([x, z]) = <[_; 2]>::try_from(&place.center[..]).map(|center| center.map(Bounded::f32)) else {
+        return Err(setup.bad_rule(&format!("places.{name}.center"), "must be [x, z], with no height"));
+    };
     if !setup.map().geometry.contains(Vec3::new(x, 0.0, z)) {
         let half_m = setup.map().geometry.size_m() / 2.0;
         let problem = format!("is off the map, which reaches from -{half_m} to {half_m}");

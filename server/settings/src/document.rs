@@ -64,7 +64,11 @@ impl Document<'_> {
             let line = self.text.lines().nth(error.line - 1).unwrap_or_default();
             let key = line.split_once('=').map(|(key, _)| key.trim()).filter(|key| is_bare_key(key));
             let place = key.map(|key| format!(" at {}", quoted(key))).unwrap_or_default();
-            let problem = format!("not valid TOML{place}: {}. {}", error.message, advice::for_syntax(line));
+            let advice = match line.trim().starts_with('[') && error.message.contains("duplicate") {
+                true => "That heading is higher up in the file already, so put these keys under it there",
+                false => advice::for_syntax(line),
+            };
+            let problem = format!("not valid TOML{place}: {}. {advice}", error.message);
             SettingsError::new(origin(error.line), problem)
         })
     }

@@ -121,7 +121,10 @@ fn describe(given: &ValueKind, shape: Shape) -> String {
         }
         ValueKind::String(text) => format!("the text {:?}", clipped(text)),
         ValueKind::Float(number) => format!("{number:?}"),
-        ValueKind::Array(_) => format!("the list {}", clipped(&given.to_string()).escape_debug()),
+        ValueKind::Array(items) => {
+            let items: Vec<_> = items.iter().map(Value::to_string).collect();
+            format!("the list [{}]", clipped(&items.join(", ")).escape_debug())
+        }
         other => other.to_string(),
     }
 }

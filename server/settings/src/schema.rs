@@ -29,6 +29,9 @@ impl Key {
 
 /// Says that `name` is no key, and what is. `spell` writes a key the way that its source would.
 pub(crate) fn unknown_key(name: &str, spell: fn(&str) -> String) -> String {
+    if field_of(name).starts_with("preset") {
+        return format!("unknown key {}; a preset is chosen with the flag --preset", quoted(name));
+    }
     let names: Vec<_> = crate::keys::all().iter().map(|(name, _)| *name).collect();
     let guess = likeliest(name, &names);
     let section = guess.unwrap_or(name).split('.').next().unwrap_or_default();

@@ -16,6 +16,10 @@ pub(crate) fn time_zone() -> Allowed<TimeZone> {
     let description = r#"the name of a time zone, such as "Europe/Berlin" or "UTC""#;
     Allowed {
         explain: |typed| {
+            // The nearest name to `UTC+1` is an hour out.
+            if typed.contains(|character: char| character.is_ascii_digit()) {
+                return Some("Name a city, so that summer time is followed".into());
+            }
             let names: Vec<_> = jiff::tz::db().available().map(|name| name.to_string()).collect();
             let is_city =
                 |name: &&str| name.rsplit('/').next().is_some_and(|city| city.eq_ignore_ascii_case(typed));
@@ -36,9 +40,19 @@ pub(crate) fn cron() -> Allowed<Cron> {
 }
 
 fn parse_cron(text: &str) -> Result<Cron, String> {
+    // Fields are counted from the end, since the seconds may or may not come first.
+    let field = |from_the_end| text.split_whitespace().nth_back(from_the_end);
+    let is_narrowed = |from_the_end| field(from_the_end).is_some_and(|days| !["*", "?"].contains(&days));
+    if !(text.trim().starts_with('@') || (5..=6).contains(&text.split_whitespace().count())) {
+        return Err("That takes five fields, with spaces between them".into());
+    }
+    // People mean days that match both, and cron takes those that match either: ten wipes a month instead of one.
+    if is_narrowed(2) && is_narrowed(0) && !text.contains('+') {
+        return Err("It names both days and weekdays. For the first Thursday, write `* * THU#1`; for either, make two jobs".into());
+    }
     // When summer time ends an hour comes twice. A job that names its hours runs in only the first, and one for every
     // hour keeps its rhythm through both.
-    let is_hourly = text.split_whitespace().nth_back(3).is_none_or(|hours| hours == "*");
+    let is_hourly = field(3).is_none_or(|hours| hours == "*");
     let rule = if is_hourly { FixedTimeRule::SingleValue } else { FixedTimeRule::All };
     let parser = CronParser::builder().year(Year::Disallowed).fixed_time_rule(rule).build();
     let cron = parser.parse(text).map_err(|error| error.to_string())?;

@@ -38,7 +38,11 @@ impl Configuration {
         let check_line = |line: &str| world.check_line(line, self.settings.rcon.cheats).err();
         for (name, job) in &self.settings.jobs {
             found.extend(check_line(&job.run).map(|problem| self.doubt(format!("jobs.{name}.run"), problem)));
-            let problem = job.warning.as_ref().and_then(|warning| check_line(&format!("say {warning}")));
+            let problem =
+                job.warning.as_ref().and_then(|warning| match warning.replace("{time}", "").contains('{') {
+                    true => Some("only {time} is filled in".to_owned()),
+                    false => check_line(&format!("say {warning}")),
+                });
             found.extend(problem.map(|problem| self.doubt(format!("jobs.{name}.warning"), problem)));
         }
         for (name, webhook) in &self.settings.webhooks {

@@ -70,6 +70,10 @@ impl Scheduler {
     fn hear_reply(&mut self) {
         let Some((job, heard)) = &mut self.running else { return };
         match heard.try_recv() {
+            // A job for `@all` has done its work if there is nobody, and must not raise an alert on every quiet night.
+            Ok(reply) if reply == "error: nobody is online" => {
+                self.timetable.finish(job, Ok("nobody is online"))
+            }
             Ok(reply) => self
                 .timetable
                 .finish(job, reply.strip_prefix("error:").map(str::trim).map_or(Ok(&reply), Err)),

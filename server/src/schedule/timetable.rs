@@ -54,6 +54,8 @@ pub(crate) struct Timetable {
     remembered: BTreeMap<String, Progress>,
     /// The latest time that has been seen. No warning for a moment before it is given, so none is given twice.
     seen_until: Option<Timestamp>,
+    /// What players have yet to be told of jobs that they were warned of, and that then failed.
+    apologies: Vec<String>,
     is_changed: bool,
     pub(crate) succeeded: u64,
     pub(crate) failed: u64,
@@ -74,6 +76,7 @@ impl Timetable {
             entries: BTreeMap::new(),
             remembered,
             seen_until: None,
+            apologies: Vec::new(),
             is_changed: false,
             succeeded: 0,
             failed: 0,
@@ -160,7 +163,7 @@ impl Timetable {
             let left = entry.job.warn_before.iter().filter(has_come).min()?;
             Some(text.replace("{time}", &humantime::format_duration(*left).to_string()))
         };
-        self.entries.values().filter_map(warning).collect()
+        self.apologies.drain(..).chain(self.entries.values().filter_map(warning)).collect()
     }
 
     /// Returns the name and the command of the job that has been due for longest. It runs once, however many of its
@@ -190,6 +193,9 @@ impl Timetable {
         *(if outcome.is_ok() { &mut self.succeeded } else { &mut self.failed }) += 1;
         if let Some(entry) = self.entries.get_mut(name) {
             entry.progress.error = outcome.err().map(cut);
+            if outcome.is_err() && entry.job.warning.is_some() {
+                self.apologies.push(format!("What was announced ({name}) is cancelled."));
+            }
             self.is_changed = true;
         }
     }

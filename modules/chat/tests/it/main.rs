@@ -2,7 +2,7 @@
 
 use lambeer_sim::harness::{Client, Harness, Update};
 use lambeer_sim::messages::Say;
-use lambeer_testkit::{Arrange, game, standard};
+use lambeer_testkit::{Arrange, game, standard, strictly};
 
 /// Returns why it was refused, if it was.
 fn say(game: &mut Harness, client: Client, text: &str) -> Option<String> {
@@ -145,11 +145,14 @@ fn announcements_come_in_turn_through_a_restart_and_not_while_time_is_skipped() 
 fn a_notice_that_cannot_be_shown_is_refused() {
     for rule in [
         "motd = \"a\\u001b[2J\"",
+        "motd = 'Hi {player}'",
         "announcements.lines = ['fine', ' ']",
         &format!("motd = '{}'", "x".repeat(501)),
     ] {
-        let error =
-            lambeer_sim::Game::new(standard().rule(&format!("rules.chat.{rule}"))).err().unwrap().to_string();
+        let error = lambeer_sim::Game::new(strictly(standard()).rule(&format!("rules.chat.{rule}")))
+            .err()
+            .unwrap()
+            .to_string();
         assert!(error.starts_with("test.toml: rules.chat."), "{error}");
     }
 }

@@ -57,6 +57,16 @@ fn a_kit_that_cannot_be_given_is_refused_and_a_bag_makes_room() {
 }
 
 #[test]
+fn a_reload_adds_a_kit_for_the_next_life_and_lists_only_that() {
+    let mut play = rules("").play();
+    let changes = play.reload(rules("kit.Knife = 1").rules).unwrap();
+    assert_eq!(Vec::from_iter(changes.iter().map(|change| &change.key)), ["rules.spawning.kit.Knife"]);
+    play.command("Kill Alice");
+    play.command("Respawn Alice");
+    assert_eq!((play.count("Knife"), play.present()), (1, 1));
+}
+
+#[test]
 fn protection_lasts_its_time_in_each_life() {
     for tick_rate in TICK_RATES {
         let mut play = rules("protection_s = 5").hz(tick_rate).play();

@@ -93,6 +93,7 @@ fn a_mistake_is_refused_with_its_cause() {
     for (rules, cause) in [
         (with_zone("safezone", 0.0), "did you mean `safe_zone`"),
         (with_zone("safe_zone", 900.0), "off the map"),
+        (with_zone("safe_zone", 0.0).rule("rules.zones.places.market.center = [0, 20, 0]"), "must be [x, z]"),
     ] {
         let error = Game::new(strictly(rules)).err().unwrap().to_string();
         assert!(

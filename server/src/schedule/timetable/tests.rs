@@ -56,6 +56,11 @@ fn players_are_warned_once_at_each_mark_that_is_still_ahead() {
         "05:00:00+01:00 restart",
     ];
     assert_eq!(run(&mut timetable, start, 60), expected);
+    timetable.finish("job", Err("a file has a mistake"));
+    assert_eq!(
+        run(&mut timetable, "2027-01-10T06:00+01:00", 1),
+        ["06:00:00+01:00 What was announced (job) is cancelled."]
+    );
 }
 
 #[test]

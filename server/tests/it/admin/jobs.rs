@@ -12,13 +12,13 @@ const EVERY_SECOND: &str = "at = '* * * * * *'";
 #[test]
 fn a_job_that_fails_shows_everywhere_and_stops_no_other() {
     let (server, file) = configured(&format!(
-        "[jobs.bad]\n{EVERY_SECOND}\nrun = 'kick Nobody'\n[jobs.rain]\n{EVERY_SECOND}\nrun = 'Rain 0.5'"
+        "[jobs.bad]\n{EVERY_SECOND}\nrun = 'kick Nobody'\n[jobs.gift]\n{EVERY_SECOND}\nrun = 'Give Bandage @all'"
     ));
     let error = await_status(&server, "job_error", Value::is_string);
     assert!(error.as_str().unwrap().starts_with("bad: no player is called `Nobody`"), "{error}");
     await_metric(&server, "lambeer_jobs_total{outcome=\"failed\"}", 1.0);
     await_metric(&server, "lambeer_jobs_total{outcome=\"ok\"}", 1.0);
-    assert!(server.command("audit log --json").contains("jobs.rain"));
+    assert!(server.command("audit log --json").contains("jobs.gift"));
     assert!(server.command("schedule").contains("its last run failed"));
 
     fs::write(
@@ -51,6 +51,7 @@ fn check_and_reload_refuse_what_could_never_work() {
     for (text, cause) in [
         (job("restrat"), "did you mean `restart`"),
         (job("wipe"), "say when"),
+        ("[jobs.x]\nat = '0 5 1 1 *'\nwarning = 'in {minutes}'\nrun = 'restart'".into(), "only {time}"),
         (job("restart 10 minutes"), "DURATION"),
         (format!("{}\n[rcon]\ncheats = false", job("Rain 1")), "cheats are off"),
         ("[webhooks.x]\nurl = 'http://127.0.0.1:1/'\nkinds = ['deaths']".into(), "did you mean `death`"),

@@ -148,3 +148,25 @@ fn a_download_may_take_half_an_hour_and_no_more() {
     let reason = "the map did not arrive within 30 minutes".to_owned();
     assert_eq!(game.seat(alice).closed, Some((CloseCode::Silent, reason)));
 }
+
+#[test]
+fn one_who_waits_in_the_queue_past_that_allowance_gets_the_map_on_entering() {
+    let mut blueprint = standard();
+    blueprint.max_players = 1;
+    blueprint.max_waiting = 1;
+    let mut sim = Simulation::new(blueprint, 1);
+    let mut arrive = |name| {
+        sim.maps = MapCache::default();
+        let client = sim.connect(name, name, path(50, 0.0));
+        sim.session(client).wait_in_queue();
+        sim.run(3.0);
+        client
+    };
+    let [_, first, again] = ["Ann", "Ben", "Ben"].map(&mut arrive);
+    assert!(
+        matches!(sim.ended(first), Some(Cause::Closed { code, .. }) if code == CloseCode::Replaced as u32)
+    );
+    assert!(sim.session(again).geometry().is_none() && sim.session(again).mirror().queue_place().is_some());
+    sim.command("kick Ann");
+    sim.until(|sim| sim.session(again).is_ready());
+}

@@ -13,20 +13,38 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 }
 
 fn list(world: &World) -> Outcome {
-    let seconds_since = |frame: u32| (world.clock.frame() - frame) / world.clock.tick_rate();
-    let mut places = 1..;
-    let waiters = world.queue.waiters.iter().map(|waiter| {
-        let place = waiter.session().and_then(|_| places.next());
-        let waited_s = seconds_since(waiter.since);
-        let shown = place.map_or("dropped".to_owned(), |place: u32| format!("place {place}"));
-        let note = if waiter.is_reserved { ", reserved" } else { "" };
+    let queue = &world.queue;
+    let row = |name: &str, state: &str, place: Option<u32>, is_reserved: bool, since: u32| {
+        let seconds = (world.clock.frame() - since) / world.clock.tick_rate();
+        let number = place.map(|place| format!("{place}. ")).unwrap_or_default();
+        let reserved = if is_reserved { " (reserved)" } else { "" };
+        let doing = match state {
+            "waiting" => format!("has waited {seconds} s"),
+            "dropped" => "has dropped out of the queue, and may come back".to_owned(),
+            _ => format!("dropped out of the game {seconds} s ago, and their place is kept"),
+        };
         Reply::new(
-            format!("{shown:<8} {}, for {waited_s} s{note}", waiter.name),
-            json!({ "place": place, "name": waiter.name, "reserved": waiter.is_reserved, "waited_s": waited_s }),
+            format!("{number}{name}{reserved} {doing}"),
+            json!({ "name": name, "state": state, "place": place, "reserved": is_reserved, "waited_s": seconds }),
+        )
+    };
+    let kept = queue.kept.iter().map(|kept| {
+        let name =
+            world.actors.by_identity(kept.identity).map_or("somebody", |player| world.actors[player].name());
+        row(name, "kept", None, false, kept.since)
+    });
+    let mut places = 1..;
+    let waiters = queue.waiters.iter().map(|waiter| {
+        let place = waiter.session().and_then(|_| places.next());
+        row(
+            &waiter.name,
+            if place.is_some() { "waiting" } else { "dropped" },
+            place,
+            waiter.is_reserved,
+            waiter.since,
         )
     });
-    let kept = world.queue.kept.len();
-    let waiting = world.queue.present().count();
-    let heading = format!("{waiting} waiting, and {kept} kept in the game for players who dropped");
-    Ok(Reply::list("queue", waiters).about(&heading, json!({ "waiting": waiting, "kept": kept })))
+    let waiting = queue.present().count();
+    Ok(Reply::list("queue", waiters.chain(kept))
+        .about(&format!("{waiting} waiting"), json!({ "waiting": waiting, "kept": queue.kept.len() })))
 }

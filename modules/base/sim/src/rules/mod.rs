@@ -56,7 +56,15 @@ pub(crate) fn changes(before: &[RuleValue], after: &[RuleValue]) -> Vec<RuleChan
         before: before.clone(),
         after: after.clone(),
     };
-    pairs.into_iter().filter(|(_, pair)| differ(pair)).map(change).collect()
+    // A table is listed only while it is empty. That it has gained its first key, or lost its last, is no change itself.
+    let has_keys = |table: &str| {
+        let prefix = format!("{table}.");
+        pairs.range(prefix.as_str()..).next().is_some_and(|(key, _)| key.starts_with(&prefix))
+    };
+    let is_change = |(key, pair): &(&str, [&Value; 2])| {
+        differ(pair) && !(pair.iter().any(|side| side.is_object()) && has_keys(key))
+    };
+    pairs.iter().map(|(key, pair)| (*key, *pair)).filter(is_change).map(change).collect()
 }
 
 /// A rule that cannot be used.

@@ -131,11 +131,20 @@ impl Terminal<'_> {
     async fn follow_lines(&mut self) -> Result<(), Cause> {
         let mut input = read_lines();
         let mut progress = maps::Progress::new();
+        let mut first = None;
         while !self.connection.session().is_ready() {
             progress.report(self.connection.session());
             self.wait(POLL).await?;
+            // Somebody who tires of the queue can leave it. Any other line, and all after it, waits for the game.
+            if first.is_none() && self.connection.session().mirror().queue_place().is_some() {
+                match input.try_recv().ok() {
+                    Some(line) if ["quit", "exit"].contains(&line.trim()) => return Ok(()),
+                    Some(line) if ["", "help"].contains(&line.trim()) => drop(self.run_line(&line).await?),
+                    other => first = other,
+                }
+            }
         }
-        while let Some(line) = self.listen(input.recv()).await? {
+        while let Some(line) = if first.is_some() { first.take() } else { self.listen(input.recv()).await? } {
             match self.run_line(&line).await? {
                 Ok(Next::Line) => {}
                 Ok(Next::Wait(time)) => self.wait(time).await?,
