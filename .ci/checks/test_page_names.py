@@ -17,6 +17,8 @@ from test_play import start
 
 DASHBOARD = ROOT / "server/src/admin/dashboard/web"
 PLAY = ROOT / "protocol/client/src/bin/lambeer-client/play/web"
+# It lies far out at sea, where it changes no fight.
+ZONE = "--set=rules.zones.places.reef={ effect = 'safe_zone', center = [500, 500], radius_m = 5 }"
 
 
 def scripts(folder: Path) -> str:
@@ -64,7 +66,7 @@ def test_the_dashboard_reads_only_metrics_that_exist() -> None:
 
 
 def test_the_dashboard_reads_only_json_that_is_sent() -> None:
-    with hosted("--set=world.map=island") as server:
+    with hosted("--set=world.map=island", ZONE) as server:
         alice = server.join("Alice")
         server.join("Bob")
         x, y, z = server.json("stats Alice")["position"]
@@ -123,6 +125,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
             "Layer": layer,
             "Paged": layer,
             "Effect": server.json("effects")["effects"],
+            "Zone": server.json("zones")["zones"],
             "Kind": server.json("things")["kinds"],
             "Thing": server.json(f"things near {x} {z} 5")["things"],
             "Player": json.loads(ask(server, "/api/players", None, proof).body),
@@ -173,7 +176,7 @@ def message(name: str, **fields: object) -> Json:
 
 
 def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
-    with hosted("--set=world.map=island") as server, ExitStack() as cleanup:
+    with hosted("--set=world.map=island", ZONE) as server, ExitStack() as cleanup:
         page = PlayPage(start(cleanup, server, tmp_path, "--no-open"))
         server.join("Bob")
         x, y, z = server.json("stats Bob")["position"]
