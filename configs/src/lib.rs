@@ -47,6 +47,10 @@ pub mod rules {
     pub const SLEEP: &str = include_str!("../rules/sleep.toml");
     /// The starter kit, spawn protection and the respawn delay.
     pub const SPAWNING: &str = include_str!("../rules/spawning.toml");
+    /// Zombies, bosses and animals.
+    pub const CREATURES: &str = include_str!("../rules/creatures.toml");
+    /// The length of a day, and when it is light.
+    pub const DAYLIGHT: &str = include_str!("../rules/daylight.toml");
     /// Safe zones and the like.
     pub const ZONES: &str = include_str!("../rules/zones.toml");
 }

@@ -53,7 +53,8 @@ fn pick(this: &Activities, world: &mut World, id: ActorId, (name, to): (String, 
     }
     let before = world.living(id)?.activity_id().to_owned();
     let was_inspecting = crate::inspect::is_on(&world.actors[id]);
-    this.pick(world, id, &name, to).map_err(|refusal| format!("cannot {name}: {refusal}"))?;
+    this.pick(world, id, &name, to.map(|at| at.to_array().into()))
+        .map_err(|refusal| format!("cannot {name}: {refusal}"))?;
     Ok(match name.as_str() {
         crate::inspect::ID => Reply::changed("inspecting", was_inspecting, !was_inspecting),
         _ => Reply::changed("activity", before.as_str(), world.actors[id].activity_id()),

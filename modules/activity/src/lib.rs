@@ -6,9 +6,10 @@
 mod commands;
 mod costs;
 mod discovery;
+mod forecast;
 mod inspect;
+mod navigation;
 mod path_follower;
-mod paths;
 mod picking;
 mod planner;
 mod scout;
@@ -17,20 +18,18 @@ mod stock;
 mod travel;
 mod tuning;
 
-use std::sync::Arc;
-
 use discovery::Tile;
 use lambeer_sim::messages::Discovery;
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{Actor, Dice, Key, Module, Phase, Setup, World, motion};
-use paths::Navigation;
+use navigation::Navigation;
 use tuning::{Does, Entry, Tuning};
 
 /// The module that runs travel, gathering, rest, scouting and inspecting.
 pub struct Activities {
     tuning: Tuning,
     /// None while nothing moves bodies.
-    navigation: Option<Arc<Navigation>>,
+    navigation: Option<Navigation>,
     grid: Discovery,
     tiles: Key<Tile>,
     stocks: Key<stock::Stocks>,
@@ -56,10 +55,8 @@ impl Module for Activities {
         discovery::declare(setup);
         commands::declare(setup);
         setup.each_tick(Phase::Steer, Self::carry_on);
-        let body = setup.shared::<motion::Tuning>().copied();
         Ok(Self {
-            navigation: body
-                .map(|body| setup.precompute(|map| Navigation::new(&map.geometry, &body, &tuning.paths))),
+            navigation: setup.shared::<motion::Tuning>().map(Navigation::new),
             grid: discovery::shape(setup, &tuning)?,
             tiles: setup.data(),
             stocks: setup.data(),

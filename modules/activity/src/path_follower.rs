@@ -3,7 +3,7 @@
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Actor, Input, Vec2, World};
 
-use crate::paths::Navigation;
+use crate::navigation::Navigation;
 
 /// A point counts as reached from this near.
 const NEAR_M: f32 = 0.02;

@@ -2,15 +2,18 @@
 
 use lambeer_sim::events::{Acted, ActivityBegan, ActivityEnded, Reloaded};
 use lambeer_sim::messages::{self, ActivityChange, ActivityText, Pick, Turn};
-use lambeer_sim::{Activity, ActorId, Refusal, Setup, Vec2, World};
+use lambeer_sim::{Activity, ActorId, Refusal, Setup, World};
 
 use crate::Activities;
+use crate::navigation::Destination;
 use crate::tuning::{Does, Entry};
 
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.rule_state(Activities::manifest);
     setup.sends::<ActivityChange>();
-    setup.action(|this, world, actor, Pick { id, to }| this.pick(world, actor, &id, to.map(Vec2::from)));
+    setup.action(|this, world, actor, Pick { id, to }| {
+        this.pick(world, actor, &id, to.map(Destination::from))
+    });
     setup.on(|this, world, ActivityBegan { actor, activity, .. }: &ActivityBegan| {
         let does = this.tuning.activities.get(activity.id()).map(|entry| entry.does);
         world.actors[*actor].scratch.get_mut::<Began>().0 = does.filter(|does| *does != Does::Elsewhere);
@@ -45,7 +48,7 @@ impl Activities {
         world: &mut World,
         actor: ActorId,
         id: &str,
-        to: Option<Vec2>,
+        to: Option<Destination>,
     ) -> Result<(), Refusal> {
         let (id, entry) = self.tuning.activities.get_key_value(id).ok_or("no_such_activity")?;
         let present = world.actors[actor].activity_id();

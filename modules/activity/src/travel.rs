@@ -1,25 +1,27 @@
 //! Walking to a point, and planning to.
 
 use lambeer_sim::events::{ActivityEnded, Left, Reloaded};
-use lambeer_sim::messages::{PlanTravel, TravelPlan};
+use lambeer_sim::messages::{PlanTravel, TravelPlan, TravelTo};
 use lambeer_sim::{Activity, ActorId, Phase, Refusal, Setup, Vec2, Vec3, World};
 
 use crate::Activities;
+use crate::navigation::Destination;
 use crate::path_follower::{PathFollower, Step};
-use crate::planner::{Outcome, Planner, Purpose};
+use crate::planner::{Outcome, Planner, Purpose, start_of};
 use crate::tuning::Does;
 
 /// It means something only while the body's activity is travel.
 #[derive(Default)]
 struct Trip {
-    to: Option<Vec2>,
+    to: Option<Destination>,
     /// None until the path is found.
     follower: Option<PathFollower>,
 }
 
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.sends::<TravelPlan>();
-    setup.question(Activities::plan);
+    setup.question(|this, world, actor, PlanTravel { to }| this.plan(world, actor, to.into()));
+    setup.question(Activities::travel_to);
     setup.each_tick(Phase::Think, Activities::think);
     setup.on(|_, world, left: &Left| world.scratch.get_mut::<Planner>().withdraw(left.actor, Purpose::Plan));
     setup.on(|_, world, _: &Reloaded| world.scratch.get_mut::<Planner>().restart());
@@ -32,17 +34,34 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
 
 impl Activities {
     /// Returns where a body would stand at a place; none if it could not.
-    fn goal(&self, world: &World, at: Vec2) -> Result<Option<Vec3>, Refusal> {
+    fn goal(&self, world: &World, actor: ActorId, to: Destination) -> Result<Option<Vec3>, Refusal> {
         let navigation = self.navigation.as_ref().ok_or("cannot_move")?;
-        Ok(navigation.footing(&world.map().geometry, on_the_map(world, at)?))
+        on_the_map(world, to.at)?;
+        if to.y.is_some_and(|y| !y.is_finite()) {
+            return Err("off_the_map".into());
+        }
+        Ok(navigation.footing(&world.map().geometry, world.actors[actor].position(), to))
     }
 
-    fn plan(&self, world: &mut World, actor: ActorId, PlanTravel { to }: PlanTravel) -> Result<(), Refusal> {
-        match self.goal(world, to.into())? {
+    fn travel_to(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        TravelTo { to, is_plan }: TravelTo,
+    ) -> Result<(), Refusal> {
+        if is_plan {
+            return self.plan(world, actor, to.into());
+        }
+        let travels = self.tuning.activities.iter().find(|(_, entry)| entry.does == Does::Travel);
+        self.pick(world, actor, travels.ok_or("no_such_activity")?.0, Some(to.into()))
+    }
+
+    fn plan(&self, world: &mut World, actor: ActorId, to: Destination) -> Result<(), Refusal> {
+        match self.goal(world, actor, to)? {
             Some(goal) => world.scratch.get_mut::<Planner>().ask(actor, Purpose::Plan, goal),
             None => {
                 world.scratch.get_mut::<Planner>().withdraw(actor, Purpose::Plan);
-                world.send(actor, &TravelPlan { to, ..TravelPlan::default() });
+                world.send(actor, &TravelPlan { to: to.at.into(), ..TravelPlan::default() });
             }
         }
         Ok(())
@@ -54,16 +73,29 @@ impl Activities {
         world: &mut World,
         actor: ActorId,
         activity: Activity,
-        to: Vec2,
+        to: Destination,
     ) -> Result<(), Refusal> {
-        let goal = self.goal(world, to)?.ok_or("unreachable")?;
+        let goal = self.goal(world, actor, to)?.ok_or("unreachable")?;
+        let map = world.map().clone();
+        let ends = [start_of(&map.geometry, &world.actors[actor]), goal];
+        let is_raised = goal.y > map.geometry.height_at(goal.x, goal.z);
+        if let Some(navigation) = self.navigation.as_ref().filter(|_| is_raised)
+            && world.scratch.get_mut::<Planner>().is_plainly_unreachable(
+                &map.geometry,
+                navigation,
+                &self.tuning.paths,
+                ends,
+            )
+        {
+            return Err("unreachable".into());
+        }
         world.begin_activity(actor, activity);
         *world.actors[actor].scratch.get_mut() = Trip { to: Some(to), follower: None };
         world.scratch.get_mut::<Planner>().ask(actor, Purpose::Trip, goal);
         Ok(())
     }
 
-    pub(crate) fn destination(&self, world: &World, actor: ActorId) -> Option<Vec2> {
+    pub(crate) fn destination(&self, world: &World, actor: ActorId) -> Option<Destination> {
         world.actors[actor].scratch.get::<Trip>()?.to
     }
 

@@ -17,6 +17,8 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_chat::Chat>,
     Plugin::of::<lambeer_zones::Zones>,
     Plugin::of::<lambeer_spawning::Spawning>,
+    Plugin::of::<lambeer_creatures::Creatures>,
+    Plugin::of::<lambeer_daylight::Daylight>,
 ];
 
 /// How many of [`MODULES`] the first release had. A program may have given the name of a later one to its own.

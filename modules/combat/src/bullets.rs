@@ -1,8 +1,9 @@
 //! Shots that take time, and drop.
 
 use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
-use lambeer_sim::{ActorId, Vec3, World};
+use lambeer_sim::{Vec3, World};
 
+use crate::rewind::Target;
 use crate::shooting::Shot;
 use crate::state::Field;
 use crate::{Combat, rewind};
@@ -41,9 +42,9 @@ impl Combat {
         let (line, step_m) = arc(bullet.position, &mut bullet.velocity, gravity, world.clock().dt_s() as f32);
         let left_m = firearm.range_m.f32() - bullet.flown_m;
         // It covers many metres in a tick, so each body is met at the moment when it passes them.
-        let passing = |(id, body): (ActorId, Hitboxes)| {
+        let passing = |(target, body): (Target, Hitboxes)| {
             let share = ((body.position - line.origin).dot(line.direction) / step_m).clamp(0.0, 1.0);
-            rewind::target(world, id, shot.view.lag_frames - f64::from(share))
+            target.rewound(world, shot.view.lag_frames - f64::from(share))
         };
         let targets =
             rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
@@ -55,10 +56,7 @@ impl Combat {
         match sighting {
             Sighting::Body(victim, contact) => {
                 self.show_impact(world, line.at(contact.distance_m), true);
-                self.land(
-                    world,
-                    &self.blow_of(&shot, victim, contact.part, bullet.flown_m + contact.distance_m),
-                );
+                self.land(world, &self.blow_of(&shot, victim, contact, bullet.flown_m + contact.distance_m));
             }
             Sighting::World(distance_m) => self.show_impact(world, line.at(distance_m), false),
             Sighting::Nothing => {

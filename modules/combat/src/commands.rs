@@ -69,6 +69,9 @@ struct Details<'a> {
     clamped: Option<bool>,
     view_frame: Option<f64>,
     sighted: Option<u32>,
+    /// The creature that took a hit, if it has a `from`, and otherwise the one that dealt it.
+    creature: Option<u32>,
+    species: Option<&'a str>,
     reason: Option<&'a str>,
 }
 
@@ -76,7 +79,7 @@ struct Details<'a> {
 fn makes_a_line(record: &Record, shows_hits: bool) -> bool {
     let details = || Details::deserialize(&record.details).unwrap_or_default();
     match &*record.kind {
-        "hit" => record.other.is_some() || details().from.is_some(),
+        "hit" => record.other.is_some() || details().from.is_some() || details().creature.is_some(),
         "death" => !shows_hits || record.other.is_none() || details().drain,
         _ => true,
     }
@@ -113,6 +116,12 @@ fn show(record: &Record) -> Option<Reply> {
         put("zone", details.zone.unwrap_or("none").into());
         put("damage", details.damage.into());
         put("range_m", details.range_m.unwrap_or(details.distance_m).into());
+    }
+    if let Some(creature) = details.creature {
+        let side = if details.from.is_some() { "victim" } else { "attacker" };
+        put(side, creature.into());
+        put(&format!("{side}_name"), details.species.into());
+        put("species", details.species.into());
     }
     if let Some(view_frame) = details.view_frame {
         put("view_frame", view_frame.into());

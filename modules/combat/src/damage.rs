@@ -1,12 +1,12 @@
 //! A blow landing, and what everyone sees of it.
 
-use lambeer_sim::events::Hit;
+use lambeer_sim::events::{CreatureHit, Hit};
 use lambeer_sim::messages::{Impact, Outcome};
-use lambeer_sim::motion::BodyPart;
-use lambeer_sim::{ActorId, Name, Refusal, Vec3, World};
+use lambeer_sim::motion::Contact;
+use lambeer_sim::{ActorId, CreatureId, Doing, Name, Refusal, Vec3, World};
 
 use crate::Combat;
-use crate::rewind::View;
+use crate::rewind::{Target, View};
 
 /// What dealt a blow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,10 +26,12 @@ impl DamageSource {
 /// Damage on its way to a body, before armour.
 pub(crate) struct Blow {
     pub(crate) attacker: ActorId,
-    pub(crate) victim: ActorId,
+    pub(crate) victim: Target,
     pub(crate) source: DamageSource,
     pub(crate) weapon: Option<Name>,
-    pub(crate) part: BodyPart,
+    pub(crate) contact: Contact,
+    /// Whether it was swung, and not fired or thrown.
+    pub(crate) is_melee: bool,
     pub(crate) damage: f64,
     pub(crate) range_m: f32,
     pub(crate) view: View,
@@ -38,14 +40,36 @@ pub(crate) struct Blow {
 impl Combat {
     /// Returns the damage that got through.
     pub(crate) fn land(&self, world: &mut World, blow: &Blow) -> f64 {
-        let was_dying = world.actors[blow.victim].is_dying();
-        let mut hit = Hit::new(blow.victim, blow.damage, blow.source.name());
+        match blow.victim {
+            Target::Player(victim) => self.land_on_player(world, blow, victim),
+            Target::Creature(victim, doing) => self.land_on_creature(world, blow, victim, doing),
+        }
+    }
+
+    fn land_on_creature(&self, world: &mut World, blow: &Blow, victim: CreatureId, doing: Doing) -> f64 {
+        let is_dying =
+            |world: &World| world.creatures.get(victim).is_none_or(|creature| creature.health() == 0.0);
+        let was_dying = is_dying(world);
+        let mut hit = CreatureHit::new(victim, blow.damage, blow.source.name());
         hit.attacker = Some(blow.attacker);
-        hit.part = Some(blow.part);
+        hit.struck = Some((blow.contact.hitbox, doing));
+        hit.weapon = blow.weapon;
+        hit.details = crate::log::blow_details(world, blow);
+        let damage = world.hit_creature(hit).unwrap_or(0.0);
+        self.count_hit(world, blow, is_dying(world) && !was_dying);
+        damage
+    }
+
+    fn land_on_player(&self, world: &mut World, blow: &Blow, victim: ActorId) -> f64 {
+        let was_dying = world.actors[victim].is_dying();
+        let mut hit = Hit::new(victim, blow.damage, blow.source.name());
+        hit.attacker = Some(blow.attacker);
+        hit.part = Some(blow.contact.part);
+        hit.is_melee = blow.is_melee;
         hit.weapon = blow.weapon;
         hit.details = crate::log::blow_details(world, blow);
         let damage = world.hit(hit).unwrap_or(0.0);
-        self.count_hit(world, blow, world.actors[blow.victim].is_dying() && !was_dying);
+        self.count_hit(world, blow, world.actors[victim].is_dying() && !was_dying);
         damage
     }
 

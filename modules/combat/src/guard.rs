@@ -1,11 +1,20 @@
 //! Blocking and parrying. Aiming with a melee weapon, or with empty hands, is a guard.
 
+use lambeer_sim::events::{CreatureAttacked, Hit};
 use lambeer_sim::messages::Outcome;
 use lambeer_sim::motion::Aim;
-use lambeer_sim::{ActorId, World};
+use lambeer_sim::{ActorId, Refusal, Vec3, World};
 
 use crate::Combat;
 use crate::hands::Held;
+
+/// What a guard makes of a blow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Defence {
+    None,
+    Block,
+    Parry,
+}
 
 impl Combat {
     pub(crate) fn raise_guard(&self, world: &mut World, actor: ActorId) {
@@ -23,7 +32,7 @@ impl Combat {
         fighter.guard_since = is_up.then(|| fighter.guard_since.unwrap_or(now));
     }
 
-    /// Returns what is left of a blow's damage after the victim's guard.
+    /// Returns what is left of a player's blow after the victim's guard.
     pub(crate) fn past_guard(
         &self,
         world: &mut World,
@@ -31,22 +40,67 @@ impl Combat {
         victim: ActorId,
         damage: f64,
     ) -> f64 {
+        let defence = self.defence(world, victim, world.actors[attacker].position());
+        if defence == Defence::Parry {
+            world.apply_effect(attacker, self.staggered);
+        }
+        self.defend(world, victim, defence, damage);
+        damage * self.share_past(defence)
+    }
+
+    /// Lets a guard stop a creature's blow. What that does to both of them follows in [`Self::meet_creature`], since a
+    /// review can change nothing.
+    pub(crate) fn guard_against_creature(&self, world: &World, hit: &mut Hit) -> Result<(), Refusal> {
+        if let Some(creature) = hit.creature.and_then(|id| world.creatures.get(id)) {
+            hit.damage *= self.share_past(self.defence(world, hit.victim, creature.position()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn meet_creature(&self, world: &mut World, attack: &CreatureAttacked) {
+        let Some(creature) = world.creatures.get(attack.attacker) else { return };
+        let defence = self.defence(world, attack.victim, creature.position());
+        if defence == Defence::Parry {
+            world.afflict(attack.attacker, self.staggered);
+        }
+        self.defend(world, attack.victim, defence, attack.damage);
+    }
+
+    fn defence(&self, world: &World, victim: ActorId, from: Vec3) -> Defence {
         let rule = &self.tuning.guard;
         let fighter = self.fighter(world, victim);
         let body = &world.actors[victim];
-        let toward = (world.actors[attacker].position() - body.position()).with_y(0.0).normalize_or_zero();
+        let toward = (from - body.position()).with_y(0.0).normalize_or_zero();
         let is_facing = body.controls().input.heading().dot(toward)
             >= libm::cosf((rule.arc_degrees.f32() / 2.0).to_radians());
-        let Some(since) = fighter.guard_since.filter(|_| is_facing) else { return damage };
+        let Some(since) = fighter.guard_since.filter(|_| is_facing) else { return Defence::None };
         if fighter.parry_from == Some(since) && world.clock().now() <= since + rule.parry_s.duration() {
-            world.apply_effect(attacker, self.staggered);
-            self.show(world, victim, Outcome::Parry, None);
-            0.0
-        } else if self.exert(world, victim, damage * *rule.stamina_per_damage).is_ok() {
-            self.show(world, victim, Outcome::Block, None);
-            damage * (1.0 - *rule.stops)
+            Defence::Parry
+        } else if body.motion().breath.exhausted {
+            Defence::None
         } else {
-            damage
+            Defence::Block
+        }
+    }
+
+    /// Charges for a defence, and shows it.
+    fn defend(&self, world: &mut World, victim: ActorId, defence: Defence, damage: f64) {
+        match defence {
+            Defence::None => {}
+            Defence::Parry => self.show(world, victim, Outcome::Parry, None),
+            Defence::Block => {
+                // An earlier blow of the same tick may have taken the last of the Stamina.
+                self.exert(world, victim, damage * *self.tuning.guard.stamina_per_damage).ok();
+                self.show(world, victim, Outcome::Block, None);
+            }
+        }
+    }
+
+    fn share_past(&self, defence: Defence) -> f64 {
+        match defence {
+            Defence::None => 1.0,
+            Defence::Block => 1.0 - *self.tuning.guard.stops,
+            Defence::Parry => 0.0,
         }
     }
 }

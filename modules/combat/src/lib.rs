@@ -52,6 +52,8 @@ impl Module for Combat {
         setup.action_alive_or_dead(Self::attack);
         setup.review(Self::keep_the_peace);
         setup.review(Self::armour);
+        setup.review(Self::guard_against_creature);
+        setup.on(Self::meet_creature);
         setup
             .world_field(lambeer_sim::Field::new("no_pvp", "Players cannot hurt each other"), |combat, _| {
                 (!combat.tuning.pvp).then_some(true)

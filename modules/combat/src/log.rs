@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use crate::Combat;
 use crate::attack::Reason;
 use crate::damage::{Blow, DamageSource};
-use crate::rewind::View;
+use crate::rewind::{Target, View};
 use crate::state::Field;
 
 /// Counts since the server started.
@@ -23,6 +23,8 @@ pub(crate) struct Totals {
     gun_kills: u64,
     melee_kills: u64,
     prop_kills: u64,
+    /// The three counts above are of players only.
+    creature_kills: u64,
     refused: u64,
     clamped: u64,
 }
@@ -31,7 +33,7 @@ pub(crate) struct Totals {
 #[derive(Clone, Copy)]
 pub(crate) enum Attempt {
     /// With whom its line met, before bloom.
-    Shot(Option<ActorId>),
+    Shot(Option<Target>),
     Swing,
     Throw,
 }
@@ -82,7 +84,7 @@ impl Combat {
         let (kind, verb) = match attempt {
             Attempt::Shot(sighted) => {
                 details.insert("view_frame".into(), view.claimed.into());
-                details.insert("sighted".into(), sighted.map(|id| id.0).into());
+                details.insert("sighted".into(), sighted.map(Target::id).into());
                 ("shot", "fired")
             }
             Attempt::Swing => ("swing", "swung"),
@@ -92,7 +94,7 @@ impl Combat {
         let mut text =
             format!("{} {verb} {}", world.name_of(attacker), weapon.as_deref().unwrap_or("unarmed"));
         if let Attempt::Shot(Some(target)) = attempt {
-            text += &format!(" at {}", world.name_of(target));
+            text += &format!(" at {}", target.name(world));
         }
         // It is not the entry's item, or a search for a rifle would find every shot from one.
         details.extend(weapon.map(|weapon| ("weapon".into(), weapon.into())));
@@ -104,6 +106,7 @@ impl Combat {
         self.count(world, blow.attacker, |totals| {
             totals.hits += 1;
             *match blow.source {
+                _ if matches!(blow.victim, Target::Creature(..)) => &mut totals.creature_kills,
                 DamageSource::Gun => &mut totals.gun_kills,
                 DamageSource::Melee => &mut totals.melee_kills,
                 DamageSource::Prop => &mut totals.prop_kills,

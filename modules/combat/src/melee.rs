@@ -1,5 +1,6 @@
 //! Swings: a wind-up, a sweep from one side to the other, and a recovery.
 
+use lambeer_sim::events::Noise;
 use lambeer_sim::messages::{Hand, Outcome, Strike};
 use lambeer_sim::motion::{Contact, Hitboxes, Sight};
 use lambeer_sim::{ActorId, Factor, ItemId, Slot, World};
@@ -9,7 +10,7 @@ use crate::attack::Reason;
 use crate::damage::{Blow, DamageSource};
 use crate::hands::Held;
 use crate::log::Attempt;
-use crate::rewind::{self, View};
+use crate::rewind::{self, Target, View};
 use crate::tuning::{Factors, Melee};
 
 /// A sweep is tested at least this often along its arc, so that nobody slips between two tests.
@@ -28,7 +29,8 @@ pub(crate) struct Swing {
     length_s: f64,
     elapsed_s: f64,
     is_spoiled: bool,
-    struck: Vec<ActorId>,
+    /// The ids of the bodies that it has hit.
+    struck: Vec<u32>,
 }
 
 impl Combat {
@@ -152,7 +154,7 @@ impl Combat {
         };
         let targets = rewind::targets(world, actor, view.lag_frames, ahead, 0.0, swing.reach_m)
             .into_iter()
-            .filter(|(id, _)| !swing.struck.contains(id));
+            .filter(|(target, _)| !swing.struck.contains(&target.id()));
         // The blade may first brush an arm; the part that counts is the one that it was aimed at.
         let contacts: Vec<_> = targets
             .filter_map(|(id, body)| {
@@ -161,7 +163,7 @@ impl Combat {
             })
             .collect();
         for (victim, contact) in contacts {
-            swing.struck.push(victim);
+            swing.struck.push(victim.id());
             self.connect(world, actor, victim, swing, contact, view);
         }
     }
@@ -170,20 +172,21 @@ impl Combat {
         &self,
         world: &mut World,
         attacker: ActorId,
-        victim: ActorId,
+        victim: Target,
         swing: &Swing,
         contact: Contact,
         view: View,
     ) {
-        let damage = if !world.could_hurt(attacker, victim) {
+        let staggers = matches!(swing.strike, Strike::Shove | Strike::Kick);
+        let mut damage = swing.damage;
+        match victim {
             // The hit will be refused, and must not stagger its victim or tire their guard either.
-            swing.damage
-        } else if let Strike::Shove | Strike::Kick = swing.strike {
-            world.apply_effect(victim, self.staggered);
-            swing.damage
-        } else {
-            self.past_guard(world, attacker, victim, swing.damage)
-        };
+            Target::Player(player) if !world.could_hurt(attacker, player) => {}
+            Target::Player(player) if staggers => world.apply_effect(player, self.staggered),
+            Target::Player(player) => damage = self.past_guard(world, attacker, player, damage),
+            Target::Creature(creature, _) if staggers => world.afflict(creature, self.staggered),
+            Target::Creature(..) => {}
+        }
         let weapon = swing.weapons.first().map(|(item, _)| world.items[*item].kind());
         let is_prop = weapon.is_some_and(|kind| self.tuning.throwing.props.contains_key(&kind));
         let source = if is_prop { DamageSource::Prop } else { DamageSource::Melee };
@@ -194,13 +197,15 @@ impl Combat {
                 victim,
                 source,
                 weapon,
-                part: contact.part,
+                contact,
+                is_melee: true,
                 damage,
                 range_m: contact.distance_m,
                 view,
             },
         );
         self.show_impact(world, contact.center, dealt > 0.0);
+        world.emit(Noise::new(contact.center, self.tuning.noise_m.impact.f32(), "melee"));
 
         let blood = dealt * *self.tuning.damage.blood;
         for (item, wear) in &swing.weapons {

@@ -2,7 +2,7 @@
 
 use lambeer_sim::messages::{Attack, Command};
 use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
-use lambeer_sim::{ActorId, Input, World};
+use lambeer_sim::{ActorId, CreatureId, Doing, Input, World};
 
 use crate::Combat;
 
@@ -49,12 +49,43 @@ impl Combat {
     }
 }
 
-/// Returns a body as it was so many frames ago.
-pub(crate) fn target(world: &World, id: ActorId, lag_frames: f64) -> Option<(ActorId, Hitboxes)> {
-    Some((id, world.body_at(id, f64::from(world.clock().frame()) - lag_frames)?))
+/// A body that can be hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Player(ActorId),
+    /// With what it was doing in the attacker's view, which decides whether a weak point is open.
+    Creature(CreatureId, Doing),
 }
 
-/// Returns everyone but the attacker who was, so many frames ago, near the first `range_m` of a line.
+impl Target {
+    /// Returns the id by which clients know the body.
+    pub(crate) fn id(self) -> u32 {
+        match self {
+            Self::Player(id) => id.0,
+            Self::Creature(id, _) => id.0,
+        }
+    }
+
+    pub(crate) fn name(self, world: &World) -> String {
+        match self {
+            Self::Player(id) => world.name_of(id),
+            Self::Creature(id, _) => world.name_of_creature(id),
+        }
+    }
+
+    /// Returns the body as it was so many frames ago.
+    pub(crate) fn rewound(self, world: &World, lag_frames: f64) -> Option<(Target, Hitboxes)> {
+        let frame = f64::from(world.clock().frame()) - lag_frames;
+        match self {
+            Self::Player(id) => Some((self, world.body_at(id, frame)?)),
+            Self::Creature(id, _) => {
+                world.creature_at(id, frame).map(|(body, doing)| (Self::Creature(id, doing), body))
+            }
+        }
+    }
+}
+
+/// Returns every body but the attacker's that was, so many frames ago, near the first `range_m` of a line.
 pub(crate) fn targets(
     world: &World,
     attacker: ActorId,
@@ -62,15 +93,12 @@ pub(crate) fn targets(
     line: Sight,
     range_m: f32,
     radius_m: f32,
-) -> Vec<(ActorId, Hitboxes)> {
-    let mut bodies = world.bodies_along(
-        line.origin,
-        line.at(range_m),
-        radius_m,
-        f64::from(world.clock().frame()) - lag_frames,
-    );
-    bodies.retain(|(id, _)| *id != attacker);
-    bodies
+) -> Vec<(Target, Hitboxes)> {
+    let frame = f64::from(world.clock().frame()) - lag_frames;
+    let players = world.bodies_along(line.origin, line.at(range_m), radius_m, frame).into_iter();
+    let creatures = world.creatures_along(line.origin, line.at(range_m), radius_m, frame).into_iter();
+    let players = players.filter(|(id, _)| *id != attacker).map(|(id, body)| (Target::Player(id), body));
+    players.chain(creatures.map(|(id, body, doing)| (Target::Creature(id, doing), body))).collect()
 }
 
 /// Returns the first thing that a ball of `radius_m` meets along a line, with bodies as they were so many frames ago.
@@ -81,7 +109,7 @@ pub(crate) fn trace(
     line: Sight,
     range_m: f32,
     radius_m: f32,
-) -> Sighting<ActorId> {
+) -> Sighting<Target> {
     line.trace(
         &world.map().geometry,
         targets(world, attacker, lag_frames, line, range_m, radius_m),

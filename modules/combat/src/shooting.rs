@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use lambeer_sim::events::ShotAt;
+use lambeer_sim::events::{Noise, ShotAt};
 use lambeer_sim::messages::{Hand, Outcome};
-use lambeer_sim::motion::{Aim, BodyPart, Sight, Sighting};
+use lambeer_sim::motion::{Aim, BodyPart, Contact, Sight, Sighting};
 use lambeer_sim::{ActorId, ItemId, Name, Stance, Vec3, World};
 use rand::RngExt;
 
@@ -14,7 +14,7 @@ use crate::bullets::Bullet;
 use crate::damage::{Blow, DamageSource};
 use crate::hands::Held;
 use crate::log::Attempt;
-use crate::rewind::{self, View};
+use crate::rewind::{self, Target, View};
 use crate::state::Field;
 use crate::tuning::{Attachment, Firearm, Mode};
 use crate::{Combat, gun};
@@ -117,6 +117,11 @@ impl Combat {
         };
         let recoil_scale = fitted(|it| it.recoil.f32());
         let heard_scale = fitted(|it| it.heard.f32());
+        let muffled = world
+            .items
+            .inside(gun)
+            .filter_map(|id| self.tuning.attachments.get(&world.items[id].kind())?.noise_m);
+        let noise_m = muffled.map(|metres| metres.f32()).fold(self.tuning.noise_m.shot.f32(), f32::min);
         let spread_degrees = self.spread_degrees(world, actor, firearm) * fitted(|it| it.spread.f32());
         let fighter = self.fighter_mut(world, actor);
         let mut burst = fighter.bursts[hand as usize];
@@ -128,6 +133,7 @@ impl Combat {
         fighter.ready_at[grip].fill(ready_at);
 
         world.announce_deed(actor, Outcome::Shot, Some(kind), self.tuning.heard_m.shot.f32() * heard_scale);
+        world.emit(Noise::new(world.actors[actor].position(), noise_m, "shot"));
         let crosshair = rewind::crosshair(world, actor, view).deflected(recoil);
         self.fire_pellets(
             world,
@@ -199,7 +205,7 @@ impl Combat {
             let impact = match (cover_m, sighting) {
                 (Some(cover_m), _) => Some((eye + direction * cover_m, false)),
                 (None, Sighting::Body(victim, contact)) => {
-                    add(&mut blows, self.blow_of(&shot, victim, contact.part, distance_m));
+                    add(&mut blows, self.blow_of(&shot, victim, contact, distance_m));
                     Some((end, true))
                 }
                 (None, Sighting::World(_)) => Some((end, false)),
@@ -244,13 +250,15 @@ impl Combat {
         [radius * cos, radius * sin]
     }
 
-    pub(crate) fn blow_of(&self, shot: &Shot, victim: ActorId, part: BodyPart, range_m: f32) -> Blow {
+    pub(crate) fn blow_of(&self, shot: &Shot, victim: Target, contact: Contact, range_m: f32) -> Blow {
         let firearm = &self.tuning.firearms[&shot.gun];
         let by_part = &self.tuning.damage;
         let beyond = (f64::from(range_m) - *firearm.full_to_m)
             / (*firearm.range_m - *firearm.full_to_m).max(f64::EPSILON);
         let by_range = 1.0 + (*firearm.far_share - 1.0) * beyond.clamp(0.0, 1.0);
-        let by_part = match part {
+        let by_part = match contact.part {
+            // A creature's zones have factors of their own.
+            _ if matches!(victim, Target::Creature(..)) => 1.0,
             BodyPart::Head => *by_part.head,
             BodyPart::Torso => *by_part.torso,
             BodyPart::Limb => *by_part.limb,
@@ -261,7 +269,8 @@ impl Combat {
             victim,
             source: DamageSource::Gun,
             weapon: Some(shot.gun),
-            part,
+            contact,
+            is_melee: false,
             damage,
             range_m,
             view: shot.view,
@@ -271,7 +280,11 @@ impl Combat {
 
 /// Pellets on the same part of the same body add up, so that armour and the injury rolls see their sum.
 fn add(blows: &mut Vec<Blow>, blow: Blow) {
-    match blows.iter_mut().find(|earlier| (earlier.victim, earlier.part) == (blow.victim, blow.part)) {
+    let spot = |blow: &Blow| match blow.victim {
+        Target::Player(_) => (blow.victim, blow.contact.part as usize),
+        Target::Creature(..) => (blow.victim, blow.contact.hitbox),
+    };
+    match blows.iter_mut().find(|earlier| spot(earlier) == spot(&blow)) {
         Some(earlier) => earlier.damage += blow.damage,
         None => blows.push(blow),
     }

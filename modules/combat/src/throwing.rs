@@ -1,6 +1,6 @@
 //! Thrown props. In the air a prop is the same item, lying in a thing that moves.
 
-use lambeer_sim::events::Litter;
+use lambeer_sim::events::{Litter, Noise};
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::Sighting;
 use lambeer_sim::{ActorId, Data, Input, Place, ThingId, Vec3, World};
@@ -129,7 +129,8 @@ impl Combat {
                     victim,
                     source: DamageSource::Prop,
                     weapon,
-                    part: contact.part,
+                    contact,
+                    is_melee: false,
                     damage,
                     range_m,
                     view,
@@ -140,6 +141,10 @@ impl Combat {
         }
         self.show_impact(world, line.at(distance_m), dealt > 0.0);
         // Short of the surface, so that it falls on the near side of a wall.
-        Some(line.at((distance_m - rule.radius_m.f32()).max(0.0)))
+        let end = line.at((distance_m - rule.radius_m.f32()).max(0.0));
+        let noise_m =
+            rule.props.get(&kind).and_then(|throw| throw.noise_m).unwrap_or(self.tuning.noise_m.impact);
+        world.emit(Noise::new(end, noise_m.f32(), "throw"));
+        Some(end)
     }
 }

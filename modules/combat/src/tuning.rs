@@ -33,6 +33,7 @@ tables! {
         damage: Damage,
         spread: Spread,
         heard_m: Heard,
+        noise_m: Noises,
         handling: Handling,
         firearms: BTreeMap<Name, Firearm>,
         rounds: BTreeMap<Name, Scale>,
@@ -53,6 +54,7 @@ tables! {
     struct Spread { scale: Bounded<0, 2>, crouched: Bounded<0, 4>, prone: Bounded<0, 4>, airborne: Bounded<0, 4>, }
     struct Tool { wear: Share, }
     struct Heard { shot: Distance, impact: Distance, other: Distance, }
+    struct Noises { shot: Distance, impact: Distance, }
     struct Handling {
         load_s: Time,
         unload_s: Time,
@@ -84,7 +86,7 @@ tables! {
     }
     struct Flight { m_per_s: Bounded<10, 5000>, gravity_m_per_s2: Points, }
     struct SpreadByAim { hip: Degrees, shoulder: Degrees, ads: Degrees, }
-    struct Attachment { spread: Share, recoil: Share, heard: Share, }
+    struct Attachment { spread: Share, recoil: Share, heard: Share, noise_m: Option<Distance>, }
     struct Armour { covers: Vec<BodyPart>, stops: Share, }
     struct Repair { restores: Share, family: Option<String>, }
     struct Melee { damage: Amount, reach_m: Bounded<0, 10>, stamina: Points, windup_s: Time, recovery_s: Time, wear: Share, }
@@ -93,7 +95,7 @@ tables! {
     struct Factors { damage: Scale, stamina: Scale, time: Scale, }
     struct Guard { arc_degrees: Bounded<0, 360>, stops: Share, stamina_per_damage: Scale, parry_s: Time, parry_every_s: Time, }
     struct Throwing { gravity_m_per_s2: Bounded<1, 100>, radius_m: Share, props: BTreeMap<Name, Throw>, }
-    struct Throw { damage: Amount, m_per_s: Points, }
+    struct Throw { damage: Amount, m_per_s: Points, noise_m: Option<Distance>, }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

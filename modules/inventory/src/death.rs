@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{Attacked, Died, Leave, ShotAt, WasHit};
+use lambeer_sim::events::{Attacked, CreatureWasHit, Died, Leave, ShotAt, WasHit};
 use lambeer_sim::{ActorId, Data, Holder, Place, Refusal, Setup, World};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub(crate) fn declare(setup: &mut Setup<Inventory>) {
         if attack.is_shot {
             inventory.note_fight(world, attack.attacker);
         }
+    });
+    setup.on(|inventory, world, event: &CreatureWasHit| {
+        event.hit.attacker.into_iter().for_each(|attacker| inventory.note_fight(world, attacker));
     });
     setup.review(Inventory::linger);
 }

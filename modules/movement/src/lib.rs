@@ -1,8 +1,10 @@
-//! Movement: one step for each body on each tick, and what a fall costs.
+//! Movement: one step for each body on each tick, the noise that it makes, and what a fall costs.
 //!
 //! The step itself is in `lambeer-motion`, because clients predict with it. This crate is internal
 //! to Lambeer: its API may change in any release.
 
+mod creatures;
+mod footsteps;
 mod tuning;
 
 use lambeer_sim::events::Hit;
@@ -26,6 +28,8 @@ impl Module for Movement {
         setup.each_tick(Phase::Move, |movement, world| {
             world.actors.present().for_each(|id| movement.step(world, id))
         });
+        setup.each_tick(Phase::Move, Self::move_creatures);
+        setup.each_tick(Phase::Move, Self::make_footsteps);
         setup.rule_state(|movement, _| MotionRules::from(&movement.tuning.body));
         setup.foresee(|movement, world, body, dt_s| {
             let (motion, stride) = movement.next(world, body, dt_s);
@@ -55,12 +59,15 @@ impl Movement {
         let (body, stride) = self.next(world, &world.actors[id], world.clock().dt_s());
         world.actors[id].stepped(body, stride);
 
-        let fall = &self.tuning.fall;
-        if let Some(excess_m) =
-            stride.fell_m.map(|fell_m| f64::from(fell_m) - *fall.safe_m).filter(|m| *m > 0.0)
-        {
+        if let Some(damage) = self.fall_damage(&stride) {
             // A refusal means that the body is dead or shielded, and there is nothing more to do.
-            world.hit(Hit::new(id, excess_m * *fall.damage_per_m, "fall")).ok();
+            world.hit(Hit::new(id, damage, "fall")).ok();
         }
+    }
+
+    fn fall_damage(&self, stride: &Stride) -> Option<f64> {
+        let fall = &self.tuning.fall;
+        let excess_m = f64::from(stride.fell_m?) - *fall.safe_m;
+        (excess_m > 0.0).then(|| excess_m * *fall.damage_per_m)
     }
 }

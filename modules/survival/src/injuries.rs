@@ -1,7 +1,7 @@
 //! What a hit leaves behind, and what a new life clears.
 
-use lambeer_sim::events::{Hit, Respawned, WasHit};
-use lambeer_sim::{Refusal, Stat, World};
+use lambeer_sim::events::{CreatureWasHit, Hit, Respawned, WasHit};
+use lambeer_sim::{EffectId, Refusal, Stat, World};
 
 use crate::Survival;
 
@@ -18,15 +18,27 @@ impl Survival {
         for item in world.items.gear(hit.victim).worn() {
             world.stain(item, blood, 0.0);
         }
+        for injury in self.roll_injuries(world, hit.damage) {
+            world.wound(hit, injury);
+        }
+    }
+
+    pub(crate) fn wound_creature(&self, world: &mut World, event: &CreatureWasHit) {
+        for injury in self.roll_injuries(world, event.hit.damage) {
+            world.afflict(event.hit.victim, injury);
+        }
+    }
+
+    fn roll_injuries(&self, world: &mut World, damage: f64) -> Vec<EffectId> {
+        let rule = &self.tuning.hit;
         let injuries = [
             (self.bleeding, rule.bleeding_from, rule.bleeding_chance),
             (self.fracture, rule.fracture_from, rule.fracture_chance),
         ];
-        for (injury, from_damage, chance) in injuries {
-            if hit.damage >= *from_damage && world.roll(self.dice, *chance) {
-                world.wound(hit, injury);
-            }
-        }
+        let rolled = injuries
+            .into_iter()
+            .filter(|(_, from, chance)| damage >= **from && world.roll(self.dice, **chance));
+        rolled.map(|(injury, ..)| injury).collect()
     }
 
     /// Injuries are kept, so that dying is no cure.

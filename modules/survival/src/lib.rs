@@ -34,6 +34,7 @@ impl Module for Survival {
         setup.modifiers(Self::rates);
         setup.review(Self::shield_gods);
         setup.on(Self::wound);
+        setup.on(Self::wound_creature);
         setup.on(Self::begin_life);
         setup.each_tick(Phase::Act, Self::run_infection_timers);
         commands::declare(setup);

@@ -87,3 +87,21 @@ pub fn item_kinds(count: usize) -> String {
     let kinds = (0..count).map(|number| format!("Kind{number} = {{ label = 'Kind {number}', kg = 1 }}\n"));
     format!("[rules.catalogue.items]\n{}", kinds.collect::<String>())
 }
+
+/// Adds a house that runs from −5 to 5 in X and from −20 to −10 in Z. Its doorway, 1 m wide, faces the origin. A stair
+/// along its right wall leads to an upper floor at a height of 3 m.
+pub fn two_storey_house(rules: Blueprint) -> Blueprint {
+    let shell = rules
+        .solid([-5.0, 0.0, -10.2], [-0.5, 6.0, -10.0])
+        .solid([0.5, 0.0, -10.2], [5.0, 6.0, -10.0])
+        .solid([-0.5, 2.2, -10.2], [0.5, 6.0, -10.0])
+        .solid([-5.0, 0.0, -20.0], [5.0, 6.0, -19.8])
+        .solid([-5.0, 0.0, -20.0], [-4.8, 6.0, -10.0])
+        .solid([4.8, 0.0, -20.0], [5.0, 6.0, -10.0])
+        .solid([-5.0, 2.8, -20.0], [3.6, 3.0, -10.0])
+        .solid([3.6, 2.8, -20.0], [5.0, 3.0, -16.6]);
+    (1..=12).fold(shell, |rules, step| {
+        let z = -13.0 - 0.3 * step as f32;
+        rules.solid([3.6, 0.0, z], [4.8, 0.25 * step as f32, z + 0.3])
+    })
+}

@@ -8,7 +8,9 @@ mod arrange;
 mod items;
 mod play;
 
-pub use arrange::{Arrange, approved, built_in_modules, item_kinds, standard, strictly, with_site};
+pub use arrange::{
+    Arrange, approved, built_in_modules, item_kinds, standard, strictly, two_storey_house, with_site,
+};
 pub use items::{DONE, carrying};
 use lambeer_sim::harness::{Client, Harness};
 use lambeer_sim::{Blueprint, Gait, Input};

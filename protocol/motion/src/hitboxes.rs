@@ -1,11 +1,11 @@
-//! The shape of a body, which is the same for all of them.
+//! The shape of a body. Every player has the same one, and a creature has its species'.
 
 use glam::Vec3;
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::Capsule;
 use serde::{Deserialize, Serialize};
 
-use crate::Stance;
+use crate::{Shape, Stance};
 
 /// The part of a body that was hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub enum BodyPart {
 }
 
 /// A capsule: its part, its two ends and its radius, for a body at the origin that faces −Z.
-type Hitbox = (BodyPart, [f32; 3], [f32; 3], f32);
+pub(crate) type Hitbox = (BodyPart, [f32; 3], [f32; 3], f32);
 
 const STANDING: [Hitbox; 6] = [
     (BodyPart::Head, [0.0, 1.62, 0.0], [0.0, 1.68, 0.0], 0.12),
@@ -59,6 +59,8 @@ pub struct Hitboxes {
     pub yaw_degrees: f32,
     /// Whether it stands, crouches or lies prone.
     pub stance: Stance,
+    /// A creature's shape, which is the same in any stance.
+    shape: Option<Shape>,
 }
 
 /// Where a ray met a body.
@@ -71,28 +73,46 @@ pub struct Contact {
     pub part: BodyPart,
     /// The middle of that hitbox.
     pub center: Vec3,
+    /// The number of that hitbox in the body's [`Shape`].
+    pub hitbox: usize,
 }
 
 impl Hitboxes {
-    /// No part of a body is further than this from its feet.
+    /// No part of a player is further than this from its feet.
     pub const EXTENT_M: f32 = 1.9;
 
     /// Makes a body with its feet at `position`.
     pub fn new(position: Vec3, yaw_degrees: f32, stance: Stance) -> Self {
-        Self { position, yaw_degrees, stance }
+        Self { position, yaw_degrees, stance, shape: None }
     }
 
-    /// Returns the middle of the head or torso, or of a limb.
+    /// Gives the body a creature's shape.
+    pub fn shaped(self, shape: Shape) -> Self {
+        Self { shape: Some(shape), ..self }
+    }
+
+    /// Returns the middle of the head or torso, or of a limb. For a creature without that part, any other stands in.
     pub fn center(&self, part: BodyPart) -> Vec3 {
-        let (_, a, b, _) =
-            self.capsules().iter().rfind(|hitbox| hitbox.0 == part).expect("every stance has every part");
-        self.position + self.turned(Vec3::from(*a).midpoint((*b).into()), 1.0)
+        let mut parts = self.capsules().iter().map(|hitbox| hitbox.0);
+        // A shape lists its main hitboxes before its details, such as a weak point.
+        let found = if self.shape.is_some() {
+            parts.position(|it| it == part)
+        } else {
+            parts.rposition(|it| it == part)
+        };
+        self.center_of(found.unwrap_or(0))
+    }
+
+    /// Returns the middle of a hitbox by its number, or the feet if there is no such hitbox.
+    pub fn center_of(&self, hitbox: usize) -> Vec3 {
+        let middle = self.capsules().get(hitbox).map(|&(_, a, b, _)| Vec3::from(a).midpoint(b.into()));
+        self.position + self.turned(middle.unwrap_or_default(), 1.0)
     }
 
     /// Returns the first part that a ball of `radius_m` meets, going from `origin` along a unit `direction`.
     pub fn cast(&self, origin: Vec3, direction: Vec3, max_m: f32, radius_m: f32) -> Option<Contact> {
         let offset = self.position - origin;
-        let extent_m = Self::EXTENT_M + radius_m;
+        let extent_m = self.shape.as_ref().map_or(Self::EXTENT_M, Shape::extent_m) + radius_m;
         let nearest_m = offset.dot(direction).clamp(0.0, max_m.max(0.0));
         if offset.distance_squared(direction * nearest_m) > extent_m * extent_m {
             return None;
@@ -100,23 +120,21 @@ impl Hitboxes {
         // Starting near the body keeps the arithmetic exact at any range.
         let skipped_m = (nearest_m - extent_m).max(0.0);
         let ray = Ray::new(self.turned(direction * skipped_m - offset, -1.0), self.turned(direction, -1.0));
-        let contacts = self.capsules().iter().filter_map(|&(part, a, b, own_radius_m)| {
-            let capsule = Capsule::new(a.into(), b.into(), own_radius_m + radius_m);
-            let distance_m = skipped_m + capsule.cast_local_ray(&ray, max_m - skipped_m, true)?;
-            Some(Contact {
-                distance_m,
-                part,
-                center: self.position + self.turned(Vec3::from(a).midpoint(b.into()), 1.0),
-            })
-        });
+        let contacts =
+            self.capsules().iter().enumerate().filter_map(|(hitbox, &(part, a, b, own_radius_m))| {
+                let capsule = Capsule::new(a.into(), b.into(), own_radius_m + radius_m);
+                let distance_m = skipped_m + capsule.cast_local_ray(&ray, max_m - skipped_m, true)?;
+                Some(Contact { distance_m, part, center: self.center_of(hitbox), hitbox })
+            });
         contacts.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
     }
 
-    fn capsules(&self) -> &'static [Hitbox] {
-        match self.stance {
-            Stance::Standing => &STANDING,
-            Stance::Crouched => &CROUCHED,
-            Stance::Prone => &PRONE,
+    fn capsules(&self) -> &[Hitbox] {
+        match (&self.shape, self.stance) {
+            (Some(shape), _) => shape.hitboxes(),
+            (None, Stance::Standing) => &STANDING,
+            (None, Stance::Crouched) => &CROUCHED,
+            (None, Stance::Prone) => &PRONE,
         }
     }
 

@@ -44,13 +44,21 @@ const GONE: u8 = WHOLE | AGE;
 /// Which entity a record is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EntityId {
-    /// A body, such as a player's.
+    /// A body: a player's or a creature's.
     Actor(u32),
     /// A thing, such as a bed.
     Thing(u64),
 }
 
 impl EntityId {
+    /// A body with this id or a higher one is a creature, and any other is a player's.
+    pub const FIRST_CREATURE: u32 = 1 << 31;
+
+    /// Returns whether it is a creature, such as a zombie.
+    pub fn is_creature(self) -> bool {
+        matches!(self, Self::Actor(id) if id >= Self::FIRST_CREATURE)
+    }
+
     fn to_bits(self) -> u64 {
         match self {
             Self::Actor(id) => u64::from(id) << 1,
@@ -63,8 +71,51 @@ impl EntityId {
     }
 }
 
+/// What anybody can see that a creature is doing. It will gain no variant, since it fills its three bits of a [`Pose`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Doing {
+    /// It stands or wanders, and has noticed nothing.
+    #[default]
+    Idle,
+    /// It is going to where it heard something, or last saw its prey.
+    Investigating,
+    /// It is after a player whom it can see.
+    Chasing,
+    /// It is winding up a blow.
+    Attacking,
+    /// It is running away.
+    Fleeing,
+    /// It is about to rush in a straight line, or is doing so.
+    Charging,
+    /// It is calling others.
+    Screaming,
+    /// It can do nothing for a moment.
+    Stunned,
+}
+
+impl Doing {
+    const ALL: [Self; 8] = [
+        Self::Idle,
+        Self::Investigating,
+        Self::Chasing,
+        Self::Attacking,
+        Self::Fleeing,
+        Self::Charging,
+        Self::Screaming,
+        Self::Stunned,
+    ];
+
+    /// Returns the name that files and commands use.
+    pub fn name(self) -> &'static str {
+        ["idle", "investigating", "chasing", "attacking", "fleeing", "charging", "screaming", "stunned"]
+            [self as usize]
+    }
+}
+
 /// How a body is held: bits 0–1 gait (0 is still), 2–3 stance, 4–5 aim, 6 airborne, 7 vaulting,
-/// 8 dead, 9–12 a count of teleports and respawns, across which nothing is interpolated.
+/// 8 dead, 9–12 a count of teleports and respawns, across which nothing is interpolated,
+/// 13–15 what a creature is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pose(u16);
 
@@ -80,6 +131,17 @@ impl Pose {
                 | u16::from(!alive) << 8
                 | (warps as u16 & 15) << 9,
         )
+    }
+
+    /// Adds what a creature is doing. It is part of the pose so that it is rewound: a weak point counts as open if the
+    /// shooter saw it open.
+    pub fn with_doing(self, doing: Doing) -> Self {
+        Self(self.0 & !(7 << 13) | (doing as u16) << 13)
+    }
+
+    /// Returns what a creature is doing. For a player it means nothing.
+    pub fn doing(self) -> Doing {
+        Doing::ALL[usize::from(self.0 >> 13)]
     }
 
     /// Returns the gait, when moving.
@@ -142,7 +204,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Returns a body so placed, as something to hit.
+    /// Returns a player so placed, as something to hit. For a creature, go on to give it its [shape](crate::Mirror::shaped).
     pub fn hitboxes(&self) -> Hitboxes {
         Hitboxes::new(self.position, self.yaw_degrees, self.pose.stance())
     }

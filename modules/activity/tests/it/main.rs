@@ -26,8 +26,10 @@ fn land(value: f32) -> Blueprint {
         .map(|map| map.layers.extend(["wetness", "plants"].map(|name| (name.into(), land.clone()))))
 }
 
+/// Returns the island without its zombies, which would cut trips short.
 fn island() -> Blueprint {
     Blueprint::new(Map::load("island", 1).unwrap(), lambeer_testkit::built_in_modules())
+        .rule("rules.creatures.population.scale = 0")
 }
 
 fn pick(id: &str) -> Pick {

@@ -3,11 +3,11 @@
 use lambeer_sim::Gait::Walk;
 use lambeer_sim::Stat::{Energy, Hunger, Thirst};
 use lambeer_sim::harness::Harness;
-use lambeer_sim::messages::{PlanTravel, TravelPlan};
+use lambeer_sim::messages::{PlanTravel, TravelPlan, TravelTo};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Map, Vec2, Vec3, Zone};
-use lambeer_testkit::{Arrange, TICK_RATES, near, standard, within};
+use lambeer_testkit::{Arrange, TICK_RATES, near, standard, two_storey_house, within};
 
 use super::{Doing, heard, island, plan, travel};
 
@@ -72,6 +72,32 @@ fn a_path_goes_through_a_narrow_doorway() {
         assert_eq!(play.turns(), ["travel Completed [Arrived] done"]);
         assert!(play.position().xz().distance(to.into()) < 0.03);
     }
+}
+
+#[test]
+fn a_trip_reaches_an_upper_floor_and_keeps_to_it() {
+    let mut play = two_storey_house(standard()).play();
+    play.game.act(play.alice, &TravelTo { to: [-3.0, 3.0, -18.0], is_plan: true });
+    play.run(1.0);
+    let plan: TravelPlan = play.heard().pop().unwrap();
+    play.turns_on(&TravelTo { to: [-3.0, 3.0, -18.0], is_plan: false });
+    play.advance(f64::from(plan.seconds) + 1.0);
+    assert!(plan.reachable && play.position().distance(Vec3::new(-3.0, 3.0, -18.0)) < 0.03);
+    for to in [[-3.0, 3.0, -12.0], [0.0, 0.0, 0.0], [-3.0, 0.0, -12.0]] {
+        play.turns_on(&travel([to[0], to[2]]));
+        play.advance(30.0);
+        assert!(play.position().distance(to.into()) < 0.03, "{to:?}");
+    }
+}
+
+#[test]
+fn a_trip_reaches_a_raised_floor_that_has_no_room_under_it() {
+    let steps =
+        standard().solid([-1.0, 0.0, -6.0], [1.0, 0.3, -5.0]).solid([-1.0, 0.0, -7.0], [1.0, 0.6, -6.0]);
+    let mut play = steps.solid([-5.0, 0.0, -15.0], [5.0, 0.9, -7.0]).play();
+    play.turns_on(&travel([4.0, -8.0]));
+    play.advance(30.0);
+    assert!(play.position().distance(Vec3::new(4.0, 0.9, -8.0)) < 0.03);
 }
 
 #[test]

@@ -106,6 +106,11 @@ impl Effects {
         self.1.held >> effect.0 & 1 == 1
     }
 
+    /// Returns whether no effect holds.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Returns the world time at which the effect with this id started, if it holds.
     #[doc(hidden)]
     pub fn since(&self, id: &str) -> Option<Duration> {
@@ -200,6 +205,11 @@ pub impl Effects {
                 self.set(catalogue, *effect, holds, now);
             }
         }
+        self.run_down(catalogue, elapsed);
+    }
+
+    /// Runs down the timed effects.
+    fn run_down(&mut self, catalogue: &Catalogue, elapsed: Duration) {
         if !self.1.is_timed {
             return;
         }

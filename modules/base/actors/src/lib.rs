@@ -1,4 +1,4 @@
-//! The nouns of a Lambeer world, and their invariants: bodies and things, stats, effects and modifiers.
+//! The nouns of a Lambeer world, and their invariants: bodies, creatures and things, stats, effects and modifiers.
 //!
 //! The game's rules are not here. This crate is internal to Lambeer: use what `lambeer-sim` re-exports.
 
@@ -6,6 +6,8 @@ mod activity;
 mod actor;
 mod actors;
 mod bounded;
+mod creature;
+mod creatures;
 mod data;
 mod effect;
 mod effects;
@@ -13,6 +15,7 @@ mod modifiers;
 mod names;
 mod notes;
 mod scratch;
+mod species;
 mod stains;
 mod things;
 
@@ -20,6 +23,8 @@ pub use activity::Activity;
 pub use actor::{Actor, ActorId, Controls};
 pub use actors::{Actors, Identity, Presence};
 pub use bounded::{Amount, Bounded, Points, Rate, Seconds, Share};
+pub use creature::{Creature, CreatureId};
+pub use creatures::{Creatures, SavedCreatures};
 pub use data::{Attachments, Data, Key, Schema};
 pub use effect::{Condition, Does, Effect, Lasts};
 pub use effects::{ActiveEffect, Catalogue, EffectId, Effects};
@@ -27,6 +32,7 @@ pub use modifiers::{Factor, Layer, Modifiers, Reason};
 pub use names::{fold_name, skeletons};
 pub use notes::Notes;
 pub use scratch::Scratch;
+pub use species::{HitZone, Species, SpeciesId};
 pub use stains::Stains;
 pub use things::{Thing, ThingId, Things};
 
@@ -35,6 +41,7 @@ pub use things::{Thing, ThingId, Things};
 pub mod internals {
     pub use crate::actor::ActorInternals;
     pub use crate::actors::ActorsInternals;
+    pub use crate::creatures::CreaturesInternals;
     pub use crate::data::AttachmentsInternals;
     pub use crate::effects::EffectsInternals;
     pub use crate::modifiers::ModifiersInternals;

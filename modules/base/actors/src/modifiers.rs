@@ -49,10 +49,14 @@ pub enum Factor {
     DamageGiven,
     /// The damage of the hits that the body takes. A drain, such as bleeding, is no hit.
     DamageTaken,
+    /// The damage of the blows that the body takes, on top of that.
+    MeleeTaken,
+    /// How far the body's footsteps carry.
+    Footsteps,
 }
 
 impl Factor {
-    const COUNT: usize = 8;
+    const COUNT: usize = 10;
 
     /// Returns the name in rule files.
     pub fn name(self) -> &'static str {
@@ -65,6 +69,8 @@ impl Factor {
             "drying",
             "damage_given",
             "damage_taken",
+            "melee_taken",
+            "footsteps",
         ];
         NAMES[self as usize]
     }

@@ -2,12 +2,15 @@
 //! events, which modules [hear of](crate::Setup::on) afterwards. Modules may define their own: any
 //! type will do.
 
+mod creatures;
+
 use std::borrow::Cow;
 use std::net::IpAddr;
 use std::time::Duration;
 
+pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
 use crate::motion::BodyPart;
-use crate::{Activity, ActorId, Attachments, Identity, ItemId, Name, ThingId};
+use crate::{Activity, ActorId, Attachments, CreatureId, Identity, ItemId, Name, ThingId, Vec3};
 
 /// Attempt: a client asks to join. A refusal is shown to it.
 #[derive(Clone)]
@@ -37,8 +40,12 @@ pub struct Join {
 pub struct Hit {
     /// The body that takes the damage.
     pub victim: ActorId,
-    /// The player who dealt it. There is none for a fall or a cheat.
+    /// The player who dealt it. There is none for a fall, a cheat or a creature's blow.
     pub attacker: Option<ActorId>,
+    /// The creature that dealt it.
+    pub creature: Option<CreatureId>,
+    /// Whether it is a blow struck at arm's length.
+    pub is_melee: bool,
     /// Points of Health.
     pub damage: f64,
     /// The part that a weapon struck. Armour covers parts, so a hit with none ignores it.
@@ -57,6 +64,8 @@ impl Hit {
         Self {
             victim,
             attacker: None,
+            creature: None,
+            is_melee: false,
             damage,
             part: None,
             cause: cause.into(),
@@ -152,6 +161,14 @@ pub struct Leave {
 pub struct Respawning {
     /// The player who is dead.
     pub actor: ActorId,
+}
+
+/// Attempt: a player is about to be put at one of the map's spawns, picked by chance from those that are left here.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ChoosingSpawn {
+    /// Reviewers take out the unsuitable ones. If none is left, any will do.
+    pub spawns: Vec<Vec3>,
 }
 
 /// A player fired, swung or threw, whether or not that goes on to hit.

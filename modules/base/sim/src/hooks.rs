@@ -17,8 +17,8 @@ use crate::history::EntryKind;
 use crate::rules::{RuleError, RuleValue, suggest};
 use crate::setup::Metric;
 use crate::{
-    Actor, ActorId, DryRun, EffectId, Item, ItemId, Kind, Modifiers, Name, Offers, Phase, Refusal, Thing,
-    ThingId, World, Zone,
+    Actor, ActorId, DryRun, EffectId, Item, ItemId, Kind, Modifiers, Name, Offers, Phase, Refusal, Species,
+    Thing, ThingId, World, Zone,
 };
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
@@ -146,6 +146,7 @@ pub(crate) struct Hooks {
     pub(crate) displaced: Vec<Declared>,
     pub(crate) history_kinds: Table<&'static str, EntryKind>,
     pub(crate) thing_kinds: Table<String, ThingKind>,
+    pub(crate) species: Vec<Species>,
     /// The name of each random stream.
     pub(crate) dice: Vec<String>,
     pub(crate) shared: Table<TypeId, Box<dyn Any>>,

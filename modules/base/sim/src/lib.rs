@@ -28,17 +28,17 @@ pub use blueprint::{Blueprint, Plugin, SetupError};
 pub use clock::Clock;
 pub use game::Game;
 pub use lambeer_actors::{
-    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Condition, Controls, Data, Does, Effect,
-    EffectId, Effects, Factor, Identity, Key, Lasts, Layer, Modifiers, Notes, Scratch, Stains, Thing,
-    ThingId, Things,
+    ActiveEffect, Activity, Actor, ActorId, Actors, Attachments, Condition, Controls, Creature, CreatureId,
+    Creatures, Data, Does, Effect, EffectId, Effects, Factor, HitZone, Identity, Key, Lasts, Layer,
+    Modifiers, Notes, Scratch, Species, SpeciesId, Stains, Thing, ThingId, Things,
 };
 pub use lambeer_items::{
     Compartment, Gear, Holder, Item, ItemId, Items, Kind, Kinds, Name, Place, Transaction,
 };
 pub use lambeer_maps::{Land, Map, MapError, Site, Zone};
 pub use lambeer_motion::{self as motion, Gait, Input, Stance, Vec2, Vec3};
-pub use lambeer_wire::descriptions::{Colour, Progress};
-pub use lambeer_wire::entities::{EntityId, Placement, Pose};
+pub use lambeer_wire::descriptions::{Colour, HitboxDescription, Progress, SpeciesDescription};
+pub use lambeer_wire::entities::{Doing, EntityId, Placement, Pose};
 pub use lambeer_wire::messages::Slot;
 pub use lambeer_wire::{CloseCode, Message, Stat, messages};
 pub use setup::{Counter, Dice, Field, Module, Phase, Setup, ThingStyle, Verb};

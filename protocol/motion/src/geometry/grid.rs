@@ -74,6 +74,15 @@ impl Grid {
         entries.iter().map(|&index| (index as usize, &self.colliders[index as usize]))
     }
 
+    /// Returns the numbers of the solids that may be in a rectangle. One may come several times.
+    pub(super) fn numbers_between(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> {
+        let [left, right] = [low.x, high.x].map(|x| self.line_of(x));
+        let rows = (self.line_of(low.y)..=self.line_of(high.y)).map(|row| row * self.side);
+        let spans =
+            rows.map(move |row| self.starts[row + left] as usize..self.starts[row + right + 1] as usize);
+        spans.flat_map(|span| &self.entries[span]).map(|&index| index as usize)
+    }
+
     pub(super) fn in_cell(&self, column: usize, row: usize) -> impl Iterator<Item = &Collider> {
         let cell = row * self.side + column;
         let entries = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];

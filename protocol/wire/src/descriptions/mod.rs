@@ -5,6 +5,7 @@
 
 mod colour;
 mod rules;
+mod species;
 mod state;
 mod verbs;
 
@@ -12,6 +13,7 @@ pub use colour::Colour;
 pub use rules::{Descriptions, FieldDescription, MapDescription, ThingDescription, ZoneDescription};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use species::{HitboxDescription, SpeciesDescription};
 pub use state::{Death, Explanation, FieldValues, PlayerState, Progress, QueuePlace, WorldState};
 pub use verbs::{Offer, Offered, Target, Watch};
 

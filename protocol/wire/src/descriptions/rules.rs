@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Colour, Topic, spelt_out};
+use super::{Colour, SpeciesDescription, Topic, spelt_out};
 
 /// What the rules' ids look like and mean. It is sent on joining, and again after a reload.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ use super::{Colour, Topic, spelt_out};
 pub struct Descriptions {
     /// Every kind of thing, by its id.
     pub things: BTreeMap<String, ThingDescription>,
+    /// Every species of creature, by its id.
+    pub species: BTreeMap<String, SpeciesDescription>,
     /// How to show each field that is meant for players to read, by its key.
     pub fields: BTreeMap<String, FieldDescription>,
     /// What the kinds of item that need explaining are for, by their number in the catalogue.

@@ -83,6 +83,16 @@ super::wire! {
         pub to: [f32; 2],
     }
 
+    /// Travels to a place on a given floor, or asks what that would take. It is answered as a [`Pick`] or a
+    /// [`PlanTravel`] is.
+    #[derive(Copy, serde::Deserialize)]
+    struct TravelTo as "activity.travel_to/1" {
+        /// The destination. Of the floors there, it means the nearest in height.
+        pub to: [f32; 3],
+        /// Whether only a plan is wanted.
+        pub is_plan: bool,
+    }
+
     /// The answer. Where there is no way, only `to` is filled in.
     #[derive(serde::Serialize)]
     struct TravelPlan as "activity.planned/1" {

@@ -82,9 +82,9 @@ super::wire! {
         pub records: Vec<u8>,
     }
 
-    /// Public state of a player: who it is.
+    /// Public state of a body: who it is.
     struct Profile as "core.profile/1" {
-        /// The name that the player joined with.
+        /// The name that the player joined with, or the label of the creature's species.
         pub name: String,
     }
 
@@ -92,6 +92,12 @@ super::wire! {
     struct Fields as "core.fields/1" {
         /// An object that has a value for each field's key.
         pub json: String,
+    }
+
+    /// Public state of a creature: what it is.
+    struct CreatureKind as "core.creature/1" {
+        /// The id of its species, such as `walker`.
+        pub species: String,
     }
 
     /// Public state of a thing: what it is.

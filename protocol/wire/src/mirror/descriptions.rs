@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use lambeer_motion::Hitboxes;
+
 use super::{Entity, Mirror, News, Update};
 use crate::Malformed;
 use crate::descriptions::{
-    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace, Target, Topic,
-    WorldState,
+    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace,
+    SpeciesDescription, Target, Topic, WorldState,
 };
-use crate::messages::{Described, EffectText, Fields, ItemView};
+use crate::messages::{CreatureKind, Described, EffectText, Fields, ItemView};
 
 /// Far more than the verbs of all that a client can watch. A server that sends more is not believed.
 const MAX_VERB_BYTES: usize = 16 << 20;
@@ -103,6 +105,17 @@ impl Mirror {
     /// Returns modules' public state of a body or a thing.
     pub fn entity_fields(&self, entity: &Entity) -> FieldValues {
         values(self.public(entity))
+    }
+
+    /// Returns the id and the description of an entity's species, if it is a creature.
+    pub fn species(&self, entity: &Entity) -> Option<(&str, &SpeciesDescription)> {
+        let CreatureKind { species } = entity.id().is_creature().then(|| self.public(entity))??;
+        self.described.rules.species.get_key_value(&species).map(|(id, described)| (id.as_str(), described))
+    }
+
+    /// Gives the [hitboxes](crate::entities::Placement::hitboxes) of a creature its species' shape. A player's stay as they are.
+    pub fn shaped(&self, entity: &Entity, body: Hitboxes) -> Hitboxes {
+        self.species(entity).map_or(body, |(_, species)| body.shaped(species.shape()))
     }
 
     /// Returns modules' state of an item.

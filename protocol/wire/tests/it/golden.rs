@@ -30,7 +30,8 @@ fn decode(name: &str, archive: &[u8]) -> (String, usize) {
         WeaponText, Armoury, ActivityText, Activities, Discovery, Rain, Handling, Checked, ActivityChange,
         TravelPlan, Searched, Scouting, Readout, Overlay, Revealed, KnownTile, Profile, Looks, Outfit,
         Asleep, ThingKind, Lying, Lit, WeaponState, Freshness, Deed, Impact, Destination, Hand, Location,
-        Outcome, Slot, Strike, Turn, Work, Features, MapOffer, MapReady, Described, Invoke, Fields
+        Outcome, Slot, Strike, Turn, Work, Features, MapOffer, MapReady, Described, Invoke, Fields,
+        CreatureKind, TravelTo
     }
 }
 

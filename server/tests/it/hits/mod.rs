@@ -1,6 +1,7 @@
 //! What a player sees is what is hit: real clients over a simulated link.
 
 mod accuracy;
+mod creatures;
 mod events;
 mod firing;
 mod melee;

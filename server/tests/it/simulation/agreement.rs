@@ -7,10 +7,11 @@ use lambeer_client::Mirror;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::knowledge::{TILE, locate};
 use lambeer_sim::messages::{ItemView, Location, Lying, Outfit};
-use lambeer_sim::{Actor, ActorId, EntityId, Holder, ItemId, Kinds, Place, ThingId, World};
+use lambeer_sim::{Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, World};
 
 /// Nearer than these, a body and a thing must be in view; and beyond these, neither may be.
 const BODY_RANGE_M: (f32, f32) = (199.9, 220.1);
+const CREATURE_RANGE_M: (f32, f32) = (129.9, 143.1);
 const THING_RANGE_M: (f32, f32) = (59.9, 66.1);
 
 /// Says what differs. Stats and the player's own place are checked in every snapshot.
@@ -57,8 +58,10 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     let bodies = others.map(|id| (EntityId::Actor(id.0), world.actors[id].position(), BODY_RANGE_M));
     let things =
         world.things.all().map(|thing| (EntityId::Thing(thing.id().0), thing.position(), THING_RANGE_M));
+    let creatures =
+        world.creatures.awake().map(|it| (EntityId::Actor(it.id().0), it.position(), CREATURE_RANGE_M));
     let mut seen = 0;
-    for (id, position, (nearest_m, furthest_m)) in bodies.chain(things) {
+    for (id, position, (nearest_m, furthest_m)) in bodies.chain(things).chain(creatures) {
         let distance_m = position.distance(actor.position());
         let Some(entity) = mirror.entity(id) else {
             same(&format!("its view of {id:?}, {distance_m} m away"), false, distance_m < nearest_m)?;
@@ -69,6 +72,15 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
             return Err(format!("where {id:?} is, {distance_m} m away"));
         }
         match id {
+            EntityId::Actor(other) if id.is_creature() => {
+                let creature = &world.creatures[CreatureId(other)];
+                let truth = (world.creatures.species(creature.species()).id.as_str(), creature.doing);
+                same(
+                    "a creature",
+                    mirror.species(entity).map(|(id, _)| (id, entity.placement().pose.doing())),
+                    Some(truth),
+                )?;
+            }
             EntityId::Actor(other) => {
                 let worn = mirror.public::<Outfit>(entity).unwrap_or_default().items;
                 let gear = world.items.gear(ActorId(other)).filled().filter(|(slot, _)| slot.is_visible());

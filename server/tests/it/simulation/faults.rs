@@ -6,7 +6,7 @@ use lambeer_sim::Stat;
 use lambeer_sim::host::prelude::*;
 use lambeer_transport::Conditions;
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::run::Run;
 
@@ -65,6 +65,20 @@ impl Run {
                 let line = lines.choose(rng).unwrap();
                 happened
                     .extend(line.split(' ').next().filter(|_| server.command(now, line)).map(str::to_owned));
+            }
+            100..108 => {
+                let creatures = &server.host.game.world().creatures;
+                let victim = creatures.all().choose(rng).map_or(0, |creature| creature.id().0);
+                let species = ["walker", "runner", "brute", "screamer", "deer", "boar"].choose(rng).unwrap();
+                let line = match rng.random_range(0..4) {
+                    0 if creatures.all().count() < 4 => {
+                        format!("Creature {species} {} 0 8", [0, 0, 200].choose(rng).unwrap())
+                    }
+                    0 | 1 => format!("Noise 100 {} 0 0", rng.random_range(-20..20)),
+                    _ => format!("Strike {victim} {} {name}", [30, 2000].choose(rng).unwrap()),
+                };
+                happened
+                    .extend(line.split(' ').next().filter(|_| server.command(now, &line)).map(str::to_owned));
             }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lambeer_client::Mirror;
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::messages::{Appearance, Asleep, Fields, Looks, Outfit, Profile};
-use lambeer_sim::{Actor, ActorId, EntityId, Gait, Holder, ItemId, Message, Stance, Stat, Vec3, World};
+use lambeer_sim::messages::{Appearance, Asleep, CreatureKind, Fields, Looks, Outfit, Profile};
+use lambeer_sim::{
+    Actor, ActorId, CreatureId, EntityId, Gait, Holder, ItemId, Message, Stance, Stat, Vec3, World,
+};
 use lambeer_wire::framing;
 use serde_json::{Value, to_string};
 
@@ -15,8 +17,15 @@ use super::Happened;
 const CONSERVED: [&str; 3] = ["Scrap", "Backpack", "Pistol"];
 
 /// All that one player may be told of another, besides place and pose.
-const PUBLIC: &[&str] =
-    &[Profile::NAME, Looks::NAME, Outfit::NAME, Appearance::NAME, Asleep::NAME, Fields::NAME];
+const PUBLIC: &[&str] = &[
+    Profile::NAME,
+    Looks::NAME,
+    Outfit::NAME,
+    Appearance::NAME,
+    Asleep::NAME,
+    Fields::NAME,
+    CreatureKind::NAME,
+];
 
 /// The keys that those fields may have.
 const PUBLIC_FIELDS: &[&str] = &["asleep"];
@@ -56,7 +65,10 @@ pub(super) struct Watch {
     books: Books,
     holders: BTreeMap<ItemId, Holder>,
     stood: BTreeMap<ActorId, Stood>,
-    /// Each body's stats and place, by frame and id.
+    /// Each creature's place and Health before this frame, and the highest id so far.
+    creatures: BTreeMap<CreatureId, (Vec3, f64)>,
+    last_creature: Option<CreatureId>,
+    /// Each body's stats and place, by frame and id. A creature's stats are all 0.
     past: BTreeMap<(u32, u32), ([f64; 8], Vec3)>,
 }
 
@@ -68,6 +80,8 @@ impl Watch {
             books,
             holders: BTreeMap::new(),
             stood: BTreeMap::new(),
+            creatures: BTreeMap::new(),
+            last_creature: world.creatures.all().map(|creature| creature.id()).max(),
             past: BTreeMap::new(),
         };
         if let Some(saved) = saved {
@@ -89,7 +103,11 @@ impl Watch {
         let bodies = world.actors.all().map(|actor| (("body", actor.id().0.into()), to_string(actor)));
         let things = world.things.all().map(|thing| (("thing", thing.id().0), to_string(thing)));
         let notes = world.notes.rows().into_iter().map(|(number, note)| (("note", number), to_string(note)));
-        let rest = [(("time", 0), to_string(&world.clock().now())), (("data", 0), to_string(&world.data))];
+        let rest = [
+            (("time", 0), to_string(&world.clock().now())),
+            (("data", 0), to_string(&world.data)),
+            (("creatures", 0), to_string(&world.creatures.save())),
+        ];
         let rows = items.chain(bodies).chain(things).chain(notes).chain(rest);
         Census { books: self.books.clone(), rows: rows.map(|(key, json)| (key, json.unwrap())).collect() }
     }
@@ -115,10 +133,20 @@ impl Watch {
             is_steered_by_player: actor.activity().is_none() && actor.motion().grounded,
         };
         self.stood = world.actors.all().map(|actor| (actor.id(), stood(actor))).collect();
+        let new =
+            world.creatures.all().map(|creature| creature.id()).filter(|id| !self.creatures.contains_key(id));
+        for id in new.collect::<BTreeSet<_>>().into_iter().filter(|_| world.clock().frame() > 0) {
+            assert!(
+                self.last_creature.replace(id) < Some(id),
+                "the id of creature {id} has been used before"
+            );
+        }
+        self.creatures = world.creatures.all().map(|it| (it.id(), (it.position(), it.health()))).collect();
     }
 
     pub(super) fn after_frame(&mut self, world: &World, happened: &mut Happened) {
         self.check_items(world, happened);
+        self.check_creatures(world, happened);
         for actor in world.actors.all() {
             let name = actor.name();
             let stats = *actor.stats();
@@ -132,6 +160,34 @@ impl Watch {
                 happened.insert(what.to_owned());
             }
         }
+    }
+
+    fn check_creatures(&mut self, world: &World, happened: &mut Happened) {
+        /// The Brute's charge is the fastest that any creature goes.
+        const FASTEST_M_PER_S: f32 = 10.0;
+        for creature in world.creatures.all() {
+            let id = creature.id();
+            let full = world.creatures.species(creature.species()).health;
+            let (stood, health) = self.creatures[&id];
+            assert!(
+                creature.health() > 0.0 && creature.health() <= health.min(full),
+                "{id} has {} Health",
+                creature.health()
+            );
+            let m_per_s = creature.position().distance(stood) / world.clock().dt_s() as f32;
+            assert!(
+                m_per_s <= if creature.is_awake() { FASTEST_M_PER_S + 0.02 } else { 0.0 },
+                "{id} went {m_per_s} m/s"
+            );
+            self.past.insert((world.clock().frame(), id.0), ([0.0; 8], creature.position()));
+            happened.insert(format!(
+                "creature {}",
+                if creature.is_awake() { creature.doing.name() } else { "dormant" }
+            ));
+            happened.extend((creature.health() < full).then(|| "creature wounded".into()));
+        }
+        let remains = ["remains", "carcass"].map(|kind| world.things.count_of_kind(kind));
+        happened.extend((remains != [0; 2]).then(|| "creature died".into()));
     }
 
     fn check_items(&mut self, world: &World, happened: &mut Happened) {

@@ -60,6 +60,14 @@ const MUST_HAPPEN: &[&str] = &[
     "Rain",
     "Advance",
     "Pause",
+    "Creature",
+    "Noise",
+    "creature chasing",
+    "creature attacking",
+    "creature fleeing",
+    "creature dormant",
+    "creature wounded",
+    "creature died",
 ];
 
 /// The kinds of thing that have happened.

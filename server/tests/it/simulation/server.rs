@@ -54,6 +54,8 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
         zones.places.market = {{ effect = 'safe_zone', center = [-4, 0], radius_m = 3 }}
         chat = {{ motd = 'Hello, {{name}}', announcements = {{ every_s = 5, lines = ['News'] }} }}
         inventory.loot.multiplier = 1.5
+        creatures.species.walker.loot.table = [['Cloth', 1, 2]]
+        creatures.species.brute.loot.table = [['Medkit', 1, 1]]
         activity.birds.reach_m = 60\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]

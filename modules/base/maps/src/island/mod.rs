@@ -40,6 +40,7 @@ pub(crate) fn generate(seed: u64) -> Map {
     let spawns = builder.spawns(&layout);
 
     builder.birds();
+    builder.lairs(&layout);
     let Builder { solids, materials, sites, .. } = builder;
     let layers = settings
         .layers

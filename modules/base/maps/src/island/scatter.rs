@@ -38,6 +38,14 @@ impl Builder<'_> {
         }
     }
 
+    /// The bosses live in the middle of the zones, which is as far from any spawn as a place can be.
+    pub(super) fn lairs(&mut self, layout: &Layout) {
+        for (zone, boss) in [(&layout.desert, "brute"), (&layout.snow, "screamer")] {
+            let frame = self.claim(zone.center, 0.0, 0.0);
+            self.site(frame, "lair", boss);
+        }
+    }
+
     /// It closes the zones, so that nobody starts out in harsh weather.
     pub(super) fn spawns(&mut self, layout: &Layout) -> Vec<Vec3> {
         for zone in [&layout.snow, &layout.desert] {

@@ -2,7 +2,7 @@
 
 use super::Command;
 
-/// For the commands of the kernel and the host.
+/// For the commands of the kernel, the host and the built-in modules.
 #[easy_ext::ext(GivingWay)]
 pub impl Command {
     /// Lets a module have the name instead. Every command that is newer than the first release does, because somebody

@@ -155,7 +155,7 @@ impl Game {
 
     /// Returns a hash of the world's state, for telling whether two runs agree.
     pub fn hash(&self) -> u64 {
-        let World { actors, items, things, data, notes, clock, .. } = &self.world;
+        let World { actors, creatures, items, things, data, notes, clock, .. } = &self.world;
         let state = (
             clock.now(),
             actors.all().collect::<Vec<_>>(),
@@ -163,6 +163,7 @@ impl Game {
             items.all().collect::<Vec<_>>(),
             data,
             notes.rows(),
+            creatures.save().lasting,
         );
         let hash = Sha256::digest(serde_json::to_vec(&state).expect("state is expressible as JSON"));
         u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))

@@ -61,6 +61,7 @@ pub impl Game {
             world.actors[id].effects.bind(&hooks.effects);
         }
         world.items.bind(hooks.item_kinds.clone());
+        world.creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
         world.things.republish();
         world.hooks = hooks;
         self.blueprint.rules = prepared.overrides;

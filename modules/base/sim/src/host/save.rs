@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use lambeer_actors::SavedCreatures;
 use lambeer_items::{Ledger, Totals};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ use crate::{Actor, Attachments, Blueprint, Item, Items, Notes, Place, Thing, Wor
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Table {
-    /// The one record of time, the map, the ledger's totals and modules' world data.
+    /// The one record of time, the map, the ledger's totals, saved creatures and modules' world data.
     World,
     /// It has a row for each player, online or not.
     Actors,
@@ -117,6 +118,8 @@ struct Header {
     secret: Option<u64>,
     last_thing: u64,
     ledger: Totals,
+    #[serde(default, skip_serializing_if = "SavedCreatures::is_empty")]
+    creatures: SavedCreatures,
     data: Attachments,
 }
 
@@ -143,6 +146,7 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
         secret: Some(world.secret),
         last_thing,
         ledger: items.ledger().totals().clone(),
+        creatures: world.creatures.save(),
         data: world.data.clone(),
     };
     records.push(Record::of(Table::World, 0, Some(&header)));
@@ -186,6 +190,10 @@ pub(crate) fn load(
     world.secret = header.secret.unwrap_or(world.secret);
     world.data = header.data;
     world.data.wake(&hooks.schema).map_err(|cause| record.fault(cause))?;
+    world
+        .creatures
+        .load(header.creatures, &hooks.schema, &hooks.effects)
+        .map_err(|cause| record.fault(cause))?;
     world.things.reserve_ids(header.last_thing);
     world.notes = Notes::for_loading(hooks.schema.clone());
 

@@ -17,7 +17,9 @@ pub(crate) use items::Catalogue;
 
 use crate::events::{Died, Interacted, Respawning};
 use crate::hooks::{ReadField, read_fields};
-use crate::messages::{Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind};
+use crate::messages::{
+    CreatureKind, Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind,
+};
 use crate::rules::RuleError;
 use crate::world::{LastDeath, Owner, Wounds};
 use crate::{ActorId, Data, Module, Refusal, Setup, Stains, ThingId, World};
@@ -99,6 +101,7 @@ impl Module for FieldSender {
         setup.public_state(|_, world, actor| fields(&world.hooks.fields.body, world, actor));
         setup.thing_state(|_, world, thing| fields(&world.hooks.fields.thing, world, thing));
         setup.item_state(|_, world, item| fields(&world.hooks.fields.item, world, item));
+        setup.sends::<CreatureKind>();
         Ok(Self)
     }
 }

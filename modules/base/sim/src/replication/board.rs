@@ -3,27 +3,33 @@
 use lambeer_actors::Table;
 use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 
-use super::entity_table::{EntityTable, Policy};
+use super::creatures::Extensions;
+use super::entity_table::{EntityTable, Holds, Policy};
 use super::nearby_events::NearbyEvents;
 use super::variety::Class;
 use super::wire_slots;
 use crate::hooks::Describe;
 use crate::host::prelude::*;
-use crate::{Actor, ActorId, EntityId, Holder, Input, Place, Placement, Thing, Vec3, World};
+use crate::{Actor, ActorId, EntityId, Holder, Input, Place, Thing, World};
 
 /// Things are small, so they are seen from nearer than bodies are.
 const THING_RANGE_M: f32 = 60.0;
+
+/// Creatures are seen from this far, so that they wake before they come into view.
+const CREATURE_RANGE_M: f32 = 130.0;
 
 /// A body that is not marked as changed is described once in this many frames.
 const DESCRIBE_EVERY: u32 = 8;
 
 pub(crate) struct Board {
-    pub(super) actors: EntityTable,
+    pub(crate) actors: EntityTable,
+    pub(crate) creatures: EntityTable,
     pub(super) things: EntityTable,
     pub(crate) nearby_events: NearbyEvents,
     frame: u32,
     /// The revisions of each body and its items when it was last described, in the order of their ids.
     described: Table<ActorId, (u32, u64)>,
+    creature_extensions: Extensions,
     extension: Vec<u8>,
 }
 
@@ -31,30 +37,41 @@ impl Board {
     pub(crate) fn new(map_size_m: f32, view_distance_m: f32) -> Self {
         let actors = Policy {
             slots: wire_slots::FOR_THINGS.start.into(),
-            holds_things: false,
+            holds: Holds::Players,
             range_m: view_distance_m,
             max_in_view: 128,
             refresh_frames: 16,
             jump_m: 10.0,
+            incumbency: 0.75,
             weight: 1.0,
-            keeps_history: true,
+        };
+        let creatures = Policy {
+            slots: wire_slots::FOR_CREATURES.len() as u32,
+            holds: Holds::Creatures,
+            range_m: CREATURE_RANGE_M.min(view_distance_m),
+            // A horde is dense, and one that is left out of the view must not come to stand in front of those in it.
+            incumbency: 0.95,
+            refresh_frames: 8,
+            ..actors
         };
         let things = Policy {
             slots: u32::MAX,
-            holds_things: true,
+            holds: Holds::Things,
             range_m: THING_RANGE_M.min(view_distance_m),
             max_in_view: 128,
             refresh_frames: 256,
             jump_m: 0.0,
+            incumbency: 0.75,
             weight: 0.3,
-            keeps_history: false,
         };
         Self {
             actors: EntityTable::new(actors, map_size_m),
+            creatures: EntityTable::new(creatures, map_size_m),
             things: EntityTable::new(things, map_size_m),
             nearby_events: NearbyEvents::default(),
             frame: 0,
             described: Table::default(),
+            creature_extensions: Extensions::default(),
             extension: Vec::new(),
         }
     }
@@ -64,42 +81,17 @@ impl Board {
         self.frame
     }
 
-    /// Returns where clients draw an actor at a fractional frame before that one.
-    pub(crate) fn placement_at(&self, id: EntityId, frame: f64) -> Option<Placement> {
-        let slot = self.actors.slot_of(id)?;
-        let before = frame as u32;
-        Some(
-            self.actors
-                .state_at(slot, before)?
-                .toward(self.actors.state_at(slot, before + 1)?, frame.fract() as f32),
-        )
-    }
-
-    /// Returns the actors that clients drew within `radius_m` of somewhere, by `distance_m` from it, between a frame
-    /// before that one and the next. There may be more.
-    pub(crate) fn actors_near(
-        &self,
-        frame: u32,
-        radius_m: f32,
-        distance_m: impl Fn(Vec3) -> f32,
-    ) -> impl Iterator<Item = ActorId> {
-        let is_near = move |(_, from, to): &(u32, &State, &State)| {
-            distance_m(from.position()) <= radius_m + from.position().distance(to.position())
-        };
-        self.actors.moves(frame).filter(is_near).filter_map(|(slot, ..)| match self.actors.id_in(slot)? {
-            EntityId::Actor(id) => Some(ActorId(id)),
-            EntityId::Thing(_) => None,
-        })
-    }
-
     fn publish(&mut self, world: &mut World) {
         let touched = world.things.take_unpublished();
+        let vanished = world.creatures.take_vanished();
         let world = &*world;
         let frame = world.clock.frame();
         self.frame = frame;
         self.nearby_events.publish(frame);
         self.actors.begin(frame);
         self.things.begin(frame);
+        self.creatures.begin(frame);
+        super::creatures::publish(world, &vanished, &mut self.creatures, &mut self.creature_extensions);
 
         if !self.described.keys().copied().eq(world.actors.present()) {
             for (id, _) in self.described.extract_if(.., |id, _| !world.actors.is_present(*id)) {

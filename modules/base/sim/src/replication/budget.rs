@@ -45,6 +45,12 @@ impl Budget {
             (self.credit_bytes + self.usual_bytes).saturating_sub(bytes).min(MAX_CREDIT_BYTES);
     }
 
+    /// Returns how much of `bytes` a snapshot may use once creatures are in it. They leave half of the credit alone, so
+    /// that a horde does not use up what a sudden fight between players needs.
+    pub(super) fn with_creatures(&self, bytes: usize) -> usize {
+        bytes.min(self.usual_bytes + self.credit_bytes.saturating_sub(MAX_CREDIT_BYTES / 2))
+    }
+
     pub(super) fn bytes(&mut self, frame: u32, tick_rate: u32, acks: &Acks) -> usize {
         self.frames += 1;
         self.recent_delay = self.recent_delay.min(frame - acks.newest());

@@ -8,17 +8,27 @@ use lambeer_actors::Table;
 use lambeer_wire::entities::{MAX_AGE, State};
 
 use super::variety::Class;
-use crate::{EntityId, Vec3};
+use crate::{EntityId, Placement, Vec3};
 
 const HISTORY: usize = MAX_AGE as usize + 1;
 
+/// What a table's entities are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holds {
+    /// Players' bodies are chosen by distance, and known to every client by their slot here.
+    Players,
+    /// So are creatures, in slots of their own, so that a horde never pushes a player out of a view.
+    Creatures,
+    /// Things are chosen for [variety](super::variety), and each client has [its own slots](super::wire_slots) for them.
+    Things,
+}
+
 /// How the entities of a table are chosen for a client.
+#[derive(Clone, Copy)]
 pub(super) struct Policy {
     /// How many slots it hands out. An entity that finds none free is not replicated.
     pub(super) slots: u32,
-    /// Bodies are chosen by distance, and known to every client by their slot here. Things are chosen for
-    /// [variety](super::variety), and each client has [its own slots](super::wire_slots) for them.
-    pub(super) holds_things: bool,
+    pub(super) holds: Holds,
     /// An entity comes into view within this distance, and leaves a tenth further out.
     pub(super) range_m: f32,
     /// How many a client sees at once.
@@ -27,10 +37,19 @@ pub(super) struct Policy {
     pub(super) refresh_frames: u32,
     /// One that moves further than this in a frame does not wait for that.
     pub(super) jump_m: f32,
+    /// When too many are in range, one that is in view counts as this much nearer. Coming into view costs as many
+    /// bytes as twenty moves.
+    pub(super) incumbency: f32,
     /// How fast one gains priority while it waits.
     pub(super) weight: f32,
-    /// Whether past states are kept, so that records can be differences.
-    pub(super) keeps_history: bool,
+}
+
+impl Policy {
+    /// Returns whether past states are kept, so that records can be differences and hits can be rewound.
+    #[inline]
+    pub(super) fn keeps_history(&self) -> bool {
+        self.holds != Holds::Things
+    }
 }
 
 /// All that is needed to tell whether an entity wants a record. Every viewer reads these, so they are
@@ -51,7 +70,7 @@ pub(super) struct Published {
     cell: usize,
 }
 
-pub(super) struct EntityTable {
+pub(crate) struct EntityTable {
     pub(super) policy: Policy,
     /// The slots of the entities that appeared or jumped in this frame.
     pub(super) arrivals: Vec<u32>,
@@ -125,14 +144,31 @@ impl EntityTable {
         self.history[frame as usize % HISTORY].get(slot as usize).filter(|_| is_known)
     }
 
-    pub(super) fn id_in(&self, slot: u32) -> Option<EntityId> {
-        Some(self.entries[slot as usize].as_ref()?.id)
+    /// Returns where clients draw a body at a fractional frame before the latest.
+    pub(crate) fn placement_at(&self, body: u32, frame: f64) -> Option<Placement> {
+        let slot = self.slot_of(EntityId::Actor(body))?;
+        let before = frame as u32;
+        Some(self.state_at(slot, before)?.toward(self.state_at(slot, before + 1)?, frame.fract() as f32))
     }
 
-    /// Returns each slot's states at `frame` and the next. Those of an empty or newer one mean nothing.
-    pub(super) fn moves(&self, frame: u32) -> impl Iterator<Item = (u32, &State, &State)> {
+    /// Returns the bodies that clients drew within `radius_m` of somewhere, by `distance_m` from it, between a frame
+    /// before the latest and the next. There may be more, since the states of an empty or newer slot mean nothing.
+    pub(crate) fn bodies_near(
+        &self,
+        frame: u32,
+        radius_m: f32,
+        distance_m: impl Fn(Vec3) -> f32,
+    ) -> impl Iterator<Item = u32> {
         let [from, to] = [frame, frame + 1].map(|frame| &self.history[frame as usize % HISTORY]);
-        (0..).zip(from.iter().zip(to)).map(|(slot, (from, to))| (slot, from, to))
+        let is_near = move |(_, (from, to)): &(_, (&State, &State))| {
+            distance_m(from.position()) <= radius_m + from.position().distance(to.position())
+        };
+        self.entries.iter().zip(from.iter().zip(to)).filter(is_near).filter_map(|(entry, _)| {
+            match entry.as_ref()?.id {
+                EntityId::Actor(id) => Some(id),
+                EntityId::Thing(_) => None,
+            }
+        })
     }
 
     /// Returns the slots of every entity that may be within `radius_m` of `center`, cell by cell.
@@ -175,7 +211,7 @@ impl EntityTable {
         summary.position = position;
         entry.state = state;
         entry.cell = cell;
-        if self.policy.keeps_history {
+        if self.policy.keeps_history() {
             let states = &mut self.history[frame as usize % HISTORY];
             states.resize(self.entries.len(), State::default());
             states[index] = state;

@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 
-use super::entity_table::{EntityTable, Policy};
+use super::entity_table::{EntityTable, Holds, Policy};
 use super::variety;
 use super::view::Observer;
-use super::wire_slots::WireSlots;
+use super::wire_slots::{FOR_CREATURES, WireSlots};
 use crate::Vec3;
 
 /// An entity stays in view until it is this much further than the range at which it entered.
@@ -17,10 +17,6 @@ const FURTHEST: f32 = 1.4;
 
 /// A viewer who has moved a tenth of the way to the edge of their view, and at least this far, looks afresh.
 const MIN_SLACK_M: f32 = 3.0;
-
-/// When too many are in range, one that is in view counts as this much nearer. Coming into view
-/// costs as many bytes as twenty moves.
-const INCUMBENCY: f32 = 0.75;
 
 /// A place that comes free in a crowded view is filled within this many frames. Viewers take turns, since one
 /// pickup frees a place for them all.
@@ -136,7 +132,7 @@ impl Interest {
         observer: &Observer,
         InterestBuffers { near, marks }: &mut InterestBuffers,
     ) {
-        let Policy { range_m, max_in_view, holds_things, .. } = table.policy;
+        let Policy { range_m, max_in_view, holds, incumbency, .. } = table.policy;
         let enter_m2 = range_m.powi(2);
         let exit_m2 = (range_m * HYSTERESIS).powi(2);
         marks.resize(marks.len().max(table.slots_used()), false);
@@ -149,14 +145,14 @@ impl Interest {
                 let distance = table.summary(slot).position.distance_squared(observer.position);
                 let is_seen = marks[slot as usize];
                 if distance <= if is_seen { exit_m2 } else { enter_m2 } && !observer.is_own(table, slot) {
-                    let rank = distance * if is_seen { INCUMBENCY.powi(2) } else { 1.0 };
+                    let rank = distance * if is_seen { incumbency.powi(2) } else { 1.0 };
                     near.push(u64::from(rank.to_bits()) << 32 | u64::from(slot));
                 }
             }
         }
         self.list.iter().for_each(|tracked| marks[tracked.slot as usize] = false);
         self.edge_m2 = enter_m2;
-        self.is_crowded = holds_things && near.len() > max_in_view;
+        self.is_crowded = holds == Holds::Things && near.len() > max_in_view;
         if self.is_crowded {
             variety::keep(near, max_in_view, |key| table.class(key as u32));
         } else if near.len() > max_in_view {
@@ -188,7 +184,7 @@ impl Interest {
             _ if born.is_none() || observer.is_own(table, slot) => return,
             Ok(index) if self.list[index].born == born => return,
             Ok(index) => self.list[index] = Tracked::new(slot, born),
-            Err(_) if table.policy.holds_things && !self.wire_slots.assign(slot) => return,
+            Err(_) if table.policy.holds == Holds::Things && !self.wire_slots.assign(slot) => return,
             Err(index) => self.list.insert(index, Tracked::new(slot, born)),
         }
         self.is_settled = false;
@@ -197,7 +193,11 @@ impl Interest {
     /// Returns the number by which the client knows a slot that is on the list.
     #[inline]
     pub(super) fn wire_slot(&self, table: &EntityTable, slot: u32) -> u16 {
-        if table.policy.holds_things { self.wire_slots.get(slot) } else { slot as u16 }
+        match table.policy.holds {
+            Holds::Players => slot as u16,
+            Holds::Creatures => FOR_CREATURES.start + slot as u16,
+            Holds::Things => self.wire_slots.get(slot),
+        }
     }
 
     fn find(&self, slot: u32) -> Result<usize, usize> {

@@ -5,6 +5,7 @@
 
 mod board;
 mod budget;
+mod creatures;
 mod entity_table;
 mod interest;
 mod items;
@@ -17,6 +18,7 @@ mod view;
 mod wire_slots;
 
 pub(crate) use board::{Board, state_of};
+pub(crate) use creatures::creature_state;
 pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Events, Snapshot};
 use lambeer_wire::{Acks, Core, MAX_DATAGRAM_BYTES};
@@ -98,7 +100,12 @@ impl Viewer {
         }
         let budget = self.budget.bytes(header.frame, world.clock.tick_rate(), acks);
         let left_of = |bytes: usize| bytes.saturating_sub(datagram.len() + ENTITIES_OVERHEAD_BYTES);
-        self.view.write(board, &observer, left_of(budget)..=left_of(MAX_DATAGRAM_BYTES), view, entities);
+        let room = view::Room {
+            usual: left_of(budget),
+            with_creatures: left_of(self.budget.with_creatures(budget)),
+            most: left_of(MAX_DATAGRAM_BYTES),
+        };
+        self.view.write(board, &observer, room, view, entities);
         if !entities.records.is_empty() {
             entities.write(datagram);
         }

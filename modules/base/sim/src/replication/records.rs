@@ -15,7 +15,7 @@ struct Shared {
     bytes: [u8; SHARED_BYTES],
 }
 
-/// This frame's records of the one table that has a history: by their baseline's age and whether they
+/// This frame's records of one table that has a history: by their baseline's age and whether they
 /// state it, and then by slot.
 #[derive(Default)]
 pub(super) struct Records(Vec<Vec<Shared>>);
@@ -34,8 +34,9 @@ impl Records {
     ) {
         let age = frame - acked;
         let start = out.len();
-        let can_share =
-            table.policy.keeps_history && age <= MAX_AGE && table.summary(slot).extension_changed_at <= acked;
+        let can_share = table.policy.keeps_history()
+            && age <= MAX_AGE
+            && table.summary(slot).extension_changed_at <= acked;
         if !can_share {
             return pack(table, slot, wire_slot, frame, acked, usual_age, out);
         }

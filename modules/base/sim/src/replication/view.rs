@@ -1,12 +1,10 @@
 //! One client's view of others: which records it needs next, and which of those fit.
 
-use std::ops::RangeInclusive;
-
 use lambeer_wire::messages::Entities;
 use lambeer_wire::{Acks, entities};
 
 use super::Board;
-use super::entity_table::{EntityTable, Policy};
+use super::entity_table::{EntityTable, Holds};
 use super::interest::{self, HYSTERESIS, Interest, Tracked};
 use super::records::Records;
 use crate::{ActorId, Vec3};
@@ -28,6 +26,20 @@ const CROWD: usize = 64;
 /// level of overload halves it.
 const EVERY_FRAME_M: f32 = 50.0;
 
+/// Creatures get the room that players and things leave, and at least this much, so that the nearest few still move when
+/// a crowd of players fills every snapshot.
+const MIN_CREATURE_BYTES: usize = 64;
+
+/// How many bytes of records a snapshot has room for.
+pub(super) struct Room {
+    /// What players and things may take.
+    pub(super) usual: usize,
+    /// How far creatures may fill it up after them.
+    pub(super) with_creatures: usize,
+    /// What the datagram holds.
+    pub(super) most: usize,
+}
+
 /// Who is looking, and when.
 pub(super) struct Observer<'a> {
     pub(super) actor: ActorId,
@@ -42,7 +54,7 @@ pub(super) struct Observer<'a> {
 impl Observer<'_> {
     /// Returns whether a slot holds the viewer's own body. Each table numbers its slots from 0.
     pub(super) fn is_own(&self, table: &EntityTable, slot: u32) -> bool {
-        !table.policy.holds_things && self.slot == Some(slot)
+        table.policy.holds == Holds::Players && self.slot == Some(slot)
     }
 }
 
@@ -59,66 +71,81 @@ struct Candidate {
 pub(super) struct ViewBuffers {
     /// How far the server is overloaded; 0 for not at all.
     pub(super) overload: u8,
-    shared: Records,
+    /// One for each list of a [`View`].
+    shared: [Records; 3],
     interest: interest::InterestBuffers,
     wanted: Vec<u16>,
+    others: Candidates,
+    creatures: Candidates,
+}
+
+/// Records that compete for one part of a snapshot.
+#[derive(Default)]
+struct Candidates {
     records: Vec<u8>,
-    candidates: Vec<Candidate>,
+    list: Vec<Candidate>,
     /// The top of each candidate's priority, whose bits sort as it does, above its number.
     ranks: Vec<u32>,
 }
 
-/// What one client has in view: first the bodies, and then the things.
+/// What one client has in view: players, things and creatures.
 #[derive(Default)]
-pub(super) struct View([Interest; 2]);
+pub(super) struct View([Interest; 3]);
 
 impl View {
-    /// Fills `out` with the records that have waited longest and matter most, up to the start of `room`. Only the
-    /// first of them may pass that, up to its end, or small ones could keep a large one out for ever.
+    /// Fills `out` with the records that have waited longest and matter most.
     pub(super) fn write(
         &mut self,
         board: &Board,
         observer: &Observer,
-        room: RangeInclusive<usize>,
+        room: Room,
         buffers: &mut ViewBuffers,
         out: &mut Entities,
     ) {
         out.usual_age = (observer.frame - observer.acks.newest()).min(u8::MAX.into()) as u8;
         out.records.clear();
-        buffers.records.clear();
-        buffers.candidates.clear();
-        buffers.ranks.clear();
-        for (list, table) in [&board.actors, &board.things].into_iter().enumerate() {
+        for (list, table) in [&board.actors, &board.things, &board.creatures].into_iter().enumerate() {
             if self.0[list].update(table, observer, &mut buffers.interest) {
                 gather(&mut self.0[list], list as u8, table, observer, out.usual_age, buffers);
             }
         }
+        let kept = buffers.creatures.records.len().min(MIN_CREATURE_BYTES).min(room.usual);
+        self.fill(&mut buffers.others, room.usual - kept, room.most - kept, &mut out.records);
+        let left_of = |bytes: usize| bytes.saturating_sub(out.records.len());
+        let usual = left_of(room.with_creatures).max(kept);
+        let most = left_of(room.most);
+        self.fill(&mut buffers.creatures, usual.min(most), most, &mut out.records);
+    }
 
-        let mut send = |Candidate { list, index, .. }: Candidate| {
+    /// Appends up to `usual` bytes of the candidates, and clears them. Only the first record may pass that, up to `most`,
+    /// or small ones could keep a large one out for ever.
+    fn fill(&mut self, candidates: &mut Candidates, usual: usize, most: usize, out: &mut Vec<u8>) {
+        let Candidates { records, list, ranks } = candidates;
+        if records.len() <= usual {
+            out.extend_from_slice(records);
+        } else {
+            ranks.sort_unstable();
+            let first = list[usize::from(ranks[ranks.len() - 1] as u16)];
+            let mut left = usize::from(first.length).min(most).max(usual);
+            for rank in ranks.iter().rev() {
+                let Candidate { length, .. } = &mut list[usize::from(*rank as u16)];
+                match left.checked_sub(usize::from(*length)) {
+                    Some(rest) => left = rest,
+                    None => *length = 0,
+                }
+            }
+            list.retain(|candidate| candidate.length > 0);
+            for candidate in &*list {
+                out.extend_from_slice(&records[candidate.start as usize..][..candidate.length.into()]);
+            }
+        }
+        for Candidate { list, index, .. } in list.drain(..) {
             let tracked = &mut self.0[usize::from(list)].list[usize::from(index)];
             tracked.sent |= 1;
             tracked.priority = 0.0;
-        };
-        if buffers.records.len() <= *room.start() {
-            buffers.candidates.iter().copied().for_each(send);
-            return std::mem::swap(&mut out.records, &mut buffers.records);
         }
-        buffers.ranks.sort_unstable();
-        let first = buffers.candidates[usize::from(buffers.ranks[buffers.ranks.len() - 1] as u16)];
-        let mut left = usize::from(first.length).min(*room.end()).max(*room.start());
-        for rank in buffers.ranks.iter().rev() {
-            let Candidate { length, .. } = &mut buffers.candidates[usize::from(*rank as u16)];
-            match left.checked_sub(usize::from(*length)) {
-                Some(rest) => left = rest,
-                None => *length = 0,
-            }
-        }
-
-        for candidate in buffers.candidates.iter().filter(|candidate| candidate.length > 0) {
-            out.records
-                .extend_from_slice(&buffers.records[candidate.start as usize..][..candidate.length.into()]);
-            send(*candidate);
-        }
+        records.clear();
+        ranks.clear();
     }
 }
 
@@ -131,7 +158,10 @@ fn gather(
     usual_age: u8,
     buffers: &mut ViewBuffers,
 ) {
-    let ViewBuffers { overload, shared, wanted, records, candidates, ranks, .. } = buffers;
+    let ViewBuffers { overload, shared, wanted, others, creatures, .. } = buffers;
+    let shared = &mut shared[usize::from(list)];
+    let Candidates { records, list: candidates, ranks } =
+        if table.policy.holds == Holds::Creatures { creatures } else { others };
     interest.acknowledge(observer);
     choose(interest, table, observer, *overload, wanted);
     for &index in wanted.iter() {
@@ -168,7 +198,10 @@ fn choose(
     overload: u8,
     wanted: &mut Vec<u16>,
 ) {
-    let Policy { keeps_history: are_bodies, weight, .. } = table.policy;
+    let are_bodies = table.policy.keeps_history();
+    let weight = table.policy.weight;
+    // A whole horde may be near the line of aim, so of creatures, those that are nearest to it come first.
+    let extra_for_closeness = if table.policy.holds == Holds::Creatures { 10.0 } else { 0.0 };
     let is_thinned = are_bodies && (interest.list.len() > CROWD || overload > 0);
     let every_frame_m2 =
         if is_thinned { (EVERY_FRAME_M / f32::from(1_u8 << overload)).powi(2) } else { f32::INFINITY };
@@ -182,6 +215,8 @@ fn choose(
         let ahead_m = offset.dot(observer.heading);
         let aside_m = offset.z * observer.heading.x - offset.x * observer.heading.z;
         let is_aimed_at = are_bodies & (ahead_m > 0.0) & (aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1);
+        let closeness = (1.0 - aside_m.abs() / (AIMED_AT.0 + ahead_m.abs() * AIMED_AT.1)).max(0.0);
+        let aimed_gain = AIMED_PRIORITY * (1.0 + extra_for_closeness * closeness * closeness);
         let skipped =
             u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
         let is_due = ((observer.frame + tracked.slot) & skipped == 0) | is_aimed_at;
@@ -189,7 +224,7 @@ fn choose(
         let is_wanted = is_stale & (is_due | !is_staying(tracked, table, observer));
 
         let gain = weight * (skipped + 1) as f32 / (1.0 + distance_m2 * HALF_PRIORITY_M.powi(-2));
-        tracked.priority += (gain + AIMED_PRIORITY * f32::from(is_aimed_at)) * f32::from(is_wanted);
+        tracked.priority += (gain + aimed_gain * f32::from(is_aimed_at)) * f32::from(is_wanted);
         wanted[count] = index as u16;
         count += usize::from(is_wanted);
         is_settled &= (tracked.sent == 0) & !is_stale;

@@ -23,7 +23,10 @@ pub use self::verbs::Verb;
 use crate::hooks::{Hooks, NameKind, ThingKind};
 use crate::host::blame::Running;
 use crate::rules::{RuleError, Rules, suggest};
-use crate::{Actor, ActorId, Data, Effect, EffectId, Key, Kind, Kinds, Map, Modifiers, Name, Refusal, World};
+use crate::{
+    Actor, ActorId, Data, Effect, EffectId, Key, Kind, Kinds, Map, Modifiers, Name, Refusal, Species,
+    SpeciesId, World,
+};
 
 /// A set of game rules. The value holds only what never changes, such as its tuning: all state
 /// lives in the [`World`], where it is saved, hashed and kept while the module is disabled.
@@ -172,6 +175,16 @@ impl<M: 'static> Setup<'_, M> {
     /// Declares a kind of thing that is only the item lying in it, and is unseen while it has none.
     pub fn heap_kind(&mut self, kind: &str, reach_m: f32) {
         self.add_thing_kind(kind, ThingKind { reach_m, is_heap: true });
+    }
+
+    /// Declares a species of creature, which the rule file has at `key`.
+    pub fn species(&mut self, key: &str, species: Species) -> Result<SpeciesId, RuleError> {
+        if self.hooks.species.iter().any(|other| other.id.eq_ignore_ascii_case(&species.id)) {
+            return Err(self.bad_rule(key, "another species has this name, and names ignore case"));
+        }
+        self.hooks.descriptions.species.insert(species.id.clone(), species.described.clone());
+        self.hooks.species.push(species);
+        Ok(SpeciesId(self.hooks.species.len() - 1))
     }
 
     /// [Doubts](Setup::doubt) a kind of thing that the rule file names at `key`, unless some module declares it.

@@ -10,7 +10,7 @@ use crate::commands::rounded;
 use crate::events::Hit;
 use crate::history::Entry;
 use crate::history::archive::show_place;
-use crate::{ActorId, Data, EffectId, Key, Kinds, Name, Vec3, World};
+use crate::{Actor, ActorId, Data, EffectId, Key, Kinds, Name, Vec3, World};
 
 /// What is remembered of a hit, in case it turns out to be fatal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,12 @@ impl Blow {
     /// Makes a blow that nobody dealt.
     pub(crate) fn of(cause: &str) -> Self {
         Self { cause: cause.into(), ..Self::default() }
+    }
+
+    /// Makes a blow that a player dealt to a body at `victim`.
+    pub(super) fn dealt(cause: &str, attacker: &Actor, weapon: Option<Name>, victim: Vec3) -> Self {
+        let origin = Some((attacker.position(), attacker.position().distance(victim)));
+        Self { cause: cause.into(), attacker: Some(attacker.id()), weapon, origin }
     }
 
     /// Returns words such as ` with Item.Rifle from 10 0 20 (31.5 m away)`, as far as those are known.
@@ -91,9 +97,12 @@ impl World {
     }
 
     pub(super) fn blow_of(&self, hit: &Hit) -> Blow {
-        let from = hit.attacker.and_then(|id| self.actors.get(id)).map(|attacker| attacker.position());
-        let origin = from.map(|from| (from, from.distance(self.actors[hit.victim].position())));
-        Blow { cause: (*hit.cause).into(), attacker: hit.attacker, weapon: hit.weapon, origin }
+        match hit.attacker.and_then(|id| self.actors.get(id)) {
+            Some(attacker) => {
+                Blow::dealt(&hit.cause, attacker, hit.weapon, self.actors[hit.victim].position())
+            }
+            None => Blow { weapon: hit.weapon, ..Blow::of(&hit.cause) },
+        }
     }
 
     /// Records a hit. Its outcome is whether it was fatal, or else why it did nothing.
@@ -101,8 +110,9 @@ impl World {
         let blow = self.blow_of(hit);
         let victim = self.name_of(hit.victim);
         let damage = if outcome.is_ok() { rounded(hit.damage) } else { 0.0 };
-        let mut text = match hit.attacker {
-            Some(attacker) => format!("{} hit {victim}{}: {damage:.1}", self.name_of(attacker), blow.means()),
+        let creature = || hit.creature.map(|id| self.name_of_creature(id));
+        let mut text = match hit.attacker.map(|id| self.name_of(id)).or_else(creature) {
+            Some(attacker) => format!("{attacker} hit {victim}{}: {damage:.1}", blow.means()),
             None => format!("{victim} was hit by {}: {damage:.1}", hit.cause),
         };
         let zone = json!(hit.part);

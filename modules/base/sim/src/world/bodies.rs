@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::events::{ActivityBegan, ActivityEnded, Hit, Respawned, WasHit};
+use crate::events::{ActivityBegan, ActivityEnded, ChoosingSpawn, Hit, Respawned, WasHit};
 use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::{Activity, Actor, ActorId, Effect, EffectId, Factor, Modifiers, Refusal, Stat, Vec3, World};
@@ -54,7 +54,8 @@ impl World {
         let factor = |id: Option<ActorId>, factor| {
             id.and_then(|id| self.actors.get(id)).map_or(1.0, |body| self.modifiers(body).factor(factor))
         };
-        let taken = factor(Some(hit.victim), Factor::DamageTaken);
+        let melee = if hit.is_melee { factor(Some(hit.victim), Factor::MeleeTaken) } else { 1.0 };
+        let taken = factor(Some(hit.victim), Factor::DamageTaken) * melee;
         let given = factor(hit.attacker, Factor::DamageGiven);
         if taken == 0.0 {
             return Err("protected".into());
@@ -125,6 +126,9 @@ impl World {
 
     pub(crate) fn pick_spawn(&mut self) -> Vec3 {
         let map = self.map.clone();
-        *map.spawns.choose(self.kernel_rng()).expect("a map has a spawn point")
+        let mut choice = ChoosingSpawn { spawns: map.spawns.clone() };
+        self.attempt(&mut choice).ok();
+        let spawns = if choice.spawns.is_empty() { &map.spawns } else { &choice.spawns };
+        *spawns.choose(self.kernel_rng()).expect("a map has a spawn point")
     }
 }

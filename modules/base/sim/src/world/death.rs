@@ -56,7 +56,10 @@ impl World {
                 format!("{victim} died of {cause}, wounded by {killer}{}", blow.means())
             }
             Some(killer) => format!("{victim} was killed by {killer}{}", blow.means()),
-            None => format!("{victim} died of {cause}"),
+            None => match self.label_of_species(&cause) {
+                Some(creature) => format!("{victim} was killed by a creature: {creature}"),
+                None => format!("{victim} died of {cause}"),
+            },
         };
         let number = self.keep_belongings(actor, &text);
         let entry = blow.describe(Entry::new("death", format!("{text}; death {number}")));
@@ -112,8 +115,16 @@ impl World {
             .map_or_else(|| spelt_out(&cause), |effect| self.effect(effect).label.clone());
         death.text = match &death.killer_name {
             Some(name) => format!("Killed by {name} ({}).", label.to_lowercase()),
-            None => format!("Cause of death: {}.", label.to_lowercase()),
+            None => match self.label_of_species(&cause) {
+                Some(creature) => format!("Killed by a creature: {creature}."),
+                None => format!("Cause of death: {}.", label.to_lowercase()),
+            },
         };
         death
+    }
+
+    /// A creature's blow has the id of its species for a cause.
+    fn label_of_species(&self, cause: &str) -> Option<&str> {
+        self.hooks.descriptions.species.get(cause).map(|species| species.label.as_str())
     }
 }

@@ -2,6 +2,7 @@
 
 mod blame;
 mod bodies;
+mod creatures;
 mod death;
 mod forecast;
 mod history;
@@ -12,6 +13,7 @@ mod past;
 mod players;
 pub(crate) mod queue;
 mod refusal;
+mod sight;
 mod things;
 mod tick;
 mod work;
@@ -45,8 +47,8 @@ use crate::host::prelude::*;
 use crate::profile::{Counters, LinkQuality, Profile};
 use crate::replication::Board;
 use crate::{
-    ActorId, Actors, Attachments, Blueprint, Clock, Dice, Items, Map, Message, Name, Notes, Scratch, Things,
-    Vec2, Vec3,
+    ActorId, Actors, Attachments, Blueprint, Clock, CreatureId, Creatures, Dice, Items, Map, Message, Name,
+    Notes, Scratch, Things, Vec2, Vec3,
 };
 
 /// What the world wants done to clients. The game carries it out after each step.
@@ -62,6 +64,8 @@ pub(crate) enum Outgoing {
 pub struct World {
     /// Every player's body, whether or not they are online.
     pub actors: Actors,
+    /// The bodies that have no player, such as zombies.
+    pub creatures: Creatures,
     /// The items. They change through [`World::transact`].
     pub items: Items,
     /// What else stands or lies on the map.
@@ -99,6 +103,8 @@ pub struct World {
     view_distance_m: f32,
     /// The bodies of players who are away, and when each goes.
     pub(crate) lingering: Vec<(ActorId, Duration)>,
+    /// The creatures whose Health has run out in this tick, each with whoever took the last of it.
+    dying_creatures: Vec<(CreatureId, Option<ActorId>)>,
     map: Arc<Map>,
     events: VecDeque<(TypeId, Box<dyn Any>)>,
     /// The kernel's own stream, and then one for each [`Dice`].
@@ -114,8 +120,12 @@ impl World {
                 hash.chain_update(now.as_nanos().to_le_bytes()).chain_update(name).finalize().into(),
             )
         };
+        let mut creatures = Creatures::default();
+        creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
         Self {
             actors: Actors::default(),
+            creatures,
+            dying_creatures: Vec::new(),
             things: Things::default(),
             items: Items::load(hooks.item_kinds.clone(), Default::default(), Vec::new()),
             lingering: Vec::new(),

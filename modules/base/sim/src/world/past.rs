@@ -3,27 +3,24 @@
 use lambeer_wire::entities::MAX_AGE;
 
 use crate::motion::Hitboxes;
-use crate::replication::state_of;
-use crate::{ActorId, EntityId, Vec3, World};
+use crate::replication::{Board, creature_state, state_of};
+use crate::{ActorId, Creature, CreatureId, Doing, Vec3, World};
+
+/// Covers the rounding of published positions.
+const MARGIN_M: f32 = 0.1;
 
 impl World {
-    /// Returns every body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between two
-    /// points.
+    /// Returns every player's body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between
+    /// two points.
     pub fn bodies_along(&self, from: Vec3, to: Vec3, radius_m: f32, frame: f64) -> Vec<(ActorId, Hitboxes)> {
-        let board = self.board.as_ref().expect("the board is away only while it is being published");
-        let (direction, length_m) = (to - from).normalize_and_length();
-        let distance_m = |point: Vec3| {
-            (point - from).distance(direction * (point - from).dot(direction).min(length_m).max(0.0))
-        };
-        // The margin covers the rounding of published positions.
-        let reach_m = radius_m + Hitboxes::EXTENT_M + 0.1;
-        let frame = frame.max(board.frame().saturating_sub(MAX_AGE).into());
-        let mut near: Vec<_> = match self.clock.is_running() && frame < board.frame().into() {
-            true => board
-                .actors_near(frame as u32, reach_m, distance_m)
+        let distance_m = distance_from_line(from, to);
+        let reach_m = radius_m + Hitboxes::EXTENT_M + MARGIN_M;
+        let mut near: Vec<_> = match self.published(frame) {
+            Some((board, frame)) => (board.actors.bodies_near(frame as u32, reach_m, distance_m))
+                .map(ActorId)
                 .filter(|id| self.actors.is_present(*id))
                 .collect(),
-            false => self
+            None => self
                 .actors
                 .present()
                 .filter(|id| distance_m(self.actors[*id].position()) <= reach_m)
@@ -36,14 +33,61 @@ impl World {
     /// Returns a body as clients drew it at a fractional `frame`, from the very states that they were sent. None if it
     /// was dead then, or has died or teleported since.
     pub fn body_at(&self, id: ActorId, frame: f64) -> Option<Hitboxes> {
-        let board = self.board.as_ref().expect("the board is away only while it is being published");
         let now = state_of(self.actors.get(id).filter(|actor| actor.is_alive())?).placement();
-        let frame = frame.max(board.frame().saturating_sub(MAX_AGE).into());
-        // While world time does not follow frames, what was published says nothing of where bodies were.
-        let then = match self.clock.is_running() && frame < board.frame().into() {
-            true => board.placement_at(EntityId::Actor(id.0), frame)?,
-            false => now,
+        let then = match self.published(frame) {
+            Some((board, frame)) => board.actors.placement_at(id.0, frame)?,
+            None => now,
         };
         (then.pose.is_alive() && then.pose.warps() == now.pose.warps()).then(|| then.hitboxes())
     }
+
+    /// Works as [`World::bodies_along`] does, for the creatures that are awake. Each comes with what it was doing.
+    pub fn creatures_along(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        radius_m: f32,
+        frame: f64,
+    ) -> Vec<(CreatureId, Hitboxes, Doing)> {
+        let distance_m = distance_from_line(from, to);
+        let largest_m = self.creatures.all_species().map(|(_, it)| it.shape().extent_m()).fold(0.0, f32::max);
+        let reach_m = radius_m + largest_m + MARGIN_M;
+        let mut near: Vec<_> = match self.published(frame) {
+            Some((board, frame)) => {
+                board.creatures.bodies_near(frame as u32, reach_m, distance_m).map(CreatureId).collect()
+            }
+            None => self
+                .creatures
+                .awake()
+                .filter(|it| distance_m(it.position()) <= reach_m)
+                .map(Creature::id)
+                .collect(),
+        };
+        near.sort_unstable();
+        let rewound = |id| self.creature_at(id, frame).map(|(body, doing)| (id, body, doing));
+        near.into_iter().filter_map(rewound).collect()
+    }
+
+    /// Works as [`World::body_at`] does, for a creature that is awake. It also says what the creature was doing.
+    pub fn creature_at(&self, id: CreatureId, frame: f64) -> Option<(Hitboxes, Doing)> {
+        let creature = self.creatures.get(id).filter(|creature| creature.is_awake())?;
+        let then = match self.published(frame) {
+            Some((board, frame)) => board.creatures.placement_at(id.0, frame)?,
+            None => creature_state(creature).placement(),
+        };
+        Some((then.hitboxes().shaped(self.creatures.species(creature.species()).shape()), then.pose.doing()))
+    }
+
+    /// Returns the board, and the nearest frame to this one that it remembers, unless the present must be used.
+    fn published(&self, frame: f64) -> Option<(&Board, f64)> {
+        let board = self.board.as_ref().expect("the board is away only while it is being published");
+        let frame = frame.max(board.frame().saturating_sub(MAX_AGE).into());
+        // While world time does not follow frames, what was published says nothing of where bodies were.
+        (self.clock.is_running() && frame < board.frame().into()).then_some((board, frame))
+    }
+}
+
+fn distance_from_line(from: Vec3, to: Vec3) -> impl Fn(Vec3) -> f32 + Copy {
+    let (direction, length_m) = (to - from).normalize_and_length();
+    move |point| (point - from).distance(direction * (point - from).dot(direction).min(length_m).max(0.0))
 }

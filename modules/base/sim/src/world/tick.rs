@@ -19,6 +19,7 @@ impl World {
         for actor in self.actors.active() {
             self.apply_rates(actor, self.clock.dt_s());
         }
+        self.update_creature_effects();
         self.handle_deaths();
         for actor in self.actors.active() {
             self.update_effects(actor, self.clock.elapsed());
@@ -82,6 +83,14 @@ impl World {
         }
     }
 
+    /// Runs part of a step, and has `perf` show its time apart from the rest of the module's, under a name of its own.
+    pub fn timed<T>(&mut self, part: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.profile.lap(self.running);
+        let result = work(self);
+        self.profile.lap(part);
+        result
+    }
+
     fn apply_rates(&mut self, id: ActorId, dt_s: f64) {
         if !self.actors[id].is_alive() {
             return;
@@ -97,6 +106,7 @@ impl World {
                 self.die(actor);
             }
         }
+        self.remove_dead_creatures();
         self.deliver_events();
     }
 

@@ -98,6 +98,7 @@ impl Journal {
 /// Returns a quick hash of the bodies in the world and the count of items, taken on every tick.
 pub(crate) fn digest(world: &World) -> u32 {
     let mut hash = world.items.stacks() as u64;
+    let mut mix = |word: u64| hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     for actor in world.actors.present().map(|id| &world.actors[id]) {
         let place = actor.position().to_array().map(|at| at.to_bits().into());
         let look = actor.controls().input;
@@ -105,9 +106,11 @@ pub(crate) fn digest(world: &World) -> u32 {
             u64::from(look.yaw) << 16 | u64::from(look.pitch as u16),
             world.items.revision(crate::Holder::Actor(actor.id())),
         ];
-        for word in actor.stats().map(f64::to_bits).into_iter().chain(place).chain(others) {
-            hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        }
+        actor.stats().map(f64::to_bits).into_iter().chain(place).chain(others).for_each(&mut mix);
+    }
+    for creature in world.creatures.awake() {
+        let place = creature.position().to_array().map(|at| at.to_bits().into());
+        place.into_iter().chain([creature.health().to_bits()]).for_each(&mut mix);
     }
     (hash >> 32) as u32
 }

@@ -1,0 +1,97 @@
+//! What happens to creatures, and what they hear.
+//!
+//! A hit on a creature is not a [`Hit`](super::Hit), so a module that knows only of players never meets one.
+
+use std::borrow::Cow;
+
+use crate::{ActorId, Attachments, CreatureId, Doing, Name, SpeciesId, Vec3};
+
+/// Something made a sound. Any module may [emit](crate::World::emit) one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Noise {
+    /// Where it was made.
+    pub position: Vec3,
+    /// How far it carries. Walls do not muffle it.
+    pub radius_m: f32,
+    /// A word for what made it, such as `shot`.
+    pub cause: &'static str,
+}
+
+impl Noise {
+    /// Makes the event for one sound.
+    pub fn new(position: Vec3, radius_m: f32, cause: &'static str) -> Self {
+        Self { position, radius_m, cause }
+    }
+}
+
+/// Attempt: a creature is about to take damage. Reviewers may scale it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CreatureHit {
+    /// The creature that takes the damage.
+    pub victim: CreatureId,
+    /// The player who dealt it. There is none for a fall.
+    pub attacker: Option<ActorId>,
+    /// Points of Health. By the time of the review, the zone's factor is in it.
+    pub damage: f64,
+    /// The number of the hitbox that was struck, and what the attacker saw the creature doing. A hit with none ignores
+    /// zones and armour.
+    pub struck: Option<(usize, Doing)>,
+    /// An id for what did the damage, such as `gun`.
+    pub cause: Cow<'static, str>,
+    /// The kind of item that it was dealt with.
+    pub weapon: Option<Name>,
+    /// What the history is to say of it, besides the above.
+    pub details: serde_json::Map<String, serde_json::Value>,
+}
+
+impl CreatureHit {
+    /// Makes a hit that nobody dealt.
+    pub fn new(victim: CreatureId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
+        let details = Default::default();
+        Self { victim, attacker: None, damage, struck: None, cause: cause.into(), weapon: None, details }
+    }
+}
+
+/// A hit on a creature landed. The creature may have been removed since.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CreatureWasHit {
+    /// The hit, with the damage that was left after review.
+    pub hit: CreatureHit,
+    /// The Health that it took, which is less than that if the creature had less.
+    pub taken: f64,
+    /// Whether it struck an open weak point.
+    pub is_on_weak_point: bool,
+}
+
+/// A creature's blow reached a player, whether or not it then did any harm.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CreatureAttacked {
+    /// The creature that struck. It may have been removed since.
+    pub attacker: CreatureId,
+    /// The player whom it reached.
+    pub victim: ActorId,
+    /// The blow's damage, before any guard or armour.
+    pub damage: f64,
+}
+
+/// A creature's Health ran out, and it has been removed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CreatureDied {
+    /// The id that it had.
+    pub id: CreatureId,
+    /// What it was.
+    pub species: SpeciesId,
+    /// Where it fell.
+    pub position: Vec3,
+    /// Which way it faced.
+    pub yaw_degrees: f32,
+    /// The player who dealt the fatal hit.
+    pub killer: Option<ActorId>,
+    /// What modules kept on it.
+    pub data: Attachments,
+}

@@ -1,0 +1,167 @@
+//! Blows, charges and screams. Each takes a time in which a player can see it coming.
+
+use std::time::Duration;
+
+use lambeer_nav::Way;
+use lambeer_sim::events::Noise;
+use lambeer_sim::motion::Vec3Swizzles;
+use lambeer_sim::{ActorId, Creature, CreatureId, Vec2, Vec3, World};
+
+use crate::Creatures;
+use crate::mind::{Mind, Move, Reason};
+use crate::senses::{Player, is_sheltered};
+use crate::tuning::{Charge, SpeciesRules};
+
+/// A blow reaches a player who stands this far above or below: on a crate, but not on a wall or another floor.
+const REACH_UP_M: f32 = 1.5;
+
+/// A charge that is slowed to this share of its speed has run into something.
+const CRASHED: f32 = 0.5;
+
+impl Creatures {
+    /// Carries on with a creature's move, or begins one. Returns whether it has just finished a scream.
+    pub(crate) fn attack(
+        &self,
+        world: &mut World,
+        id: CreatureId,
+        rules: &SpeciesRules,
+        mind: &mut Mind,
+        players: &[Player],
+    ) -> bool {
+        let now = world.clock().now();
+        let creature = &world.creatures[id];
+        if self.tuning.stunned_by.iter().any(|effect| creature.effects.has_named(effect)) {
+            let own_end = mind.making.filter(|(making, _)| *making == Move::Stunned).map(|(_, ends)| ends);
+            mind.making = Some((Move::Stunned, own_end.unwrap_or(now)));
+            return false;
+        }
+        let Some((making, ends)) = mind.making.take() else {
+            mind.making = mind.goal.prey().and_then(|prey| begin(world, creature, rules, mind, prey));
+            return false;
+        };
+        match (making, &rules.charge) {
+            (Move::Charging(direction), Some(charge)) => {
+                self.rush(world, id, (rules, charge), mind, (direction, ends), players)
+            }
+            // Half a tick's margin keeps rounding from costing a whole one.
+            _ if now + world.clock().elapsed() / 2 < ends => mind.making = Some((making, ends)),
+            (Move::WindingUp(prey), _) => self.land_blow(world, id, rules, mind, prey),
+            (Move::Bracing, Some(charge)) => {
+                // The line is fixed from here on, which is what lets a player step out of it.
+                let to_prey =
+                    mind.goal.place().map_or(Vec2::ZERO, |place| (place - creature.position()).xz());
+                let length_m = to_prey.length().min(charge.to_m.f32()) + charge.beyond_m.f32();
+                let lasts = Duration::from_secs_f32(length_m / charge.m_per_s.f32());
+                mind.making = Some((Move::Charging(to_prey.normalize_or(creature.facing)), now + lasts));
+            }
+            (Move::Screaming, _) => return true,
+            (Move::Stunned | Move::Bracing | Move::Charging(_), _) => {}
+        }
+        false
+    }
+
+    fn land_blow(
+        &self,
+        world: &mut World,
+        id: CreatureId,
+        rules: &SpeciesRules,
+        mind: &mut Mind,
+        prey: ActorId,
+    ) {
+        let Some(blow) = &rules.blow else { return };
+        mind.blow_ready_at = world.clock().now() + blow.recovery_s.duration();
+        if is_in_reach(world, &world.creatures[id], rules, prey, blow.reach_m.f32()) {
+            self.strike(world, id, mind, prey, *blow.damage);
+        }
+    }
+
+    fn strike(&self, world: &mut World, id: CreatureId, mind: &mut Mind, victim: ActorId, damage: f64) {
+        if world.creature_strikes(id, victim, damage).is_err() && is_sheltered(world, &world.actors[victim]) {
+            self.rest(world, mind, Reason::GaveUp);
+        }
+    }
+
+    /// Runs one tick of a charge, which ends on the first player in its way, or else leaves the creature stunned.
+    fn rush(
+        &self,
+        world: &mut World,
+        id: CreatureId,
+        (rules, charge): (&SpeciesRules, &Charge),
+        mind: &mut Mind,
+        (direction, ends): (Vec2, Duration),
+        players: &[Player],
+    ) {
+        let now = world.clock().now();
+        let creature = &world.creatures[id];
+        let is_in_the_way = |player: &&Player| {
+            (player.position - creature.position()).xz().dot(direction) >= 0.0
+                && is_in_reach(world, creature, rules, player.id, charge.reach_m.f32())
+        };
+        let has_crashed =
+            creature.motion().velocity.xz().dot(direction) < creature.steering.length() * CRASHED;
+        if let Some(victim) = players.iter().find(is_in_the_way) {
+            mind.special_ready_at = now + charge.every_s.duration();
+            mind.blow_ready_at = mind.special_ready_at;
+            self.strike(world, id, mind, victim.id, *charge.damage);
+        } else if has_crashed || now >= ends {
+            let recovers_at = now + charge.stunned_s.duration();
+            mind.making = Some((Move::Stunned, recovers_at));
+            mind.special_ready_at = recovers_at + charge.every_s.duration();
+        } else {
+            mind.making = Some((Move::Charging(direction), ends));
+        }
+    }
+
+    /// Sends those who hear a finished scream to the screamer.
+    pub(crate) fn call_others(&self, world: &mut World, id: CreatureId, rules: &SpeciesRules) {
+        let Some(scream) = &rules.scream else { return };
+        let noise = Noise::new(world.creatures[id].position(), scream.radius_m.f32(), "scream");
+        self.alert(world, &noise, |_| scream.answered_s.duration());
+        world.emit(noise);
+    }
+}
+
+/// Returns the move that a creature begins against its prey, if it can make any.
+fn begin(
+    world: &World,
+    creature: &Creature,
+    rules: &SpeciesRules,
+    mind: &mut Mind,
+    prey: ActorId,
+) -> Option<(Move, Duration)> {
+    let now = world.clock().now();
+    let offset = mind.goal.place()? - creature.position();
+    if now >= mind.special_ready_at {
+        if let Some(scream) = &rules.scream {
+            mind.special_ready_at = now + scream.lasts_s.duration() + scream.every_s.duration();
+            return Some((Move::Screaming, now + scream.lasts_s.duration()));
+        }
+        let suits = |charge: &&Charge| {
+            (charge.from_m.f32()..=charge.to_m.f32()).contains(&offset.xz().length())
+                && mind.course.way == Some(Way::Straight)
+        };
+        if let Some(charge) = rules.charge.as_ref().filter(suits) {
+            return Some((Move::Bracing, now + charge.windup_s.duration()));
+        }
+    }
+    let blow = rules.blow.as_ref().filter(|_| now >= mind.blow_ready_at)?;
+    is_in_reach(world, creature, rules, prey, blow.reach_m.f32())
+        .then(|| (Move::WindingUp(prey), now + blow.windup_s.duration()))
+}
+
+/// Returns whether a living player is near enough to be struck, with nothing solid between.
+fn is_in_reach(
+    world: &World,
+    creature: &Creature,
+    rules: &SpeciesRules,
+    player: ActorId,
+    reach_m: f32,
+) -> bool {
+    let body = &world.actors[player];
+    let offset = body.position() - creature.position();
+    offset.xz().length() <= reach_m
+        && offset.y.abs() <= REACH_UP_M
+        && body.is_alive()
+        && world.actors.is_present(player)
+        && world.can_see(creature.position() + Vec3::Y * rules.eye_m, body)
+}
