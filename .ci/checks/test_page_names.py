@@ -126,6 +126,8 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
             "Paged": layer,
             "Effect": server.json("effects")["effects"],
             "Zone": server.json("zones")["zones"],
+            "Species": server.json("species")["species"],
+            "CreatureMap": server.json("creatures map"),
             "Kind": server.json("things")["kinds"],
             "Thing": server.json(f"things near {x} {z} 5")["things"],
             "Player": json.loads(ask(server, "/api/players", None, proof).body),
@@ -181,6 +183,7 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         server.join("Bob")
         x, y, z = server.json("stats Bob")["position"]
         server.command("God Bob")
+        server.command(f"Creature boar {x + 20} {y} {z}")
         page.cursor = [x, z]
         for line in (
             f"Teleport {x} {y} {z + 3}",
@@ -220,6 +223,8 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         "Verb": game["inventory"]["carried"][0]["verbs"],
         "Player": [game["me"], page.game["me"]],
         "Body": game["bodies"],
+        "Species": rules["species"],
+        "Hitbox": rules["species"]["walker"]["hitboxes"],
         "Thing": game["things"],
         "Effect": game["effects"],
         "Item": game["inventory"]["carried"],

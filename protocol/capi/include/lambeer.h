@@ -87,6 +87,9 @@
 
 #define LAMBEER_ENTITY_THING 1
 
+// One of an entity's `flags`: this body is a creature's, and not a player's.
+#define LAMBEER_BODY_CREATURE 512
+
 // One of an entity's `flags`: the player is near enough to use this thing, with nothing in the way.
 #define LAMBEER_THING_IN_REACH 256
 
@@ -444,7 +447,7 @@ typedef struct LambeerEntity {
   // A `LAMBEER_ENTITY_`. Actors and things are numbered separately.
   uint32_t category;
   uint64_t id;
-  // A player's name, or what a thing is, such as `bed`.
+  // A player's name, a creature's label, or what a thing is, such as `bed`.
   LambeerText name;
   // The feet or the base, interpolated to the time of the last poll, as the angles are.
   float position[3];
@@ -478,6 +481,16 @@ typedef struct LambeerEntity {
   float velocity[3];
   // How far it is from the player.
   float distance_m;
+  // For a creature, the id of its species, and what it is doing: `idle`, `investigating`, `chasing`, `attacking`,
+  // `fleeing`, `charging`, `screaming` or `stunned`. It has a `description` and a `colour` too.
+  LambeerText species;
+  LambeerText doing;
+  // The name of a creature's weak point, while that is open.
+  LambeerText open;
+  // For a body, the best place to hit it: an open weak point, or else its head.
+  float weak_spot[3];
+  // 1 for a creature that attacks players who have done nothing to it.
+  uint32_t is_hostile;
 } LambeerEntity;
 
 // Bytes that the client owns.

@@ -17,6 +17,9 @@ use crate::pointers::LambeerText;
 pub const LAMBEER_ENTITY_ACTOR: u32 = 0;
 pub const LAMBEER_ENTITY_THING: u32 = 1;
 
+/// One of an entity's `flags`: this body is a creature's, and not a player's.
+pub const LAMBEER_BODY_CREATURE: u32 = 512;
+
 /// One of an entity's `flags`: the player is near enough to use this thing, with nothing in the way.
 pub const LAMBEER_THING_IN_REACH: u32 = 256;
 
@@ -27,7 +30,7 @@ pub struct LambeerEntity {
     /// A `LAMBEER_ENTITY_`. Actors and things are numbered separately.
     pub category: u32,
     pub id: u64,
-    /// A player's name, or what a thing is, such as `bed`.
+    /// A player's name, a creature's label, or what a thing is, such as `bed`.
     pub name: LambeerText,
     /// The feet or the base, interpolated to the time of the last poll, as the angles are.
     pub position: [f32; 3],
@@ -61,6 +64,16 @@ pub struct LambeerEntity {
     pub velocity: [f32; 3],
     /// How far it is from the player.
     pub distance_m: f32,
+    /// For a creature, the id of its species, and what it is doing: `idle`, `investigating`, `chasing`, `attacking`,
+    /// `fleeing`, `charging`, `screaming` or `stunned`. It has a `description` and a `colour` too.
+    pub species: LambeerText,
+    pub doing: LambeerText,
+    /// The name of a creature's weak point, while that is open.
+    pub open: LambeerText,
+    /// For a body, the best place to hit it: an open weak point, or else its head.
+    pub weak_spot: [f32; 3],
+    /// 1 for a creature that attacks players who have done nothing to it.
+    pub is_hostile: u32,
 }
 
 /// Lists everything in range, except the player.
@@ -134,6 +147,14 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
     }
     let body = view::body(session, entity, now).ok_or(END)?;
     body.outfit.iter().for_each(|(slot, kind)| blank.outfit[*slot as usize] = (*kind).into());
+    if let Some((creature, (_, species))) = body.creature.as_ref().zip(session.mirror().species(entity)) {
+        blank.species = arena.text(&creature.species);
+        blank.doing = arena.text(creature.doing.name());
+        blank.open = arena.text(creature.open.as_deref().unwrap_or_default());
+        blank.description = arena.text(&species.description);
+        blank.is_hostile = creature.is_hostile.into();
+        blank.colour = packed(species.colour);
+    }
     let name = arena.text(&body.name);
     Ok(LambeerEntity {
         name,
@@ -145,6 +166,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
             (LAMBEER_BODY_AIRBORNE, body.is_airborne),
             (LAMBEER_BODY_VAULTING, body.is_vaulting),
             (LAMBEER_BODY_MOVING, body.gait.is_some()),
+            (LAMBEER_BODY_CREATURE, entity.id().is_creature()),
             (LAMBEER_BODY_ASLEEP, session.mirror().public::<Asleep>(entity).is_some()),
         ]),
         gait: body.gait.unwrap_or_default() as u32,
@@ -156,6 +178,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
         label: name,
         velocity: body.velocity.into(),
         distance_m: body.distance_m,
+        weak_spot: session.weak_spot(now, body.id).unwrap_or_default().into(),
         ..blank
     })
 }

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use lambeer_motion::{Hitboxes, Sight, Sighting};
+use lambeer_motion::{BodyPart, Hitboxes, Sight, Sighting};
 use lambeer_wire::messages::{Armoury, Attack, Command, Hand, Strike};
 
-use crate::{ActionError, EntityId, Session, Vec3};
+use crate::{ActionError, EntityId, Input, Session, Vec3};
 
 impl Session {
     /// Presses an attack at what is under the crosshair at `now`.
@@ -38,12 +38,7 @@ impl Session {
         // The camera swings round the body as it turns, so the answer is approached in steps.
         for _ in 0..6 {
             let Some(sight) = self.sight() else { return };
-            let to = point - sight.origin;
-            let mut input = self.input();
-            input.set_look(
-                (-to.x).atan2(-to.z).to_degrees(),
-                to.y.atan2(to.with_y(0.0).length()).to_degrees(),
-            );
+            let input = looking(self.input(), point - sight.origin);
             if input == self.input() {
                 return;
             }
@@ -51,14 +46,36 @@ impl Session {
         }
     }
 
-    /// Returns the living bodies in range, by id, as they are drawn at `now`.
+    /// Turns the view so that a swing goes through a point. A swing starts at the eye, and not at the camera, which at
+    /// arm's length is the difference between a head and a chest.
+    pub fn swing_toward(&mut self, point: Vec3) {
+        if let Some(eye) = self.motion().map(|motion| motion.eye()) {
+            self.set_input(looking(self.input(), point - eye));
+        }
+    }
+
+    /// Returns the middle of the best place to hit a body as it is drawn at `now`: a weak point that is open, or else
+    /// its head.
+    pub fn weak_spot(&self, now: Instant, body: u32) -> Option<Vec3> {
+        let frame = self.view_frame(now);
+        let entity = self.mirror().entity(EntityId::Actor(body))?;
+        let drawn = entity.placement_at(frame);
+        let doing = drawn.pose.doing();
+        let hitboxes = self.mirror().shaped(entity, drawn.hitboxes());
+        let species = self.mirror().species(entity);
+        let open = species
+            .and_then(|(_, species)| species.hitboxes.iter().position(|it| it.open_while == Some(doing)));
+        Some(open.map_or_else(|| hitboxes.center(BodyPart::Head), |hitbox| hitboxes.center_of(hitbox)))
+    }
+
+    /// Returns the living bodies in range, of players and of creatures, by id, as they are drawn at `now`.
     pub fn bodies(&self, now: Instant) -> impl Iterator<Item = (u32, Hitboxes)> {
         let frame = self.view_frame(now);
         self.mirror().entities().filter_map(move |entity| {
             let EntityId::Actor(id) = entity.id() else { return None };
             Some(entity.placement_at(frame))
                 .filter(|drawn| drawn.pose.is_alive())
-                .map(|drawn| (id, drawn.hitboxes()))
+                .map(|drawn| (id, self.mirror().shaped(entity, drawn.hitboxes())))
         })
     }
 
@@ -88,4 +105,13 @@ impl Session {
     fn set_button(&mut self, button: u16, down: bool) {
         self.buttons = if down { self.buttons | button } else { self.buttons & !button };
     }
+}
+
+/// Returns the same input, turned to look along a line.
+fn looking(mut input: Input, along: Vec3) -> Input {
+    input.set_look(
+        (-along.x).atan2(-along.z).to_degrees(),
+        along.y.atan2(along.with_y(0.0).length()).to_degrees(),
+    );
+    input
 }

@@ -34,8 +34,9 @@ pub mod view;
 /// What a server says about its own game. The [`view`] module is the usual way to read it.
 pub mod descriptions {
     pub use lambeer_wire::descriptions::{
-        Colour, Death, Descriptions, Explanation, FieldDescription, FieldValues, MapDescription, Offer,
-        PlayerState, Progress, QueuePlace, Target, ThingDescription, Watch, WorldState, ZoneDescription,
+        Colour, Death, Descriptions, Explanation, FieldDescription, FieldValues, HitboxDescription,
+        MapDescription, Offer, PlayerState, Progress, QueuePlace, SpeciesDescription, Target,
+        ThingDescription, Watch, WorldState, ZoneDescription,
     };
 }
 
@@ -43,10 +44,10 @@ pub use aim_button::AimButton;
 pub use connection::Connection;
 pub use lambeer_motion::{
     Aim, BodyPart, Breath, Burst, Contact, Gait, Geometry, GeometryError, HeightField, Hitboxes, Input,
-    Limits, Motion, Sight, Sighting, Solid, StaminaRates, Stance, Vault, Vec2, Vec3,
+    Limits, Motion, Shape, Sight, Sighting, Solid, StaminaRates, Stance, Vault, Vec2, Vec3,
 };
 pub use lambeer_transport::{Cause, Fingerprint, Identity, IdentityError, ParseFingerprintError, Trust};
-pub use lambeer_wire::entities::{EntityId, Placement, Pose};
+pub use lambeer_wire::entities::{Doing, EntityId, Placement, Pose};
 pub use lambeer_wire::knowledge::Knowledge;
 pub use lambeer_wire::{
     ActionError, CloseCode, Entity, Inventory, Malformed, Message, Mirror, Received, Stat, Update, messages,

@@ -7,15 +7,15 @@ use serde::Serialize;
 use super::{Field, Verb, fields, verbs};
 use crate::descriptions::{Colour, Target, ThingDescription};
 use crate::messages::{self, Looks, Outfit, Profile, Slot, ThingKind};
-use crate::{Aim, Entity, EntityId, Gait, Placement, Session, Stance, Vec3};
+use crate::{Aim, Doing, Entity, EntityId, Gait, Placement, Session, Stance, Vec3};
 
-/// Another player's body, as it should be drawn at this moment.
+/// Another player's body or a creature's, as it should be drawn at this moment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Body {
-    /// The id that the player keeps for good.
+    /// Its id, which a player keeps for good.
     pub id: u32,
-    /// The name that the player joined with.
+    /// The name that the player joined with, or the label of the creature's species.
     pub name: String,
     /// Where to draw its feet.
     pub position: Vec3,
@@ -49,6 +49,22 @@ pub struct Body {
     pub outfit: Vec<(Slot, u16)>,
     /// Modules' public state of it.
     pub fields: Vec<Field>,
+    /// What sort of creature it is, unless it is a player's.
+    pub creature: Option<Creature>,
+}
+
+/// What there is to know of a body that is a creature's.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Creature {
+    /// The id of its [species](crate::descriptions::Descriptions::species), whose description has its shape and colour.
+    pub species: String,
+    /// Whether it attacks players who have done nothing to it.
+    pub is_hostile: bool,
+    /// What it is doing.
+    pub doing: Doing,
+    /// The name of its weak point, while that is open.
+    pub open: Option<String>,
 }
 
 /// Something that stands or lies in the world.
@@ -141,6 +157,12 @@ pub fn body(session: &Session, entity: &Entity, now: Instant) -> Option<Body> {
         wetness: looks.wetness,
         outfit: outfit.items.into_iter().map(|(slot, kind, _)| (slot, kind)).collect(),
         fields: fields(session, mirror.entity_fields(entity)),
+        creature: mirror.species(entity).map(|(id, species)| {
+            let doing = drawn.pose.doing();
+            let open =
+                species.hitboxes.iter().find(|it| it.open_while == Some(doing)).map(|it| it.zone.clone());
+            Creature { species: id.to_owned(), is_hostile: species.is_hostile, doing, open }
+        }),
     })
 }
 

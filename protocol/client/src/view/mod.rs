@@ -26,7 +26,7 @@ mod rules;
 
 use std::collections::{BTreeSet, VecDeque};
 
-pub use entities::{Body, Lying, Thing, bodies, body, thing, things};
+pub use entities::{Body, Creature, Lying, Thing, bodies, body, thing, things};
 pub use events::Event;
 pub use items::{Inventory, Item, inventory, item};
 use lambeer_wire::News;

@@ -15,6 +15,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "chart.js",
     "chat.js",
     "console.js",
+    "creatures.js",
     "deaths.js",
     "effects.js",
     "entries.js",

@@ -37,7 +37,8 @@ Items (an ITEM is a kind, such as Bandage, or an id):
   craft RECIPE
 Fighting:
   aim hip|shoulder|ads, shoulder left|right
-  face NAME                     put the crosshair on a player in view
+  face NAME|#ID                 put the crosshair on the nearest player or creature of that name
+  target NAME|#ID               aim at its head, or at a weak point while that is open
   attack|heavy|throw [left|right], shove, kick
   hold|release [left|right]     hold a trigger; aiming a melee weapon or fists blocks
   reload|charge|bolt|check|mode|remove [left|right]
@@ -46,7 +47,7 @@ Fighting:
 Activities:
   activities                    list them
   activity NAME                 start one, or cancel it
-  plan X Z, travel X Z          show what a trip would take, or make it
+  plan X [Y] Z, travel X [Y] Z  show what a trip would take, or make it; Y picks a floor
   inspect [X Z]                 show what the land holds here, or there
   overlay LAYER [CELLS]         show that as a grid
   knowledge                     count the cells of the map that you know

@@ -43,6 +43,13 @@ pub(crate) fn show_nearby(session: &Session, printer: &Printer) {
     let bodies = view::bodies(session, now).into_iter().map(|body| {
         let mut line = json!({ "id": body.id, "name": body.name });
         add_place(&mut line, body.position.to_array(), body.distance_m);
+        if let Some(creature) = &body.creature {
+            line["species"] = json!(creature.species);
+            line["doing"] = json!(creature.doing);
+            if let Some(zone) = &creature.open {
+                line["open"] = json!(zone);
+            }
+        }
         add_fields(&mut line, &body.fields);
         (body.distance_m, line)
     });

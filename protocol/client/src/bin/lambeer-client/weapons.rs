@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use lambeer_client::messages::{Hand, Handle, Profile, Strike, Work};
-use lambeer_client::{BodyPart, EntityId, Session};
+use lambeer_client::messages::{Hand, Handle, Strike, Work};
+use lambeer_client::{BodyPart, Session, Vec3, view};
 
 use crate::items::{Missing, carried, in_use, spare};
 
@@ -21,7 +21,7 @@ pub(crate) fn run(words: &[&str], session: &mut Session) -> Result<bool> {
             session.hold_trigger(hand(session, side)?, verb == "hold")
         }
         ["shoulder", side @ ("left" | "right")] => session.set_left_shoulder(side == "left"),
-        ["face", ref name @ ..] => face(session, now, &name.join(" "))?,
+        [verb @ ("face" | "target"), ref name @ ..] => face(session, now, &name.join(" "), verb == "target")?,
         ["reload", ref side @ ..] => on_held(session, side, Work::Reload)?,
         ["charge", ref side @ ..] => on_held(session, side, Work::Charge)?,
         ["bolt", ref side @ ..] => on_held(session, side, Work::ReleaseBolt)?,
@@ -69,13 +69,32 @@ fn on_held(session: &mut Session, side: &[&str], work: Work) -> Result<()> {
     Ok(session.act(&Handle { item, work })?)
 }
 
-fn face(session: &mut Session, now: Instant, name: &str) -> Result<()> {
-    let mirror = session.mirror();
-    let profile = |id: u32| mirror.public::<Profile>(mirror.entity(EntityId::Actor(id))?);
-    let named = session
-        .bodies(now)
-        .find(|(id, _)| profile(*id).is_some_and(|profile| profile.name.to_lowercase() == name));
-    let (_, body) = named.ok_or(Missing("not_in_view"))?;
-    session.look_at(body.center(BodyPart::Torso));
+/// Aims at the nearest body in view that has this name or id: at its torso, or at its weak spot.
+fn face(session: &mut Session, now: Instant, name: &str, is_high: bool) -> Result<()> {
+    let is_meant = |body: &view::Body| body.name.to_lowercase() == name || format!("#{}", body.id) == name;
+    let id = view::bodies(session, now)
+        .into_iter()
+        .find(|body| body.is_alive && is_meant(body))
+        .map(|body| body.id);
+    let (id, body) =
+        session.bodies(now).find(|(other, _)| Some(*other) == id).ok_or(Missing("not_in_view"))?;
+    match session.weak_spot(now, id).filter(|_| is_high) {
+        Some(spot) => aim_at(session, spot),
+        None => session.look_at(body.center(BodyPart::Torso)),
+    }
     Ok(())
+}
+
+/// Aims whatever the player holds at a point.
+pub(crate) fn aim_at(session: &mut Session, point: Vec3) {
+    if held_weapons(session).any(|weapon| weapon.is_firearm) {
+        session.look_at(point)
+    } else {
+        session.swing_toward(point)
+    }
+}
+
+pub(crate) fn held_weapons(session: &Session) -> impl Iterator<Item = view::Weapon> {
+    let held = Hand::BOTH.into_iter().filter_map(|hand| session.mirror().inventory().slot(hand.slot()));
+    held.filter_map(|item| view::item_kind(session, item.kind)?.weapon)
 }

@@ -1,5 +1,6 @@
 // The map panel. The ground has a canvas of its own, so that moving players do not redraw it.
 
+import { Creatures } from "./creatures.js";
 import { byId, find, freshPen, setText } from "./dom.js";
 import { describeEvent, drawEvents, eventAt, originOf } from "./events.js";
 import { Markers, drawAbsent } from "./markers.js";
@@ -12,6 +13,7 @@ import { Zones } from "./zones.js";
 const FOLLOWING_PX_PER_M = 3;
 const SPOTLIGHT_PX_PER_M = 8;
 const THINGS_EVERY_MS = 2000;
+const CREATURES_EVERY_MS = 1000;
 const ZONES_EVERY_MS = 10_000;
 const MAX_SCALE_BAR_PX = 110;
 
@@ -25,6 +27,7 @@ export function startMap(world) {
   const follow = byId("follow");
   const markers = new Markers();
   const things = new Things();
+  const creatures = new Creatures();
   const zones = new Zones();
   const view = new Viewport(front, (left, top) => {
     const player = markers.pick(view, left, top);
@@ -47,6 +50,7 @@ export function startMap(world) {
     const { pen } = freshPen(front);
     zones.draw(pen, view);
     things.draw(pen, view);
+    creatures.draw(pen, view);
     drawEvents(pen, view, world.entries, world.spotlit);
     if (!world.chosen && world.subject.position) drawAbsent(pen, view, world.subject);
     markers.draw(pen, view, world.selected);
@@ -110,7 +114,9 @@ export function startMap(world) {
     const [x, z] = view.toWorld(event.offsetX, event.offsetY);
     const place = `x ${Math.round(x)}, z ${Math.round(z)}`;
     const entry = describeEvent(eventAt(view, world.entries, event.offsetX, event.offsetY));
-    const thing = things.describeAt(view, event.offsetX, event.offsetY);
+    const thing =
+      creatures.describeAt(view, event.offsetX, event.offsetY) ??
+      things.describeAt(view, event.offsetX, event.offsetY);
     setText(byId("pointer"), [thing, entry].filter(Boolean).join(" · ") || place);
   });
   front.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
@@ -122,6 +128,10 @@ export function startMap(world) {
   });
   poll(THINGS_EVERY_MS, async () => {
     await things.refresh(view, reachPx());
+    redraw();
+  });
+  poll(CREATURES_EVERY_MS, async () => {
+    await creatures.refresh();
     redraw();
   });
   const refreshZones = poll(ZONES_EVERY_MS, async () => {

@@ -8,11 +8,16 @@ use lambeer_client::messages::{Hand, Strike};
 use lambeer_client::{Aim, AimButton, BodyPart, Gait, Input, Session, Stance, Vec3, view};
 use serde::Deserialize;
 
+use crate::weapons::{aim_at, held_weapons};
+
 /// With no body under the cursor, the crosshair is this far above the floor there: at a chest.
 const CHEST_M: f32 = 1.2;
 
 /// A nearer cursor gives only a direction, or the view would be at the player's own feet.
 const NEAREST_M: f32 = 5.0;
+
+/// A lob leaves at this angle, which carries a bottle about 27 m.
+const LOB_DEGREES: f32 = 25.0;
 
 /// What is held down, and where the cursor is.
 #[derive(Deserialize)]
@@ -26,6 +31,9 @@ pub(super) struct Held {
     cursor: Option<[f32; 2]>,
     /// The body that is drawn there.
     target: Option<u32>,
+    /// Whether the player aims at that body's head or weak point. With no body there, a throw is a lob.
+    #[serde(default)]
+    is_high: bool,
 }
 
 /// A key or a button that was pressed. What is particular to a module comes as one of the last two.
@@ -123,10 +131,16 @@ fn look(held: &Held, session: &mut Session, now: Instant) {
     else {
         return;
     };
-    if viewpoint.is_some() {
+    let is_lob =
+        held.is_high && held.target.is_none() && held_weapons(session).any(|weapon| weapon.is_throwable);
+    if viewpoint.is_some() || is_lob {
         let mut input = session.input();
-        input.set_look((-direction.x).atan2(-direction.z).to_degrees(), 0.0);
+        let pitch_degrees = if viewpoint.is_some() { 0.0 } else { LOB_DEGREES };
+        input.set_look((-direction.x).atan2(-direction.z).to_degrees(), pitch_degrees);
         return session.set_input(input);
+    }
+    if let Some(spot) = held.target.filter(|_| held.is_high).and_then(|body| session.weak_spot(now, body)) {
+        return aim_at(session, spot);
     }
     let target = session.bodies(now).find(|(id, _)| Some(*id) == held.target);
     let point = target.map(|(_, body)| body.center(BodyPart::Torso)).or_else(|| {

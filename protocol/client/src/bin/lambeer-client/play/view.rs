@@ -31,6 +31,7 @@ pub(super) fn rules(session: &Session) -> Value {
         mirror.effect_texts().iter().map(|text| (&text.id, &text.label)).collect();
     json!({
         "kinds": view::item_kinds(session),
+        "species": mirror.descriptions().species,
         "activities": activities,
         "layers": layers,
         "effect_labels": effect_labels,

@@ -27,6 +27,7 @@ const down = new Map();
 /** What was pressed since the last poll, so that a short tap is not missed. @type {Set<string>} */
 const tapped = new Set();
 let isWalking = false;
+let isHigh = false;
 let mustRelease = false;
 
 /** @type {(strike: string, hand?: string) => void} */
@@ -58,6 +59,11 @@ const onHeld = (id) => async () => {
   toast(held ? `That key does nothing with this ${held.label}.` : "Your hands are empty.", "bad");
 };
 
+function toggleHighAim() {
+  isHigh = !isHigh;
+  byId("high-aim").hidden = !isHigh;
+}
+
 function use() {
   const { thing, verb } = usable() ?? {};
   if (!thing || !verb) return;
@@ -85,6 +91,8 @@ const PRESSES = {
     isWalking = !isWalking;
     toast(isWalking ? "Walking" : "Jogging");
   },
+  KeyU: toggleHighAim,
+  Mouse1: toggleHighAim,
   KeyE: use,
   Digit0: onHeld("stow"),
   ...Object.fromEntries(NUMBERED.map((slot, at) => [`Digit${at + 1}`, () => useSlot(slot)])),
@@ -146,6 +154,7 @@ export function held() {
     triggers: [triggered === "left" || down.has("KeyQ"), triggered === "right"],
     cursor: cursor(),
     target: underCursor(game.bodies.filter((body) => body.is_alive))?.id,
+    is_high: isHigh,
   };
   tapped.clear();
   return controls;

@@ -3,10 +3,12 @@
 import { shown } from "./activities.js";
 import { drawBuildings } from "./buildings.js";
 import { camera, drawAt, follow, shows, toScreen } from "./camera.js";
+import { drawCreature, drawSign } from "./creatures.js";
 import { byId, find, freshPen, make, setChildren } from "./dom.js";
 import { drawBody, drawName } from "./figures.js";
 import { drawGround } from "./land.js";
 import { blob, caption, route, stroke } from "./marks.js";
+import { drawNight } from "./night.js";
 import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, notesOf, placeOf, radians } from "./state.js";
 import { nearest, underCursor, usable } from "./targets.js";
@@ -51,7 +53,15 @@ function draw(pen, land, self, now) {
   const ease = easing(now);
   const isAsleep = game.effects.some(({ id }) => id === "sleeping");
   const fields = isAsleep ? [{ key: "asleep", value: true, text: null }] : [];
-  const me = { ...self, name: "", blood: 0, fields, position: ease(self.id, self.position) };
+  const me = {
+    ...self,
+    name: "",
+    blood: 0,
+    fields,
+    distance_m: 0,
+    creature: null,
+    position: ease(self.id, self.position),
+  };
   const viewpoint = self.viewpoint && ease("viewpoint", self.viewpoint[1]);
   follow(placeOf(viewpoint ?? me.position), viewpoint !== null);
   const others = game.bodies
@@ -69,7 +79,9 @@ function draw(pen, land, self, now) {
   route(pen, shown.route.map(toScreen));
   for (const thing of things.toSorted((a, b) => Number(!!a.item) - Number(!!b.item) || a.id - b.id))
     drawThing(pen, thing, now);
-  for (const body of others) drawBody(pen, body, false);
+  for (const body of others)
+    if (body.creature) drawCreature(pen, body, me.position, now);
+    else drawBody(pen, body, false);
   drawRoofs();
   const sightM = SIGHT_M.get(me.aim);
   if (sightM)
@@ -83,9 +95,13 @@ function draw(pen, land, self, now) {
   if (viewpoint && seenThrough) drawThing(pen, { ...seenThrough, position: viewpoint, yaw: me.yaw }, now);
   // A page that was opened while the thing was out of range has never been told what it is.
   else if (viewpoint) drawAt(pen, placeOf(viewpoint), 0, () => blob(pen, "#eef0f2", 0, 0, 0.4));
+  drawNight(pen, viewpoint ?? me.position, things);
   drawSparks(pen, now);
   drawRain(pen, now);
-  for (const body of others) drawName(pen, body);
+  const pointed = underCursor(others);
+  for (const body of others)
+    if (body.creature) drawSign(pen, body, body === pointed);
+    else drawName(pen, body);
   drawCaptions(pen, things);
   showPrompt(pen);
 }

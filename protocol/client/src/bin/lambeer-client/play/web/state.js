@@ -12,7 +12,10 @@
  *   progress: {label: string, percent: number} | null, hindrance: string | null,
  *   viewpoint: [thing: number, position: Point] | null, fields: Field[], verbs: Verb[]}} Player
  * @typedef {{id: number, name: string, position: Point, yaw: number, stance: string, aim: string,
- *   is_alive: boolean, blood: number, outfit: Outfit, fields: Field[]}} Body
+ *   is_alive: boolean, blood: number, outfit: Outfit, fields: Field[], distance_m: number,
+ *   creature: {species: string, doing: string, open: string | null} | null}} Body
+ * @typedef {{zone: string, part: string, from: Point, to: Point, radius_m: number}} Hitbox
+ * @typedef {{description: string, colour: string, hitboxes: Hitbox[]}} Species
  * @typedef {{id: number, kind: string, label: string, description: string, shape: string, size_m: Point,
  *   colour: string, position: Point, yaw: number, distance_m: number, is_in_reach: boolean,
  *   item: {kind: number} | null, fields: Field[], verbs: Verb[]}} Thing
@@ -58,6 +61,7 @@ export const game = {
   has_current_verbs: false,
   rules: {
     kinds: /** @type {Kind[]} */ ([]),
+    species: /** @type {Record<string, Species>} */ ({}),
     activities: /** @type {Activity[]} */ ([]),
     layers: /** @type {string[]} */ ([]),
     is_described: true,
