@@ -10,6 +10,9 @@ pub(crate) enum Behaviour {
     Fight,
     Melee,
     DualWield,
+    Hunt,
+    Flee,
+    Sneak,
     Haul,
     Gather,
     Tinker,
@@ -20,7 +23,7 @@ pub(crate) enum Behaviour {
 
 impl Behaviour {
     pub(crate) fn fights(self) -> bool {
-        matches!(self, Self::Fight | Self::Melee | Self::DualWield)
+        matches!(self, Self::Fight | Self::Melee | Self::DualWield | Self::Hunt)
     }
 }
 

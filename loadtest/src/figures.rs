@@ -57,6 +57,7 @@ impl Figures {
                 "gun_kills": kills[0],
                 "melee_kills": kills[1],
                 "prop_kills": kills[2],
+                "creature_kills": observed.combat("creature_kills"),
                 "deaths": counts.deaths,
                 "pickups": counts.pickups,
                 "uses": counts.uses,

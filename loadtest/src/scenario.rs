@@ -12,12 +12,13 @@ use crate::behaviour::{Behaviour, Cheat};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
     ("churn", include_str!("../scenarios/churn.toml")),
     ("soak", include_str!("../scenarios/soak.toml")),
+    ("horde", include_str!("../scenarios/horde.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
 ];
 
@@ -53,6 +54,9 @@ pub(crate) struct Group {
     pub(crate) behaviour: Behaviour,
     share: Option<NonZeroU16>,
     pub(crate) cheat: Option<Cheat>,
+    /// How many zombies are kept around each of its bots.
+    #[serde(default)]
+    pub(crate) zombies: u8,
     pub(crate) latency: Option<Span>,
     pub(crate) jitter: Option<Span>,
     pub(crate) loss: Option<Percent>,

@@ -6,7 +6,7 @@ use lambeer_client::messages::{
     Armoury, Attack, Destination, Hand, Handle, Handling, ItemView, MoveItem, Strike, WeaponState,
     WeaponText, Work,
 };
-use lambeer_client::{Aim, BodyPart, EntityId, Gait, Input, Sighting, Stance, Vec3};
+use lambeer_client::{Aim, BodyPart, EntityId, Gait, Hitboxes, Input, Sighting, Stance, Vec3};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -17,6 +17,9 @@ use crate::checks::Checks;
 
 /// How far away a bot picks a fight, and how far from home it lets one take it.
 const NOTICE_M: f32 = 60.0;
+
+/// A bot that is out to fight players turns on a creature that is this near.
+const DEFEND_M: f32 = 10.0;
 
 /// How far a bot's aim wanders from the middle of its target.
 const WOBBLE_M: f32 = 0.3;
@@ -56,9 +59,12 @@ impl Fighter {
         }
         let target = self.target.and_then(|target| cx.session.mirror().entity(EntityId::Actor(target)));
         let drawn = target.map(|entity| entity.placement_at(cx.session.view_frame(cx.now)));
-        let Some(body) = drawn.filter(|drawn| drawn.pose.is_alive()).map(|drawn| drawn.hitboxes()) else {
+        let Some((entity, drawn)) = target.zip(drawn.filter(|drawn| drawn.pose.is_alive())) else {
             return false;
         };
+        let body = cx.session.mirror().shaped(entity, drawn.hitboxes());
+        let weak_spot =
+            self.target.filter(|_| entity.id().is_creature()).and_then(|id| cx.session.weak_spot(cx.now, id));
         let hand = if self.weapons[Hand::Left as usize].is_some() && cx.rng.random() {
             Hand::Left
         } else {
@@ -77,7 +83,11 @@ impl Fighter {
             false if weapon.is_firearm => Input { right: strafe, aim, stance, ..looking(cx) },
             false => Input { aim, ..looking(cx) },
         });
-        cx.session.look_at(body.center(BodyPart::Torso) + wobble);
+        match weak_spot {
+            Some(spot) if weapon.is_firearm => cx.session.look_at(spot + wobble / 3.0),
+            Some(spot) => cx.session.swing_toward(spot),
+            None => cx.session.look_at(body.center(BodyPart::Torso) + wobble),
+        }
         if cx.now >= self.attack_at {
             if weapon.is_firearm {
                 self.shoot(cx, checks, hand, &weapon, cheat);
@@ -98,8 +108,14 @@ impl Fighter {
 
         let session = &*cx.session;
         let eye = cx.here + Vec3::Y * 1.5;
-        let mut near: Vec<_> =
-            session.bodies(cx.now).filter(|(_, body)| body.position.distance(cx.home) < NOTICE_M).collect();
+        let is_fair_game = |(id, body): &(u32, Hitboxes)| match EntityId::Actor(*id).is_creature() {
+            true => {
+                body.position.distance(cx.here)
+                    < if cx.behaviour == Behaviour::Hunt { NOTICE_M } else { DEFEND_M }
+            }
+            false => cx.behaviour != Behaviour::Hunt && body.position.distance(cx.home) < NOTICE_M,
+        };
+        let mut near: Vec<_> = session.bodies(cx.now).filter(is_fair_game).collect();
         near.sort_by(|(_, a), (_, b)| {
             a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye))
         });

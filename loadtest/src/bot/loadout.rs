@@ -1,9 +1,10 @@
 //! The cheats that set a bot up, when there is RCON. Without it bots make do with what they find.
 
-use lambeer_client::{Session, Stat};
+use lambeer_client::{Session, Stat, Vec3};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
+use super::{evade, route};
 use crate::behaviour::{Behaviour, Cheat};
 use crate::scenario::Group;
 
@@ -45,7 +46,7 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
     let loadouts: &[&[&str]] = match (group.behaviour, group.cheat) {
         (_, Some(Cheat::IllegalPair)) => &[&["Rifle", "Pistol", "RifleRound 60"]],
         (_, Some(Cheat::FireRate | Cheat::BackDated)) => &[&["Pistol", "PistolMagazine", "PistolRound 60"]],
-        (Behaviour::Fight, _) => &[
+        (Behaviour::Fight | Behaviour::Hunt, _) => &[
             &["Rifle", "RifleMagazine", "RifleRound 30", "Helmet"],
             &["Pistol", "PistolMagazine", "PistolRound 30", "PlateCarrier"],
             &["Shotgun", "Shell 18", "Helmet"],
@@ -87,4 +88,14 @@ pub(super) fn resupply(behaviour: Behaviour, session: &Session, rng: &mut impl R
         items.extend(PROPS.choose(rng).map(|prop| (*prop).to_owned()));
     }
     items.into_iter().map(|item| format!("Give {item}")).collect()
+}
+
+/// Returns the command that tops up the zombies around a bot, if its group has any and too few are left.
+pub(super) fn zombies(group: &Group, session: &Session, here: Vec3, rng: &mut impl Rng) -> Option<String> {
+    const AROUND_M: f32 = 40.0;
+    const AHEAD_M: f32 = 22.0;
+    let missing = usize::from(group.zombies).checked_sub(evade::threats(session, here, AROUND_M).count());
+    let missing = missing.filter(|missing| *missing > 0)?;
+    let at = route::spot_near(session.geometry()?, here + session.input().heading() * AHEAD_M, rng)?;
+    Some(format!("Creature walker {} {} {} {missing}", at.x, at.y, at.z))
 }

@@ -2,6 +2,7 @@
 
 mod cheat;
 mod context;
+mod evade;
 mod fight;
 mod gather;
 mod inventory;
@@ -16,11 +17,12 @@ use std::time::{Duration, Instant};
 
 use cheat::Cheater;
 use context::Context;
+use evade::Evader;
 use fight::Fighter;
 use gather::Gatherer;
 use inventory::ItemManager;
 use lambeer_client::messages::Respawn;
-use lambeer_client::{Input, Session, Update, Vec3};
+use lambeer_client::{Input, Session, Stance, Update, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use roam::Roamer;
@@ -64,6 +66,7 @@ struct Life {
     resupply_at: Instant,
     items: ItemManager,
     roamer: Roamer,
+    evader: Evader,
     gatherer: Gatherer,
     tinkerer: Tinkerer,
     fighter: Option<Fighter>,
@@ -177,9 +180,12 @@ impl Bot {
             let fighter = behaviour.fights().then(|| Fighter::new(now));
             Life {
                 home,
-                resupply_at: now + RESUPPLY_EVERY,
+                // Its zombies are made once it has been teleported, and so knows where they should be.
+                resupply_at: now
+                    + if self.group.zombies > 0 { Duration::from_secs(2) } else { RESUPPLY_EVERY },
                 items: ItemManager::new(behaviour),
                 roamer: Roamer::default(),
+                evader: Evader::default(),
                 gatherer: Gatherer::default(),
                 tinkerer: Tinkerer::default(),
                 fighter,
@@ -192,6 +198,9 @@ impl Bot {
                 loadout::resupply(behaviour, session, &mut self.rng),
                 behaviour.fights(),
             );
+            loadout::zombies(&self.group, session, here, &mut self.rng)
+                .into_iter()
+                .for_each(|line| shared.probe.run(line));
         }
         let cx = &mut Context { session, now, here, home: life.home, behaviour, rng: &mut self.rng, shared };
         if !Roamer::must_keep_still(cx) {
@@ -203,6 +212,11 @@ impl Bot {
             match behaviour {
                 _ if is_fighting => {}
                 Behaviour::Idle => {}
+                _ if !behaviour.fights() && life.evader.flee(cx) => {}
+                Behaviour::Sneak if life.evader.is_creeping => {
+                    life.roamer.run(cx, &mut life.items);
+                    cx.session.set_input(Input { stance: Stance::Crouched, ..cx.session.input() });
+                }
                 Behaviour::Tinker => {
                     life.tinkerer.run(cx);
                     life.roamer.run(cx, &mut life.items);

@@ -79,7 +79,7 @@ impl Roamer {
         let kinds: &[&str] = match () {
             () if restedness(cx.session) < TIRED && !cx.behaviour.fights() => &["bed"],
             () if cx.session.mirror().stat(Stat::Thirst).is_some_and(|thirst| thirst < 40.0) => &["water"],
-            () if loots && items.wants_more(cx.session) => &["loot", "item", "crate", "corpse"],
+            () if loots && items.wants_more(cx.session) => &["loot", "item", "crate", "corpse", "remains"],
             () => &[],
         };
         let visit = self.nearest(cx.session, kinds).and_then(|(thing, place)| {

@@ -1,4 +1,4 @@
-//! How stale a bot's picture of others is, by distance. Sending less looks cheaper, and shows here.
+//! How stale a bot's picture of other players is, by distance. Sending less looks cheaper, and shows here.
 
 use lambeer_client::{EntityId, Session};
 
@@ -27,7 +27,10 @@ impl UpdateAges {
             return;
         }
         self.looks += 1;
-        for body in mirror.entities().filter(|entity| matches!(entity.id(), EntityId::Actor(_))) {
+        for body in mirror
+            .entities()
+            .filter(|entity| matches!(entity.id(), EntityId::Actor(..EntityId::FIRST_CREATURE)))
+        {
             self.bodies += 1;
             let placement = body.placement();
             if placement.pose.gait().is_some() {

@@ -5,6 +5,8 @@ use crate::checks::{LoggedShot, ServerStats};
 pub(super) enum Request {
     /// Runs commands on a player, whose stats are sampled from then on. So is their combat log, if the flag is set.
     Prepare(u32, Vec<String>, bool),
+    /// Runs a command that names no player.
+    Run(String),
     StartMeasuring,
     StopMeasuring,
 }

@@ -56,6 +56,11 @@ impl Probe {
         }
     }
 
+    /// Runs a command that names no player.
+    pub(crate) fn run(&self, command: String) {
+        self.requests.send(Request::Run(command)).ok();
+    }
+
     /// Returns whether every kit that was ordered has been given.
     pub(crate) fn has_caught_up(&self) -> bool {
         self.unprepared.load(Ordering::Relaxed) == 0

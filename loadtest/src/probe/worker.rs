@@ -76,6 +76,7 @@ impl Worker {
                 if kits.is_empty() { SAMPLE_EVERY.saturating_sub(sampled.elapsed()) } else { Duration::ZERO };
             match requests.recv_timeout(wait) {
                 Ok(Request::Prepare(id, commands, fights)) => kits.push_back((id, commands, fights)),
+                Ok(Request::Run(command)) => self.run_for_a_bot(&command),
                 Ok(Request::StartMeasuring) => self.observed.first = self.scrape(),
                 Ok(Request::StopMeasuring) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
@@ -104,21 +105,20 @@ impl Worker {
     }
 
     fn prepare(&mut self, id: u32, commands: &[String], fights: bool) {
-        // A bot may have died, left or filled its bags since it asked.
-        let is_fault = |reply: &String| {
-            reply.starts_with("error:")
-                && !["dead", "offline", "cannot take"].iter().any(|cause| reply.contains(cause))
-        };
-        for command in commands {
-            if let Some(reply) = self.command(&format!("{command} #{id}")).filter(is_fault) {
-                self.note_error(format!(
-                    "a kit was refused with {}",
-                    reply.lines().next().unwrap_or_default()
-                ));
-            }
-        }
+        commands.iter().for_each(|command| self.run_for_a_bot(&format!("{command} #{id}")));
         self.players.insert(id, None);
         self.fighters.extend(fights.then_some((id, ())));
+    }
+
+    fn run_for_a_bot(&mut self, command: &str) {
+        // A bot may have died, left or filled its bags since it asked, or have asked for zombies on a cliff.
+        let is_fault = |reply: &String| {
+            reply.starts_with("error:")
+                && !["dead", "offline", "cannot take", "can stand"].iter().any(|cause| reply.contains(cause))
+        };
+        if let Some(reply) = self.command(command).filter(is_fault) {
+            self.note_error(format!("a kit was refused with {}", reply.lines().next().unwrap_or_default()));
+        }
     }
 
     fn sample_stats(&mut self) -> Option<ServerRecord> {
