@@ -149,3 +149,14 @@ def test_a_program_that_asks_to_queue_is_told_its_place_and_gets_in(tmp_path: Pa
         assert until(program, "place") == "place 1 of 1"
         server.command("kick Alice")
         assert until(program, "playing") and program.wait() == 0
+
+
+def test_a_program_is_told_of_a_creature(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, CAPI / "checks/creature.c", SHARED)
+    with (
+        hosted("--set=rules.creatures.species.runner.senses.cone_degrees=360") as server,
+        ExitStack() as cleanup,
+    ):
+        server.command("Creature runner 0 0 -20")
+        program = Program(cleanup, binary, tmp_path, server.run["game"], str(tmp_path / "carol.pem"))
+        assert until(program, "creature") == "creature Runner runner 1 1.65" and program.wait() == 0

@@ -247,6 +247,16 @@ def test_a_cheat_changes_the_bars_of_a_player_picked_on_the_map(browser: Browser
         expect(page.locator("#audit tr", has_text="SetStat health 40 Alice")).to_contain_text("boss")
 
 
+def test_the_map_shows_creatures_and_names_the_one_pointed_at(browser: Browser, server: Server) -> None:
+    made = server.json("Creature brute 0 0 0")["id"]
+    with dashboard(browser, server, VIEWER) as page:
+        until(page, lambda: pixel(page, "#map-markers", 0, 0)[:3] == [0xA0, 0x58, 0x4A])
+        page.locator("#map-markers").hover()
+        expect(page.locator("#pointer")).to_have_text(f"Brute #{made} · dormant")
+        server.command("ClearCreatures")
+        until(page, lambda: not pixel(page, "#map-markers", 0, 0)[3])
+
+
 def test_the_map_pans_and_zooms(browser: Browser, server: Server) -> None:
     server.join("Alice")
     server.command("Teleport 0 0 0")

@@ -35,3 +35,7 @@ def test_every_kind_of_cheat_is_tried_and_gains_nothing(tmp_path: Path) -> None:
     # With less rewind than a cheater claims, no delay that a slow machine adds can excuse a back-dated shot.
     arguments = ["--scenario=cheaters", "--players=20", "--ramp=1s", "--set=rules.combat.rewind.max_ms=200"]
     play(tmp_path, ["checks.cheat_attempts"], *arguments)
+
+
+def test_bots_fight_flee_and_sneak_among_a_horde(tmp_path: Path) -> None:
+    play(tmp_path, ["actions.shots", "actions.melee"], "--scenario=horde", "--players=10", "--ramp=1s")

@@ -495,3 +495,35 @@ def test_the_browser_is_opened_without_the_token_on_a_command_line(
         page = cleanup.enter_context(browser.new_page())
         page.goto(signpost.as_uri(), wait_until="commit")
         expect(page.locator("#right-hand")).to_be_visible()
+
+
+def test_a_creature_is_drawn_and_aiming_high_hits_its_head(server: Server, page: Page) -> None:
+    server.command("Give Pistol 1")
+    page.keyboard.press("Tab")
+    choose(page, "Pistol", "Hold")
+    page.keyboard.press("Escape")
+    expect(page.locator("#right-hand")).to_contain_text("15/15")
+    server.command("Pause")
+    server.command("Creature brute 4 0 0")
+    until(page, lambda: strongest_at(page, 4.3, 0) == "red")
+    server.command("ClearCreatures")
+    server.command("Creature walker 2 0 0")
+    page.keyboard.press("u")
+    expect(page.locator("#high-aim")).to_be_visible()
+    point_at(page, 2, 0)
+    server.command("God")
+
+    def has_hit_the_head() -> bool:
+        page.mouse.down()
+        page.mouse.up()
+        server.command("Advance 200ms")
+        return any(entry.get("zone") == "head" for entry in server.json("combatlog")["entries"])
+
+    until(page, has_hit_the_head)
+
+
+def test_the_page_shows_the_hour_and_darkens_at_night(server: Server, page: Page) -> None:
+    until(page, lambda: strongest_at(page, 15, 8) == "green")
+    server.command("Time 23:00")
+    expect(page.locator("#readings")).to_contain_text("23:")
+    until(page, lambda: strongest_at(page, 15, 8) == "blue")

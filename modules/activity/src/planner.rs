@@ -22,7 +22,10 @@ const TURN: u64 = 2000;
 const QUICK_CHECKS: u64 = 4000;
 
 /// What one step of a forecast, or one copy of a body, is worth.
-const FORECAST_WORK: u64 = 50;
+const FORECAST_WORK: u64 = 85;
+
+/// A unit of searching takes this much of a tick's allowance, since it mostly runs over ground that is not in any cache.
+const SEARCH_WEIGHT: u64 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -38,7 +41,7 @@ pub(crate) enum Outcome {
 
 enum Stage {
     Waiting,
-    Searching(PathSearch),
+    Searching(Box<PathSearch>),
     Forecasting(Box<Forecast>),
 }
 
@@ -121,14 +124,17 @@ impl Planner {
         while allowance > 0 {
             let newcomer = self.waiting.pop_front_if(|_| self.started.len() < AT_ONCE);
             let Some(mut request) = newcomer.or_else(|| self.started.pop_front()) else { break };
-            let before = request.work;
+            let mut spent = 0;
             let mut outcome = None;
-            while outcome.is_none() && request.work - before < TURN.min(allowance) {
-                let searched = graph.work();
+            while outcome.is_none() && spent < TURN.min(allowance) {
+                let own_before = request.work;
+                let graph_before = graph.work();
                 outcome = request.advance(world, navigation, graph, rules);
-                request.work += graph.work() - searched + 1;
+                let searched = graph.work() - graph_before + 1;
+                spent += request.work - own_before + searched * SEARCH_WEIGHT;
+                request.work += searched;
             }
-            allowance = allowance.saturating_sub(request.work - before);
+            allowance = allowance.saturating_sub(spent);
             match outcome {
                 Some(outcome) => finished.push((request.actor, outcome)),
                 None => self.started.push_back(request),
@@ -162,7 +168,7 @@ impl Request {
             _ if self.work as f64 > *rules.most_work => return Some(self.no_way()),
             Stage::Waiting => {
                 self.work += FORECAST_WORK;
-                Stage::Searching(PathSearch::new(start_of(map, body), self.goal))
+                Stage::Searching(Box::new(PathSearch::new(start_of(map, body), self.goal)))
             }
             Stage::Searching(search) => {
                 let path = match search.advance(graph, map) {

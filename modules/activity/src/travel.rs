@@ -1,7 +1,7 @@
 //! Walking to a point, and planning to.
 
 use lambeer_sim::events::{ActivityEnded, Left, Reloaded};
-use lambeer_sim::messages::{PlanTravel, TravelPlan, TravelTo};
+use lambeer_sim::messages::{PlanTravel, PlanTravelTo, TravelPlan, TravelTo};
 use lambeer_sim::{Activity, ActorId, Phase, Refusal, Setup, Vec2, Vec3, World};
 
 use crate::Activities;
@@ -21,7 +21,8 @@ struct Trip {
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.sends::<TravelPlan>();
     setup.question(|this, world, actor, PlanTravel { to }| this.plan(world, actor, to.into()));
-    setup.question(Activities::travel_to);
+    setup.question(|this, world, actor, PlanTravelTo { to }| this.plan(world, actor, to.into()));
+    setup.action(Activities::travel_to);
     setup.each_tick(Phase::Think, Activities::think);
     setup.on(|_, world, left: &Left| world.scratch.get_mut::<Planner>().withdraw(left.actor, Purpose::Plan));
     setup.on(|_, world, _: &Reloaded| world.scratch.get_mut::<Planner>().restart());
@@ -43,15 +44,7 @@ impl Activities {
         Ok(navigation.footing(&world.map().geometry, world.actors[actor].position(), to))
     }
 
-    fn travel_to(
-        &self,
-        world: &mut World,
-        actor: ActorId,
-        TravelTo { to, is_plan }: TravelTo,
-    ) -> Result<(), Refusal> {
-        if is_plan {
-            return self.plan(world, actor, to.into());
-        }
+    fn travel_to(&self, world: &mut World, actor: ActorId, TravelTo { to }: TravelTo) -> Result<(), Refusal> {
         let travels = self.tuning.activities.iter().find(|(_, entry)| entry.does == Does::Travel);
         self.pick(world, actor, travels.ok_or("no_such_activity")?.0, Some(to.into()))
     }

@@ -184,7 +184,6 @@ impl Combat {
             Target::Player(player) if !world.could_hurt(attacker, player) => {}
             Target::Player(player) if staggers => world.apply_effect(player, self.staggered),
             Target::Player(player) => damage = self.past_guard(world, attacker, player, damage),
-            Target::Creature(creature, _) if staggers => world.afflict(creature, self.staggered),
             Target::Creature(..) => {}
         }
         let weapon = swing.weapons.first().map(|(item, _)| world.items[*item].kind());
@@ -204,6 +203,9 @@ impl Combat {
                 view,
             },
         );
+        if let (Target::Creature(creature, _), true) = (victim, staggers && dealt > 0.0) {
+            world.afflict(creature, self.staggered);
+        }
         self.show_impact(world, contact.center, dealt > 0.0);
         world.emit(Noise::new(contact.center, self.tuning.noise_m.impact.f32(), "melee"));
 

@@ -18,8 +18,11 @@ const REACH_UP_M: f32 = 1.5;
 /// A charge that is slowed to this share of its speed has run into something.
 const CRASHED: f32 = 0.5;
 
+/// The cause of a scream's noise.
+pub(crate) const SCREAM: &str = "scream";
+
 impl Creatures {
-    /// Carries on with a creature's move, or begins one. Returns whether it has just finished a scream.
+    /// Carries on with a creature's move, or begins one.
     pub(crate) fn attack(
         &self,
         world: &mut World,
@@ -27,17 +30,17 @@ impl Creatures {
         rules: &SpeciesRules,
         mind: &mut Mind,
         players: &[Player],
-    ) -> bool {
+    ) {
         let now = world.clock().now();
         let creature = &world.creatures[id];
         if self.tuning.stunned_by.iter().any(|effect| creature.effects.has_named(effect)) {
             let own_end = mind.making.filter(|(making, _)| *making == Move::Stunned).map(|(_, ends)| ends);
             mind.making = Some((Move::Stunned, own_end.unwrap_or(now)));
-            return false;
+            return;
         }
         let Some((making, ends)) = mind.making.take() else {
             mind.making = mind.goal.prey().and_then(|prey| begin(world, creature, rules, mind, prey));
-            return false;
+            return;
         };
         match (making, &rules.charge) {
             (Move::Charging(direction), Some(charge)) => {
@@ -54,10 +57,9 @@ impl Creatures {
                 let lasts = Duration::from_secs_f32(length_m / charge.m_per_s.f32());
                 mind.making = Some((Move::Charging(to_prey.normalize_or(creature.facing)), now + lasts));
             }
-            (Move::Screaming, _) => return true,
+            (Move::Screaming, _) => self.call_others(world, id, rules),
             (Move::Stunned | Move::Bracing | Move::Charging(_), _) => {}
         }
-        false
     }
 
     fn land_blow(
@@ -113,9 +115,9 @@ impl Creatures {
     }
 
     /// Sends those who hear a finished scream to the screamer.
-    pub(crate) fn call_others(&self, world: &mut World, id: CreatureId, rules: &SpeciesRules) {
+    fn call_others(&self, world: &mut World, id: CreatureId, rules: &SpeciesRules) {
         let Some(scream) = &rules.scream else { return };
-        let noise = Noise::new(world.creatures[id].position(), scream.radius_m.f32(), "scream");
+        let noise = Noise::new(world.creatures[id].position(), scream.radius_m.f32(), SCREAM);
         self.alert(world, &noise, |_| scream.answered_s.duration());
         world.emit(noise);
     }

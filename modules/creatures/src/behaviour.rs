@@ -14,8 +14,12 @@ use crate::tuning::SpeciesRules;
 /// It wanders this far from its home.
 const WANDER_M: f32 = 6.0;
 
-/// The seconds that it stands between two strolls.
-const REST_S: Range<f32> = 5.0..20.0;
+/// No player moves this far in a tick.
+const TELEPORT_M: f32 = 6.0;
+
+/// The seconds that it stands between two strolls. With shorter rests, one of any group turns round before a crouching
+/// player can get past.
+const REST_S: Range<f32> = 15.0..45.0;
 
 /// It stops a stroll, or a walk home, that has taken this long.
 const LONGEST_STROLL: Duration = Duration::from_secs(12);
@@ -37,18 +41,15 @@ impl Creatures {
         if let Goal::Chase(prey, place) = &mut mind.goal {
             // Between two looks it is taken to go on seeing its prey, but it does not learn where a teleport led.
             let body = &world.actors[*prey];
-            *place = Some(body.position()).filter(|at| at.distance(*place) < WANDER_M).unwrap_or(*place);
+            *place = Some(body.position()).filter(|at| at.distance(*place) < TELEPORT_M).unwrap_or(*place);
         }
         if now >= mind.goal_ends {
             self.move_on(world, id, rules, &mut mind);
         }
-        let screamed = self.attack(world, id, rules, &mut mind, players);
+        self.attack(world, id, rules, &mut mind, players);
         let creature = &mut world.creatures[id];
         creature.doing = mind.doing();
         *creature.scratch.get_mut() = mind;
-        if screamed {
-            self.call_others(world, id, rules);
-        }
     }
 
     /// Begins the first tick of a creature that is new, or has been dormant.

@@ -102,7 +102,9 @@ impl Creatures {
             Some(Lair::Occupied(_)) => {}
             _ if is_off || self.returns_in(world, site).is_some_and(|left| !left.is_zero()) => {}
             _ => {
-                let Some(id) = self.appear_near(world, species, site.position, LAIR_M, &mut 0) else {
+                // A lair has one try a second, so its work needs no counting.
+                let mut uncounted = usize::MAX;
+                let Some(id) = self.appear_near(world, species, site.position, LAIR_M, &mut uncounted) else {
                     return;
                 };
                 let boss = &mut world.creatures[id];

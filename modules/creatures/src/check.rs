@@ -3,13 +3,16 @@
 use lambeer_sim::commands::is_printable;
 use lambeer_sim::motion::{BodyPart, Shape};
 use lambeer_sim::rules::{Bounded, RuleError, suggest};
-use lambeer_sim::{HitZone, HitboxDescription, Name, Setup, Species, SpeciesDescription, SpeciesId, Stance};
+use lambeer_sim::{HitZone, HitboxDescription, Setup, Species, SpeciesDescription, SpeciesId, Stance};
 
 use crate::Creatures;
 use crate::tuning::{Capsule, SpeciesRules, Temper, Tuning};
 
 /// Each creature's rules are found by going through the species, and each habitat is looked after every second.
 const MAX_ROWS: usize = 100;
+
+/// A creature stays in a player's view out to this distance.
+const SEEN_FROM_M: f32 = 143.0;
 
 /// An id and a label go to every client that sees the creature, inside its snapshots.
 const MAX_NAME_BYTES: usize = 32;
@@ -110,12 +113,8 @@ fn check_species(
         setup.check_effect(&key(".boss.buff"), buff)?;
         setup.effect(buff)?;
     }
-    let fits_a_stack = |field: &str, item: Name, count: u16| {
-        let stack = setup.item(&key(field), item)?.stack;
-        require(field, u32::from(count) <= stack, &format!("a stack of `{item}` holds {stack} at most"))
-    };
-    for (item, _, most) in rules.loot.iter().flat_map(|loot| &loot.table) {
-        fits_a_stack(".loot.table", *item, most.get())?;
+    for (item, ..) in rules.loot.iter().flat_map(|loot| &loot.table) {
+        setup.item(&key(".loot.table"), *item)?;
     }
     if let Some(meat) = &rules.meat {
         setup.item(&key(".meat.item"), meat.item)?;
@@ -127,6 +126,11 @@ fn check_species(
 pub(crate) fn check_habitats(setup: &mut Setup<Creatures>, tuning: &Tuning) -> Result<(), RuleError> {
     if tuning.habitats.len() > MAX_ROWS {
         return Err(setup.bad_rule("habitats", format!("there may be {MAX_ROWS} at most")));
+    }
+    if tuning.awake_m.f32() < SEEN_FROM_M {
+        let problem =
+            format!("players see creatures from {SEEN_FROM_M} m, and would see them appear and vanish");
+        setup.doubt(setup.bad_rule("awake_m", problem));
     }
     for (name, habitat) in &tuning.habitats {
         for id in habitat.species.keys() {

@@ -80,8 +80,9 @@ impl Mind {
     }
 
     pub(crate) fn want(&mut self, goal: Goal, reason: Reason, now: Duration, lasts: Duration) {
-        // While it is after something it keeps moving the way it was, and the next answer corrects that.
-        if !(self.goal.is_pursuit() && goal.is_pursuit()) {
+        // While it goes on hunting or fleeing it keeps moving the way it was, and the next answer corrects that.
+        let keeps_fleeing = matches!((self.goal, goal), (Goal::Flee(_), Goal::Flee(_)));
+        if !(keeps_fleeing || (self.goal.is_pursuit() && goal.is_pursuit())) {
             self.course = Course { is_queued: self.course.is_queued, ..Course::default() };
         }
         self.goal = goal;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use lambeer_sim::events::{ChoosingSpawn, Reloaded};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Creature, CreatureId, Phase, Refusal, Setup, Site, SpeciesId, Stance, Vec3, World};
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::Creatures;
@@ -16,6 +17,9 @@ const EVERY: Duration = Duration::from_secs(1);
 /// How much is done in one second's round. Trying a place, a line of sight or a removal each count as one.
 const WORK_PER_ROUND: usize = 800;
 
+/// A creature has strayed once it is this far outside its site's radius.
+const STRAY_M: f32 = 40.0;
+
 /// The creatures of each habitat, by its name.
 #[derive(Default)]
 struct Census(BTreeMap<String, Herd>);
@@ -24,7 +28,8 @@ struct Census(BTreeMap<String, Herd>);
 struct Herd {
     /// The positions of the habitat's sites, once they have been looked up.
     sites: Option<Vec<Vec3>>,
-    members: Vec<CreatureId>,
+    /// Each place belongs to one site, so the dead are replaced where they lived.
+    places: Vec<Option<CreatureId>>,
     /// How many there should be.
     target: usize,
     /// How many may appear now. It grows with time, and jumps when the target rises, as it does at the start of a run.
@@ -46,29 +51,26 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>) {
 impl Creatures {
     fn populate(&self, world: &mut World) {
         let Census(mut herds) = std::mem::take(world.scratch.get_mut());
-        let mut work = WORK_PER_ROUND;
         for (_, herd) in herds.extract_if(.., |name, _| !self.tuning.habitats.contains_key(name)) {
-            herd.members.into_iter().for_each(|id| drop(world.creatures.remove(id)));
+            herd.places.into_iter().flatten().for_each(|id| drop(world.creatures.remove(id)));
         }
-        for (name, habitat) in &self.tuning.habitats {
-            let herd = herds.entry(name.clone()).or_default();
-            self.count_herd(world, habitat, herd);
-            self.thin(world, herd, &mut work);
+        let mut work = WORK_PER_ROUND;
+        for (habitats_left, (name, habitat)) in
+            (1..=self.tuning.habitats.len()).rev().zip(&self.tuning.habitats)
+        {
             // A habitat that has no room must not use up the turns of the others.
-            let mut share = work.min((herd.owed * 2.0) as usize + 8);
+            let mut share = work / habitats_left;
             work -= share;
-            while herd.owed >= 1.0 && share > 0 {
-                let born = self.add_to(world, habitat, herd.sites.as_deref().unwrap_or_default(), &mut share);
-                herd.owed -= f64::from(u8::from(born.is_some()));
-                herd.members.extend(born);
-            }
+            let herd = herds.entry(name.clone()).or_default();
+            self.resize(world, habitat, herd, &mut share);
+            self.refill(world, habitat, herd, &mut share);
             work += share;
         }
         *world.scratch.get_mut() = Census(herds);
     }
 
-    /// Works out how many a habitat should have, and how many of those it is owed by now.
-    fn count_herd(&self, world: &World, habitat: &Habitat, herd: &mut Herd) {
+    /// Gives a herd as many places as the rules say, and frees those of the dead and of strays.
+    fn resize(&self, world: &mut World, habitat: &Habitat, herd: &mut Herd, work: &mut usize) {
         let is_its = |site: &&Site| {
             site.kind == habitat.site && (habitat.tags.is_empty() || habitat.tags.contains(&site.tag))
         };
@@ -77,36 +79,56 @@ impl Creatures {
         });
         let rules = &self.tuning.population;
         let target = (sites.len() as f64 * *habitat.per_site * *rules.scale).round() as usize;
-        herd.members.retain(|id| world.creatures.get(*id).is_some());
+        let target = target.min(lambeer_sim::Creatures::MAX);
         herd.owed += target.saturating_sub(herd.target) as f64
             + target as f64 * EVERY.as_secs_f64() / *rules.returns_s;
-        herd.owed = herd.owed.min(target.saturating_sub(herd.members.len()) as f64);
         herd.target = target;
-    }
+        herd.places.resize(herd.places.len().max(target), None);
 
-    /// Removes what a habitat has too many of, after a reload. Those that a player might see stay, unless all are to go.
-    fn thin(&self, world: &mut World, herd: &mut Herd, work: &mut usize) {
-        let surplus = herd.members.len().saturating_sub(herd.target).min(*work);
-        let may_go = herd.members.iter().filter(|id| herd.target == 0 || !world.creatures[**id].is_awake());
-        for id in may_go.take(surplus).copied().collect::<Vec<_>>() {
-            world.creatures.remove(id);
-            *work -= 1;
+        for (number, place) in herd.places.iter_mut().enumerate() {
+            let Some(creature) = place.and_then(|id| world.creatures.get(id)) else {
+                *place = None;
+                continue;
+            };
+            // One that was led far away gives up its place once nobody is near, or a town could be emptied for good. A
+            // wounded one stays, since a player may come back for it.
+            let is_whole = creature.health() == world.creatures.species(creature.species()).health;
+            let has_strayed = || {
+                is_whole
+                    && creature.position().distance(site_of(number, sites)) > habitat.radius_m.f32() + STRAY_M
+            };
+            let must_go = target == 0 || (!creature.is_awake() && (number >= target || has_strayed()));
+            if must_go && *work > 0 {
+                *work -= 1;
+                world.creatures.remove(creature.id());
+                *place = None;
+            }
         }
+        while herd.places.len() > target && herd.places.pop_if(|place| place.is_none()).is_some() {}
     }
 
-    fn add_to(
-        &self,
-        world: &mut World,
-        habitat: &Habitat,
-        sites: &[Vec3],
-        work: &mut usize,
-    ) -> Option<CreatureId> {
-        *work -= 1;
+    /// Tries to fill as many of a herd's empty places as it is owed.
+    fn refill(&self, world: &mut World, habitat: &Habitat, herd: &mut Herd, work: &mut usize) {
+        let mut empty: Vec<_> = (0..herd.target).filter(|number| herd.places[*number].is_none()).collect();
+        herd.owed = herd.owed.min(empty.len() as f64);
         let weights: Vec<_> = habitat.species.iter().collect();
-        let (name, _) =
-            weights.choose_weighted(world.rng(self.dice), |(_, weight)| u32::from(**weight)).ok()?;
-        let site = *sites.choose(world.rng(self.dice))?;
-        self.appear_near(world, world.creatures.find_species(name)?, site, habitat.radius_m.f32(), work)
+        for _ in 0..(herd.owed * 2.0) as usize + 8 {
+            if herd.owed < 1.0 || *work == 0 {
+                return;
+            }
+            *work -= 1;
+            let rng = world.rng(self.dice);
+            let Ok((name, _)) = weights.choose_weighted(rng, |(_, weight)| u32::from(**weight)) else {
+                return;
+            };
+            let pick = rng.random_range(0..empty.len());
+            let Some(species) = world.creatures.find_species(name) else { return };
+            let site = site_of(empty[pick], herd.sites.as_deref().unwrap_or_default());
+            if let Some(id) = self.appear_near(world, species, site, habitat.radius_m.f32(), work) {
+                herd.places[empty.swap_remove(pick)] = Some(id);
+                herd.owed -= 1.0;
+            }
+        }
     }
 
     /// Tries one place near a site, and makes a creature there if it can stand and nobody would see it appear.
@@ -168,4 +190,9 @@ impl Creatures {
         choice.spawns.retain(|_| rooms.next() == Some(most));
         Ok(())
     }
+}
+
+/// Returns the site of a herd's place. Multiples of the golden ratio are spread evenly, however many of them are taken.
+fn site_of(place: usize, sites: &[Vec3]) -> Vec3 {
+    sites[((place as f64 * std::f64::consts::GOLDEN_RATIO).fract() * sites.len() as f64) as usize]
 }

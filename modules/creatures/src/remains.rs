@@ -69,7 +69,9 @@ impl Creatures {
             else {
                 return;
             };
-            let count = rng.random_range(1..=most.get()).into();
+            let count = u32::from(rng.random_range(1..=most.get()));
+            // A host may have made stacks smaller than the built-in tables expect.
+            let count = count.min(world.items.kinds().get(*kind).map_or(1, |kind| kind.stack));
             // An item that cannot lie by itself, such as a liquid, is a roll for nothing.
             world.transact("loot", |items| items.create(*kind, count, Place::Thing(thing))).ok();
         }

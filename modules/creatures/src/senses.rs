@@ -7,13 +7,15 @@ use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Actor, ActorId, Creature, Factor, Setup, Stance, Vec3, World};
 
 use crate::Creatures;
+use crate::attacks::SCREAM;
 use crate::mind::{Goal, Mind, Move, Reason};
 use crate::tuning::{SpeciesRules, Temper};
 
 /// A creature looks around this often.
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(200);
 
-/// One look tries so many of the nearest players, so that a crowd behind a wall costs no more than a few.
+/// One look tries so many of the nearest players, and one of the others in turn. So a crowd behind a wall costs no more
+/// than a few, and hides nobody else for long.
 const MAX_TRIED: usize = 3;
 
 /// It keeps to its prey unless another player is nearer than this share of the distance.
@@ -98,9 +100,11 @@ impl Creatures {
         let mut in_view: Vec<_> = in_view.collect();
         in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
         let eye = creature.position() + Vec3::Y * rules.eye_m;
+        let looks = (world.clock().now().as_millis() / LOOK_EVERY.as_millis()) as usize;
+        let extra = MAX_TRIED + looks % in_view.len().saturating_sub(MAX_TRIED).max(1);
         let tried = in_view.into_iter().map(|(_, player)| player).enumerate();
         let mut tried = tried
-            .filter(|(rank, player)| *rank < MAX_TRIED || prey == Some(player.id))
+            .filter(|(rank, player)| *rank < MAX_TRIED || *rank == extra || prey == Some(player.id))
             .map(|(_, player)| player);
         tried.find(|player| {
             let body = &world.actors[player.id];
@@ -117,7 +121,10 @@ impl Creatures {
     }
 
     fn hear(&self, world: &mut World, noise: &Noise) {
-        self.alert(world, noise, |rules| rules.senses.memory_s.duration());
+        // A scream has been answered already, and for longer.
+        if noise.cause != SCREAM {
+            self.alert(world, noise, |rules| rules.senses.memory_s.duration());
+        }
     }
 
     /// Sends the creatures that hear a noise to where it was, or away from there, for as long as `lasts` says.
@@ -141,6 +148,8 @@ impl Creatures {
             };
             let mind: &mut Mind = creature.scratch.get_mut();
             let goal = match rules.temper {
+                // The sound of a blow must not take its mind off whoever struck it.
+                _ if matches!(mind.reason, Reason::HitBy(_)) && now == mind.reason_at => continue,
                 Temper::Hostile if mind.goal.prey().is_none() => Goal::Investigate(place),
                 Temper::Timid => Goal::Flee(place),
                 _ => continue,

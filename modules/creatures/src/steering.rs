@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use lambeer_nav::{Flows, Graph, Way};
 use lambeer_sim::events::Reloaded;
-use lambeer_sim::motion::{Geometry, Vec3Swizzles, Walker};
+use lambeer_sim::motion::{Geometry, Vec3Swizzles};
 use lambeer_sim::{Creature, CreatureId, Setup, Vec2, Vec3, World};
 
 use crate::mind::{Course, Goal, Mind, Move};
@@ -37,6 +37,9 @@ const FLIGHT_M: f32 = 8.0;
 
 /// With no way down to a goal that is this much lower, it walks off the edge.
 const LEDGE_M: f32 = 0.4;
+
+/// For this long after a noise or a hit beside it, it turns to face that before it begins to look round.
+const STARTLED: Duration = Duration::from_millis(600);
 
 /// How fast it turns, and how fast it looks round when it has arrived and found nothing, in radians a second.
 const TURN_PER_S: f32 = 7.0;
@@ -118,7 +121,7 @@ impl Creatures {
                 } else {
                     rules.radius_m.f32()
                 };
-                creature.facing = turned(creature, &mind, body.velocity, dt_s);
+                creature.facing = turned(creature, &mind, body.velocity, now, dt_s);
                 if self.walker.is_some()
                     && mind.goal != Goal::Rest
                     && !mind.course.is_queued
@@ -140,7 +143,10 @@ impl Creatures {
 fn find_way(flows: &mut Flows, map: &Geometry, course: &mut Course, here: Vec3, goal: Goal) -> Way {
     match goal {
         Goal::Rest => Way::Blocked(here),
-        Goal::Wander(to) => Way::Blocked(flows.walk_toward(map, here, to)),
+        Goal::Wander(to) => match flows.walk_toward(map, here, to) {
+            end if end.xz().distance(to.xz()) < AT_TURN_M => Way::Straight,
+            end => Way::Blocked(end),
+        },
         Goal::Flee(from) => Way::Via(way_out(flows, map, here, from)),
         Goal::Return(to) | Goal::Investigate(to) | Goal::Chase(_, to) => {
             match flows.way(map, &mut course.route, here, to) {
@@ -191,8 +197,7 @@ fn wish(creature: &Creature, rules: &SpeciesRules, mind: &mut Mind, now: Duratio
     };
     let (to, stops_at_m) = match way {
         Way::Straight => (place, near_enough_m),
-        Way::Via(turn) => (turn, 0.0),
-        Way::Blocked(end) => (end, Walker::STRIDE_M),
+        Way::Via(point) | Way::Blocked(point) => (point, 0.0),
         Way::Searching => return Vec2::ZERO,
     };
     let (direction, distance_m) = (to - creature.position()).xz().normalize_and_length();
@@ -211,14 +216,16 @@ fn wish(creature: &Creature, rules: &SpeciesRules, mind: &mut Mind, now: Duratio
 }
 
 /// Returns which way a creature faces after one more tick of turning.
-fn turned(creature: &Creature, mind: &Mind, velocity: Vec2, dt_s: f32) -> Vec2 {
+fn turned(creature: &Creature, mind: &Mind, velocity: Vec2, now: Duration, dt_s: f32) -> Vec2 {
     let facing = creature.facing;
     let to_place = mind.goal.place().map(|place| (place - creature.position()).xz());
     let wanted = match (mind.making.map(|(making, _)| making), mind.goal) {
         (Some(Move::Stunned), _) => None,
         (Some(Move::Charging(direction)), _) => return direction,
         (None, _) if velocity != Vec2::ZERO => Some(velocity),
-        (None, Goal::Investigate(_)) if matches!(mind.course.way, Some(Way::Straight)) => {
+        (None, Goal::Investigate(_))
+            if mind.course.way == Some(Way::Straight) && now >= mind.reason_at + STARTLED =>
+        {
             return (facing + facing.perp() * SEARCH_PER_S * dt_s).normalize();
         }
         (_, Goal::Investigate(_) | Goal::Chase(..)) => to_place,

@@ -28,8 +28,12 @@ impl Movement {
                 (Stance::Standing, Gait::Jog) => noise_m.jog,
                 (Stance::Standing, Gait::Sprint) => noise_m.sprint,
             };
-            let radius_m = *radius_m * world.modifiers(body).factor(Factor::Footsteps);
-            world.emit(Noise::new(body.position(), radius_m as f32, "footsteps"));
+            let modifiers = world.modifiers(body);
+            // A player whom nothing can hurt must not draw zombies to a safe zone, or to those outside it.
+            if modifiers.factor(Factor::DamageTaken) > 0.0 {
+                let radius_m = *radius_m * modifiers.factor(Factor::Footsteps);
+                world.emit(Noise::new(body.position(), radius_m as f32, "footsteps"));
+            }
         }
     }
 }

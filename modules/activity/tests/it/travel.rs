@@ -3,7 +3,7 @@
 use lambeer_sim::Gait::Walk;
 use lambeer_sim::Stat::{Energy, Hunger, Thirst};
 use lambeer_sim::harness::Harness;
-use lambeer_sim::messages::{PlanTravel, TravelPlan, TravelTo};
+use lambeer_sim::messages::{PlanTravel, PlanTravelTo, TravelPlan, TravelTo};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Map, Vec2, Vec3, Zone};
@@ -77,10 +77,10 @@ fn a_path_goes_through_a_narrow_doorway() {
 #[test]
 fn a_trip_reaches_an_upper_floor_and_keeps_to_it() {
     let mut play = two_storey_house(standard()).play();
-    play.game.act(play.alice, &TravelTo { to: [-3.0, 3.0, -18.0], is_plan: true });
+    play.game.act(play.alice, &PlanTravelTo { to: [-3.0, 3.0, -18.0] });
     play.run(1.0);
     let plan: TravelPlan = play.heard().pop().unwrap();
-    play.turns_on(&TravelTo { to: [-3.0, 3.0, -18.0], is_plan: false });
+    play.turns_on(&TravelTo { to: [-3.0, 3.0, -18.0] });
     play.advance(f64::from(plan.seconds) + 1.0);
     assert!(plan.reachable && play.position().distance(Vec3::new(-3.0, 3.0, -18.0)) < 0.03);
     for to in [[-3.0, 3.0, -12.0], [0.0, 0.0, 0.0], [-3.0, 0.0, -12.0]] {

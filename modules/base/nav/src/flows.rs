@@ -73,6 +73,12 @@ struct Field {
     used_at: u64,
 }
 
+impl Field {
+    fn is_spent(&self) -> bool {
+        self.search.is_over() || self.search.reached() >= MAX_PLACES
+    }
+}
+
 /// The flow fields of one map.
 pub struct Flows {
     graph: Graph,
@@ -125,7 +131,7 @@ impl Flows {
         let from = aim.start;
         let field = self.field_for(map, aim);
         let Self { graph, fields, clearings, .. } = self;
-        let search = &mut fields[field].search;
+        let field = &mut fields[field];
         let earlier = route.making_for.take().filter(|waypoint| waypoint.clearings == *clearings);
         let waypoint = |graph: &Graph, node| Waypoint {
             node,
@@ -135,16 +141,17 @@ impl Flows {
         let mut node = entry(graph, map, from, earlier)?;
 
         let limit = graph.work + WORK_PER_QUESTION;
-        while search.next(node).is_none() {
-            if search.is_over() || search.reached() >= MAX_PLACES {
+        while field.search.next(node).is_none() {
+            if field.is_spent() {
                 return None;
             }
             if graph.work >= limit {
                 route.making_for = Some(waypoint(graph, node));
                 return Some(Way::Searching);
             }
-            search.advance(graph, map);
+            field.search.advance(graph, map);
         }
+        let search = &field.search;
 
         let mut point = graph.place(node);
         for _ in 0..LOOK_AHEAD {
@@ -168,13 +175,15 @@ impl Flows {
     /// Returns the number of the field that is nearest to a goal, or of a new one if none is near enough.
     fn field_for(&mut self, map: &Geometry, aim: Aim) -> usize {
         let tolerance_m = (aim.start.distance(aim.goal) * DRIFT).max(SLACK_M);
-        let offsets = self.fields.iter().map(|field| field.search.aim.goal - aim.goal).enumerate();
-        // A field on a rock or a roof beside the goal would say that there is no way.
-        let serves = |offset: &Vec3| {
+        let offset_of = |field: &Field| field.search.aim.goal - aim.goal;
+        let serves = |field: &Field| {
+            let offset = offset_of(field);
+            // A field that can spread no further would say that there is no way, which is true only of its own goal.
+            let tolerance_m = if field.is_spent() { SLACK_M } else { tolerance_m };
             offset.length() <= tolerance_m && offset.y.abs() <= SLACK_M + offset.xz().length() * DRIFT
         };
-        let nearest =
-            offsets.filter(|(_, offset)| serves(offset)).min_by(|a, b| a.1.length().total_cmp(&b.1.length()));
+        let serving = self.fields.iter().enumerate().filter(|(_, field)| serves(field));
+        let nearest = serving.min_by(|a, b| offset_of(a.1).length().total_cmp(&offset_of(b.1).length()));
         self.graph.work += self.fields.len() as u64 / 16;
         let index = nearest.map(|(index, _)| index).unwrap_or_else(|| {
             if self.fields.len() == MAX_FIELDS {

@@ -10,6 +10,9 @@ const GREED: f32 = 1.3;
 /// Corners are cut from a found path in straight lines up to this long.
 const LONGEST_LEG_M: f32 = 40.0;
 
+/// A search that has reached this many places may be looking for a start that is shut in.
+const DOUBT_AFTER: usize = 1000;
+
 /// How a piece of work stands.
 pub enum Progress<T> {
     /// There is more to do.
@@ -25,6 +28,8 @@ pub struct PathSearch {
     start: Vec3,
     goal: Vec3,
     stage: Stage,
+    /// A search outward from the start, which runs beside a long one and ends it if it runs out of places.
+    from_start: Option<Search>,
 }
 
 enum Stage {
@@ -36,7 +41,7 @@ enum Stage {
 impl PathSearch {
     /// Begins a search between two places where a body can stand.
     pub fn new(start: Vec3, goal: Vec3) -> Self {
-        Self { start, goal, stage: Stage::New }
+        Self { start, goal, stage: Stage::New, from_start: None }
     }
 
     /// Takes one small step. A finished path lists the end of each straight leg, so it leaves out its start.
@@ -51,6 +56,15 @@ impl PathSearch {
             }
             Stage::Searching(search) if search.is_over() => return Progress::NoWay,
             Stage::Searching(search) => {
+                if search.reached() > DOUBT_AFTER {
+                    let aim = Aim { goal: start, slack_m: 0.0, start: goal, greed: GREED };
+                    let from_start = self.from_start.get_or_insert_with(|| Search::new(graph, map, aim));
+                    from_start.advance(graph, map);
+                    // A body may be standing where no path would lead, and then that search reaches nothing.
+                    if from_start.is_over() && from_start.reached() > 0 {
+                        return Progress::NoWay;
+                    }
+                }
                 let reached = search.advance(graph, map);
                 let is_first = |node: &Node| {
                     graph.are_neighbours(start, graph.place(*node))

@@ -11,8 +11,8 @@ const INSET_M: f32 = 0.1;
 /// Of two places that are closer than this, one will do.
 const SAME_PLACE_M: f32 = 0.15;
 
-/// The most points that are tried for each square metre. It bounds the work on a map that is crowded with solids.
-const MAX_POINTS_PER_M2: f32 = 16.0;
+/// The most points that are tried in one square. It bounds the work on a map that is crowded with solids.
+const MAX_POINTS: usize = 256;
 
 /// The work of finding the floors at one point.
 const WORK_PER_POINT: u64 = 4;
@@ -40,7 +40,7 @@ pub(crate) fn in_square(
     let points = [(middle, f32::NEG_INFINITY, f32::INFINITY)].into_iter().chain(of_solids);
 
     let mut places: Vec<Vec3> = Vec::new();
-    for (at, low_y, high_y) in points.take((side_m * side_m * MAX_POINTS_PER_M2) as usize) {
+    for (at, low_y, high_y) in points.take(MAX_POINTS) {
         *work += WORK_PER_POINT;
         for feet in walker.floors(map, at).into_iter().filter(|feet| (low_y..=high_y).contains(&feet.y)) {
             if places.iter().all(|other| other.distance(feet) >= SAME_PLACE_M) {

@@ -68,3 +68,14 @@ fn meat_that_cannot_be_carried_stays_on_the_carcass() {
     let carcass = play.things("carcass")[0];
     assert_eq!((play.interact(carcass), play.things("carcass").len()), ("too_heavy".into(), 1));
 }
+
+#[test]
+fn a_deer_outruns_a_sprinter_who_is_close_behind() {
+    let mut play = exact().hz(20).play();
+    let id = play.make("deer", 0.0, -3.0);
+    play.hold(Some(lambeer_sim::Gait::Sprint));
+    play.advance(1.0);
+    let from = play.place_of(id);
+    play.advance(4.0);
+    within(play.place_of(id).distance(from).into(), 28.0, 0.2);
+}

@@ -147,3 +147,13 @@ fn leaving_is_no_escape_from_a_zombie_that_has_struck() {
     play.relog(4.0);
     near(play.get(Stat::Health), 55.0);
 }
+
+#[test]
+fn no_blow_reaches_the_part_of_a_prone_player_that_lies_through_a_thin_wall() {
+    let mut play = exact().solid([-200.0, 0.0, 0.3], [200.0, 3.0, 0.35]).play();
+    play.steer(|input| input.stance = lambeer_sim::Stance::Prone);
+    play.advance(0.1);
+    play.make("walker", 0.0, 1.0);
+    play.advance(5.0);
+    assert_eq!(play.get(Stat::Health), 100.0);
+}

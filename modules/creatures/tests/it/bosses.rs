@@ -35,9 +35,9 @@ fn a_charge_that_misses_leaves_its_back_open_for_four_seconds() {
         assert_eq!(play.get(Stat::Health), 100.0);
         within(play.place_of(id).z.into(), 5.0, 0.6);
         play.step_to(0.0, 0.0);
-        near(play.shoot(id, 1.4), 48.0);
+        near(play.shoot(id, 1.4), 72.0);
         play.advance(3.8);
-        near(play.shoot(id, 1.4), 48.0);
+        near(play.shoot(id, 1.4), 72.0);
         play.advance(0.3);
         assert_ne!(play.state(id), "stunned");
         near(play.shoot(id, 1.4), 2.4);
@@ -218,6 +218,6 @@ fn a_boss_that_has_been_led_away_goes_home() {
     play.command("Noise 50 330 0 0");
     play.advance(10.0);
     assert!(play.place_of(id).x > 325.0);
-    play.advance(90.0);
+    play.advance(120.0);
     assert!(play.place_of(id).distance(Vec3::X * 300.0) < 12.0, "{}", play.about(id));
 }

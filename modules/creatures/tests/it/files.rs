@@ -64,7 +64,6 @@ fn a_mistake_is_refused_with_its_key_and_its_cause() {
         ("species.walker.label = ''", "1 to 32 bytes"),
         ("species.walker.suffers = ['bleding']", "did you mean `bleeding`?"),
         ("species.walker.loot.table = [['Clotth', 1, 1]]", "did you mean `Cloth`?"),
-        ("species.walker.loot.table = [['Rifle', 1, 2]]", "holds 1 at most"),
         ("species.brute.boss.buff = 'brute_slayr'", "did you mean `brute_slayer`?"),
         ("species.brute.charge.from_m = 30", "must be less than `to_m`"),
         ("species.deer.meat.tool = 'Knive'", "did you mean `Knife`?"),
@@ -94,4 +93,15 @@ fn a_command_with_a_mistake_makes_nothing() {
         assert!(reply.starts_with("error:") && reply.contains(expected), "{line}: {reply}");
     }
     assert!(play.creatures().is_empty());
+}
+
+#[test]
+fn loot_fits_the_smaller_stacks_that_a_host_has_made() {
+    let rules =
+        "[rules]\ncatalogue.items.Antibiotic.stack = 1\ninventory.loot.tables.medical = [['Medkit', 1, 1]]
+        creatures.species.walker.loot = { rolls = 10, table = [['Antibiotic', 1, 5]] }";
+    let mut play = strictly(exact().rule(rules)).play();
+    let id = play.make("walker", 0.0, -1.0);
+    play.command(&format!("Strike {id} 100"));
+    assert_eq!(play.json("audit items")["present"], 10);
 }

@@ -149,3 +149,18 @@ fn noises_that_come_and_go_each_second_never_leave_it_searching() {
     play.advance(10.0);
     assert_eq!(play.state(id), "idle");
 }
+
+#[test]
+fn a_rock_that_it_could_not_climb_does_not_keep_it_from_the_ground_beside_that() {
+    let mut play = dogged()
+        .solid([-1.0, 0.0, -1.0], [1.0, 1.0, 1.0])
+        .solid([-8.0, 0.0, -20.2], [8.0, 3.0, -20.0])
+        .play();
+    play.command("Teleport 0 0 100 Alice");
+    let id = play.make("walker", 0.0, -22.0);
+    play.command("Noise 50 0 1 0");
+    play.advance(3.0);
+    play.command("Noise 50 3 0 0");
+    play.advance(15.0);
+    assert!(play.place_of(id).distance(Vec3::X * 3.0) < 1.2, "{}", play.about(id));
+}

@@ -129,3 +129,33 @@ fn beyond_a_hundred_and_fifty_metres_one_lies_dormant_and_keeps_its_wounds() {
         assert_eq!((play.state(id) == "dormant", play.health(id)), (is_dormant, 70.0));
     }
 }
+
+#[test]
+fn a_town_that_was_cleared_or_led_away_fills_again_and_no_other_does() {
+    let rules =
+        "[rules.creatures]\npopulation = { scale = 1, returns_s = 60 }\nspecies.walker.senses.memory_s = 40
+        habitats.test = { site = 'den', per_site = 10, radius_m = 10, species.walker = 1 }";
+    let towns = exact()
+        .rule(rules)
+        .map(|map| map.sites.extend([-300.0, 300.0].map(|x| Site::new("den", Vec3::X * x))));
+    let mut play = towns.play();
+    let counts = |play: &mut Harness| {
+        [-300.0, 300.0].map(|x| play.places().iter().filter(|at| at.distance(Vec3::X * x) < 11.0).count())
+    };
+    play.advance(2.0);
+    assert_eq!(counts(&mut play), [10, 10]);
+    for creature in play.creatures().iter().filter(|it| place(it).x > 0.0) {
+        play.command(&format!("Strike {} 100", creature["id"]));
+    }
+    play.advance(60.0);
+    assert_eq!(counts(&mut play), [10, 10]);
+
+    play.command("Teleport 300 0 130 Alice");
+    play.advance(2.0);
+    play.command("Noise 200 300 0 80");
+    play.advance(40.0);
+    assert_eq!(counts(&mut play), [10, 0]);
+    play.command("Teleport 0 0 0 Alice");
+    play.advance(60.0);
+    assert_eq!((counts(&mut play), play.creatures().len()), ([10, 10], 20));
+}

@@ -172,3 +172,38 @@ fn it_leaves_alone_a_player_whom_nothing_can_hurt() {
     assert!(!is_seen(exact().rule(haven), Stance::Standing, 0.0, 10.0));
     assert!(is_seen(exact().rule(haven), Stance::Standing, 0.0, 13.0));
 }
+
+#[test]
+fn struck_from_behind_it_turns_on_its_attacker_at_once() {
+    let (mut play, id) = watcher(exact());
+    play.arm("Knife");
+    play.step_to(0.0, -1.0);
+    play.attack_at(Vec3::Y, Strike::Primary);
+    play.advance(1.0);
+    assert_eq!((play.health(id), play.state(id)), (78.0, "attacking".into()));
+}
+
+#[test]
+fn players_who_are_hidden_do_not_hide_one_who_is_not() {
+    let mut play = exact().solid([0.5, 0.0, 2.0], [5.0, 3.0, 2.2]).play();
+    (1..=5).for_each(|number| _ = play.join_at(&format!("P{number}"), 2.0, 2.5 + number as f32 * 0.5));
+    play.step_to(0.0, 20.0);
+    let id = play.make("walker", 0.0, 0.0);
+    play.advance(1.0);
+    assert_eq!(play.about(id)["prey"], 1);
+}
+
+#[test]
+fn a_player_in_a_safe_zone_neither_draws_nor_staggers_it() {
+    let (mut play, id) = watcher(
+        exact().rule("rules.zones.places.haven = { effect = 'safe_zone', center = [0, 0], radius_m = 50 }"),
+    );
+    play.step_to(0.0, -1.0);
+    play.attack_at(Vec3::Y, Strike::Shove);
+    play.advance(0.5);
+    assert_ne!(play.state(id), "stunned");
+    play.advance(12.0);
+    play.hold(Some(Gait::Sprint));
+    play.advance(1.0);
+    assert_eq!(play.state(id), "idle");
+}

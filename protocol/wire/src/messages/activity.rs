@@ -83,14 +83,18 @@ super::wire! {
         pub to: [f32; 2],
     }
 
-    /// Travels to a place on a given floor, or asks what that would take. It is answered as a [`Pick`] or a
-    /// [`PlanTravel`] is.
-    #[derive(Copy, serde::Deserialize)]
+    /// Picks travel, as [`Pick`] does, to a place on a given floor.
+    #[derive(Copy)]
     struct TravelTo as "activity.travel_to/1" {
         /// The destination. Of the floors there, it means the nearest in height.
         pub to: [f32; 3],
-        /// Whether only a plan is wanted.
-        pub is_plan: bool,
+    }
+
+    /// Asks what such a trip would take, as [`PlanTravel`] does.
+    #[derive(Copy)]
+    struct PlanTravelTo as "activity.plan_to/1" {
+        /// The destination.
+        pub to: [f32; 3],
     }
 
     /// The answer. Where there is no way, only `to` is filled in.

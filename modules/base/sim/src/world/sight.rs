@@ -8,10 +8,10 @@ impl World {
     /// see, and which way one faces, are the caller's business.
     pub fn can_see(&self, eye: Vec3, player: &Actor) -> bool {
         let motion = player.motion();
-        let torso = || {
-            Hitboxes::new(motion.position, player.intent().yaw_degrees(), motion.stance)
-                .center(BodyPart::Torso)
-        };
-        self.map.geometry.in_sight(eye, motion.eye()) || self.map.geometry.in_sight(eye, torso())
+        // A prone player's real torso may lie through a thin wall, so this is the point as high on their own axis.
+        let torso = Hitboxes::new(motion.position, 0.0, motion.stance).center(BodyPart::Torso);
+        [motion.eye(), motion.position.with_y(torso.y)]
+            .into_iter()
+            .any(|point| self.map.geometry.in_sight(eye, point))
     }
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use lambeer_client::messages::{
-    Activities, ActivityChange, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Searched,
-    TravelPlan, TravelTo,
+    Activities, ActivityChange, Inspect, InspectGrid, Overlay, Pick, PlanTravel, PlanTravelTo, Readout,
+    Searched, TravelPlan, TravelTo,
 };
 use lambeer_client::{Received, Session};
 use serde_json::{Value, json};
@@ -36,9 +36,8 @@ pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> R
             session.act(&Pick { id: id.to_owned(), to: Some(place(x, z)?) })?
         }
         ["plan", x, z] => session.act(&PlanTravel { to: place(x, z)? })?,
-        [verb @ ("plan" | "travel"), x, y, z] => {
-            session.act(&TravelTo { to: [number(x)?, number(y)?, number(z)?], is_plan: verb == "plan" })?
-        }
+        ["plan", x, y, z] => session.act(&PlanTravelTo { to: [number(x)?, number(y)?, number(z)?] })?,
+        ["travel", x, y, z] => session.act(&TravelTo { to: [number(x)?, number(y)?, number(z)?] })?,
         ["inspect"] => inspect(session, &Inspect { at: here })?,
         ["inspect", x, z] => inspect(session, &Inspect { at: place(x, z)? })?,
         ["overlay", layer, ref side @ ..] if side.len() <= 1 => {

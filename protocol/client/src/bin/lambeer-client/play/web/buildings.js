@@ -12,6 +12,9 @@ const HEADROOM_M = 1.7;
 const LINTEL_M = 0.8;
 /** A roof fades away when the player is this near, to show what is under it. */
 const PEEK_M = 3;
+/** A player who is this high up is on an upper floor, which is drawn as a floor this far around them. */
+const STOREY_M = 2.2;
+const SAME_BUILDING_M = 12;
 const KERB_M = 0.5;
 const COVER_M = 1.6;
 /** How to draw the materials of the built-in island. Any other is coloured by its height. */
@@ -31,6 +34,8 @@ export function drawBuildings(pen, land, viewer) {
   const roofs = [];
   /** Each with its height over the floor. @type {[Solid, number][]} */
   const standing = [];
+  const aboveGroundM = viewer[1] - land.heightAt(viewer[0], viewer[2]);
+  const upstairsM = aboveGroundM > STOREY_M ? aboveGroundM : 0;
   for (const solid of land.solids) {
     const { at, half, yaw } = solid;
     if (!shows(placeOf(at), half[0] + half[2])) continue;
@@ -39,7 +44,8 @@ export function drawBuildings(pen, land, viewer) {
     const sin = Math.sin(yaw);
     const cos = Math.cos(yaw);
     const awayM = Math.max(Math.abs(x * cos - z * sin) - half[0], Math.abs(x * sin + z * cos) - half[2]);
-    const floorM = Math.max(land.heightAt(at[0], at[2]), awayM < PEEK_M ? viewer[1] : -Infinity);
+    const groundM = land.heightAt(at[0], at[2]) + (awayM < SAME_BUILDING_M ? upstairsM : 0);
+    const floorM = Math.max(groundM, awayM < PEEK_M ? viewer[1] : -Infinity);
     if (at[1] - half[1] < floorM + HEADROOM_M) standing.push([solid, at[1] + half[1] - floorM]);
     else if (2 * Math.min(half[0], half[2]) > LINTEL_M) roofs.push([solid, mix(0, 0.55, awayM / PEEK_M)]);
   }

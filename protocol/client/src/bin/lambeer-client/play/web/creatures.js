@@ -80,11 +80,15 @@ export function drawCreature(pen, { position, yaw, blood, distance_m: distanceM,
 export function drawSign(pen, { position, name, creature }, isPointedAt) {
   if (!creature) return;
   const [x, y] = toScreen(placeOf(position));
-  const clear = 0.7 * camera.pxPerM;
+  const species = game.rules.species[creature.species];
+  const reaches = (species?.hitboxes ?? []).flatMap((box) =>
+    [box.from, box.to].map((end) => Math.hypot(end[0], end[2]) + box.radius_m),
+  );
+  const clear = Math.max(0.5, ...reaches) * SCALE * camera.pxPerM;
   const [sign = "", colour = ""] = SIGNS.get(creature.doing) ?? [];
   if (creature.open) caption(pen, `${creature.open} open`, OPEN, x, y - clear - 15);
   if (sign) caption(pen, sign, colour, x, y - clear - 2);
   if (!isPointedAt) return;
   caption(pen, `${name} · ${creature.doing}`, "#fff", x, y + clear + 10);
-  caption(pen, game.rules.species[creature.species]?.description ?? "", "#c4cfdd", x, y + clear + 23);
+  caption(pen, species?.description ?? "", "#c4cfdd", x, y + clear + 23);
 }
