@@ -503,7 +503,8 @@ def test_a_creature_is_drawn_and_aiming_high_hits_its_head(server: Server, page:
     choose(page, "Pistol", "Hold")
     page.keyboard.press("Escape")
     expect(page.locator("#right-hand")).to_contain_text("15/15")
-    server.command("Pause")
+    # Creatures leave a god alone, and a new one rests for 15 s at least.
+    server.command("God")
     server.command("Creature brute 4 0 0")
     until(page, lambda: strongest_at(page, 4.3, 0) == "red")
     server.command("ClearCreatures")
@@ -511,15 +512,23 @@ def test_a_creature_is_drawn_and_aiming_high_hits_its_head(server: Server, page:
     page.keyboard.press("u")
     expect(page.locator("#high-aim")).to_be_visible()
     point_at(page, 2, 0)
-    server.command("God")
 
     def has_hit_the_head() -> bool:
         page.mouse.down()
         page.mouse.up()
-        server.command("Advance 200ms")
         return any(entry.get("zone") == "head" for entry in server.json("combatlog")["entries"])
 
     until(page, has_hit_the_head)
+
+
+def test_an_arrow_points_to_a_zombie_that_is_off_the_screen(server: Server, page: Page) -> None:
+    tip_m = (HEIGHT / 2 - 120) / PX_PER_M
+    server.command("Pause")
+    server.command("Creature deer 0 0 -25")
+    # One that is made faces north, so it sees her from the south.
+    server.command("Creature walker 0 0 25")
+    until(page, lambda: server.command("Advance 100ms") != "" and strongest_at(page, 0, tip_m) == "red")
+    assert strongest_at(page, 0, -tip_m) == "green"
 
 
 def test_the_page_shows_the_hour_and_darkens_at_night(server: Server, page: Page) -> None:

@@ -88,6 +88,8 @@ fn lambeer(players: u32, layout: &str, tick_rate: u32, seconds: u32) -> Result<V
         format!("--layout={layout}"),
         format!("--duration={seconds}s"),
         format!("--set=game.tick_rate={tick_rate}"),
+        // The peers have players only. Creatures have a benchmark of their own.
+        "--set=rules.creatures.population.scale=0".to_owned(),
     ]);
     let output = command
         .arg("--json")

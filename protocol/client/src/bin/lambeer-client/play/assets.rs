@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = embed![
     "style.css",
     "targets.js",
     "things.js",
+    "threats.js",
     "verbs.js",
     "words.js",
     "zones.js",

@@ -15,7 +15,7 @@ const STOREY_M = 2;
 const SAME_BUILDING_M = 12;
 
 /** The sign over a creature and its colour, by what it is doing. An idle one has none. */
-const SIGNS = new Map([
+export const SIGNS = new Map([
   ["investigating", ["?", "#ffd166"]],
   ["chasing", ["!", "#ff6b6b"]],
   ["attacking", ["!!", "#ff3b3b"]],

@@ -13,6 +13,7 @@ import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, notesOf, placeOf, radians } from "./state.js";
 import { nearest, underCursor, usable } from "./targets.js";
 import { drawThing, isVisible } from "./things.js";
+import { drawThreats } from "./threats.js";
 import { drawZones } from "./zones.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -103,6 +104,7 @@ function draw(pen, land, self, now) {
     if (body.creature) drawSign(pen, body, body === pointed);
     else drawName(pen, body);
   drawCaptions(pen, things);
+  drawThreats(pen);
   showPrompt(pen);
 }
 

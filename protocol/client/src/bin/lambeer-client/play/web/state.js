@@ -13,7 +13,7 @@
  *   viewpoint: [thing: number, position: Point] | null, fields: Field[], verbs: Verb[]}} Player
  * @typedef {{id: number, name: string, position: Point, yaw: number, stance: string, aim: string,
  *   is_alive: boolean, blood: number, outfit: Outfit, fields: Field[], distance_m: number,
- *   creature: {species: string, doing: string, open: string | null} | null}} Body
+ *   creature: {species: string, is_hostile: boolean, doing: string, open: string | null} | null}} Body
  * @typedef {{zone: string, part: string, from: Point, to: Point, radius_m: number}} Hitbox
  * @typedef {{description: string, colour: string, hitboxes: Hitbox[]}} Species
  * @typedef {{id: number, kind: string, label: string, description: string, shape: string, size_m: Point,
