@@ -43,11 +43,12 @@ def test_quit_leaves_the_queue_and_other_lines_wait_for_the_game() -> None:
 
 def test_a_zombie_is_listed_with_what_it_is_doing_and_can_be_shot_in_the_head() -> None:
     still = "--set=rules.creatures.species.walker.m_per_s.chase=0"
-    with hosted("--set=rules.combat.spread.scale=0", still) as server:
+    renamed = "--set=rules.creatures.species.walker.label=Slow One"
+    with hosted("--set=rules.combat.spread.scale=0", still, renamed) as server:
         alice = server.join("Alice")
         for cheat in ("Teleport 0 0 0", "Give Pistol 1", "Creature walker 0 0 -10"):
             server.command(cheat)
         alice.send("wait 1\nequip Pistol\nwait 1\nnearby\ntarget walker\nwait 0.3\nattack")
         seen = alice.next_event("nearby")
-        assert (seen["name"], seen["species"], seen["doing"]) == ("Walker", "walker", "chasing")
+        assert (seen["name"], seen["species"], seen["doing"]) == ("Slow One", "walker", "chasing")
         wait_until(lambda: server.json("creatures")["creatures"][0]["health"] == 4, "its head is hit")

@@ -503,15 +503,17 @@ def test_a_creature_is_drawn_and_aiming_high_hits_its_head(server: Server, page:
     choose(page, "Pistol", "Hold")
     page.keyboard.press("Escape")
     expect(page.locator("#right-hand")).to_contain_text("15/15")
-    # Creatures leave a god alone, and a new one rests for 15 s at least.
     server.command("God")
+    server.command("Pause")
     server.command("Creature brute 4 0 0")
     until(page, lambda: strongest_at(page, 4.3, 0) == "red")
     server.command("ClearCreatures")
-    server.command("Creature walker 2 0 0")
+    # It is within reach of her, so it stays where it is.
+    server.command("Creature walker 1.1 0 0")
+    server.command("Resume")
     page.keyboard.press("u")
     expect(page.locator("#high-aim")).to_be_visible()
-    point_at(page, 2, 0)
+    point_at(page, 1.1, 0)
 
     def has_hit_the_head() -> bool:
         page.mouse.down()
@@ -525,7 +527,6 @@ def test_an_arrow_points_to_a_zombie_that_is_off_the_screen(server: Server, page
     tip_m = (HEIGHT / 2 - 120) / PX_PER_M
     server.command("Pause")
     server.command("Creature deer 0 0 -25")
-    # One that is made faces north, so it sees her from the south.
     server.command("Creature walker 0 0 25")
     until(page, lambda: server.command("Advance 100ms") != "" and strongest_at(page, 0, tip_m) == "red")
     assert strongest_at(page, 0, -tip_m) == "green"

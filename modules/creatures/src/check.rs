@@ -1,12 +1,14 @@
 //! Checking what one value of the rules cannot say of itself, and telling the kernel of each species.
 
+use std::collections::BTreeSet;
+
 use lambeer_sim::commands::is_printable;
 use lambeer_sim::motion::{BodyPart, Shape};
-use lambeer_sim::rules::{Bounded, RuleError, suggest};
-use lambeer_sim::{HitZone, HitboxDescription, Setup, Species, SpeciesDescription, SpeciesId, Stance};
+use lambeer_sim::rules::{Bounded, RuleError, slip_for, suggest};
+use lambeer_sim::{Doing, HitZone, HitboxDescription, Setup, Species, SpeciesDescription, SpeciesId, Stance};
 
 use crate::Creatures;
-use crate::tuning::{Capsule, SpeciesRules, Temper, Tuning};
+use crate::tuning::{Capsule, Habitat, SpeciesRules, Temper, Tuning};
 
 /// Each creature's rules are found by going through the species, and each habitat is looked after every second.
 const MAX_ROWS: usize = 100;
@@ -40,6 +42,7 @@ pub(crate) fn declare_species(
                 .bad_rule(&format!("{row}.shape"), format!("there is no shape `{}`{advice}", rules.shape)));
         };
         check_species(setup, id, rules, capsules)?;
+        doubt_weak_points(setup, &row, rules);
         let head = capsules.iter().find(|capsule| capsule.part == BodyPart::Head).unwrap_or(&capsules[0]);
         // Every body collides as a player does, so a higher eye could be above a ceiling.
         let eye_m = head.from[1].f32().midpoint(head.to[1].f32()).clamp(0.1, Stance::Standing.eye_m());
@@ -123,6 +126,30 @@ fn check_species(
     Ok(())
 }
 
+fn doubt_weak_points(setup: &mut Setup<Creatures>, row: &str, rules: &SpeciesRules) {
+    for (name, zone) in &rules.zones {
+        let missing = match zone.open.as_ref().map(|open| open.during) {
+            Some(Doing::Attacking) if rules.blow.is_none() => "blow",
+            Some(Doing::Charging) if rules.charge.is_none() => "charge",
+            Some(Doing::Screaming) if rules.scream.is_none() => "scream",
+            _ => continue,
+        };
+        let problem = format!("it will never open, because the species has no `{missing}`");
+        setup.doubt(setup.bad_rule(&format!("{row}.zones.{name}.open"), problem));
+    }
+}
+
+/// A map need not have every tag, so only one that looks like a slip for one of the map's is doubted.
+fn doubt_tags(setup: &mut Setup<Creatures>, name: &str, habitat: &Habitat) {
+    let sites = setup.map().sites.iter().filter(|site| site.kind == habitat.site);
+    let on_the_map: BTreeSet<_> = sites.map(|site| site.tag.as_str()).filter(|tag| !tag.is_empty()).collect();
+    let slip = habitat.tags.iter().find_map(|tag| Some((tag, slip_for(tag, on_the_map.iter().copied())?)));
+    if let Some((tag, meant)) = slip {
+        let problem = format!("no site on the map has the tag `{tag}`; did you mean `{meant}`?");
+        setup.doubt(setup.bad_rule(&format!("habitats.{name}.tags"), problem));
+    }
+}
+
 pub(crate) fn check_habitats(setup: &mut Setup<Creatures>, tuning: &Tuning) -> Result<(), RuleError> {
     if tuning.habitats.len() > MAX_ROWS {
         return Err(setup.bad_rule("habitats", format!("there may be {MAX_ROWS} at most")));
@@ -136,7 +163,7 @@ pub(crate) fn check_habitats(setup: &mut Setup<Creatures>, tuning: &Tuning) -> R
         for id in habitat.species.keys() {
             let problem = match tuning.species.get(id) {
                 None => format!(
-                    "there is no such species{}",
+                    "there is no species `{id}`{}",
                     suggest(id, tuning.species.keys().map(String::as_str))
                 ),
                 Some(species) if species.boss.is_some() => {
@@ -146,6 +173,7 @@ pub(crate) fn check_habitats(setup: &mut Setup<Creatures>, tuning: &Tuning) -> R
             };
             return Err(setup.bad_rule(&format!("habitats.{name}.species.{id}"), problem));
         }
+        doubt_tags(setup, name, habitat);
         if habitat.site != crate::bosses::LAIR
             && setup.map().sites.iter().all(|site| site.kind != habitat.site)
         {

@@ -16,6 +16,8 @@ use crate::tuning::{Loot, Meat, Tuning};
 const REMAINS: &str = "remains";
 const CARCASS: &str = "carcass";
 
+const NEEDS_TOOL: &str = "needs_tool";
+
 /// The most of a kind that go at once, so that no tick clears a whole battlefield.
 const MAX_CLEARED: usize = 100;
 
@@ -111,8 +113,9 @@ impl Creatures {
         };
         let tool = world.items.held_by(Holder::Actor(actor)).into_iter().find(is_fit);
         let label = world.items.kinds().get(meat.tool).map_or("tool", |kind| &kind.label);
-        let sentence = || format!("Taking its meat needs this, in working order: {label}.");
-        Ok((meat, tool.ok_or_else(|| Refusal::from("needs_tool").saying(sentence()))?))
+        let reason = self.tuning.refusals.get(NEEDS_TOOL).map_or(NEEDS_TOOL, String::as_str);
+        let sentence = || format!("{reason} ({label})");
+        Ok((meat, tool.ok_or_else(|| Refusal::from(NEEDS_TOOL).saying(sentence()))?))
     }
 
     /// Removes what has had its time, and the oldest of what there is too much of. A boss's remains always get their

@@ -4,7 +4,7 @@ use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Game, Stat};
 use lambeer_testkit::{Arrange, near, strictly};
 
-use super::{Admin, Fighting, exact};
+use super::{Admin, Fighting, exact, island};
 
 /// Returns the example of the manual, so that it is known to work.
 fn wolf() -> &'static str {
@@ -74,6 +74,36 @@ fn a_mistake_is_refused_with_its_key_and_its_cause() {
         let error = Game::new(exact().rule(&format!("rules.creatures.{rule}"))).err().unwrap().to_string();
         assert!(error.starts_with("test.toml") && error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn one_mistake_in_a_new_species_is_reported_once() {
+    let error = Game::new(exact().rule(&wolf().replace("hostile", "angry"))).err().unwrap().to_string();
+    assert!(error.contains("`angry`") && !error.contains("habitats"), "{error}");
+}
+
+#[test]
+fn a_rule_that_can_do_nothing_is_doubted() {
+    for (rule, expected) in [
+        ("habitats.wild.tags = ['feild']", "did you mean `field`?"),
+        ("species.walker.zones.head.open = { while = 'screaming', factor = 2 }", "has no `scream`"),
+    ] {
+        let rules = || island().rule(&format!("rules.creatures.{rule}"));
+        let error = Game::new(strictly(rules())).err().unwrap().to_string();
+        assert!(error.contains(expected), "{error}");
+        assert!(Game::new(rules()).is_ok());
+    }
+}
+
+#[test]
+fn a_host_can_reword_the_refusal_for_want_of_a_tool() {
+    let mut play = exact().rule("rules.creatures.refusals.needs_tool = 'No blade.'").play();
+    let id = play.make("deer", 0.0, -1.0);
+    play.command(&format!("Strike {id} 200"));
+    let thing = play.things("carcass")[0];
+    let alice = play.alice;
+    play.act(alice, &lambeer_sim::messages::Interact { thing });
+    assert_eq!(play.explanations(alice).pop().unwrap().text, "No blade. (Knife)");
 }
 
 #[test]

@@ -71,7 +71,12 @@ fn on_held(session: &mut Session, side: &[&str], work: Work) -> Result<()> {
 
 /// Aims at the nearest body in view that has this name or id: at its torso, or at its weak spot.
 fn face(session: &mut Session, now: Instant, name: &str, is_high: bool) -> Result<()> {
-    let is_meant = |body: &view::Body| body.name.to_lowercase() == name || format!("#{}", body.id) == name;
+    let name = name.trim_matches('"');
+    let is_meant = |body: &view::Body| {
+        body.name.to_lowercase() == name
+            || format!("#{}", body.id) == name
+            || body.creature.as_ref().is_some_and(|creature| creature.species.eq_ignore_ascii_case(name))
+    };
     let id = view::bodies(session, now)
         .into_iter()
         .find(|body| body.is_alive && is_meant(body))
