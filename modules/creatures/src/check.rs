@@ -143,7 +143,10 @@ fn doubt_weak_points(setup: &mut Setup<Creatures>, row: &str, rules: &SpeciesRul
 fn doubt_tags(setup: &mut Setup<Creatures>, name: &str, habitat: &Habitat) {
     let sites = setup.map().sites.iter().filter(|site| site.kind == habitat.site);
     let on_the_map: BTreeSet<_> = sites.map(|site| site.tag.as_str()).filter(|tag| !tag.is_empty()).collect();
-    let slip = habitat.tags.iter().find_map(|tag| Some((tag, slip_for(tag, on_the_map.iter().copied())?)));
+    // When a tag of the shipped rules is like one of the map's, the slip is the map's, and the loot tables say so.
+    let is_shipped = |tag: &&String| lambeer_configs::rules::CREATURES.contains(&format!("\"{tag}\""));
+    let mut written = habitat.tags.iter().filter(|tag| !is_shipped(tag));
+    let slip = written.find_map(|tag| Some((tag, slip_for(tag, on_the_map.iter().copied())?)));
     if let Some((tag, meant)) = slip {
         let problem = format!("no site on the map has the tag `{tag}`; did you mean `{meant}`?");
         setup.doubt(setup.bad_rule(&format!("habitats.{name}.tags"), problem));
