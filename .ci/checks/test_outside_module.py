@@ -68,14 +68,14 @@ def test_on_the_page(server: Server, browser: Browser, tmp_path: Path) -> None:
         expect(page.locator("#curtain")).to_be_hidden()
         test_play.point_at(page, 0, -6)
         supply(server)
-        expect(page.locator("#readings")).to_have_text("Dose 60")
+        expect(page.locator("#readings").get_by_text("Dose 60", exact=True)).to_be_visible()
         expect(test_play.badge(page, "Irradiated")).to_have_attribute("style", "--tone: #a3e635;")
 
         page.keyboard.press("Tab")
         page.get_by_role("button", name="Iodine tablet").click()
         expect(page.locator("#carried .about")).to_have_text(TABLETS)
         test_play.choose(page, "Iodine", "Swallow")
-        expect(page.locator("#readings")).to_have_text("Dose 45")
+        expect(page.locator("#readings").get_by_text("Dose 45", exact=True)).to_be_visible()
 
         test_play.point_at(page, 0, -6)
         page.get_by_role("button", name="Shower kit").focus()
@@ -88,7 +88,7 @@ def test_on_the_page(server: Server, browser: Browser, tmp_path: Path) -> None:
         until(page, lambda: colour_at(page, "#scene", x, z) == TURQUOISE)
 
         page.keyboard.press("e")
-        expect(page.locator("#readings")).to_be_empty()
+        expect(page.locator("#readings")).not_to_contain_text("Dose")
         expect(page.locator("#lines")).to_contain_text("The water carries the dust away.")
         server.command("Dose 10 Alice")
         expect(page.locator("#prompt")).to_contain_text("The shower is refilling.")

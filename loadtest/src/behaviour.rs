@@ -25,6 +25,10 @@ impl Behaviour {
     pub(crate) fn fights(self) -> bool {
         matches!(self, Self::Fight | Self::Melee | Self::DualWield | Self::Hunt)
     }
+
+    pub(crate) fn needs_houses(self) -> bool {
+        matches!(self, Self::Loot | Self::Haul | Self::Sleep)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use lambeer_client::{Doing, Gait, Input, Session, Stance, Vec3};
+use lambeer_client::{Doing, Gait, Input, Session, Stance, Stat, Vec3};
 
 use super::context::Context;
 use crate::behaviour::Behaviour;
@@ -13,6 +13,9 @@ const LOOK_EVERY: Duration = Duration::from_millis(300);
 /// Any bot runs from a creature that is hunting this near it, and sprints from one that is nearer still.
 const RUN_M: f32 = 12.0;
 const SPRINT_M: f32 = 4.0;
+
+/// Loot and beds are in the settlements, among the zombies. So a bot that is after those presses on above this Health.
+const BOLD_HEALTH: f64 = 40.0;
 
 /// A bot that flees also keeps this far from one that has not noticed it.
 const WARY_M: f32 = 20.0;
@@ -64,9 +67,11 @@ impl Evader {
         let sneaks = cx.behaviour == Behaviour::Sneak;
         let near: Vec<_> = threats(cx.session, cx.here, if sneaks { CROUCH_M } else { WARY_M }).collect();
         self.is_creeping = sneaks && !near.is_empty();
+        let is_bold = cx.behaviour.needs_houses()
+            && cx.session.mirror().stat(Stat::Health).is_some_and(|health| health > BOLD_HEALTH);
         let is_feared = |threat: &&Threat| {
             cx.behaviour == Behaviour::Flee
-                || (threat.is_hunting && threat.position.distance(cx.here) < RUN_M)
+                || (!is_bold && threat.is_hunting && threat.position.distance(cx.here) < RUN_M)
         };
         // The nearest count for most.
         let pushes = near

@@ -164,7 +164,7 @@ impl Bot {
             return;
         }
         let life = self.life.get_or_insert_with(|| {
-            let home = shared.home_for(self.number, behaviour, here);
+            let home = shared.home_for(self.number, behaviour, here, session.geometry().map(AsRef::as_ref));
             let mut commands = loadout::for_new_life(&self.group, session, &mut self.rng);
             if !std::mem::replace(&mut self.has_lived, true) || behaviour == Behaviour::Sleep {
                 commands.extend(loadout::own_stats(&self.group, &mut self.rng));

@@ -21,6 +21,9 @@ const RESTED: f64 = 45.0;
 /// How many things a bot remembers having tried, so that it does not try one for ever.
 const MAX_TRIED: usize = 16;
 
+/// A route is of no use to a bot that has since been teleported, or has run or fought its way this far.
+const ASTRAY_M: f32 = 10.0;
+
 enum Task {
     /// Stands until then, and picks another task.
     Wait(Option<Instant>),
@@ -32,11 +35,13 @@ enum Task {
 pub(super) struct Roamer {
     task: Task,
     tried: VecDeque<u64>,
+    /// Where the bot was when it last followed its task.
+    was_at: Vec3,
 }
 
 impl Default for Roamer {
     fn default() -> Self {
-        Self { task: Task::Wait(None), tried: VecDeque::new() }
+        Self { task: Task::Wait(None), tried: VecDeque::new(), was_at: Vec3::ZERO }
     }
 }
 
@@ -48,6 +53,9 @@ impl Roamer {
     }
 
     pub(super) fn run(&mut self, cx: &mut Context, items: &mut ItemManager) {
+        if std::mem::replace(&mut self.was_at, cx.here).distance(cx.here) > ASTRAY_M {
+            self.task = Task::Wait(None);
+        }
         match &mut self.task {
             Task::Wait(Some(until)) if cx.now < *until => {}
             Task::Wait(Some(_)) if cx.rng.random_bool(0.5) && items.craft(cx) => {

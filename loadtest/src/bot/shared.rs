@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use lambeer_client::Vec3;
+use lambeer_client::{Geometry, Vec3};
 
+use super::route;
 use crate::behaviour::Behaviour;
 use crate::measure::BotCounts;
 use crate::probe::Probe;
@@ -11,6 +12,10 @@ use crate::scenario::Layout;
 
 /// When bots are spread out, the fighters among each this many meet, or they might never find each other.
 const SKIRMISH: usize = 20;
+
+/// Players spawn far from zombies, and so far from houses. A bot that needs a house starts this near one, or a short
+/// test would end before it arrived.
+const OUTSKIRTS_M: f32 = 30.0;
 
 pub(crate) struct Shared<'a> {
     pub(crate) probe: &'a Probe,
@@ -28,11 +33,22 @@ impl<'a> Shared<'a> {
     }
 
     /// Returns the middle of where a bot that spawned `here` should play.
-    pub(super) fn home_for(&mut self, number: usize, behaviour: Behaviour, here: Vec3) -> Vec3 {
+    pub(super) fn home_for(
+        &mut self,
+        number: usize,
+        behaviour: Behaviour,
+        here: Vec3,
+        geometry: Option<&Geometry>,
+    ) -> Vec3 {
         match self.layout {
             _ if self.probe.schedule.is_none() => here,
             Layout::Crowd => *self.gatherings.entry(0).or_insert(here),
             Layout::Spread if behaviour.fights() => *self.gatherings.entry(number / SKIRMISH).or_insert(here),
+            Layout::Spread if behaviour.needs_houses() => {
+                let roof = geometry.and_then(|geometry| route::nearest_roof(geometry, here));
+                let roof = roof.filter(|roof| roof.distance(here) > OUTSKIRTS_M);
+                roof.map_or(here, |roof| roof.move_towards(here, OUTSKIRTS_M))
+            }
             Layout::Spread => here,
         }
     }
