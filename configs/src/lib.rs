@@ -49,6 +49,10 @@ pub mod rules {
     pub const SPAWNING: &str = include_str!("../rules/spawning.toml");
     /// Zombies, bosses and animals.
     pub const CREATURES: &str = include_str!("../rules/creatures.toml");
+    /// Pieces, locks, claims and charges.
+    pub const BUILDING: &str = include_str!("../rules/building.toml");
+    /// Trees and rocks.
+    pub const RESOURCES: &str = include_str!("../rules/resources.toml");
     /// The length of a day, and when it is light.
     pub const DAYLIGHT: &str = include_str!("../rules/daylight.toml");
     /// Safe zones and the like.

@@ -21,6 +21,7 @@ impl Figures {
         let server = |figure: &dyn Fn(&Scrape, &Scrape) -> Option<f64>| {
             scrapes.and_then(|(l, f)| figure(l, f)).and_then(rounded)
         };
+        let count = |name: &str| server(&|last, first| last.rise(first, name)).map(|count| count as u64);
         let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "process_cpu_seconds_total");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
         let join_s = played.joined_after.and_then(|time| rounded(time.as_secs_f64()));
@@ -33,7 +34,7 @@ impl Figures {
                 "p50_ms": server(&|last, first| last.tick_ms(first, 0.5)),
                 "p99_ms": server(&|last, first| last.tick_ms(first, 0.99)),
                 "max_ms": server(&|last, first| last.tick_ms(first, 1.0)),
-                "late": server(&|last, first| last.rise(first, "lambeer_late_ticks_total")).map(|late| late as u64),
+                "late": count("lambeer_late_ticks_total"),
             },
             "server": {
                 "cpu_percent": server(&|last, first| Some(cpu_s(last, first)? / (last.at - first.at).as_secs_f64() * 100.0)),
@@ -62,9 +63,13 @@ impl Figures {
                 "pickups": counts.pickups,
                 "uses": counts.uses,
                 "crafts": counts.crafts,
-        "verbs": counts.verbs,
+                "verbs": counts.verbs,
                 "trips": counts.trips,
                 "searches": counts.searches,
+                "gathered": count("lambeer_resources_gathered_total"),
+                "pieces_placed": count("lambeer_building_placed_total"),
+                "pieces_lost": count("lambeer_building_lost_total"),
+                "break_ins": counts.break_ins,
                 "overloads": counts.overloads,
                 "sleeps": counts.sleeps,
                 "refused": counts.refusals.values().sum::<u64>(),

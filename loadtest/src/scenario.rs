@@ -12,13 +12,14 @@ use crate::behaviour::{Behaviour, Cheat};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 8] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
     ("churn", include_str!("../scenarios/churn.toml")),
     ("soak", include_str!("../scenarios/soak.toml")),
     ("horde", include_str!("../scenarios/horde.toml")),
+    ("raid", include_str!("../scenarios/raid.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
 ];
 

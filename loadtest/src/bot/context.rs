@@ -12,6 +12,10 @@ use crate::behaviour::Behaviour;
 /// The session and surroundings of one bot, lent to each of its parts for one decision.
 pub(super) struct Context<'a, 'b> {
     pub(super) session: &'a mut Session,
+    /// The bot's number in the run.
+    pub(super) number: usize,
+    /// Its player's id.
+    pub(super) id: u32,
     pub(super) now: Instant,
     pub(super) here: Vec3,
     pub(super) home: Vec3,

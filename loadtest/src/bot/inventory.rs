@@ -39,7 +39,11 @@ pub(super) struct ItemManager {
 impl ItemManager {
     pub(super) fn new(behaviour: Behaviour) -> Self {
         Self {
-            max_load_kg: if behaviour == Behaviour::Haul { 45.0 } else { 18.0 },
+            max_load_kg: match behaviour {
+                Behaviour::Build => 50.0,
+                Behaviour::Haul => 45.0,
+                _ => 18.0,
+            },
             next_at: None,
             looting_until: None,
             grams: 0,

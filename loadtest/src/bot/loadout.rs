@@ -66,6 +66,9 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
         (Behaviour::Haul, _) => &[&["Stone 33"]],
         (Behaviour::Loot, _) => &[&["Cloth 4"]],
         (Behaviour::Gather, _) => &[&["Waterskin"]],
+        (Behaviour::Chop, _) => &[&["FireAxe"]],
+        (Behaviour::Build, _) => &[&["Hammer", "Wood 30", "Stone 8", "CodeLock", "Cloth 3"]],
+        (Behaviour::Raid, _) => &[&["TimedCharge 2"]],
         _ => &[&[]],
     };
     loadouts.choose(rng).map_or(Vec::new(), |loadout| loadout.to_vec())
@@ -87,6 +90,14 @@ pub(super) fn resupply(behaviour: Behaviour, session: &Session, rng: &mut impl R
     if behaviour == Behaviour::Melee && !BLADES.iter().chain(&PROPS).any(|kind| has(kind)) {
         items.extend(PROPS.choose(rng).map(|prop| (*prop).to_owned()));
     }
+    let count = |kind| inventory.all_of(kind).map(|stack| stack.count).sum::<u32>();
+    let stock: &[_] = match behaviour {
+        Behaviour::Build => &[("Wood", 25), ("Stone", 8), ("CodeLock", 1), ("Cloth", 1)],
+        Behaviour::Raid => &[("TimedCharge", 2)],
+        _ => &[],
+    };
+    let short = stock.iter().filter(|(kind, wanted)| count(kind) < *wanted);
+    items.extend(short.map(|(kind, wanted)| format!("{kind} {}", wanted - count(kind))));
     items.into_iter().map(|item| format!("Give {item}")).collect()
 }
 

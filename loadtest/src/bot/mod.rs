@@ -1,6 +1,8 @@
 //! One bot. It knows only what its own client has decoded, and acts only as a player can.
 
+mod build;
 mod cheat;
+mod chop;
 mod context;
 mod evade;
 mod fight;
@@ -8,6 +10,7 @@ mod gather;
 mod inventory;
 mod loadout;
 mod path_follower;
+mod raid;
 mod roam;
 mod route;
 mod shared;
@@ -15,7 +18,9 @@ mod tinker;
 
 use std::time::{Duration, Instant};
 
+use build::Builder;
 use cheat::Cheater;
+use chop::Woodcutter;
 use context::Context;
 use evade::Evader;
 use fight::Fighter;
@@ -23,6 +28,7 @@ use gather::Gatherer;
 use inventory::ItemManager;
 use lambeer_client::messages::Respawn;
 use lambeer_client::{Input, Session, Stance, Update, Vec3};
+use raid::Raider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use roam::Roamer;
@@ -69,6 +75,9 @@ struct Life {
     evader: Evader,
     gatherer: Gatherer,
     tinkerer: Tinkerer,
+    woodcutter: Woodcutter,
+    builder: Builder,
+    raider: Raider,
     fighter: Option<Fighter>,
 }
 
@@ -188,6 +197,9 @@ impl Bot {
                 evader: Evader::default(),
                 gatherer: Gatherer::default(),
                 tinkerer: Tinkerer::default(),
+                woodcutter: Woodcutter::default(),
+                builder: Builder::default(),
+                raider: Raider::default(),
                 fighter,
             }
         });
@@ -202,7 +214,17 @@ impl Bot {
                 .into_iter()
                 .for_each(|line| shared.probe.run(line));
         }
-        let cx = &mut Context { session, now, here, home: life.home, behaviour, rng: &mut self.rng, shared };
+        let cx = &mut Context {
+            session,
+            number: self.number,
+            id,
+            now,
+            here,
+            home: life.home,
+            behaviour,
+            rng: &mut self.rng,
+            shared,
+        };
         if !Roamer::must_keep_still(cx) {
             life.items.use_items(cx);
             let is_fighting = life
@@ -221,6 +243,9 @@ impl Bot {
                     life.tinkerer.run(cx);
                     life.roamer.run(cx, &mut life.items);
                 }
+                Behaviour::Chop if life.woodcutter.run(cx) => {}
+                Behaviour::Build if life.builder.run(cx) => {}
+                Behaviour::Raid if life.raider.run(cx, &mut life.items) => {}
                 Behaviour::Gather => life.gatherer.run(cx),
                 _ => life.roamer.run(cx, &mut life.items),
             }

@@ -17,11 +17,16 @@ const SKIRMISH: usize = 20;
 /// test would end before it arrived.
 const OUTSKIRTS_M: f32 = 30.0;
 
+/// Nothing can be built near a spawn, so a builder starts this far inland of its own.
+const INLAND_M: f32 = 50.0;
+
 pub(crate) struct Shared<'a> {
     pub(crate) probe: &'a Probe,
     pub(crate) counts: BotCounts,
     /// Only one route is planned in a wake, to keep the generator on time.
     pub(crate) may_plan: bool,
+    /// The middle of each builder's finished hut, by the bot's number. Raiders are teleported to them.
+    pub(super) huts: BTreeMap<usize, Vec3>,
     layout: Layout,
     /// Each gathering is where the first of its bots spawned.
     gatherings: BTreeMap<usize, Vec3>,
@@ -29,7 +34,14 @@ pub(crate) struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     pub(crate) fn new(probe: &'a Probe, layout: Layout) -> Self {
-        Self { probe, counts: BotCounts::default(), may_plan: true, layout, gatherings: BTreeMap::new() }
+        Self {
+            probe,
+            counts: BotCounts::default(),
+            may_plan: true,
+            huts: BTreeMap::new(),
+            layout,
+            gatherings: BTreeMap::new(),
+        }
     }
 
     /// Returns the middle of where a bot that spawned `here` should play.
@@ -42,6 +54,9 @@ impl<'a> Shared<'a> {
     ) -> Vec3 {
         match self.layout {
             _ if self.probe.schedule.is_none() => here,
+            _ if behaviour == Behaviour::Build => {
+                here + (-here.with_y(0.0)).normalize_or(Vec3::X) * (INLAND_M + (number % 8) as f32 * 25.0)
+            }
             Layout::Crowd => *self.gatherings.entry(0).or_insert(here),
             Layout::Spread if behaviour.fights() => *self.gatherings.entry(number / SKIRMISH).or_insert(here),
             Layout::Spread if behaviour.needs_houses() => {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use lambeer_nav::{Graph, PathSearch, Progress};
+use lambeer_sim::events::Reshaped;
 use lambeer_sim::messages::TravelPlan;
 use lambeer_sim::motion::{Geometry, Vec3Swizzles};
 use lambeer_sim::{Actor, ActorId, Vec2, Vec3, World};
@@ -85,6 +86,11 @@ impl Planner {
         while let Some(request) = self.started.pop_back() {
             self.waiting.push_front(Request { body: None, stage: Stage::Waiting, ..request });
         }
+    }
+
+    /// Forgets what searches have learnt around a piece that has come or gone.
+    pub(crate) fn forget(&mut self, change: &Reshaped) {
+        self.graph.iter_mut().for_each(|graph| graph.forget(change.center, change.radius_m));
     }
 
     /// Returns whether a short search shows that there is no way, as it does for the top of a rock. Such a trip is then

@@ -1,6 +1,6 @@
 //! Walking to a point, and planning to.
 
-use lambeer_sim::events::{ActivityEnded, Left, Reloaded};
+use lambeer_sim::events::{ActivityEnded, Left, Reloaded, Reshaped};
 use lambeer_sim::messages::{PlanTravel, PlanTravelTo, TravelPlan, TravelTo};
 use lambeer_sim::{Activity, ActorId, Phase, Refusal, Setup, Vec2, Vec3, World};
 
@@ -26,6 +26,7 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.each_tick(Phase::Think, Activities::think);
     setup.on(|_, world, left: &Left| world.scratch.get_mut::<Planner>().withdraw(left.actor, Purpose::Plan));
     setup.on(|_, world, _: &Reloaded| world.scratch.get_mut::<Planner>().restart());
+    setup.on(|_, world, change: &Reshaped| world.scratch.get_mut::<Planner>().forget(change));
     setup.on(|this, world, ended: &ActivityEnded| {
         if this.entry_of(&world.actors[ended.actor]).is_none_or(|entry| entry.does != Does::Travel) {
             world.scratch.get_mut::<Planner>().withdraw(ended.actor, Purpose::Trip);

@@ -19,6 +19,8 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_spawning::Spawning>,
     Plugin::of::<lambeer_creatures::Creatures>,
     Plugin::of::<lambeer_daylight::Daylight>,
+    Plugin::of::<lambeer_resources::Resources>,
+    Plugin::of::<lambeer_building::Building>,
 ];
 
 /// How many of [`MODULES`] the first release had. A program may have given the name of a later one to its own.

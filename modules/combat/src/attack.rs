@@ -1,5 +1,6 @@
 //! A press: whether it is possible, and what it becomes.
 
+use lambeer_sim::events::Attacking;
 use lambeer_sim::messages::{Attack, Strike};
 use lambeer_sim::{ActorId, Refusal, World};
 
@@ -14,6 +15,7 @@ pub(crate) const TOO_MUCH_LITTER: Reason = "too_much_litter";
 
 impl Combat {
     pub(crate) fn attack(&self, world: &mut World, actor: ActorId, attack: Attack) -> Result<(), Refusal> {
+        world.attempt(&mut Attacking::new(actor))?;
         let Err(reason) = self.try_attack(world, actor, &attack) else { return Ok(()) };
         let refusal = self.refused(world, actor, reason);
         // The reason is the same whether or not rounds wait behind the empty chamber, but the remedy is not.

@@ -4,7 +4,7 @@ use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
 use lambeer_sim::{Vec3, World};
 
 use crate::rewind::Target;
-use crate::shooting::Shot;
+use crate::shooting::{Shot, land_on_piece};
 use crate::state::Field;
 use crate::{Combat, rewind};
 
@@ -50,7 +50,12 @@ impl Combat {
             rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
                 .into_iter()
                 .filter_map(passing);
-        let sighting = line.trace(&world.map().geometry, targets, step_m.min(left_m), 0.0);
+        let sighting = line.trace(
+            rewind::geometry(world, shot.shooter, shot.view.lag_frames),
+            targets,
+            step_m.min(left_m),
+            0.0,
+        );
         let end = line.at(sighting.distance_m().unwrap_or(step_m.min(left_m)));
         self.note_near_misses(world, &shot, line.origin, end);
         match sighting {
@@ -58,7 +63,14 @@ impl Combat {
                 self.show_impact(world, line.at(contact.distance_m), true);
                 self.land(world, &self.blow_of(&shot, victim, contact, bullet.flown_m + contact.distance_m));
             }
-            Sighting::World(distance_m) => self.show_impact(world, line.at(distance_m), false),
+            Sighting::World(distance_m) => {
+                self.show_impact(world, line.at(distance_m), false);
+                if let Some((piece, damage)) =
+                    self.piece_struck(world, &shot, line, distance_m, bullet.flown_m)
+                {
+                    land_on_piece(world, &shot, piece, damage);
+                }
+            }
             Sighting::Nothing => {
                 bullet.position = line.at(step_m);
                 bullet.flown_m += step_m;

@@ -1,8 +1,9 @@
 //! Swings: a wind-up, a sweep from one side to the other, and a recovery.
 
-use lambeer_sim::events::Noise;
-use lambeer_sim::messages::{Hand, Outcome, Strike};
+use lambeer_sim::events::{Noise, PieceHit, ThingHit};
+use lambeer_sim::messages::{Attack, Hand, Outcome, Strike};
 use lambeer_sim::motion::{Contact, Hitboxes, Sight};
+use lambeer_sim::structures::Structures;
 use lambeer_sim::{ActorId, Factor, ItemId, Slot, World};
 
 use crate::Combat;
@@ -135,7 +136,6 @@ impl Combat {
     fn sweep(&self, world: &mut World, actor: ActorId, swing: &mut Swing, from: f32, to: f32) {
         let shape = &self.tuning.swing;
         let view = self.present_view(world, actor);
-        let map = world.map().clone();
         let ahead =
             Sight { origin: world.actors[actor].motion().eye(), direction: view.look.look_direction() };
         let arc_degrees = shape.arc_degrees.f32() * if swing.hand == Hand::Right { 1.0 } else { -1.0 };
@@ -150,7 +150,7 @@ impl Combat {
                 swing.reach_m - shape.radius_m.f32(),
                 shape.radius_m.f32(),
             );
-            contact.filter(|contact| map.geometry.in_sight(line.origin, contact.center))
+            contact.filter(|contact| world.map().geometry.in_sight(line.origin, contact.center))
         };
         let targets = rewind::targets(world, actor, view.lag_frames, ahead, 0.0, swing.reach_m)
             .into_iter()
@@ -166,6 +166,35 @@ impl Combat {
             swing.struck.push(victim.id());
             self.connect(world, actor, victim, swing, contact, view);
         }
+        if to == 1.0 && swing.struck.is_empty() {
+            self.strike_ahead(world, actor, swing, ahead);
+        }
+    }
+
+    /// Lands a swing that has met no body on the thing or the piece that it was aimed at, if any.
+    fn strike_ahead(&self, world: &mut World, attacker: ActorId, swing: &Swing, line: Sight) {
+        let weapon = swing.weapons.first().map(|(item, _)| world.items[*item].kind());
+        let piece = Structures::cast_ray(&world.map().geometry, line.origin, line.direction, swing.reach_m);
+        let thing = world.swing_target(line, piece.map_or(swing.reach_m, |(_, distance_m)| distance_m));
+        let (distance_m, landed) = match (thing, piece) {
+            (Some((thing, distance_m)), _) => {
+                let mut hit = ThingHit::new(thing, attacker, weapon);
+                (distance_m, world.attempt(&mut hit).map(|()| world.emit(hit)))
+            }
+            (None, Some((piece, distance_m))) => {
+                let mut hit = PieceHit::new(piece, swing.damage, DamageSource::Melee.name());
+                hit.attacker = Some(attacker);
+                hit.weapon = weapon;
+                (distance_m, world.hit_piece(hit))
+            }
+            (None, None) => return,
+        };
+        if let Err(refusal) = landed {
+            world.refuse(attacker, refusal.answering::<Attack>());
+        }
+        self.show_impact(world, line.at(distance_m), false);
+        world.emit(Noise::new(line.at(distance_m), self.tuning.noise_m.impact.f32(), "melee"));
+        swing.weapons.iter().for_each(|(item, wear)| self.wear(world, attacker, *item, *wear));
     }
 
     fn connect(

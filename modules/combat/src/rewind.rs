@@ -1,7 +1,7 @@
 //! What an attacker was looking at, as far as they are believed.
 
 use lambeer_sim::messages::{Attack, Command};
-use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
+use lambeer_sim::motion::{Geometry, Hitboxes, Sight, Sighting};
 use lambeer_sim::{ActorId, CreatureId, Doing, Input, World};
 
 use crate::Combat;
@@ -101,6 +101,13 @@ pub(crate) fn targets(
     players.chain(creatures.map(|(id, body, doing)| (Target::Creature(id, doing), body))).collect()
 }
 
+/// Returns the geometry as an attacker had it. A client shows a door move as soon as it hears of that, a little ahead of
+/// the bodies that it draws, so doors are put back no further than its newest snapshot.
+pub(crate) fn geometry(world: &World, attacker: ActorId, lag_frames: f64) -> &Geometry {
+    let frames = lag_frames.min(world.actors[attacker].controls().delay_frames.into());
+    world.geometry_at(world.clock().frame().saturating_sub(frames.round() as u32))
+}
+
 /// Returns the first thing that a ball of `radius_m` meets along a line, with bodies as they were so many frames ago.
 pub(crate) fn trace(
     world: &World,
@@ -111,7 +118,7 @@ pub(crate) fn trace(
     radius_m: f32,
 ) -> Sighting<Target> {
     line.trace(
-        &world.map().geometry,
+        geometry(world, attacker, lag_frames),
         targets(world, attacker, lag_frames, line, range_m, radius_m),
         range_m,
         radius_m,
@@ -122,7 +129,7 @@ pub(crate) fn trace(
 pub(crate) fn crosshair(world: &World, attacker: ActorId, view: &View) -> Sight {
     let actor = &world.actors[attacker];
     let left_shoulder = actor.controls().command.buttons & Command::LEFT_SHOULDER != 0;
-    Sight::new(&world.map().geometry, actor.motion(), &view.look, left_shoulder)
+    Sight::new(geometry(world, attacker, view.lag_frames), actor.motion(), &view.look, left_shoulder)
 }
 
 /// Returns the line from an attacker's eye to whatever their crosshair is on, or toward its far end.

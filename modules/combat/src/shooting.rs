@@ -3,9 +3,10 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use lambeer_sim::events::{Noise, ShotAt};
+use lambeer_sim::events::{Attacking, Noise, PieceHit, ShotAt};
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::{Aim, BodyPart, Contact, Sight, Sighting};
+use lambeer_sim::structures::{PieceId, Structures};
 use lambeer_sim::{ActorId, ItemId, Name, Stance, Vec3, World};
 use rand::RngExt;
 
@@ -62,6 +63,7 @@ impl Combat {
                 && gun::chambered(&world.items, gun).is_some()
                 && self.fighter(world, actor).task.is_none()
                 && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok()
+                && world.attempt(&mut Attacking::new(actor)).is_ok()
             {
                 // A trigger that is held while the gun is not ready is no offence.
                 self.shoot(world, actor, hand, gun, firearm, &self.present_view(world, actor)).ok();
@@ -172,7 +174,6 @@ impl Combat {
         crosshair: Sight,
         spread_degrees: f32,
     ) {
-        let map = world.map().clone();
         let range_m = firearm.range_m.f32();
         let trace = |world: &World, line| {
             rewind::trace(world, shot.shooter, shot.view.lag_frames, line, range_m, 0.0)
@@ -182,6 +183,7 @@ impl Combat {
 
         let eye = world.actors[shot.shooter].motion().eye();
         let mut blows: Vec<Blow> = Vec::new();
+        let mut on_pieces = Vec::new();
         for pellet in 0..firearm.pellets.map_or(1, |count| count.get().into()) {
             let line = crosshair.deflected(self.bloom(world, spread_degrees));
             // The crosshair says what is hit, and the line from the body says whether cover is in the way.
@@ -189,9 +191,9 @@ impl Combat {
             let most_m = if firearm.flight.is_some() { CONVERGENCE_M } else { range_m };
             let end = line.at(sighting.distance_m().unwrap_or(range_m).min(most_m));
             let (direction, distance_m) = (end - eye).normalize_and_length();
-            let cover_m = Some(distance_m - SURFACE_M)
-                .filter(|m| *m > 0.0)
-                .and_then(|m| map.geometry.cast_ray(eye, direction, m));
+            let cover_m = Some(distance_m - SURFACE_M).filter(|m| *m > 0.0).and_then(|m| {
+                rewind::geometry(world, shot.shooter, shot.view.lag_frames).cast_ray(eye, direction, m)
+            });
             if let (Some(flight), None) = (&firearm.flight, cover_m) {
                 let velocity = line.direction * flight.m_per_s.f32();
                 world.scratch.get_mut::<Field>().bullets.push(Bullet {
@@ -211,6 +213,10 @@ impl Combat {
                 (None, Sighting::World(_)) => Some((end, false)),
                 (None, Sighting::Nothing) => None,
             };
+            if let Some((position, false)) = impact {
+                let path = if cover_m.is_some() { Sight { origin: eye, direction } } else { line };
+                on_pieces.extend(self.piece_struck(world, &shot, path, path.origin.distance(position), 0.0));
+            }
             if pellet == 0 {
                 self.note_near_misses(world, &shot, eye, impact.map_or(end, |(position, _)| position));
             }
@@ -221,6 +227,34 @@ impl Combat {
         for blow in &blows {
             self.land(world, blow);
         }
+        // The pellets on one piece are one hit.
+        on_pieces.sort_by_key(|(piece, _)| *piece);
+        for alike in on_pieces.chunk_by(|a, b| a.0 == b.0) {
+            land_on_piece(world, &shot, alike[0].0, alike.iter().map(|(_, damage)| damage).sum());
+        }
+    }
+
+    /// Returns the piece that a shot ends on, so far along a line, and the damage that it does there.
+    pub(crate) fn piece_struck(
+        &self,
+        world: &World,
+        shot: &Shot,
+        line: Sight,
+        distance_m: f32,
+        flown_m: f32,
+    ) -> Option<(PieceId, f64)> {
+        let geometry = rewind::geometry(world, shot.shooter, shot.view.lag_frames);
+        let (piece, _) = Structures::cast_ray(geometry, line.origin, line.direction, distance_m + SURFACE_M)?;
+        Some((piece, self.damage_at(shot, flown_m + distance_m)))
+    }
+
+    /// Returns the damage of one pellet at a range.
+    fn damage_at(&self, shot: &Shot, range_m: f32) -> f64 {
+        let firearm = &self.tuning.firearms[&shot.gun];
+        let beyond = (f64::from(range_m) - *firearm.full_to_m)
+            / (*firearm.range_m - *firearm.full_to_m).max(f64::EPSILON);
+        let by_range = 1.0 + (*firearm.far_share - 1.0) * beyond.clamp(0.0, 1.0);
+        *firearm.damage * shot.power * by_range
     }
 
     /// Announces the bodies that a shot comes close to on its way between two points.
@@ -251,11 +285,7 @@ impl Combat {
     }
 
     pub(crate) fn blow_of(&self, shot: &Shot, victim: Target, contact: Contact, range_m: f32) -> Blow {
-        let firearm = &self.tuning.firearms[&shot.gun];
         let by_part = &self.tuning.damage;
-        let beyond = (f64::from(range_m) - *firearm.full_to_m)
-            / (*firearm.range_m - *firearm.full_to_m).max(f64::EPSILON);
-        let by_range = 1.0 + (*firearm.far_share - 1.0) * beyond.clamp(0.0, 1.0);
         let by_part = match contact.part {
             // A creature's zones have factors of their own.
             _ if matches!(victim, Target::Creature(..)) => 1.0,
@@ -263,7 +293,7 @@ impl Combat {
             BodyPart::Torso => *by_part.torso,
             BodyPart::Limb => *by_part.limb,
         };
-        let damage = *firearm.damage * shot.power * by_range * by_part;
+        let damage = self.damage_at(shot, range_m) * by_part;
         Blow {
             attacker: shot.shooter,
             victim,
@@ -276,6 +306,14 @@ impl Combat {
             view: shot.view,
         }
     }
+}
+
+pub(crate) fn land_on_piece(world: &mut World, shot: &Shot, piece: PieceId, damage: f64) {
+    let mut hit = PieceHit::new(piece, damage, DamageSource::Gun.name());
+    hit.attacker = Some(shot.shooter);
+    hit.weapon = Some(shot.gun);
+    // A refusal means that the piece has gone or is shielded, and there is nothing more to do.
+    world.hit_piece(hit).ok();
 }
 
 /// Pellets on the same part of the same body add up, so that armour and the injury rolls see their sum.

@@ -17,8 +17,12 @@ pub(crate) fn declare(setup: &mut Setup<Combat>) {
     setup.item_line("condition", |combat, _, item| Some(rounded(combat.condition(item)?).into()));
     setup.review(|combat, world, tool: &mut ToolUse| Ok(combat.check_sound(world, tool.item)?));
     setup.on(|combat, world, ToolUse { actor, item, .. }: &ToolUse| {
-        if let Some(tool) = world.items.get(*item).and_then(|item| combat.tuning.tools.get(&item.kind())) {
-            combat.wear(world, *actor, *item, *tool.wear);
+        let Tuning { tools, melee, .. } = &combat.tuning;
+        // A weapon that is used as a tool, as an axe is on a tree, wears as it does by a swing.
+        let wear_of =
+            |kind| tools.get(&kind).map(|tool| *tool.wear).or(melee.get(&kind).map(|weapon| *weapon.wear));
+        if let Some(wear) = world.items.get(*item).and_then(|item| wear_of(item.kind())) {
+            combat.wear(world, *actor, *item, wear);
         }
     });
 }

@@ -1,6 +1,6 @@
 //! Setting down an item that becomes a thing, such as a bed or a campfire.
 
-use lambeer_sim::events::Forgetting;
+use lambeer_sim::events::{Access, Forgetting, Joined};
 use lambeer_sim::messages::PlaceItem;
 use lambeer_sim::{ActorId, Data, ItemId, Refusal, Setup, ThingId, Vec3, World};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ impl Data for Placed {
 pub(crate) fn declare(setup: &mut Setup<Crafting>) {
     setup.action(Crafting::place);
     setup.on(Crafting::clear_placed);
+    setup.on(Crafting::mark_as_theirs);
     setup.item_offers(|this, world, actor, item, offers| {
         if world.carries(actor, item) && this.thing_for(world, item).is_some() {
             let check = this.find_spot(world, actor).map(drop);
@@ -43,7 +44,9 @@ impl Crafting {
             let mut placeable = rule.things.values().chain(in_catalogue);
             placeable.all(|kind| world.things.near(kind, *spot, rule.apart_m.f32()).next().is_none())
         };
-        Ok(world.ahead(actor, rule.ahead_m.f32()).filter(is_clear).ok_or("blocked")?)
+        let spot = world.ahead(actor, rule.ahead_m.f32()).filter(is_clear).ok_or("blocked")?;
+        world.attempt(&mut Access::to_build(actor, spot))?;
+        Ok(spot)
     }
 
     fn place(&self, world: &mut World, actor: ActorId, PlaceItem { item }: PlaceItem) -> Result<(), Refusal> {
@@ -54,6 +57,7 @@ impl Crafting {
 
         world.transact("place", |items| items.destroy(id, 1))?;
         let thing = world.spawn(&kind, spot, world.actors[actor].controls().input.yaw_degrees());
+        world.set_owner(thing, actor);
         let Placed(placed) = world.actors[actor].data.get_mut(self.placed);
         placed.push(thing);
         for oldest in placed.drain(..placed.len().saturating_sub(rule.per_player.into())).collect::<Vec<_>>()
@@ -62,6 +66,16 @@ impl Crafting {
             world.spill_and_remove(oldest);
         }
         Ok(())
+    }
+
+    /// A world that the first release saved does not say on a thing whose it is.
+    fn mark_as_theirs(&self, world: &mut World, &Joined { actor, .. }: &Joined) {
+        let Placed(placed) = world.actors[actor].data.get(self.placed).into_owned();
+        for thing in placed {
+            if world.owner_of(thing).is_none() {
+                world.set_owner(thing, actor);
+            }
+        }
     }
 
     /// Nothing else would ever remove what a forgotten player placed.

@@ -3,14 +3,18 @@
 use std::time::Duration;
 
 use lambeer_nav::Way;
-use lambeer_sim::events::Noise;
+use lambeer_sim::events::{Noise, PieceHit};
 use lambeer_sim::motion::Vec3Swizzles;
+use lambeer_sim::structures::{PieceId, Structures};
 use lambeer_sim::{ActorId, Creature, CreatureId, Vec2, Vec3, World};
 
 use crate::Creatures;
 use crate::mind::{Mind, Move, Reason};
 use crate::senses::{Player, is_sheltered};
-use crate::tuning::{Charge, SpeciesRules};
+use crate::tuning::{Charge, SpeciesRules, Temper};
+
+/// A creature this near the end of its way has got there.
+const AT_WALL_M: f32 = 0.3;
 
 /// A blow reaches a player who stands this far above or below: on a crate, but not on a wall or another floor.
 const REACH_UP_M: f32 = 1.5;
@@ -40,6 +44,7 @@ impl Creatures {
         }
         let Some((making, ends)) = mind.making.take() else {
             mind.making = mind.goal.prey().and_then(|prey| begin(world, creature, rules, mind, prey));
+            mind.making = mind.making.or_else(|| begin_battering(world, creature, rules, mind));
             return;
         };
         match (making, &rules.charge) {
@@ -49,6 +54,7 @@ impl Creatures {
             // Half a tick's margin keeps rounding from costing a whole one.
             _ if now + world.clock().elapsed() / 2 < ends => mind.making = Some((making, ends)),
             (Move::WindingUp(prey), _) => self.land_blow(world, id, rules, mind, prey),
+            (Move::Battering(piece, _), _) => batter(world, id, rules, mind, piece),
             (Move::Bracing, Some(charge)) => {
                 // The line is fixed from here on, which is what lets a player step out of it.
                 let to_prey =
@@ -149,6 +155,57 @@ fn begin(
     let blow = rules.blow.as_ref().filter(|_| now >= mind.blow_ready_at)?;
     is_in_reach(world, creature, rules, prey, blow.reach_m.f32())
         .then(|| (Move::WindingUp(prey), now + blow.windup_s.duration()))
+}
+
+/// Returns the blow that a hostile creature begins at the piece between it and what it is after, if that is in reach.
+fn begin_battering(
+    world: &World,
+    creature: &Creature,
+    rules: &SpeciesRules,
+    mind: &Mind,
+) -> Option<(Move, Duration)> {
+    let Some(Way::Through(built, at_wall)) = mind.course.way else { return None };
+    let now = world.clock().now();
+    let is_willing = rules.temper == Temper::Hostile && mind.goal.is_pursuit() && now >= mind.blow_ready_at;
+    let blow = rules.blow.as_ref().filter(|_| is_willing)?;
+    let wanted = built.try_into().ok()?;
+    let mut met = pieces_toward(world, creature, wanted, blow.reach_m.f32());
+    // It can come no nearer, so if something else hides the piece, that must go first.
+    let is_there = creature.position().xz().distance(at_wall.xz()) <= AT_WALL_M;
+    let (piece, point) =
+        met.clone().find(|(first, _)| *first == wanted).or_else(|| met.find(|_| is_there))?;
+    Some((Move::Battering(piece, point), now + blow.windup_s.duration()))
+}
+
+fn batter(world: &mut World, id: CreatureId, rules: &SpeciesRules, mind: &mut Mind, piece: PieceId) {
+    let Some(blow) = &rules.blow else { return };
+    mind.blow_ready_at = world.clock().now() + blow.recovery_s.duration();
+    let creature = &world.creatures[id];
+    if pieces_toward(world, creature, piece, blow.reach_m.f32()).any(|(first, _)| first == piece) {
+        let mut hit =
+            PieceHit::new(piece, *blow.damage, world.creatures.species(creature.species()).id.clone());
+        hit.creature = Some(id);
+        // A refusal means that a module shields the piece, and there is nothing more to do.
+        world.hit_piece(hit).ok();
+    }
+}
+
+/// Returns what a creature's blows at a piece would meet first, with the point that each is aimed at: the nearest part
+/// of each of the piece's boxes, and then its middle.
+fn pieces_toward(
+    world: &World,
+    creature: &Creature,
+    piece: PieceId,
+    reach_m: f32,
+) -> impl Iterator<Item = (PieceId, Vec3)> + Clone {
+    const ARM_HEIGHT_M: f32 = 0.8;
+    const INSET_M: f32 = 0.15;
+    let arm = creature.position() + Vec3::Y * ARM_HEIGHT_M;
+    let boxes = world.structures().boxes_of(piece).into_iter();
+    boxes.flat_map(move |solid| [solid.nearest_point(arm, INSET_M), solid.center]).filter_map(move |point| {
+        let direction = (point - arm).normalize_or(Vec3::X);
+        Some((Structures::cast_ray(&world.map().geometry, arm, direction, reach_m)?.0, point))
+    })
 }
 
 /// Returns whether a living player is near enough to be struck, with nothing solid between.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use lambeer_nav::{Route, Way};
+use lambeer_sim::structures::PieceId;
 use lambeer_sim::{ActorId, Creature, Doing, Vec2, Vec3};
 
 /// What a creature wants.
@@ -24,6 +25,8 @@ pub(crate) enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Move {
     WindingUp(ActorId),
+    /// It winds up a blow at this point of a piece that is in its way.
+    Battering(PieceId, Vec3),
     /// It stands and faces its prey, just before a charge.
     Bracing,
     Charging(Vec2),
@@ -93,7 +96,7 @@ impl Mind {
 
     pub(crate) fn doing(&self) -> Doing {
         match (self.making, self.goal) {
-            (Some((Move::WindingUp(_), _)), _) => Doing::Attacking,
+            (Some((Move::WindingUp(_) | Move::Battering(..), _)), _) => Doing::Attacking,
             (Some((Move::Bracing | Move::Charging(_), _)), _) => Doing::Charging,
             (Some((Move::Screaming, _)), _) => Doing::Screaming,
             (Some((Move::Stunned, _)), _) => Doing::Stunned,

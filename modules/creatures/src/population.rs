@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use lambeer_sim::events::{ChoosingSpawn, Reloaded};
+use lambeer_sim::events::{Appearing, ChoosingSpawn, Reloaded};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Creature, CreatureId, Phase, Refusal, Setup, Site, SpeciesId, Stance, Vec3, World};
 use rand::RngExt;
@@ -148,7 +148,9 @@ impl Creatures {
         let feet = self.floor_near(world, at.with_y(map.geometry.height_at(at.x, at.z) + height_m))?;
         let is_dry = map.sea_level_m.is_none_or(|sea_m| feet.y >= sea_m);
         let facing = self.within(world, 1.0);
-        (is_dry && self.is_unseen(world, feet, work)).then(|| world.creatures.spawn(species, feet, facing))?
+        let is_allowed = is_dry && world.attempt(&mut Appearing::new(feet, None)).is_ok();
+        (is_allowed && self.is_unseen(world, feet, work))
+            .then(|| world.creatures.spawn(species, feet, facing))?
     }
 
     /// Returns where a body can stand at a point, on the highest floor that is not above it.

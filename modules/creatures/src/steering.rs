@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use lambeer_nav::{Flows, Graph, Way};
-use lambeer_sim::events::Reloaded;
+use lambeer_nav::{Flows, Graph, Health, Way};
+use lambeer_sim::events::{Reloaded, Reshaped};
 use lambeer_sim::motion::{Geometry, Vec3Swizzles};
+use lambeer_sim::structures::PieceId;
 use lambeer_sim::{Creature, CreatureId, Setup, Vec2, Vec3, World};
 
 use crate::mind::{Course, Goal, Mind, Move};
@@ -60,6 +61,10 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>) {
             creature.scratch.get_mut::<Mind>().course = Course::default();
         }
     });
+    setup.on(|_, world, change: &Reshaped| {
+        let Paths { flows, .. } = world.scratch.get_mut();
+        flows.iter_mut().for_each(|flows| flows.forget(change.center, change.radius_m));
+    });
 }
 
 impl Creatures {
@@ -67,32 +72,35 @@ impl Creatures {
     pub(crate) fn find_ways(&self, world: &mut World) {
         let Some(walker) = self.walker else { return };
         let now = world.clock().now();
-        let map = world.map().clone();
         let rules = &self.tuning.paths;
         let allowance = (*rules.work_per_s * world.clock().dt_s()) as u64;
-        let Paths { flows, waiting } = world.scratch.get_mut();
+        let mut paths: Paths = std::mem::take(world.scratch.get_mut());
+        let Paths { flows, waiting } = &mut paths;
         let flows =
             flows.get_or_insert_with(|| Flows::new(Graph::new(walker, rules.lattice_m.f32(), RISE_COST)));
         let before = flows.work();
         for _ in 0..waiting.len() {
             let Some(id) = waiting.pop_front_if(|_| flows.work() - before < allowance) else { break };
-            let Some(creature) = world.creatures.get_mut(id).filter(|it| it.is_awake()) else { continue };
-            let here = creature.position();
-            let Mind { goal, course, .. } = creature.scratch.get_mut();
-            let way = find_way(flows, &map.geometry, course, here, *goal);
+            let Some(creature) = world.creatures.get(id).filter(|it| it.is_awake()) else { continue };
+            let Mind { goal, mut course, .. } = Mind::of(creature);
+            let piece = |built| world.structures().piece(PieceId::try_from(built).ok()?);
+            let health = |built| piece(built).map_or(0.0, |piece| piece.health);
+            let way = find_way(flows, &world.map().geometry, &mut course, creature.position(), goal, &health);
             course.is_queued = false;
             course.answered_at = now;
             course.asks_at = match way {
                 Way::Searching => now,
-                Way::Blocked(_) => now + ASK_WHEN_BLOCKED,
+                Way::Blocked(_) | Way::Through(..) => now + ASK_WHEN_BLOCKED,
                 _ => now + ASK_EVERY,
             };
             // Until a search reaches it, it carries on to the turn that it was making for.
-            if way != Way::Searching || !matches!(course.way, Some(Way::Via(_))) {
+            if way != Way::Searching || !matches!(course.way, Some(Way::Via(_) | Way::Through(..))) {
                 course.way = Some(way);
             }
+            world.creatures[id].scratch.get_mut::<Mind>().course = course;
         }
         let work = flows.work() - before;
+        *world.scratch.get_mut() = paths;
         world.count(self.path_work, work);
     }
 
@@ -140,7 +148,14 @@ impl Creatures {
     }
 }
 
-fn find_way(flows: &mut Flows, map: &Geometry, course: &mut Course, here: Vec3, goal: Goal) -> Way {
+fn find_way(
+    flows: &mut Flows,
+    map: &Geometry,
+    course: &mut Course,
+    here: Vec3,
+    goal: Goal,
+    health: Health,
+) -> Way {
     match goal {
         Goal::Rest => Way::Blocked(here),
         Goal::Wander(to) => match flows.walk_toward(map, here, to) {
@@ -149,7 +164,7 @@ fn find_way(flows: &mut Flows, map: &Geometry, course: &mut Course, here: Vec3, 
         },
         Goal::Flee(from) => Way::Via(way_out(flows, map, here, from)),
         Goal::Return(to) | Goal::Investigate(to) | Goal::Chase(_, to) => {
-            match flows.way(map, &mut course.route, here, to) {
+            match flows.way(map, &mut course.route, here, to, health) {
                 Way::Blocked(_)
                     if to.y < here.y - LEDGE_M && map.in_sight(here + Vec3::Y, to.with_y(here.y + 1.0)) =>
                 {
@@ -197,7 +212,7 @@ fn wish(creature: &Creature, rules: &SpeciesRules, mind: &mut Mind, now: Duratio
     };
     let (to, stops_at_m) = match way {
         Way::Straight => (place, near_enough_m),
-        Way::Via(point) | Way::Blocked(point) => (point, 0.0),
+        Way::Via(point) | Way::Blocked(point) | Way::Through(_, point) => (point, 0.0),
         Way::Searching => return Vec2::ZERO,
     };
     let (direction, distance_m) = (to - creature.position()).xz().normalize_and_length();
@@ -221,6 +236,7 @@ fn turned(creature: &Creature, mind: &Mind, velocity: Vec2, now: Duration, dt_s:
     let to_place = mind.goal.place().map(|place| (place - creature.position()).xz());
     let wanted = match (mind.making.map(|(making, _)| making), mind.goal) {
         (Some(Move::Stunned), _) => None,
+        (Some(Move::Battering(_, point)), _) => Some((point - creature.position()).xz()),
         (Some(Move::Charging(direction)), _) => return direction,
         (None, _) if velocity != Vec2::ZERO => Some(velocity),
         (None, Goal::Investigate(_))

@@ -1,10 +1,10 @@
 //! Picking up, dropping, equipping, moving, splitting and merging.
 
-use lambeer_sim::events::Litter;
+use lambeer_sim::events::{Intent, Litter};
 use lambeer_sim::messages::{Destination, MoveItem, Outcome};
 use lambeer_sim::{ActorId, DryRun, Holder, ItemId, Place, Refusal, Slot, ThingId, Transaction, World};
 
-use crate::{CRATE, Inventory};
+use crate::Inventory;
 
 /// A move whose item and destination the player can reach. Whether it fits is for its transaction to say.
 struct Move {
@@ -95,9 +95,7 @@ impl Inventory {
                 let compartment = world.items.kind_of(bag).and_then(|kind| kind.bag());
                 Resolved::Place(Place::Inside(bag, compartment.ok_or("not_a_container")?))
             }
-            Destination::Thing(thing) => {
-                Resolved::Place(self.crate_with_room(world, actor, ThingId(thing))?)
-            }
+            Destination::Thing(thing) => Resolved::Place(container_with_room(world, actor, ThingId(thing))?),
             Destination::Stowed => Resolved::Stowed,
             Destination::Slot(slot) => Resolved::Slot(slot),
             Destination::Stack(onto) => Resolved::Stack(in_reach(world, actor, onto)?),
@@ -109,17 +107,20 @@ impl Inventory {
     }
 
     pub(crate) fn pick_up(&self, world: &mut World, actor: ActorId, heap: ThingId) -> Result<(), Refusal> {
+        world.access(actor, heap, Intent::Take)?;
         let id = *world.items.at(Place::Thing(heap)).first().ok_or("out_of_reach")?;
         world.transact("pick_up", |items| items.stow(id, items[id].count(), actor))
     }
+}
 
-    fn crate_with_room(&self, world: &World, actor: ActorId, thing: ThingId) -> Result<Place, Refusal> {
-        if world.reach_to_use(actor, thing)?.kind() != CRATE {
-            return Err("not_a_container".into());
+fn container_with_room(world: &World, actor: ActorId, thing: ThingId) -> Result<Place, Refusal> {
+    let kind = world.access(actor, thing, Intent::Open)?.kind();
+    match world.room_in(thing).ok_or("not_a_container")? {
+        0 => {
+            Err(Refusal::from("no_room")
+                .saying(format!("The {kind} is full. Take something out of it first.")))
         }
-        let has_room = world.items.at(Place::Thing(thing)).len() < self.tuning.crate_stacks.into();
-        let full = || Refusal::from("no_room").saying("The crate is full. Take something out of it first.");
-        has_room.then_some(Place::Thing(thing)).ok_or_else(full)
+        _ => Ok(Place::Thing(thing)),
     }
 }
 
@@ -130,9 +131,10 @@ fn in_reach(world: &World, actor: ActorId, item: u64) -> Result<ItemId, Refusal>
     let id = ItemId(item);
     match world.items.holder(id) {
         Some(Holder::Actor(owner)) if owner == actor => {}
-        Some(Holder::Thing(thing)) if world.looting(&world.actors[actor]) == Some(thing) => {}
-        Some(Holder::Thing(thing)) if world.lying_in(thing) == Some(id) => {
-            world.reach_to_use(actor, thing)?;
+        Some(Holder::Thing(thing))
+            if world.looting(&world.actors[actor]) == Some(thing) || world.lying_in(thing) == Some(id) =>
+        {
+            world.access(actor, thing, Intent::Take)?;
         }
         _ => return Err("out_of_reach".into()),
     }

@@ -63,6 +63,7 @@ impl Module for Inventory {
         for kind in [CRATE, CORPSE, WELL, BARBER] {
             setup.thing_kind(kind, tuning.reach_m.f32());
         }
+        setup.container(CRATE, tuning.crate_stacks.into());
         setup.thing_styles(&tuning.things)?;
         setup.refusals(&tuning.refusals);
         setup.action(Self::move_item);

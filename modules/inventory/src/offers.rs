@@ -88,7 +88,7 @@ fn moves(world: &World, actor: ActorId, id: ItemId) -> Vec<(&'static str, &'stat
         |slot: Slot| if slot.other_hand().is_some() { Destination::Stowed } else { Destination::Pockets };
     let beside =
         if let Place::Inside(bag, _) = item.place() { Destination::Bag(bag.0) } else { Destination::Pockets };
-    let opened = world.looting(&world.actors[actor]).filter(|thing| world.things[*thing].kind() == CRATE);
+    let opened = world.looting(&world.actors[actor]).filter(|thing| world.room_in(*thing).is_some());
     let listed = [
         ("wear", "Wear", worn.and_then(into)),
         ("hold", "Hold", into(Slot::RightHand)),

@@ -1,15 +1,17 @@
-//! Sleeping in a bed.
+//! Sleeping in a bed, and respawning at one.
 //!
 //! Sleep is a primary activity, so fresh movement, a hit, death and leaving end it and free the bed
 //! without this module's help. This crate is internal to Lambeer: its API may change in any release.
 
+mod respawn;
 mod tuning;
 
 use lambeer_sim::events::{Acted, Interacted};
 use lambeer_sim::messages::{Asleep, Interact};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{
-    Activity, Actor, ActorId, DryRun, Field, Layer, Modifiers, Module, Offers, Setup, Stat, ThingId, World,
+    Activity, Actor, ActorId, DryRun, Field, Key, Layer, Modifiers, Module, Offers, Setup, Stat, ThingId,
+    World,
 };
 use tuning::Tuning;
 
@@ -19,6 +21,7 @@ const BED: &str = "bed";
 /// The module that lets players sleep in beds.
 pub struct Sleep {
     tuning: Tuning,
+    beds: Key<respawn::Beds>,
 }
 
 impl Module for Sleep {
@@ -37,7 +40,8 @@ impl Module for Sleep {
         setup.modifiers(Self::restore);
         setup.public_state(|_, _, actor| bed_of(actor).map(|bed| Asleep { bed: bed.0 }));
         setup.body_field(Field::new("asleep", "asleep"), |_, _, actor| bed_of(actor).map(|_| true));
-        Ok(Self { tuning })
+        respawn::declare(setup);
+        Ok(Self { tuning, beds: setup.data() })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Plain actions, and those of modules that this library does not know.
 
-use lambeer_client::messages::{Appearance, Interact, Respawn, Say};
+use lambeer_client::messages::{Appearance, Interact, Respawn, RespawnAtBed, Say};
 use lambeer_wire::MAX_ACTION_BYTES;
 
 use crate::client::{LambeerClient, act, with};
@@ -24,6 +24,12 @@ pub extern "C" fn lambeer_interact(client: Option<&mut LambeerClient>, thing: u6
 #[unsafe(no_mangle)]
 pub extern "C" fn lambeer_respawn(client: Option<&mut LambeerClient>) -> LambeerResult {
     act(client, || Ok(Respawn {}))
+}
+
+/// Asks for a new life at one of the player's own beds. 0 is the one that they placed last.
+#[unsafe(no_mangle)]
+pub extern "C" fn lambeer_respawn_at_bed(client: Option<&mut LambeerClient>, bed: u64) -> LambeerResult {
+    act(client, || Ok(RespawnAtBed { bed }))
 }
 
 /// Says a line to every player.

@@ -28,6 +28,7 @@ pub mod player;
 pub mod pointers;
 pub mod rays;
 pub mod recipes;
+pub mod structures;
 pub mod verbs;
 mod worker;
 pub mod world;

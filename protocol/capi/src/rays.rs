@@ -1,6 +1,7 @@
 //! Casting a ray at the world as it is drawn.
 
 use lambeer_client::{Sight, Sighting, Vec3};
+use lambeer_wire::structures::Structures;
 
 use crate::client::{LambeerClient, Query, fill};
 use crate::error::{END, Error, LambeerResult, Result, finite};
@@ -11,6 +12,8 @@ pub const LAMBEER_HIT_TERRAIN: u32 = 0;
 pub const LAMBEER_HIT_SOLID: u32 = 1;
 /// `id` is the actor.
 pub const LAMBEER_HIT_BODY: u32 = 2;
+/// `id` is the structure, as `lambeer_structure` gives it.
+pub const LAMBEER_HIT_STRUCTURE: u32 = 3;
 
 #[repr(C)]
 pub struct LambeerHit {
@@ -22,7 +25,7 @@ pub struct LambeerHit {
     pub position: [f32; 3],
 }
 
-/// Finds the first terrain, solid or other living body along a ray; `LAMBEER_END` if there is none within `range_m`.
+/// Finds the first terrain, solid, piece or other living body along a ray; `LAMBEER_END` if there is none within `range_m`.
 /// `origin` and `direction` are three numbers each, and the direction need not be a unit vector.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lambeer_cast_ray(
@@ -44,9 +47,13 @@ pub unsafe extern "C" fn lambeer_cast_ray(
         let geometry = session.geometry().ok_or(END)?;
         let (what, id, distance_m) = match ray.trace(geometry, session.bodies(now), range_m, 0.0) {
             Sighting::Body(actor, contact) => (LAMBEER_HIT_BODY, actor, contact.distance_m),
-            Sighting::World(distance_m) => match geometry.solid_at(ray.at(distance_m)) {
-                Some(solid) => (LAMBEER_HIT_SOLID, solid as u32, distance_m),
-                None => (LAMBEER_HIT_TERRAIN, 0, distance_m),
+            Sighting::World(distance_m) => match (
+                Structures::cast_ray(geometry, origin, direction, range_m),
+                geometry.solid_at(ray.at(distance_m)),
+            ) {
+                (Some((piece, _)), _) => (LAMBEER_HIT_STRUCTURE, piece.structure.0, distance_m),
+                (None, Some(solid)) => (LAMBEER_HIT_SOLID, solid as u32, distance_m),
+                (None, None) => (LAMBEER_HIT_TERRAIN, 0, distance_m),
             },
             _ => return Err(END),
         };

@@ -20,6 +20,7 @@
 //! ```
 
 mod aim_button;
+mod building;
 mod connection;
 mod fighting;
 #[doc(hidden)]

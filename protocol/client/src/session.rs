@@ -57,9 +57,20 @@ struct Known {
     mirror: Mirror,
     map: MapLoader,
     tuning: Option<Tuning>,
+    /// The revision of the structures whose solids the geometry has.
+    built_revision: u64,
 }
 
 impl Known {
+    /// Gives the geometry the solids of the structures that the server has told of.
+    fn follow_structures(&mut self) {
+        let revision = self.mirror.structures().revision();
+        if let Some(geometry) = self.map.geometry.as_mut().filter(|_| self.built_revision != revision) {
+            self.built_revision = revision;
+            Arc::make_mut(geometry).built = self.mirror.built().clone();
+        }
+    }
+
     fn physics(&self) -> Option<Physics<'_>> {
         Some(Physics {
             geometry: self.map.geometry.as_ref().filter(|_| !self.mirror.is_driven())?,
@@ -75,7 +86,12 @@ impl Session {
     /// Makes a session that will join as `name`.
     pub fn new(name: &str, maps: MapCache) -> Self {
         Self {
-            known: Known { mirror: Mirror::default(), map: MapLoader::new(maps), tuning: None },
+            known: Known {
+                mirror: Mirror::default(),
+                map: MapLoader::new(maps),
+                tuning: None,
+                built_revision: 0,
+            },
             uplink: Uplink::default(),
             pacer: None,
             prediction: Prediction::default(),
@@ -116,6 +132,7 @@ impl Session {
     /// Reads the next piece of the reliable stream.
     pub fn read_stream(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
         self.known.mirror.read_stream(bytes)?;
+        self.known.follow_structures();
         self.known.tuning = self.known.mirror.state::<MotionRules>().map(Tuning::from);
         let validity = self.known.tuning.as_ref().map_or(Ok(()), Tuning::validate);
         validity.map_err(|_| Malformed("the movement rules are out of range"))
@@ -149,6 +166,7 @@ impl Session {
             .get_or_insert_with(|| Pacer::new(now, welcome.tick_rate, snapshot.frame))
             .observe(now, &snapshot);
         self.uplink.acknowledge(&snapshot);
+        self.known.follow_structures();
         if let Some(truth) = self.known.mirror.motion() {
             let physics = self.known.physics();
             let moved = self.prediction.confirm(snapshot.frame, *truth, physics.as_ref());
@@ -191,7 +209,7 @@ impl Session {
     pub fn take_stream_output(&mut self) -> Vec<u8> {
         if let Some(hello) = self.hello.take() {
             hello.write(&mut self.stream_out);
-            let names = [Features::MAP_FIRST, Features::DESCRIPTIONS].into_iter();
+            let names = [Features::MAP_FIRST, Features::DESCRIPTIONS, Features::STRUCTURES].into_iter();
             let names = names.chain(self.can_wait.then_some(Features::QUEUE));
             Features { names: names.map(str::to_owned).collect() }.write(&mut self.stream_out);
         }
@@ -317,7 +335,7 @@ impl Session {
         Some(mirror.effects().iter().map(|effect| effect.since_ms).fold(counted, u64::max))
     }
 
-    /// Returns the map, once it is here.
+    /// Returns the map, once it is here, with what has been built in range.
     pub fn geometry(&self) -> Option<&Arc<Geometry>> {
         self.known.map.geometry.as_ref()
     }

@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::messages::{
-    Deed, Impact, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Respawn, Say, TravelPlan,
+    Blast, Deed, EnterCode, Impact, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Respawn,
+    RespawnAtBed, Say, SetCode, TravelPlan,
 };
 use crate::{Message, Received};
 
@@ -14,7 +15,7 @@ pub fn read(message: &Received) -> Option<Value> {
     fn of<M: Message + Serialize>(message: &Received) -> Option<Value> {
         serde_json::to_value(message.read::<M>()?).ok()
     }
-    [of::<Deed>, of::<Impact>, of::<TravelPlan>, of::<Readout>, of::<Overlay>]
+    [of::<Blast>, of::<Deed>, of::<Impact>, of::<TravelPlan>, of::<Readout>, of::<Overlay>]
         .iter()
         .find_map(|read| read(message))
 }
@@ -28,6 +29,16 @@ pub fn archive(name: &str, fields: &Value) -> Option<Vec<u8>> {
         action.encode(&mut archive);
         Some(archive)
     }
-    let writers = [of::<Say>, of::<Respawn>, of::<Pick>, of::<PlanTravel>, of::<Inspect>, of::<InspectGrid>];
+    let writers = [
+        of::<Say>,
+        of::<Respawn>,
+        of::<Pick>,
+        of::<PlanTravel>,
+        of::<Inspect>,
+        of::<InspectGrid>,
+        of::<EnterCode>,
+        of::<SetCode>,
+        of::<RespawnAtBed>,
+    ];
     writers.iter().find_map(|write| write(name, fields))
 }

@@ -18,6 +18,7 @@ mod message;
 pub mod messages;
 mod mirror;
 mod stats;
+pub mod structures;
 mod uplink;
 
 pub use acks::{Acks, Repeated};

@@ -26,6 +26,9 @@ const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE notes  (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
 ",
+    "
+    CREATE TABLE structures (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER NOT NULL) STRICT;
+",
 ];
 
 /// Returns a save file, and the two that SQLite keeps beside it while it is open or after a crash.

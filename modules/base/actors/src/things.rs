@@ -31,6 +31,10 @@ pub struct Thing {
     kind: String,
     position: Vec3,
     made_at: Duration,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_hidden: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    due_at: Option<Duration>,
     /// What the map says of its site, such as which loot belongs there.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub tag: String,
@@ -57,6 +61,16 @@ impl Thing {
         self.made_at
     }
 
+    /// Returns whether it is [out of play](Things::hide).
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    /// Returns the world time for which it is [scheduled](Things::schedule).
+    pub fn due_at(&self) -> Option<Duration> {
+        self.due_at
+    }
+
     /// Returns its kind, such as `bed`.
     pub fn kind(&self) -> &str {
         &self.kind
@@ -77,6 +91,8 @@ pub struct Things {
     by_kind: Table<String, OfKind>,
 
     last_id: u64,
+    /// The things that are scheduled, soonest first.
+    due: BTreeSet<(Duration, ThingId)>,
     unsaved: BTreeSet<ThingId>,
     unpublished: BTreeSet<ThingId>,
 }
@@ -113,7 +129,7 @@ impl Things {
         self.by_kind.get(kind).map_or(0, |kind| kind.ids.len())
     }
 
-    /// Returns the things of one kind within `radius_m` of a point.
+    /// Returns the things of one kind within `radius_m` of a point, without the hidden ones.
     pub fn near(&self, kind: &str, center: Vec3, radius_m: f32) -> impl Iterator<Item = &Thing> + use<'_> {
         let kind = self.by_kind.get(kind);
         let [left, back] = cell(center - radius_m);
@@ -123,7 +139,7 @@ impl Things {
         cells
             .flatten()
             .map(|id| &self.rows[id])
-            .filter(move |thing| thing.position.distance(center) <= radius_m)
+            .filter(move |thing| !thing.is_hidden && thing.position.distance(center) <= radius_m)
     }
 
     /// Moves a thing.
@@ -133,10 +149,30 @@ impl Things {
         }
     }
 
+    /// Takes a thing out of play with all that is in it, or brings it back. No player sees or reaches a hidden one.
+    pub fn hide(&mut self, id: ThingId, is_hidden: bool) {
+        if let Some(thing) = self.edit(id) {
+            thing.is_hidden = is_hidden;
+        }
+    }
+
+    /// Has a thing come due at a world time, in place of any earlier one, or with `None` not at all. The time is saved,
+    /// and waiting for it costs nothing.
+    pub fn schedule(&mut self, id: ThingId, due_at: Option<Duration>) {
+        let Some(thing) = self.edit(id) else { return };
+        if let Some(earlier) = std::mem::replace(&mut thing.due_at, due_at) {
+            self.due.remove(&(earlier, id));
+        }
+        self.due.extend(due_at.map(|at| (at, id)));
+    }
+
     fn take(&mut self, id: ThingId) -> Option<Thing> {
         let thing = self.rows.swap_remove(&id)?;
         let kind = &mut self.by_kind[&thing.kind];
         kind.ids.remove(&id);
+        if let Some(at) = thing.due_at {
+            self.due.remove(&(at, id));
+        }
         kind.by_cell[&cell(thing.position)].retain(|other| *other != id);
         self.touch(id);
         Some(thing)
@@ -171,6 +207,8 @@ pub impl Things {
             kind: kind.to_owned(),
             position,
             made_at,
+            is_hidden: false,
+            due_at: None,
             tag: String::new(),
             yaw_degrees,
             data: Attachments::default(),
@@ -190,6 +228,7 @@ pub impl Things {
         let kind = self.by_kind.entry(thing.kind.clone()).or_default();
         kind.ids.insert(thing.id);
         kind.by_cell.entry(cell(thing.position)).or_default().push(thing.id);
+        self.due.extend(thing.due_at.map(|at| (at, thing.id)));
         self.unpublished.insert(thing.id);
         self.rows.insert(thing.id, thing);
     }
@@ -203,6 +242,12 @@ pub impl Things {
     /// Returns the things changed or removed since the last checkpoint.
     fn take_unsaved(&mut self) -> BTreeSet<ThingId> {
         std::mem::take(&mut self.unsaved)
+    }
+
+    /// Takes the thing that has been due for longest off the list. It keeps its time until that is cleared.
+    fn pop_due(&mut self, now: Duration) -> Option<ThingId> {
+        self.due.first().filter(|(at, _)| *at <= now)?;
+        self.due.pop_first().map(|(_, id)| id)
     }
 
     /// Has every thing described to clients afresh.

@@ -1,6 +1,7 @@
 //! A layer that describes the land, such as how wet it is.
 
 use std::fmt;
+use std::sync::Arc;
 
 use lambeer_motion::Vec2;
 
@@ -13,8 +14,8 @@ pub struct Land(pub(crate) Source);
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Source {
-    /// Rows from -Z to +Z, each from -X to +X.
-    Image { width: u32, height: u32, samples: Vec<u16> },
+    /// Rows from -Z to +Z, each from -X to +X. They are shared, since a world copies its map to build on it.
+    Image { width: u32, height: u32, samples: Arc<[u16]> },
     /// Worked out when asked, from the world's secret: the seed can be guessed from the terrain.
     Grown(Growth),
 }

@@ -3,10 +3,10 @@
 //! A body walks straight for as long as it can. Once something is in its way it follows a *flow field*: a search from the
 //! goal outward, which all who are going there share, and which spreads only as far as they need.
 
-use lambeer_motion::{Geometry, Vec3, Vec3Swizzles};
+use lambeer_motion::{BuiltId, Geometry, Vec3, Vec3Swizzles};
 
-use crate::graph::{Graph, Node};
-use crate::search::{Aim, Search};
+use crate::graph::{Graph, Node, WALL_HEIGHT_M};
+use crate::search::{Aim, Health, Search};
 
 /// The whole line to a goal is tried when it is this near. To one that is further, only half as much is.
 const DIRECT_M: f32 = 12.0;
@@ -43,6 +43,8 @@ pub enum Way {
     Straight,
     /// To this point, and then it should ask again.
     Via(Vec3),
+    /// To this point, from which it can break this piece. There is no way round.
+    Through(BuiltId, Vec3),
     /// No way leads there. A straight walk gets as far as this point.
     Blocked(Vec3),
     /// The search has not reached it yet, so it should ask again soon.
@@ -71,6 +73,9 @@ struct Field {
     search: Search,
     /// The number of the last question that it answered.
     used_at: u64,
+    has_answered: bool,
+    /// Whether the geometry has changed where it has been.
+    is_stale: bool,
 }
 
 impl Field {
@@ -98,13 +103,21 @@ impl Flows {
         self.graph.work()
     }
 
+    /// Forgets what it knows around a change in the geometry.
+    pub fn forget(&mut self, center: Vec3, radius_m: f32) {
+        self.graph.forget(center, radius_m);
+        for field in &mut self.fields {
+            field.is_stale |= field.search.has_come_near(center, radius_m + 2.0 * self.graph.square_m());
+        }
+    }
+
     /// Returns how far a straight walk gets toward a point.
     pub fn walk_toward(&mut self, map: &Geometry, from: Vec3, to: Vec3) -> Vec3 {
         self.graph.walk(map, from, to.xz()).unwrap_or_else(|end| end)
     }
 
     /// Says where a body at `from` should go next, to get to `goal`. It should ask again a few times a second.
-    pub fn way(&mut self, map: &Geometry, route: &mut Route, from: Vec3, goal: Vec3) -> Way {
+    pub fn way(&mut self, map: &Geometry, route: &mut Route, from: Vec3, goal: Vec3, health: Health) -> Way {
         if self.graph.is_full() {
             self.graph.clear();
             self.fields.clear();
@@ -123,11 +136,14 @@ impl Flows {
             return Way::Straight;
         }
         route.is_detouring = true;
-        self.detour(map, route, aim).unwrap_or_else(|| Way::Blocked(self.walk_toward(map, from, ahead)))
+        self.detour(map, route, aim, health).unwrap_or_else(|| {
+            let end = self.walk_toward(map, from, ahead);
+            piece_ahead(map, end, goal).map_or(Way::Blocked(end), |piece| Way::Through(piece, end))
+        })
     }
 
     /// Follows the field of a goal, unless there is no way.
-    fn detour(&mut self, map: &Geometry, route: &mut Route, aim: Aim) -> Option<Way> {
+    fn detour(&mut self, map: &Geometry, route: &mut Route, aim: Aim, health: Health) -> Option<Way> {
         let from = aim.start;
         let field = self.field_for(map, aim);
         let Self { graph, fields, clearings, .. } = self;
@@ -149,13 +165,22 @@ impl Flows {
                 route.making_for = Some(waypoint(graph, node));
                 return Some(Way::Searching);
             }
-            field.search.advance(graph, map);
+            field.search.advance(graph, map, Some(health));
         }
+        field.has_answered = true;
         let search = &field.search;
 
         let mut point = graph.place(node);
         for _ in 0..LOOK_AHEAD {
             let is_on_it = point.distance(from) <= ON_PLACE_M;
+            if let Some((piece, next)) = search.breaks(node).zip(search.next(node).flatten()) {
+                let at_wall = graph.walk(map, point, graph.place(next).xz()).unwrap_or_else(|end| end);
+                if is_on_it || graph.can_walk(map, from, at_wall) {
+                    route.making_for = Some(waypoint(graph, node));
+                    return Some(Way::Through(piece, at_wall));
+                }
+                break;
+            }
             match search.next(node).flatten() {
                 Some(next) if is_on_it || graph.can_walk(map, from, graph.place(next)) => {
                     node = next;
@@ -174,6 +199,8 @@ impl Flows {
 
     /// Returns the number of the field that is nearest to a goal, or of a new one if none is near enough.
     fn field_for(&mut self, map: &Geometry, aim: Aim) -> usize {
+        // A stale field first finishes the search that it is on, or a door that keeps moving would hold a body for ever.
+        self.fields.retain(|field| !(field.is_stale && (field.has_answered || field.is_spent())));
         let tolerance_m = (aim.start.distance(aim.goal) * DRIFT).max(SLACK_M);
         let offset_of = |field: &Field| field.search.aim.goal - aim.goal;
         let serves = |field: &Field| {
@@ -190,13 +217,28 @@ impl Flows {
                 let stalest = (0..MAX_FIELDS).min_by_key(|index| self.fields[*index].used_at);
                 self.fields.swap_remove(stalest.unwrap_or_default());
             }
-            self.fields.push(Field { search: Search::new(&mut self.graph, map, aim), used_at: 0 });
+            self.fields.push(Field {
+                search: Search::new(&mut self.graph, map, aim),
+                used_at: 0,
+                has_answered: false,
+                is_stale: false,
+            });
             self.fields.len() - 1
         });
         self.questions += 1;
         self.fields[index].used_at = self.questions;
         index
     }
+}
+
+/// Returns the piece that stops a body on its straight way to a goal: a wall, or a foundation that is too high to mount.
+fn piece_ahead(map: &Geometry, feet: Vec3, goal: Vec3) -> Option<BuiltId> {
+    const NEAR_M: f32 = 1.0;
+    let heading = (goal - feet).with_y(0.0).try_normalize()?;
+    let heights_m = [WALL_HEIGHT_M, WALL_HEIGHT_M / 2.0];
+    heights_m
+        .into_iter()
+        .find_map(|height_m| map.first_surface(feet + Vec3::Y * height_m, heading, NEAR_M)?.0)
 }
 
 /// Returns the place at which a body steps onto the graph. It keeps to the one that it was making for while it can, since

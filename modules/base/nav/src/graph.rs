@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use lambeer_motion::{Geometry, Vec2, Vec3, Vec3Swizzles, Walker};
+use lambeer_motion::{BODY_RADIUS_M, BuiltId, Geometry, Vec2, Vec3, Vec3Swizzles, Walker};
 
 use crate::places;
 
@@ -19,6 +19,9 @@ const MAX_SIZE: usize = 1_500_000;
 /// The most edges that lead to one place. The shortest are kept.
 const MAX_EDGES: usize = 96;
 
+/// A wall is felt for this far above the floor, which is below a window.
+pub(crate) const WALL_HEIGHT_M: f32 = 0.8;
+
 /// A place's number in its graph.
 pub(crate) type Node = u32;
 
@@ -28,7 +31,28 @@ pub(crate) struct Edge {
     pub(crate) from: Node,
     pub(crate) cost_m: f32,
     /// Whether it can be walked, once that has been tried.
-    pub(crate) is_open: Option<bool>,
+    pub(crate) passage: Option<Passage>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Passage {
+    Open,
+    /// Only what has been built is in the way, and that can be broken.
+    Walled,
+    Shut,
+}
+
+/// The places in one square.
+#[derive(Default)]
+struct Square {
+    nodes: Vec<Node>,
+    /// Whether they have been found since the geometry there last changed.
+    is_current: bool,
+}
+
+/// Returns how many units of work one check of the ground is at a place. It is more among many built solids.
+pub(crate) fn weight_at(map: &Geometry, at: Vec2) -> u64 {
+    1 + map.built.count_near(at) as u64 / 16
 }
 
 /// What is known so far of the ways over one map.
@@ -36,7 +60,7 @@ pub struct Graph {
     walker: Walker,
     square_m: f32,
     rise_cost: f32,
-    squares: HashMap<[i32; 2], Range<Node>>,
+    squares: HashMap<[i32; 2], Square>,
     places: Vec<Vec3>,
     /// Where each place's edges are among them all, once they have been listed.
     edges_of: Vec<Option<Range<u32>>>,
@@ -74,6 +98,23 @@ impl Graph {
         *self = Self { work: self.work, ..Self::new(self.walker, self.square_m, self.rise_cost) };
     }
 
+    /// Forgets what it knows around a change in the geometry. Searches that are under way can go on, because a place that
+    /// is still there keeps its number.
+    pub fn forget(&mut self, center: Vec3, radius_m: f32) {
+        let [low, high] =
+            [-1.0, 1.0].map(|side| self.square_of(center.xz() + side * (radius_m + 2.0 * BODY_RADIUS_M)));
+        // A walk between two places of the squares around those may cross them.
+        for key in (low[0] - 1..=high[0] + 1).flat_map(|x| (low[1] - 1..=high[1] + 1).map(move |z| [x, z])) {
+            let Some(square) = self.squares.get_mut(&key) else { continue };
+            square.is_current &= !(0..2).all(|axis| (low[axis]..=high[axis]).contains(&key[axis]));
+            square.nodes.iter().for_each(|node| self.edges_of[*node as usize] = None);
+        }
+    }
+
+    pub(crate) fn square_m(&self) -> f32 {
+        self.square_m
+    }
+
     pub(crate) fn place(&self, node: Node) -> Vec3 {
         self.places[node as usize]
     }
@@ -90,10 +131,10 @@ impl Graph {
     /// Returns the places in the square of a point and in the eight around it, without those that are plainly on
     /// another floor.
     pub(crate) fn around(&mut self, map: &Geometry, point: Vec3) -> Vec<Node> {
-        let [x, z] = (point.xz() / self.square_m + 0.5).floor().as_ivec2().into();
+        let [x, z] = self.square_of(point.xz());
         let mut nodes = Vec::with_capacity(16);
         for index in 0..9 {
-            nodes.extend(self.square(map, [x + index % 3 - 1, z + index / 3 - 1]));
+            nodes.extend_from_slice(self.square(map, [x + index % 3 - 1, z + index / 3 - 1]));
         }
         self.work += 2 + nodes.len() as u64 / 8;
         nodes.retain(|node| self.walker.could_join(self.place(*node), point));
@@ -108,7 +149,7 @@ impl Graph {
         let here = self.place(node);
         let others = self.around(map, here).into_iter().filter(|from| *from != node);
         let mut edges: Vec<_> = others
-            .map(|from| Edge { from, cost_m: self.cost_m(self.place(from), here), is_open: None })
+            .map(|from| Edge { from, cost_m: self.cost_m(self.place(from), here), passage: None })
             .collect();
         if edges.len() > MAX_EDGES {
             edges.sort_by(|a, b| a.cost_m.total_cmp(&b.cost_m));
@@ -124,10 +165,26 @@ impl Graph {
     }
 
     /// Returns whether an edge, which leads to `to`, can be walked.
-    pub(crate) fn is_open(&mut self, map: &Geometry, number: u32, to: Node) -> bool {
-        let Edge { from, is_open, .. } = self.edge(number);
-        let is_open = is_open.unwrap_or_else(|| self.can_walk(map, self.place(from), self.place(to)));
-        *self.edges[number as usize].is_open.insert(is_open)
+    pub(crate) fn passage(&mut self, map: &Geometry, number: u32, to: Node) -> Passage {
+        let Edge { from, passage, .. } = self.edge(number);
+        let passage = passage.unwrap_or_else(|| match self.can_walk(map, self.place(from), self.place(to)) {
+            true => Passage::Open,
+            false if self.walls(map, from, to).is_empty() => Passage::Shut,
+            false => Passage::Walled,
+        });
+        *self.edges[number as usize].passage.insert(passage)
+    }
+
+    /// Returns the built pieces between two places on one floor, nearest first, if nothing else is between them.
+    pub(crate) fn walls(&mut self, map: &Geometry, from: Node, to: Node) -> Vec<BuiltId> {
+        let [from, to] = [from, to].map(|node| self.place(node) + Vec3::Y * WALL_HEIGHT_M);
+        if (from.y - to.y).abs() > 2.0 * self.walker.kerb_m()
+            || !map.built.is_near(from.midpoint(to).xz(), self.square_m)
+        {
+            return Vec::new();
+        }
+        self.work += 4 * weight_at(map, from.midpoint(to).xz());
+        map.built_between(from, to).unwrap_or_default()
     }
 
     /// Returns whether a straight walk leads from one place to another, and not to the floor above or below it.
@@ -139,18 +196,30 @@ impl Graph {
     pub(crate) fn walk(&mut self, map: &Geometry, from: Vec3, to: Vec2) -> Result<Vec3, Vec3> {
         let walked = self.walker.walk_until_blocked(map, from, to);
         let (Ok(end) | Err(end)) = walked;
-        self.work += (from.xz().distance(end.xz()) / Walker::STRIDE_M) as u64 + 2;
+        let weight = weight_at(map, from.xz()).max(weight_at(map, end.xz()));
+        self.work += ((from.xz().distance(end.xz()) / Walker::STRIDE_M) as u64 + 2) * weight;
         walked
     }
 
-    fn square(&mut self, map: &Geometry, square: [i32; 2]) -> Range<Node> {
-        let find = || {
-            let middle = Vec2::new(square[0] as f32, square[1] as f32) * self.square_m;
-            let first = self.places.len() as Node;
-            self.places.extend(places::in_square(&self.walker, map, middle, self.square_m, &mut self.work));
-            self.edges_of.resize(self.places.len(), None);
-            first..self.places.len() as Node
-        };
-        self.squares.entry(square).or_insert_with(find).clone()
+    fn square_of(&self, at: Vec2) -> [i32; 2] {
+        (at / self.square_m + 0.5).floor().as_ivec2().into()
+    }
+
+    fn square(&mut self, map: &Geometry, key: [i32; 2]) -> &[Node] {
+        let square = self.squares.entry(key).or_default();
+        if !square.is_current {
+            let middle = Vec2::new(key[0] as f32, key[1] as f32) * self.square_m;
+            let earlier = std::mem::take(&mut square.nodes);
+            for place in places::in_square(&self.walker, map, middle, self.square_m, &mut self.work) {
+                let same = earlier.iter().copied().find(|node| self.places[*node as usize] == place);
+                square.nodes.push(same.unwrap_or_else(|| {
+                    self.places.push(place);
+                    self.edges_of.push(None);
+                    self.places.len() as Node - 1
+                }));
+            }
+            square.is_current = true;
+        }
+        &square.nodes
     }
 }

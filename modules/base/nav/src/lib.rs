@@ -17,3 +17,4 @@ mod search;
 pub use flows::{Flows, Route, Way};
 pub use graph::Graph;
 pub use path::{PathSearch, Progress};
+pub use search::Health;

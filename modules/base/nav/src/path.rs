@@ -59,13 +59,13 @@ impl PathSearch {
                 if search.reached() > DOUBT_AFTER {
                     let aim = Aim { goal: start, slack_m: 0.0, start: goal, greed: GREED };
                     let from_start = self.from_start.get_or_insert_with(|| Search::new(graph, map, aim));
-                    from_start.advance(graph, map);
+                    from_start.advance(graph, map, None);
                     // A body may be standing where no path would lead, and then that search reaches nothing.
                     if from_start.is_over() && from_start.reached() > 0 {
                         return Progress::NoWay;
                     }
                 }
-                let reached = search.advance(graph, map);
+                let reached = search.advance(graph, map, None);
                 let is_first = |node: &Node| {
                     graph.are_neighbours(start, graph.place(*node))
                         && graph.can_walk(map, start, graph.place(*node))

@@ -32,7 +32,7 @@ pub(crate) fn in_square(
     *work += solids.len() as u64 * WORK_PER_POINT;
     let is_inside = |(at, ..): &Point| ((*at - middle) / side_m + 0.5).floor() == Vec2::ZERO;
     let of_solids = solids
-        .into_iter()
+        .iter()
         .flat_map(|solid| {
             points_of(solid, walker.kerb_m()).chain(along(solid, walker.kerb_m(), middle, side_m))
         })
@@ -41,8 +41,8 @@ pub(crate) fn in_square(
 
     let mut places: Vec<Vec3> = Vec::new();
     for (at, low_y, high_y) in points.take(MAX_POINTS) {
-        *work += WORK_PER_POINT;
-        for feet in walker.floors(map, at).into_iter().filter(|feet| (low_y..=high_y).contains(&feet.y)) {
+        *work += WORK_PER_POINT * crate::graph::weight_at(map, at);
+        for feet in walker.floors_between(map, at, low_y, high_y) {
             if places.iter().all(|other| other.distance(feet) >= SAME_PLACE_M) {
                 places.push(feet);
             }

@@ -3,12 +3,14 @@
 //! type will do.
 
 mod creatures;
+mod things;
 
 use std::borrow::Cow;
 use std::net::IpAddr;
 use std::time::Duration;
 
 pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
+pub use self::things::{Access, Appearing, Due, Intent, Owned, PieceHit, Reshaped, ThingHit};
 use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Attachments, CreatureId, Identity, ItemId, Name, ThingId, Vec3};
 
@@ -171,6 +173,21 @@ pub struct ChoosingSpawn {
     pub spawns: Vec<Vec3>,
 }
 
+/// Attempt: a player is about to fire, swing or throw.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Attacking {
+    /// The player who would attack.
+    pub attacker: ActorId,
+}
+
+impl Attacking {
+    /// Makes the attempt for one attack.
+    pub fn new(attacker: ActorId) -> Self {
+        Self { attacker }
+    }
+}
+
 /// A player fired, swung or threw, whether or not that goes on to hit.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -218,6 +235,8 @@ pub struct Joined {
     pub actor: ActorId,
     /// Whether this is their first time in this world.
     pub is_new: bool,
+    /// Whether their body had stayed in the world, as it does after a fight.
+    pub was_lingering: bool,
 }
 
 /// A player went offline.

@@ -198,7 +198,8 @@ impl Harness {
         let client = self.connect_silently(key);
         let mut hello = Vec::new();
         Hello { name: name.to_owned(), ..Hello::default() }.write(&mut hello);
-        Features { names: vec![Features::DESCRIPTIONS.to_owned()] }.write(&mut hello);
+        Features { names: [Features::DESCRIPTIONS, Features::STRUCTURES].map(str::to_owned).into() }
+            .write(&mut hello);
         self.send_stream(client, &hello);
         client
     }

@@ -83,7 +83,7 @@ pub(crate) struct OfferHooks {
     pub(crate) player: Vec<MakeOffers<()>>,
     pub(crate) items: Vec<MakeOffers<ItemId>>,
     /// By the kind of thing.
-    pub(crate) things: Table<&'static str, Vec<MakeOffers<ThingId>>>,
+    pub(crate) things: Table<String, Vec<MakeOffers<ThingId>>>,
 }
 
 /// A verb that is done through the kernel's `Invoke`.
@@ -146,6 +146,13 @@ pub(crate) struct Hooks {
     pub(crate) displaced: Vec<Declared>,
     pub(crate) history_kinds: Table<&'static str, EntryKind>,
     pub(crate) thing_kinds: Table<String, ThingKind>,
+    /// How many stacks players may fill each kind of container to.
+    pub(crate) containers: Table<String, usize>,
+    /// The kinds of thing that a swing can hit.
+    pub(crate) swing_targets: Vec<String>,
+    /// The kinds of thing that stand for a piece.
+    pub(crate) fixtures: Vec<String>,
+    pub(crate) piece_kinds: crate::structures::Kinds,
     pub(crate) species: Vec<Species>,
     /// The name of each random stream.
     pub(crate) dice: Vec<String>,

@@ -47,3 +47,6 @@ pub use {rand, serde_json};
 // The built-in `activity` module shares this grid with clients, and no other module has a use for it.
 #[doc(hidden)]
 pub use lambeer_wire::knowledge;
+// Only the built-in modules change structures. Others meet them as geometry, and in events.
+#[doc(hidden)]
+pub use {lambeer_wire::structures, world::Title};

@@ -171,6 +171,7 @@ fn way(way: Way) -> String {
         Way::Straight => "straight there".into(),
         Way::Via(turn) => format!("by way of {}", show(turn)),
         Way::Blocked(end) => format!("as far as {}, and no further", show(end)),
+        Way::Through(_, wall) => format!("through what has been built at {}", show(wall)),
         Way::Searching => "it is still being searched for".into(),
     }
 }
@@ -178,6 +179,7 @@ fn way(way: Way) -> String {
 fn name(making: Move) -> &'static str {
     match making {
         Move::WindingUp(_) => "winding up a blow",
+        Move::Battering(..) => "winding up a blow at a structure",
         Move::Bracing => "bracing to charge",
         Move::Charging(_) => "charging",
         Move::Screaming => "screaming",

@@ -1,5 +1,7 @@
 //! Sleeping in a bed.
 
+mod respawning;
+
 use lambeer_sim::Gait::{Jog, Walk};
 use lambeer_sim::Stat::{Energy, Hunger, Sleep};
 use lambeer_sim::harness::Client;

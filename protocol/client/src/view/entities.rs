@@ -221,5 +221,5 @@ fn distance_m(session: &Session, to: Vec3) -> f32 {
 
 fn is_in_sight(session: &Session, base: Vec3) -> bool {
     let seen = base + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M;
-    session.geometry().zip(session.motion()).is_some_and(|(map, body)| map.in_sight(body.eye(), seen))
+    session.geometry().zip(session.motion()).is_some_and(|(map, body)| map.shows(body.eye(), seen))
 }

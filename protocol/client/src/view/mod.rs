@@ -23,6 +23,7 @@ mod events;
 mod items;
 mod player;
 mod rules;
+mod structures;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -34,6 +35,10 @@ pub use player::{Effect, Player, World, effects, player, world};
 pub use rules::{Compartment, ItemKind, Recipe, Weapon, item_kind, item_kinds, recipes};
 use serde::Serialize;
 use serde_json::Value;
+pub use structures::{
+    Grade, Piece, PieceKind, Preview, Structure, grades, piece, piece_at, piece_kinds, preview, structure,
+    structures_near,
+};
 
 use crate::descriptions::{FieldValues, Offer, Target, Watch};
 use crate::messages::ThingKind;

@@ -28,13 +28,13 @@ const DEFLATE_LEVEL: u8 = 3;
 impl Geometry {
     /// Returns the geometry, compressed without loss.
     pub fn encode(&self) -> Vec<u8> {
-        let HeightField { size_m, side, lowest_m, step_m, ref samples } = self.terrain;
+        let HeightField { size_m, side, lowest_m, step_m, ref samples } = *self.terrain;
         let mut body = vec![0; samples.len() * 2];
         for (index, sample) in samples.iter().enumerate() {
             let residual = sample.wrapping_sub(predict(samples, side, index)) as i16;
             [body[index], body[samples.len() + index]] = ((residual << 1) ^ (residual >> 15)).to_le_bytes();
         }
-        for &Solid { center, half, yaw_degrees } in &self.solids {
+        for &Solid { center, half, yaw_degrees } in &*self.solids {
             let numbers = [center.x, center.y, center.z, half.x, half.y, half.z, yaw_degrees];
             body.extend(numbers.into_iter().flat_map(f32::to_le_bytes));
         }

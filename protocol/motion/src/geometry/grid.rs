@@ -83,6 +83,10 @@ impl Grid {
         spans.flat_map(|span| &self.entries[span]).map(|&index| index as usize)
     }
 
+    pub(super) fn collider(&self, number: usize) -> &Collider {
+        &self.colliders[number]
+    }
+
     pub(super) fn in_cell(&self, column: usize, row: usize) -> impl Iterator<Item = &Collider> {
         let cell = row * self.side + column;
         let entries = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];

@@ -1,5 +1,6 @@
-//! The shape of a map: terrain with boxes on it.
+//! The shape of a map: terrain with boxes on it, and what has been built there.
 
+mod built;
 mod codec;
 mod grid;
 mod ray;
@@ -8,9 +9,11 @@ mod terrain;
 mod walk;
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+pub use self::built::{Built, BuiltId};
 use self::grid::Grid;
 pub(crate) use self::solid::Collider;
 pub use self::solid::Solid;
@@ -50,9 +53,13 @@ pub enum GeometryError {
 /// Everything on a map that stops a body or a bullet.
 #[derive(Clone, PartialEq)]
 pub struct Geometry {
-    terrain: HeightField,
-    solids: Vec<Solid>,
-    grid: Grid,
+    // The parts that never change are shared, so that a copy costs only what has been built.
+    terrain: Arc<HeightField>,
+    solids: Arc<[Solid]>,
+    grid: Arc<Grid>,
+    /// What players have built. Every query of the geometry meets it too.
+    #[doc(hidden)]
+    pub built: Built,
 }
 
 impl Geometry {
@@ -71,7 +78,12 @@ impl Geometry {
             solid.validate(terrain.size_m).map_err(|problem| GeometryError::Solid { index, problem })?;
         }
         let grid = Grid::new(terrain.size_m, &solids).map_err(GeometryError::Crowded)?;
-        Ok(Self { terrain, solids, grid })
+        Ok(Self {
+            terrain: terrain.into(),
+            solids: solids.into(),
+            grid: grid.into(),
+            built: Built::default(),
+        })
     }
 
     /// Returns the length of a side. The map is centred on the origin.
@@ -84,7 +96,7 @@ impl Geometry {
         &self.terrain
     }
 
-    /// Returns the boxes on the terrain.
+    /// Returns the map's own boxes, without those that players have built.
     pub fn solids(&self) -> &[Solid] {
         &self.solids
     }
@@ -124,6 +136,21 @@ impl Geometry {
             && self.overlapping(feet, stance).next().is_none()
     }
 
+    /// Returns whether a body that stands at `feet` has room there, and something under it.
+    #[doc(hidden)]
+    pub fn carries(&self, feet: Vec3, stance: Stance) -> bool {
+        let floor_y = self.height_at(feet.x, feet.z).max(self.platform(feet.xz(), feet.y));
+        self.fits(feet, stance) && feet.y - floor_y <= SKIN_M
+    }
+
+    /// Returns whether a box overlaps one of the map's own.
+    #[doc(hidden)]
+    pub fn overlaps_map_solid(&self, solid: &Solid) -> bool {
+        let collider = Collider::new(solid);
+        let (low, high) = collider.reach();
+        self.grid.numbers_between(low, high).any(|number| self.grid.collider(number).overlaps(&collider))
+    }
+
     pub(crate) fn ground(&self, at: Vec2) -> Ground {
         self.terrain.ground(at)
     }
@@ -136,15 +163,12 @@ impl Geometry {
 
     /// Returns every solid that a body at `at` might touch, at any height.
     pub(crate) fn near(&self, at: Vec2) -> impl Iterator<Item = &Collider> {
-        self.grid.near(at)
+        self.grid.near(at).chain(self.built.near(at).map(|(_, solid)| solid))
     }
 
     /// Returns the solids that a body is inside.
     pub(crate) fn overlapping(&self, feet: Vec3, stance: Stance) -> impl Iterator<Item = &Collider> {
-        self.near(feet.xz()).filter(move |solid| {
-            solid.spans(feet.y, feet.y + stance.height_m())
-                && solid.is_within(feet.xz(), BODY_RADIUS_M - SKIN_M)
-        })
+        self.near(feet.xz()).filter(move |solid| solid.overlaps_body(feet, stance))
     }
 
     /// Returns the highest top of a solid within `radius_m` and not above `limit_y`, or minus infinity.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Geometry, SKIN_M};
+use super::{BuiltId, Geometry, SKIN_M};
 
 /// Longer than any line within a map.
 const MAX_RANGE_M: f32 = 50_000.0;
@@ -10,15 +10,28 @@ const MAX_RANGE_M: f32 = 50_000.0;
 impl Geometry {
     /// Returns how far along a ray the first surface is, if within `max_m`. From inside something, it is 0.
     pub fn cast_ray(&self, origin: Vec3, unit_direction: Vec3, max_m: f32) -> Option<f32> {
+        self.first_surface(origin, unit_direction, max_m).map(|(_, distance_m)| distance_m)
+    }
+
+    /// Works as [`Geometry::cast_ray`] does, and also says what the surface is part of, if it was built.
+    #[doc(hidden)]
+    pub fn first_surface(
+        &self,
+        origin: Vec3,
+        unit_direction: Vec3,
+        max_m: f32,
+    ) -> Option<(Option<BuiltId>, f32)> {
         if !(origin.is_finite() && unit_direction.is_finite() && max_m >= 0.0) {
             return None;
         }
         let max_m = max_m.min(MAX_RANGE_M);
-        let solid_m = self.cast_at_solids(origin, unit_direction, max_m);
-        self.cast_at_terrain(origin, unit_direction, solid_m.unwrap_or(max_m)).or(solid_m)
+        let map_m = self.cast_at_map(origin, unit_direction, max_m);
+        let built = self.built.cast_ray(origin, unit_direction, map_m.unwrap_or(max_m));
+        built.map(|(id, distance_m)| (Some(id), distance_m)).or(map_m.map(|distance_m| (None, distance_m)))
     }
 
-    /// Returns the number of the solid that a point is on or in, such as the end of a ray. On bare terrain there is none.
+    /// Returns the number of the map's solid that a point is on or in, such as the end of a ray. There is none on bare
+    /// terrain, or on what players have built.
     pub fn solid_at(&self, point: Vec3) -> Option<usize> {
         const TOUCHING_M: f32 = 0.01;
         let mut near = self.grid.numbered_near(point.xz());
@@ -35,6 +48,33 @@ impl Geometry {
         let (direction, distance_m) = (b - a).normalize_and_length();
         (b - a).is_finite()
             && self.cast_ray(a + direction * MARGIN_M, direction, distance_m - 2.0 * MARGIN_M).is_none()
+    }
+
+    /// Returns whether a point shows from `eye`. One inside something built, such as a door, shows if that does.
+    #[doc(hidden)]
+    pub fn shows(&self, eye: Vec3, point: Vec3) -> bool {
+        let Some(around) = self.built.at(point) else { return self.in_sight(eye, point) };
+        let (direction, distance_m) = (point - eye).normalize_and_length();
+        self.first_surface(eye, direction, distance_m).is_none_or(|(first, _)| first == Some(around))
+    }
+
+    /// Returns all that has been built on the line between two points, nearest first, unless the map is in the way too.
+    #[doc(hidden)]
+    pub fn built_between(&self, a: Vec3, b: Vec3) -> Option<Vec<BuiltId>> {
+        let (direction, distance_m) = (b - a).normalize_and_length();
+        if self.cast_at_map(a, direction, distance_m).is_some() {
+            return None;
+        }
+        let mut met: Vec<_> = self.built.along(a, direction, distance_m).flatten().collect();
+        met.sort_by_key(|(id, distance_m)| (*id, distance_m.to_bits()));
+        met.dedup_by_key(|(id, _)| *id);
+        met.sort_by(|a, b| a.1.total_cmp(&b.1));
+        Some(met.into_iter().map(|(id, _)| id).collect())
+    }
+
+    fn cast_at_map(&self, origin: Vec3, direction: Vec3, max_m: f32) -> Option<f32> {
+        let solid_m = self.cast_at_solids(origin, direction, max_m);
+        self.cast_at_terrain(origin, direction, solid_m.unwrap_or(max_m)).or(solid_m)
     }
 
     fn cast_at_solids(&self, origin: Vec3, direction: Vec3, max_m: f32) -> Option<f32> {
@@ -82,15 +122,15 @@ impl Geometry {
 }
 
 /// The stretch of a ray that is over one cell.
-struct Crossing {
-    column: usize,
-    row: usize,
+pub(super) struct Crossing {
+    pub(super) column: usize,
+    pub(super) row: usize,
     entry_m: f32,
-    exit_m: f32,
+    pub(super) exit_m: f32,
 }
 
 /// Returns the cells of a `side` by `side` grid over the map that a ray passes, nearest first.
-fn crossings(
+pub(super) fn crossings(
     size_m: f32,
     side: usize,
     origin: Vec2,

@@ -6,7 +6,7 @@ use parry3d::query::{Ray, RayCast};
 use serde::{Deserialize, Serialize};
 
 use super::{Geometry, SKIN_M};
-use crate::BODY_RADIUS_M;
+use crate::{BODY_RADIUS_M, Stance};
 
 /// A box, turned about the vertical.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +33,22 @@ impl Solid {
             .map(|side| center + axis.rotate((half + margin_m) * Vec2::from(side)))
     }
 
+    /// Returns the point of it that is nearest to `point`, and at least `inset_m` inside it if it is that thick.
+    #[doc(hidden)]
+    pub fn nearest_point(&self, point: Vec3, inset_m: f32) -> Vec3 {
+        let collider = Collider::new(self);
+        let half = (self.half - inset_m).max(Vec3::ZERO);
+        let local = collider.to_local(point.xz() - collider.center).min(half.xz()).max(-half.xz());
+        let offset = collider.axis.rotate(local);
+        self.center + Vec3::new(offset.x, (point.y - self.center.y).min(half.y).max(-half.y), offset.y)
+    }
+
+    /// Returns whether a body with its feet at `feet` would be inside it.
+    #[doc(hidden)]
+    pub fn overlaps_body(&self, feet: Vec3, stance: Stance) -> bool {
+        Collider::new(self).overlaps_body(feet, stance)
+    }
+
     pub(super) fn validate(&self, map_size_m: f32) -> Result<(), String> {
         let edge_m = map_size_m / 2.0;
         if !(self.center.is_finite() && self.half.is_finite() && self.yaw_degrees.is_finite()) {
@@ -50,7 +66,7 @@ impl Solid {
 }
 
 /// A [`Solid`] in the form that queries want: a footprint and a range of heights.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Collider {
     pub(crate) bottom_y: f32,
     pub(crate) top_y: f32,
@@ -72,6 +88,15 @@ impl Collider {
         }
     }
 
+    pub(super) fn to_solid(self) -> Solid {
+        let half_y = (self.top_y - self.bottom_y) / 2.0;
+        Solid::new(
+            Vec3::new(self.center.x, self.bottom_y + half_y, self.center.y),
+            Vec3::new(self.half.x, half_y, self.half.y),
+            libm::atan2f(-self.axis.y, self.axis.x).to_degrees(),
+        )
+    }
+
     /// Returns the corners of a rectangle around every place from which a body could touch it.
     pub(super) fn reach(&self) -> (Vec2, Vec2) {
         let extent = self.axis.abs() * self.half.x + self.axis.perp().abs() * self.half.y;
@@ -88,6 +113,24 @@ impl Collider {
     pub(crate) fn is_within(&self, at: Vec2, radius_m: f32) -> bool {
         let outside = (self.to_local(at - self.center).abs() - self.half).max(Vec2::ZERO);
         outside.length_squared() <= radius_m * radius_m
+    }
+
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        (self.bottom_y..=self.top_y).contains(&point.y) && self.is_within(point.xz(), 0.0)
+    }
+
+    pub(super) fn overlaps_body(&self, feet: Vec3, stance: Stance) -> bool {
+        self.spans(feet.y, feet.y + stance.height_m()) && self.is_within(feet.xz(), BODY_RADIUS_M - SKIN_M)
+    }
+
+    /// Two boxes overlap unless a line along a side of one parts them.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        let extent_m = |of: &Self, along: Vec2| of.to_local(along).abs().dot(of.half);
+        self.spans(other.bottom_y, other.top_y)
+            && [self.axis, self.axis.perp(), other.axis, other.axis.perp()].into_iter().all(|along| {
+                (other.center - self.center).dot(along).abs()
+                    < extent_m(self, along) + extent_m(other, along) - SKIN_M
+            })
     }
 
     /// Returns the shortest move that takes a body at `at` off its footprint, if one is needed.

@@ -43,21 +43,38 @@ impl Walker {
 
     /// Returns the places, one on each floor, where a body can stand at `at`. The lowest comes first.
     pub fn floors(&self, map: &Geometry, at: Vec2) -> Vec<Vec3> {
+        self.floors_between(map, at, f32::NEG_INFINITY, f32::INFINITY)
+    }
+
+    /// Works as [`Walker::floors`] does, for the floors between two heights.
+    pub fn floors_between(&self, map: &Geometry, at: Vec2, low_y: f32, high_y: f32) -> Vec<Vec3> {
         let tops = map.near(at).filter(|solid| solid.is_within(at, BODY_RADIUS_M - SKIN_M));
         let mut heights: Vec<_> = tops.map(|solid| solid.top_y).chain([map.ground(at).y]).collect();
+        heights.retain(|y| (low_y - 2.0 * self.kerb_m..=high_y).contains(y));
         heights.sort_by(f32::total_cmp);
         heights.dedup();
         let mut floors: Vec<_> = heights.into_iter().filter_map(|y| self.stand(map, at, y)).collect();
+        floors.retain(|feet| (low_y..=high_y).contains(&feet.y));
         floors.dedup();
         floors
     }
 
-    /// Returns the solids that may come within `radius_m` of a place along both axes, in the map's order.
-    pub fn solids_around<'a>(&self, map: &'a Geometry, at: Vec2, radius_m: f32) -> Vec<&'a Solid> {
+    /// Returns the solids that may come within `radius_m` of a place along both axes: the map's, in its order, and
+    /// then the built ones.
+    pub fn solids_around(&self, map: &Geometry, at: Vec2, radius_m: f32) -> Vec<Solid> {
         let mut numbers: Vec<_> = map.grid.numbers_between(at - radius_m, at + radius_m).collect();
         numbers.sort_unstable();
         numbers.dedup();
-        numbers.into_iter().map(|number| &map.solids[number]).collect()
+        let mut built: Vec<_> = map.built.between(at - radius_m, at + radius_m).collect();
+        built.sort_by_key(|(id, _)| *id);
+        let of_each = built.chunk_by(|a, b| a.0 == b.0);
+        let distinct = of_each
+            .flat_map(|all| (0..all.len()).filter(|at| !all[..*at].contains(&all[*at])).map(|at| all[at]));
+        numbers
+            .into_iter()
+            .map(|number| map.solids[number])
+            .chain(distinct.map(|(_, it)| it.to_solid()))
+            .collect()
     }
 
     /// Returns where the feet would be at `at`, coming from a floor at `from_y`, if a body can stand there.

@@ -3,6 +3,7 @@
 //! The fields of a message are its layout on the wire, so none is ever added, removed or moved.
 
 mod activity;
+mod building;
 mod chat;
 mod combat;
 mod crafting;
@@ -16,6 +17,7 @@ mod snapshot;
 mod weather;
 
 pub use activity::*;
+pub use building::*;
 pub use chat::*;
 pub use combat::*;
 pub use crafting::*;

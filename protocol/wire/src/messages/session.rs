@@ -119,4 +119,8 @@ impl Features {
     /// The client would rather wait for a place on a full server than be refused. It is then told its
     /// [place](crate::descriptions::QueuePlace) in the queue.
     pub const QUEUE: &str = "queue";
+
+    /// The client reads [`StructureChanges`](super::StructureChanges), and predicts against them. One that does not is
+    /// driven while it is near anything built.
+    pub const STRUCTURES: &str = "structures";
 }

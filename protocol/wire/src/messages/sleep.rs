@@ -7,4 +7,11 @@ super::wire! {
         /// The id of the thing that the body sleeps in.
         pub bed: u64,
     }
+
+    /// Begins a new life at one of the player's own beds.
+    #[derive(Copy, serde::Deserialize)]
+    struct RespawnAtBed as "sleep.respawn/1" {
+        /// The bed's id, or 0 for the one that they placed last.
+        pub bed: u64,
+    }
 }

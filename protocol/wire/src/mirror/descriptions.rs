@@ -11,6 +11,7 @@ use crate::descriptions::{
     SpeciesDescription, Target, Topic, WorldState,
 };
 use crate::messages::{CreatureKind, Described, EffectText, Fields, ItemView};
+use crate::structures::Kinds;
 
 /// Far more than the verbs of all that a client can watch. A server that sends more is not believed.
 const MAX_VERB_BYTES: usize = 16 << 20;
@@ -47,10 +48,23 @@ impl Mirror {
                 self.described.queue = Some(place);
                 self.tell(Update::Queued(place));
             }
+            Kinds::TOPIC => self.change_piece_kinds(Kinds::read(json)?)?,
             Explanation::TOPIC => self.queue(News::Refused(Explanation::read(json)?)),
             Offered::TOPIC => self.change_verbs(Offered::read(json)?),
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Pieces name their kinds by number, so the server sends every structure again after new ones.
+    fn change_piece_kinds(&mut self, kinds: Kinds) -> Result<(), Malformed> {
+        if !kinds.are_sound() {
+            return Err(Malformed("the kinds of piece are out of range"));
+        }
+        for id in self.structures.all().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.structures.remove(id, &mut self.built);
+        }
+        self.structures.set_kinds(kinds, &mut self.built);
         Ok(())
     }
 

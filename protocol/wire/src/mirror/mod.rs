@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use entity::Entity;
 pub use inventory::Inventory;
-use lambeer_motion::{Limits, Motion};
+use lambeer_motion::{Built, Limits, Motion};
 
 use crate::descriptions::{Death, Explanation, QueuePlace};
 use crate::entities::EntityId;
@@ -18,8 +18,9 @@ use crate::framing::{self, StreamReader};
 use crate::knowledge::Knowledge;
 use crate::messages::{
     ActivityChange, Body, BodyLimits, Chat, Described, EffectChange, EffectText, EffectTexts, Entities,
-    Events, ItemChanges, ItemKinds, ItemView, Refused, Snapshot, StatDelta, Turn, Welcome,
+    Events, ItemChanges, ItemKinds, ItemView, Refused, Snapshot, StatDelta, StructureChanges, Turn, Welcome,
 };
+use crate::structures::{self, Structures};
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
 
 /// The longest message that a client accepts on the stream.
@@ -97,6 +98,9 @@ pub struct Mirror {
     inventory: Inventory,
     activities: Vec<String>,
     knowledge: Knowledge,
+    structures: Structures,
+    /// The solids of those.
+    built: Built,
     seen_events: SeenEvents,
     described: descriptions::Known,
     news: VecDeque<News>,
@@ -119,6 +123,8 @@ impl Default for Mirror {
             inventory: Inventory::default(),
             activities: Vec::new(),
             knowledge: Knowledge::default(),
+            structures: Structures::default(),
+            built: Built::default(),
             seen_events: SeenEvents::default(),
             described: descriptions::Known::default(),
             news: VecDeque::new(),
@@ -229,6 +235,18 @@ impl Mirror {
     /// Returns what the player has discovered of the map.
     pub fn knowledge(&self) -> &Knowledge {
         &self.knowledge
+    }
+
+    /// Returns the structures in range.
+    #[doc(hidden)]
+    pub fn structures(&self) -> &Structures {
+        &self.structures
+    }
+
+    /// Returns the solids of those structures.
+    #[doc(hidden)]
+    pub fn built(&self) -> &Built {
+        &self.built
     }
 
     /// Returns an item's state `M`, if it has one.
@@ -366,6 +384,11 @@ pub impl Mirror {
                 EffectChange::KIND => self.change_effect(EffectChange::decode(&archive)?),
                 ItemKinds::KIND => self.inventory.set_kinds(ItemKinds::decode(&archive)?.kinds),
                 ItemChanges::KIND => self.change_items(ItemChanges::decode(&archive)?),
+                StructureChanges::KIND => structures::apply(
+                    &mut self.structures,
+                    &mut self.built,
+                    &StructureChanges::decode(&archive)?,
+                )?,
                 _ => self.read_named(kind, archive)?,
             }
         }

@@ -31,7 +31,8 @@ fn decode(name: &str, archive: &[u8]) -> (String, usize) {
         TravelPlan, Searched, Scouting, Readout, Overlay, Revealed, KnownTile, Profile, Looks, Outfit,
         Asleep, ThingKind, Lying, Lit, WeaponState, Freshness, Deed, Impact, Destination, Hand, Location,
         Outcome, Slot, Strike, Turn, Work, Features, MapOffer, MapReady, Described, Invoke, Fields,
-        CreatureKind, TravelTo, PlanTravelTo
+        CreatureKind, TravelTo, PlanTravelTo, PieceView, ReserveView, StructureChanges, BuildMode,
+        BuildPermit, Build, AlterPiece, EnterCode, SetCode, Manage, Blast, RespawnAtBed, Alteration, Management
     }
 }
 

@@ -36,6 +36,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "rights.js",
     "roster.js",
     "steady.js",
+    "structures.js",
     "style.css",
     "table.js",
     "tabs.js",

@@ -12,6 +12,7 @@ mod respawning;
 mod stalls;
 mod stats;
 mod strangers;
+mod structures;
 mod view;
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};

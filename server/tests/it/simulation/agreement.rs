@@ -7,12 +7,15 @@ use lambeer_client::Mirror;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::knowledge::{TILE, locate};
 use lambeer_sim::messages::{ItemView, Location, Lying, Outfit};
-use lambeer_sim::{Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, World};
+use lambeer_sim::structures::Structure;
+use lambeer_sim::{Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, Vec2, World};
 
 /// Nearer than these, a body and a thing must be in view; and beyond these, neither may be.
 const BODY_RANGE_M: (f32, f32) = (199.9, 220.1);
 const CREATURE_RANGE_M: (f32, f32) = (129.9, 143.1);
 const THING_RANGE_M: (f32, f32) = (59.9, 66.1);
+/// A client must have every structure that is nearer than this.
+const STRUCTURE_RANGE_M: f32 = 190.0;
 
 /// Says what differs. Stats and the player's own place are checked in every snapshot.
 pub(super) fn check(mirror: &Mirror, world: &World) -> Result<(), String> {
@@ -25,6 +28,7 @@ pub(super) fn check(mirror: &Mirror, world: &World) -> Result<(), String> {
     same("its activity", primary.unwrap_or("idle"), actor.activity_id())?;
     items(mirror, world, actor)?;
     view(mirror, world, actor)?;
+    structures(mirror, world, actor)?;
     knowledge(mirror, world, actor)
 }
 
@@ -56,8 +60,11 @@ fn items(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
 fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     let others = world.actors.present().filter(|id| *id != actor.id());
     let bodies = others.map(|id| (EntityId::Actor(id.0), world.actors[id].position(), BODY_RANGE_M));
-    let things =
-        world.things.all().map(|thing| (EntityId::Thing(thing.id().0), thing.position(), THING_RANGE_M));
+    let things = world
+        .things
+        .all()
+        .filter(|thing| !thing.is_hidden())
+        .map(|thing| (EntityId::Thing(thing.id().0), thing.position(), THING_RANGE_M));
     let creatures =
         world.creatures.awake().map(|it| (EntityId::Actor(it.id().0), it.position(), CREATURE_RANGE_M));
     let mut seen = 0;
@@ -97,6 +104,21 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
         }
     }
     same("how much is in view", mirror.entities().count(), seen)
+}
+
+fn structures(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
+    let pieces = |structure: &Structure| {
+        let pieces = structure.pieces().iter();
+        Vec::from_iter(
+            pieces.map(|(slot, it)| (*slot, it.kind, it.grade, it.turn, it.is_open, it.health.ceil())),
+        )
+    };
+    let here = Vec2::new(actor.position().x, actor.position().z);
+    let near = world.structures().near(here, STRUCTURE_RANGE_M).map(|(id, _)| id);
+    near.chain(mirror.structures().all().map(|(id, _)| id)).try_for_each(|id| {
+        let [told, truth] = [mirror.structures(), world.structures()].map(|all| all.get(id).map(pieces));
+        same(&format!("structure {id}"), told.unwrap_or_default(), truth.unwrap_or_default())
+    })
 }
 
 /// The server's tiles are read from its notes, as they are saved.

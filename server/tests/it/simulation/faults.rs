@@ -37,7 +37,8 @@ impl Run {
             }
             21 => server.stall(now + (soon - now) / 2, happened),
             22..24 => server.reload(now, rng, happened),
-            24..26 => server.fail_writes(soon, ["items", "actors", "ledger", "notes"].choose(rng).unwrap()),
+            24..26 => server
+                .fail_writes(soon, ["items", "actors", "ledger", "notes", "structures"].choose(rng).unwrap()),
             26 => {
                 server.crash(now, rng, happened);
                 players.iter_mut().for_each(|player| player.orphan(soon));
@@ -79,6 +80,15 @@ impl Run {
                 };
                 happened
                     .extend(line.split(' ').next().filter(|_| server.command(now, &line)).map(str::to_owned));
+            }
+            108..114 => {
+                let id = server.host.game.world().structures().all().choose(rng).map_or(0, |(id, _)| id.0);
+                let (what, rest) = match rng.random_range(0..6) {
+                    0 => ("structures remove", id.to_string()),
+                    1 | 2 => ("structures restore", id.to_string()),
+                    _ => ("Base", format!("house {} 3 {name}", [2, 51, 191].choose(rng).unwrap())),
+                };
+                happened.extend(server.command(now, &format!("{what} {rest}")).then(|| what.into()));
             }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),

@@ -28,7 +28,7 @@ const PUBLIC: &[&str] = &[
 ];
 
 /// The keys that those fields may have.
-const PUBLIC_FIELDS: &[&str] = &["asleep"];
+const PUBLIC_FIELDS: &[&str] = &["asleep", "building"];
 
 /// What the simulation knows of items by itself.
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ struct Books {
 /// A world at a checkpoint.
 pub(super) struct Census {
     books: Books,
-    /// The JSON of each item, body, thing and note.
+    /// The JSON of each item, body, thing, note and structure.
     rows: BTreeMap<(&'static str, u64), String>,
 }
 
@@ -57,6 +57,8 @@ struct Stood {
     revision: u32,
     speed: f32,
     is_steered_by_player: bool,
+    /// A cheat can put a body in a wall, which then pushes it out faster than it walks.
+    fitted: bool,
 }
 
 /// Watches one process.
@@ -103,12 +105,16 @@ impl Watch {
         let bodies = world.actors.all().map(|actor| (("body", actor.id().0.into()), to_string(actor)));
         let things = world.things.all().map(|thing| (("thing", thing.id().0), to_string(thing)));
         let notes = world.notes.rows().into_iter().map(|(number, note)| (("note", number), to_string(note)));
+        let structures = world.structures().all().map(|(id, structure)| {
+            let pieces = Vec::from_iter(structure.pieces());
+            (("structure", id.0.into()), to_string(&(structure.frame(), world.title(id), pieces)))
+        });
         let rest = [
             (("time", 0), to_string(&world.clock().now())),
             (("data", 0), to_string(&world.data)),
             (("creatures", 0), to_string(&world.creatures.save())),
         ];
-        let rows = items.chain(bodies).chain(things).chain(notes).chain(rest);
+        let rows = items.chain(bodies).chain(things).chain(notes).chain(structures).chain(rest);
         Census { books: self.books.clone(), rows: rows.map(|(key, json)| (key, json.unwrap())).collect() }
     }
 
@@ -131,6 +137,7 @@ impl Watch {
             revision: actor.revision(),
             speed: actor.limits().speed,
             is_steered_by_player: actor.activity().is_none() && actor.motion().grounded,
+            fitted: world.map().geometry.fits(actor.position(), actor.motion().stance),
         };
         self.stood = world.actors.all().map(|actor| (actor.id(), stood(actor))).collect();
         let new =
@@ -147,6 +154,7 @@ impl Watch {
     pub(super) fn after_frame(&mut self, world: &World, happened: &mut Happened) {
         self.check_items(world, happened);
         self.check_creatures(world, happened);
+        super::building::check(world, happened);
         for actor in world.actors.all() {
             let name = actor.name();
             let stats = *actor.stats();
@@ -225,7 +233,9 @@ impl Watch {
     }
 
     fn check_pace(&self, world: &World, actor: &Actor) {
-        let Some(before) = self.stood.get(&actor.id()).filter(|before| before.warps == actor.warps()) else {
+        let Some(before) =
+            self.stood.get(&actor.id()).filter(|before| before.fitted && before.warps == actor.warps())
+        else {
             return;
         };
         let name = actor.name();

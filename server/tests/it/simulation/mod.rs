@@ -1,6 +1,7 @@
 //! The whole system from one seed, in virtual time: the server, QUIC, players and the store, under faults.
 
 mod agreement;
+mod building;
 mod cable;
 mod faults;
 mod invariants;
@@ -68,6 +69,14 @@ const MUST_HAPPEN: &[&str] = &[
     "creature dormant",
     "creature wounded",
     "creature died",
+    "piece built",
+    "piece damaged",
+    "door opened",
+    "item stored",
+    "charge set",
+    "Base",
+    "structures remove",
+    "structures restore",
 ];
 
 /// The kinds of thing that have happened.

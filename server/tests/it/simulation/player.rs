@@ -17,11 +17,21 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::Happened;
 use super::cable::Cable;
 use super::server::{self, Server};
+use super::{Happened, building};
 
-const KIT: [(&str, u32); 5] = [("Backpack", 1), ("Pistol", 1), ("Knife", 1), ("Cloth", 4), ("Scrap", 3)];
+const KIT: &[(&str, u32)] = &[
+    ("Backpack", 1),
+    ("Pistol", 1),
+    ("Knife", 1),
+    ("Cloth", 4),
+    ("Scrap", 3),
+    ("Hammer", 1),
+    ("Wood", 4),
+    ("CodeLock", 1),
+    ("TimedCharge", 1),
+];
 
 /// The server gives up a handshake after this, without a word.
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
@@ -186,10 +196,10 @@ impl Player {
             if !self.is_playing {
                 session.set_input(Input::default());
             } else if session.is_ready() && now >= self.acts_at {
-                let pause_ms = if rng.random_bool(0.1) {
-                    do_a_verb(session, now, rng, happened)
-                } else {
-                    act(session, now, rng)
+                let pause_ms = match rng.random_range(0..10) {
+                    0 => do_a_verb(session, now, rng, happened),
+                    1 | 2 => building::act(session, now, rng),
+                    _ => act(session, now, rng),
                 };
                 // In a partition, too many actions may be waiting.
                 self.acts_at = now + Duration::from_millis(pause_ms.unwrap_or(500));

@@ -56,6 +56,9 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
         inventory.loot.multiplier = 1.5
         creatures.species.walker.loot.table = [['Cloth', 1, 2]]
         creatures.species.brute.loot.table = [['Medkit', 1, 1]]
+        building.clear_m.spawn = 0
+        building.grades.wood.cost = ['Wood', 1]
+        building.charge = {{ fuse_s = 1, to_pieces = 150, to_bodies = 30 }}
         activity.birds.reach_m = 60\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]

@@ -41,6 +41,7 @@ pub(crate) fn generate(seed: u64) -> Map {
 
     builder.birds();
     builder.lairs(&layout);
+    builder.resources();
     let Builder { solids, materials, sites, .. } = builder;
     let layers = settings
         .layers

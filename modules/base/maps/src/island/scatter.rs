@@ -46,6 +46,16 @@ impl Builder<'_> {
         }
     }
 
+    /// These come last, so that nothing which a saved island has is moved by them.
+    pub(super) fn resources(&mut self) {
+        let scatter = &self.settings.scatter;
+        for kind in repeat_n("tree", scatter.trees.into()).chain(repeat_n("rock", scatter.outcrops.into())) {
+            if let Some(frame) = self.find_room(Vec2::ZERO, self.inland_m(), BODY_RADIUS_M) {
+                self.site(frame, kind, "");
+            }
+        }
+    }
+
     /// It closes the zones, so that nobody starts out in harsh weather.
     pub(super) fn spawns(&mut self, layout: &Layout) -> Vec<Vec3> {
         for zone in [&layout.snow, &layout.desert] {

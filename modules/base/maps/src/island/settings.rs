@@ -98,6 +98,8 @@ pub(super) struct Scatter {
     pub(super) field_loot: u16,
     pub(super) campfires: u16,
     pub(super) birds: u16,
+    pub(super) trees: u16,
+    pub(super) outcrops: u16,
     pub(super) spawns_per_settlement: u16,
     pub(super) spawn_ring_m: Span,
     pub(super) spawns_between: u16,

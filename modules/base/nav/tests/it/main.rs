@@ -118,11 +118,11 @@ proptest! {
         // The way is about 70 m long, and this is time for 120.
         for tick in 0..1200 {
             if tick % 6 == 0 {
-                way = flows.way(&yard.map, &mut route, body.position, to);
+                way = flows.way(&yard.map, &mut route, body.position, to, &|_| 0.0);
             }
             match way {
                 Way::Straight => step_toward(&yard.map, &mut body, to),
-                Way::Via(point) | Way::Blocked(point) => step_toward(&yard.map, &mut body, point),
+                Way::Via(point) | Way::Blocked(point) | Way::Through(_, point) => step_toward(&yard.map, &mut body, point),
                 Way::Searching => {}
             }
         }
@@ -144,7 +144,7 @@ fn a_second_body_shares_the_search_of_the_first() {
         let before = flows.work();
         let mut route = Route::default();
         let wall = outside + (deck - outside).with_y(0.0).normalize() * 6.0;
-        while flows.way(&map, &mut route, wall, deck) == Way::Searching {}
+        while flows.way(&map, &mut route, wall, deck, &|_| 0.0) == Way::Searching {}
         flows.work() - before
     });
     assert!(second * 20 < first, "{first} {second}");

@@ -32,6 +32,7 @@ pub impl Game {
             is_owed_map: false,
             can_wait: false,
             queue_place: None,
+            knows_structures: false,
             reader: None,
             player: None,
         };
@@ -114,6 +115,7 @@ impl Game {
             };
             let has = |feature| features.iter().any(|name| name == feature);
             session.reader = has(Features::DESCRIPTIONS).then(Box::default);
+            session.knows_structures = has(Features::STRUCTURES);
             session.can_wait = has(Features::QUEUE);
             session.is_ready = !has(Features::MAP_FIRST);
             session.waiting = Some(hello);

@@ -65,7 +65,7 @@ impl Game {
         session.player = Some(Box::new(Player {
             actor,
             inbox: Default::default(),
-            viewer: Viewer::new(self.blueprint.snapshot_bytes),
+            viewer: Viewer::new(self.blueprint.snapshot_bytes, session.knows_structures),
         }));
         self.online.insert(actor, id);
         tracing::info!(name = hello.name, id = actor.0, address = %session.address, "joined");

@@ -72,6 +72,8 @@ struct Session {
     /// Whether it would rather queue than be refused, and what it was last told of its place.
     can_wait: bool,
     queue_place: Option<QueuePlace>,
+    /// Whether the client predicts against what has been built.
+    knows_structures: bool,
     /// Present if the client reads descriptions.
     reader: Option<Box<descriptions::Reader>>,
     player: Option<Box<Player>>,
@@ -164,6 +166,7 @@ impl Game {
             data,
             notes.rows(),
             creatures.save().lasting,
+            Vec::from_iter(self.world.structures.all().map(|(id, _)| (id, self.world.saved_structure(id)))),
         );
         let hash = Sha256::digest(serde_json::to_vec(&state).expect("state is expressible as JSON"));
         u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))

@@ -64,6 +64,7 @@ pub impl Game {
         world.creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
         world.things.republish();
         world.hooks = hooks;
+        world.bind_piece_kinds();
         self.blueprint.rules = prepared.overrides;
         world.populate_sites(&mut self.origin.populated_kinds);
         world.emit(Reloaded);

@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::hooks::Hooks;
 use crate::host::prelude::*;
+use crate::structures::StructureId;
+use crate::world::SavedStructure;
 use crate::{Actor, Attachments, Blueprint, Item, Items, Notes, Place, Thing, World};
 
 /// What a record is of.
@@ -31,16 +33,18 @@ pub enum Table {
     Ledger,
     /// It has a row for each of the modules' notes.
     Notes,
+    /// It has a row for each structure, with all of its pieces.
+    Structures,
 }
 
 impl Table {
     /// Lists every table, so that a store can make and read them all.
     pub const ALL: &[Table] =
-        &[Self::World, Self::Actors, Self::Things, Self::Items, Self::Ledger, Self::Notes];
+        &[Self::World, Self::Actors, Self::Things, Self::Items, Self::Ledger, Self::Notes, Self::Structures];
 
     /// Returns the name in lower case.
     pub fn name(self) -> &'static str {
-        ["world", "actors", "things", "items", "ledger", "notes"][self as usize]
+        ["world", "actors", "things", "items", "ledger", "notes", "structures"][self as usize]
     }
 }
 
@@ -117,6 +121,10 @@ struct Header {
     #[serde(default)]
     secret: Option<u64>,
     last_thing: u64,
+    #[serde(default)]
+    structures: usize,
+    #[serde(default)]
+    last_structure: u32,
     ledger: Totals,
     #[serde(default, skip_serializing_if = "SavedCreatures::is_empty")]
     creatures: SavedCreatures,
@@ -124,6 +132,10 @@ struct Header {
 }
 
 pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
+    let unsaved = std::mem::take(&mut world.registry.unsaved).into_iter();
+    let structures =
+        unsaved.map(|id| Record::of(Table::Structures, id.0.into(), world.saved_structure(id).as_ref()));
+    let structures: Vec<_> = structures.collect();
     let World { actors, things, items, notes, .. } = world;
     let (changed_items, ledger) = items.take_unsaved();
     let mut records: Vec<_> =
@@ -135,6 +147,7 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
     records
         .extend(things.take_unsaved().into_iter().map(|id| Record::of(Table::Things, id.0, things.get(id))));
     records.extend(notes.take_unsaved().into_iter().map(|id| Record::of(Table::Notes, id, notes.row(id))));
+    records.extend(structures);
     notes.pack_idle();
     let last_thing = things.reserve_ids(0);
     let header = Header {
@@ -145,6 +158,8 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
         notes: notes.count(),
         secret: Some(world.secret),
         last_thing,
+        structures: world.registry.titles.len(),
+        last_structure: world.registry.last_id,
         ledger: items.ledger().totals().clone(),
         creatures: world.creatures.save(),
         data: world.data.clone(),
@@ -195,6 +210,7 @@ pub(crate) fn load(
         .load(header.creatures, &hooks.schema, &hooks.effects)
         .map_err(|cause| record.fault(cause))?;
     world.things.reserve_ids(header.last_thing);
+    world.registry.last_id = header.last_structure;
     world.notes = Notes::for_loading(hooks.schema.clone());
 
     let mut items = Vec::new();
@@ -231,6 +247,13 @@ pub(crate) fn load(
                 wake(&mut row)?;
                 world.notes.insert(record.id, row);
             }
+            Table::Structures => {
+                let mut structure: SavedStructure = record.read()?;
+                let id = u32::try_from(record.id).ok().filter(|id| *id <= header.last_structure);
+                wake(&mut structure.title.data)?;
+                world
+                    .load_structure(StructureId(id.ok_or_else(|| record.fault("it is damaged"))?), structure);
+            }
         }
     }
     // Bodies' ids index tables, so a wild one must not get as far as the audit.
@@ -243,6 +266,9 @@ pub(crate) fn load(
         != (header.actors, header.things, header.notes)
     {
         return Err("it is damaged: players, things or notes are missing".into());
+    }
+    if world.registry.titles.len() != header.structures {
+        return Err("it is damaged: structures are missing".into());
     }
     match world.audit().imbalance() {
         0 => Ok((world, header.origin)),

@@ -137,7 +137,17 @@ fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
         .filter(|item| hooks.item_kinds.get(*item).is_some_and(|kind| !kind.liquid));
     let place = world.ahead(id, 1.0).ok_or("has no room ahead")?;
     let thing = match (fixtures().find(|kind| kind.eq_ignore_ascii_case(&typed)), item) {
-        (Some(kind), _) => world.spawn(kind, place, world.actors[id].controls().input.yaw_degrees()),
+        (Some(kind), _) if hooks.fixtures.iter().any(|fixture| fixture == kind) => {
+            return Err(format!("a {kind} is a piece of a structure; Lambeer.Base builds those"));
+        }
+        (Some(kind), _) => {
+            let thing = world.spawn(kind, place, world.actors[id].controls().input.yaw_degrees());
+            // A bed, for one, is then the player's to respawn at.
+            if !hooks.containers.contains_key(kind) {
+                world.set_owner(thing, id);
+            }
+            thing
+        }
         (None, Some(item)) => {
             let made = world.on_ground(place, "cheat", |items, ground| items.create(item, 1, ground));
             made.map_err(|refusal| refusal.to_string())?

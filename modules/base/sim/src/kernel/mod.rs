@@ -15,7 +15,7 @@ mod zones;
 
 pub(crate) use items::Catalogue;
 
-use crate::events::{Died, Interacted, Respawning};
+use crate::events::{Died, Intent, Interacted, Respawning};
 use crate::hooks::{ReadField, read_fields};
 use crate::messages::{
     CreatureKind, Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind,
@@ -84,7 +84,7 @@ impl Kernel {
         Interact { thing }: Interact,
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
-        world.reach_to_use(actor, thing)?;
+        world.access(actor, thing, Intent::Interact)?;
         world.emit(Interacted { actor, thing });
         world.invoke_first_verb(actor, thing)
     }

@@ -6,6 +6,7 @@ use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 use super::creatures::Extensions;
 use super::entity_table::{EntityTable, Holds, Policy};
 use super::nearby_events::NearbyEvents;
+use super::structures::StructureNews;
 use super::variety::Class;
 use super::wire_slots;
 use crate::hooks::Describe;
@@ -26,6 +27,7 @@ pub(crate) struct Board {
     pub(crate) creatures: EntityTable,
     pub(super) things: EntityTable,
     pub(crate) nearby_events: NearbyEvents,
+    pub(crate) structures: StructureNews,
     frame: u32,
     /// The revisions of each body and its items when it was last described, in the order of their ids.
     described: Table<ActorId, (u32, u64)>,
@@ -69,6 +71,7 @@ impl Board {
             creatures: EntityTable::new(creatures, map_size_m),
             things: EntityTable::new(things, map_size_m),
             nearby_events: NearbyEvents::default(),
+            structures: StructureNews::new(view_distance_m),
             frame: 0,
             described: Table::default(),
             creature_extensions: Extensions::default(),
@@ -84,6 +87,7 @@ impl Board {
     fn publish(&mut self, world: &mut World) {
         let touched = world.things.take_unpublished();
         let vanished = world.creatures.take_vanished();
+        self.structures.publish(world);
         let world = &*world;
         let frame = world.clock.frame();
         self.frame = frame;
@@ -118,7 +122,8 @@ impl Board {
         for id in touched {
             let is_seen = |thing: &&Thing| {
                 let kind = world.hooks.thing_kinds.get(thing.kind());
-                kind.is_some_and(|kind| !kind.is_heap || !world.items.at(Place::Thing(id)).is_empty())
+                !thing.is_hidden()
+                    && kind.is_some_and(|kind| !kind.is_heap || !world.items.at(Place::Thing(id)).is_empty())
             };
             let Some(thing) = world.things.get(id).filter(is_seen) else {
                 self.things.remove(EntityId::Thing(id.0));

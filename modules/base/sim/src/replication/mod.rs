@@ -13,6 +13,7 @@ mod nearby_events;
 mod owner;
 mod player_state;
 mod records;
+mod structures;
 mod variety;
 mod view;
 mod wire_slots;
@@ -54,16 +55,18 @@ pub(crate) struct Viewer {
     owner: owner::Owner,
     view: view::View,
     budget: budget::Budget,
+    structures: structures::StructureView,
     /// Of its own body, which keeps it while it is in the world.
     slot: Option<u32>,
 }
 
 impl Viewer {
-    pub(crate) fn new(usual_bytes: usize) -> Self {
+    pub(crate) fn new(usual_bytes: usize, knows_structures: bool) -> Self {
         Self {
             owner: owner::Owner::default(),
             view: view::View::default(),
             budget: budget::Budget::new(usual_bytes),
+            structures: structures::StructureView::new(knows_structures),
             slot: None,
         }
     }
@@ -82,7 +85,8 @@ impl Viewer {
         datagram.clear();
         reliable.clear();
         header.write(datagram);
-        self.owner.write_datagram(world, actor, acks, datagram);
+        let is_led = self.structures.write(world, &board.structures, actor, reliable);
+        self.owner.write_datagram(world, actor, is_led, acks, datagram);
         self.owner.write_reliable(world, actor, state, reliable);
 
         self.slot = self.slot.or_else(|| board.actors.slot_of(EntityId::Actor(actor.id().0)));

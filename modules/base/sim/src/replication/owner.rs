@@ -21,10 +21,17 @@ pub(super) struct Owner {
 }
 
 impl Owner {
-    pub(super) fn write_datagram(&mut self, world: &World, actor: &Actor, acks: &Acks, out: &mut Vec<u8>) {
+    pub(super) fn write_datagram(
+        &mut self,
+        world: &World,
+        actor: &Actor,
+        is_led: bool,
+        acks: &Acks,
+        out: &mut Vec<u8>,
+    ) {
         let id = actor.id().0;
         let frame = world.clock.frame();
-        let driven = !world.clock.is_running() || !actor.is_alive() || actor.activity().is_some();
+        let driven = is_led || !world.clock.is_running() || !actor.is_alive() || actor.activity().is_some();
         Body::new(id, actor.motion(), driven, actor.is_alive()).write(out);
         let limits = BodyLimits::new(actor.limits());
         if self.limits.is_due(limits, frame, acks) {

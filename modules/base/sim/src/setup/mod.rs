@@ -177,6 +177,23 @@ impl<M: 'static> Setup<'_, M> {
         self.add_thing_kind(kind, ThingKind { reach_m, is_heap: true });
     }
 
+    /// Lets players put up to `stacks` stacks into things of a kind. The module [opens](Actor::open) one for them.
+    pub fn container(&mut self, kind: &str, stacks: usize) {
+        self.hooks.containers.insert(kind.to_owned(), stacks);
+    }
+
+    /// Lets a swing [hit](crate::events::ThingHit) things of a kind. Each is a post as wide as its style says.
+    pub fn swing_target(&mut self, kind: &str) {
+        self.hooks.swing_targets.push(kind.to_owned());
+    }
+
+    /// Declares the kinds of piece that structures are made of, and the kinds of thing that stand for some of them.
+    #[doc(hidden)]
+    pub fn piece_kinds(&mut self, kinds: crate::structures::Kinds, fixtures: &[&str]) {
+        self.hooks.piece_kinds = kinds;
+        self.hooks.fixtures = fixtures.iter().map(|kind| (*kind).to_owned()).collect();
+    }
+
     /// Declares a species of creature, which the rule file has at `key`.
     pub fn species(&mut self, key: &str, species: Species) -> Result<SpeciesId, RuleError> {
         if self.hooks.species.iter().any(|other| other.id.eq_ignore_ascii_case(&species.id)) {

@@ -77,11 +77,11 @@ impl<M: 'static> Setup<'_, M> {
     /// Offers the module's own actions for things of a kind. The player may still be a few metres out of reach.
     pub fn thing_offers(
         &mut self,
-        kind: &'static str,
+        kind: &str,
         offer: impl Fn(&M, &mut DryRun, ActorId, ThingId, &mut Offers) + 'static,
     ) {
         let module = self.later();
-        self.hooks.offers.things.entry(kind).or_default().push(Box::new(
+        self.hooks.offers.things.entry(kind.to_owned()).or_default().push(Box::new(
             move |world, actor, thing, offers| {
                 offers.module = module.1;
                 offer(&module.get(), world, actor, thing, offers);

@@ -2,7 +2,9 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::events::{ActivityBegan, ActivityEnded, ChoosingSpawn, Hit, Respawned, WasHit};
+use crate::events::{
+    ActivityBegan, ActivityEnded, Appearing, ChoosingSpawn, Hit, Respawned, Respawning, WasHit,
+};
 use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::{Activity, Actor, ActorId, Effect, EffectId, Factor, Modifiers, Refusal, Stat, Vec3, World};
@@ -117,11 +119,30 @@ impl World {
             return Err("alive".into());
         }
         let position = self.pick_spawn();
+        self.revive(actor, position);
+        Ok(())
+    }
+
+    /// Does what a dead player asks for when they pick a place of their own to respawn at. Modules may refuse both the
+    /// [`Respawning`] and the [`Appearing`].
+    pub fn respawn_at(&mut self, actor: ActorId, position: Vec3) -> Result<(), Refusal> {
+        if self.actors[actor].is_alive() {
+            return Err("alive".into());
+        }
+        if !self.map.geometry.contains(position) {
+            return Err("off_the_map".into());
+        }
+        self.attempt(&mut Respawning { actor })?;
+        self.attempt(&mut Appearing::new(position, Some(actor)))?;
+        self.revive(actor, position);
+        Ok(())
+    }
+
+    fn revive(&mut self, actor: ActorId, position: Vec3) {
         self.actors[actor].revive(position);
         self.forget_death(actor);
         self.record(Entry::new("respawn", format!("{} respawned", self.name_of(actor))).player(actor));
         self.emit(Respawned { actor });
-        Ok(())
     }
 
     pub(crate) fn pick_spawn(&mut self) -> Vec3 {

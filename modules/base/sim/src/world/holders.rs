@@ -4,6 +4,7 @@ use lambeer_items::{Transfer, What};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::events::Owned;
 use crate::history::Entry;
 use crate::{ActorId, Data, Holder, Key, Kinds, ThingId, Vec3, World};
 
@@ -22,7 +23,14 @@ impl World {
         let key: Key<Owner> = self.hooks.kernel_value();
         if let Some(thing) = self.things.edit(thing) {
             *thing.data.get_mut(key) = Owner(Some(player));
+            let thing = thing.id();
+            self.emit(Owned { thing, player });
         }
+    }
+
+    /// Returns [whose](World::set_owner) a thing is.
+    pub fn owner_of(&self, thing: ThingId) -> Option<ActorId> {
+        self.player_behind(Holder::Thing(thing))
     }
 
     /// Returns the player who is a holder, or whose thing it is.

@@ -14,6 +14,7 @@ mod players;
 pub(crate) mod queue;
 mod refusal;
 mod sight;
+mod structures;
 mod things;
 mod tick;
 mod work;
@@ -28,6 +29,7 @@ use std::time::Duration;
 use lambeer_actors::Table;
 use lambeer_wire::descriptions::Explanation;
 use lambeer_wire::messages::{Chat, Deed, Outcome};
+use lambeer_wire::structures::Structures;
 use lambeer_wire::{Core, framing};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
@@ -38,6 +40,8 @@ pub(crate) use self::death::LastDeath;
 pub(crate) use self::holders::{Owner, describe_change, holder_json};
 pub use self::offers::{DryRun, Offers};
 pub use self::refusal::Refusal;
+pub use self::structures::Title;
+pub(crate) use self::structures::{Registry, SavedStructure};
 pub use self::work::Countdown;
 use crate::history::Entry;
 use crate::history::archive::{Archive, Memory};
@@ -105,6 +109,9 @@ pub struct World {
     pub(crate) lingering: Vec<(ActorId, Duration)>,
     /// The creatures whose Health has run out in this tick, each with whoever took the last of it.
     dying_creatures: Vec<(CreatureId, Option<ActorId>)>,
+    pub(crate) structures: Structures,
+    pub(crate) registry: Registry,
+    /// Its geometry has the solids of the structures.
     map: Arc<Map>,
     events: VecDeque<(TypeId, Box<dyn Any>)>,
     /// The kernel's own stream, and then one for each [`Dice`].
@@ -122,7 +129,11 @@ impl World {
         };
         let mut creatures = Creatures::default();
         creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
+        let mut structures = Structures::default();
+        structures.set_kinds(hooks.piece_kinds.clone(), &mut Default::default());
         Self {
+            structures,
+            registry: Registry::default(),
             actors: Actors::default(),
             creatures,
             dying_creatures: Vec::new(),
@@ -164,7 +175,8 @@ impl World {
         &self.clock
     }
 
-    /// Returns the map that the world is on.
+    /// Returns the map that the world is on. Its geometry includes what players have built, so ask for it afresh in each
+    /// step, and do not keep it.
     pub fn map(&self) -> &Arc<Map> {
         &self.map
     }

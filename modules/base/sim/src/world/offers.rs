@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use lambeer_wire::descriptions::{Offer, Target, Watch};
 
+use crate::events::Intent;
 use crate::hooks::{Hooks, VerbOf};
 use crate::messages::{Interact, Invoke};
 use crate::{ActorId, Holder, ItemId, Message, Refusal, ThingId, Transaction, World};
@@ -112,13 +113,15 @@ impl World {
         let actor = &self.actors[id];
         actor.is_alive()
             && match target {
-                Target::Thing(thing) => self.things.get(ThingId(thing)).is_some_and(|thing| {
-                    let distance_m = thing.position().distance(actor.position());
-                    self.hooks
-                        .thing_kinds
-                        .get(thing.kind())
-                        .is_some_and(|kind| distance_m <= kind.reach_m + Watch::MARGIN_M)
-                }),
+                Target::Thing(thing) => {
+                    self.things.get(ThingId(thing)).filter(|thing| !thing.is_hidden()).is_some_and(|thing| {
+                        let distance_m = thing.position().distance(actor.position());
+                        self.hooks
+                            .thing_kinds
+                            .get(thing.kind())
+                            .is_some_and(|kind| distance_m <= kind.reach_m + Watch::MARGIN_M)
+                    })
+                }
                 Target::Item(item) => {
                     let is_shown = match self.items.holder(ItemId(item)) {
                         Some(Holder::Thing(thing)) => self.looting(actor) == Some(thing),
@@ -164,7 +167,7 @@ impl World {
         let hooks = self.hooks.clone();
         let verb = hooks.verbs.get(verb.as_str()).ok_or("no_such_verb")?;
         let is_right_kind = match verb.of {
-            VerbOf::Thing(kind) => self.reach_to_use(actor, ThingId(*target))?.kind() == kind,
+            VerbOf::Thing(kind) => self.access(actor, ThingId(*target), Intent::Interact)?.kind() == kind,
             VerbOf::Item(_) if !self.carries(actor, ItemId(*target)) => return Err("not_carried".into()),
             VerbOf::Item(_) if self.items.is_loaded(ItemId(*target)) => return Err("loaded".into()),
             VerbOf::Item(kind) => &*self.items[ItemId(*target)].kind() == kind,

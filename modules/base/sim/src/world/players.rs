@@ -10,6 +10,7 @@ use crate::events::{Acted, Joined, Leave, Left};
 use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::messages::Command;
+use crate::motion::Motion;
 use crate::{ActorId, Identity, Input, World};
 
 impl World {
@@ -20,6 +21,12 @@ impl World {
             let position = self.pick_spawn();
             self.actors.create(Some(identity), position)
         });
+        let was_lingering = known.is_some() && self.actors.is_present(actor);
+        // The floor that they left on may be gone, and they should not come back to a fall.
+        let Motion { position, stance, grounded, .. } = *self.actors[actor].motion();
+        if grounded && !self.map.geometry.carries(position, stance) {
+            self.actors[actor].warp(position.with_y(self.map.geometry.floor_at(position)));
+        }
         self.actors.rename(actor, name);
         self.actors.set_presence(actor, Presence::Active);
         self.addresses.insert(actor, address);
@@ -30,7 +37,7 @@ impl World {
             if known.is_none() { " for the first time" } else { "" }
         );
         self.record(Entry::new("join", text).player(actor));
-        self.emit(Joined { actor, is_new: known.is_none() });
+        self.emit(Joined { actor, is_new: known.is_none(), was_lingering });
         self.settle_one(actor);
         actor
     }

@@ -2,21 +2,24 @@
 
 use lambeer_wire::descriptions::ThingDescription;
 
+use crate::events::{Access, Due, Intent};
 use crate::host::prelude::*;
-use crate::{Actor, ActorId, Holder, Refusal, Thing, ThingId, Vec3, World};
+use crate::motion::{Sight, Vec3Swizzles};
+use crate::{Actor, ActorId, Holder, Place, Refusal, Thing, ThingId, Vec3, World};
 
 impl World {
     /// Returns the thing, if it is within `reach_m` of the body and nothing is between it and the eye.
     pub fn reach(&self, actor: &Actor, thing: ThingId, reach_m: f32) -> Result<&Thing, Refusal> {
         let motion = actor.motion();
         // One that is gone and one that is far away look alike, so that ids cannot be probed.
-        let near =
-            self.things.get(thing).filter(|thing| thing.position().distance(motion.position) <= reach_m);
-        let thing = near.ok_or("out_of_reach")?;
+        let near = self.things.get(thing).filter(|thing| !thing.is_hidden());
+        let thing = near
+            .filter(|thing| thing.position().distance(motion.position) <= reach_m)
+            .ok_or("out_of_reach")?;
         let seen = self
             .map
             .geometry
-            .in_sight(motion.eye(), thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M);
+            .shows(motion.eye(), thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M);
         seen.then_some(thing).ok_or("out_of_sight".into())
     }
 
@@ -63,13 +66,20 @@ impl World {
 
     /// Removes a thing, and leaves whatever was in it on the ground.
     pub fn spill_and_remove(&mut self, thing: ThingId) {
-        for item in self.items.outermost(Holder::Thing(thing)) {
+        self.spill(thing);
+        self.remove_thing(thing, "spill");
+    }
+
+    /// Leaves whatever is in a thing on the ground, and returns how many stacks that was.
+    pub fn spill(&mut self, thing: ThingId) -> usize {
+        let contents = self.items.outermost(Holder::Thing(thing));
+        for &item in &contents {
             let position = self.things[thing].position();
             let spilt = self
                 .on_ground(position, "spill", |items, ground| items.put(item, items[item].count(), ground));
             spilt.expect("anything may lie on the ground");
         }
-        self.remove_thing(thing, "spill");
+        contents.len()
     }
 
     /// Returns the thing, if the body can use it from where it is.
@@ -78,8 +88,57 @@ impl World {
         self.reach(&self.actors[actor], thing, kind.ok_or("out_of_reach")?.reach_m)
     }
 
-    /// Returns the container whose contents a body is shown: the one that it opened, while that is in reach.
+    /// Returns the thing, if the body can reach it and no module refuses it the [`Access`].
+    pub fn access(&self, actor: ActorId, thing: ThingId, intent: Intent) -> Result<&Thing, Refusal> {
+        let reached = self.reach_to_use(actor, thing)?;
+        self.attempt(&mut Access::new(actor, intent, reached))?;
+        Ok(reached)
+    }
+
+    /// Returns the container whose contents a body is shown: the one that it opened, while it has access to that.
     pub fn looting(&self, actor: &Actor) -> Option<ThingId> {
-        actor.opened().filter(|thing| actor.is_alive() && self.reach_to_use(actor.id(), *thing).is_ok())
+        actor
+            .opened()
+            .filter(|thing| actor.is_alive() && self.access(actor.id(), *thing, Intent::Open).is_ok())
+    }
+
+    /// Returns how many more stacks a player may put into a thing, if it is a [container](crate::Setup::container).
+    pub fn room_in(&self, thing: ThingId) -> Option<usize> {
+        let stacks = self.hooks.containers.get(self.things.get(thing)?.kind())?;
+        Some(stacks.saturating_sub(self.items.at(Place::Thing(thing)).len()))
+    }
+
+    /// Returns the nearest [thing that a swing can hit](crate::Setup::swing_target) along a line from an eye, and how far
+    /// away it is. Only the line's heading counts, so a low rock is hit without looking down.
+    pub fn swing_target(&self, line: Sight, reach_m: f32) -> Option<(ThingId, f32)> {
+        const MAX_RISE_M: f32 = 3.0;
+        let heading = line.direction.xz().try_normalize()?;
+        let of_each_kind = self.hooks.swing_targets.iter().flat_map(|kind| {
+            let radius_m =
+                self.hooks.descriptions.things.get(kind).map_or(0.0, |described| described.size_m[0] / 2.0);
+            self.things.near(kind, line.origin, reach_m + radius_m + MAX_RISE_M).filter_map(move |thing| {
+                let offset = (thing.position() - line.origin).xz();
+                let distance_m = (offset.length() - radius_m).max(0.0);
+                let is_ahead = offset.dot(heading) > 0.0 && offset.perp_dot(heading).abs() <= radius_m;
+                let base = thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M;
+                (is_ahead && distance_m <= reach_m && self.map.geometry.in_sight(line.origin, base))
+                    .then_some((thing.id(), distance_m))
+            })
+        });
+        of_each_kind.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Tells of the things whose time has come. One whose module is disabled stays due until a later run.
+    pub(super) fn announce_due_things(&mut self) {
+        /// Any more wait for the next tick.
+        const MAX_PER_TICK: usize = 32;
+        for _ in 0..MAX_PER_TICK {
+            let Some(thing) = self.things.pop_due(self.clock.now()) else { return };
+            if self.has_thing_kind(self.things[thing].kind()) {
+                self.things.schedule(thing, None);
+                self.emit(Due { thing });
+                self.deliver_events();
+            }
+        }
     }
 }

@@ -15,6 +15,7 @@ impl World {
         self.run(Phase::Attack);
         self.run(Phase::Steer);
         self.run(Phase::Move);
+        self.announce_due_things();
         self.run(Phase::Act);
         for actor in self.actors.active() {
             self.apply_rates(actor, self.clock.dt_s());

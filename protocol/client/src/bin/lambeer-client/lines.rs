@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use lambeer_client::messages::{Interact, Respawn, Say};
+use lambeer_client::messages::{Interact, Respawn, RespawnAtBed, Say};
 use lambeer_client::{Aim, Gait, Input, Session, Stance, Vec3};
 
 use crate::print::Printer;
-use crate::{activities, items, surroundings, verbs, weapons};
+use crate::{activities, building, items, surroundings, verbs, weapons};
 
 pub(crate) const HELP: &str = "\
 Looking around:
@@ -21,7 +21,7 @@ Doing things:
   do VERB [TARGET]              do one of those verbs, as in `do drop bandage`
   interact [KIND]               use the nearest thing, or the nearest of a kind
   say TEXT                      talk to everybody
-  respawn                       begin a new life
+  respawn [bed [ID]]            begin a new life, perhaps at a bed of your own
   style male|female HAIR SKIN EYES
 Moving:
   move forward|back|left|right [walk|jog|sprint], move stop
@@ -44,6 +44,15 @@ Fighting:
   reload|charge|bolt|check|mode|remove [left|right]
   insert|attach|detach ITEM [left|right]
   load MAGAZINE AMMO-ITEM, unload ITEM, repair ITEM WITH
+Building (a line draws your hammer; with no X and Z, the piece is just ahead):
+  pieces                        list the kinds of piece, and the grades
+  structures [ID]               list the structures in range, or the pieces of one
+  build PIECE [X Z]             place a piece; stairs climb the way that you face
+  build check PIECE [X Z]       show where it would go, or why it may not
+  build upgrade|repair|remove [above] [X Z]
+  build on|stop                 enter build mode, or leave it
+  lock CODE [KIND|ID]           fit a lock to the nearest door, box or claim post, or change its code
+  code CODE [KIND|ID]           try a code on one
 Activities:
   activities                    list them
   activity NAME                 start one, or cancel it
@@ -64,7 +73,7 @@ pub(crate) enum Next {
 /// Returns whether a line shows or does the verbs that the server offers.
 pub(crate) fn reads_verbs(line: &str) -> bool {
     let first = line.trim_start_matches('\u{feff}').split_whitespace().next().unwrap_or_default();
-    ["do", "verbs", "recipes"].iter().any(|word| word.eq_ignore_ascii_case(first))
+    ["do", "verbs", "recipes", "lock", "code"].iter().any(|word| word.eq_ignore_ascii_case(first))
 }
 
 pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Result<Next> {
@@ -88,10 +97,13 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["aim", aim] => input.aim = named(Aim::ALL, Aim::name, aim)?,
         ["jump"] => session.jump()?,
         ["respawn"] => session.act(&Respawn {})?,
+        ["respawn", "bed"] => session.act(&RespawnAtBed { bed: 0 })?,
+        ["respawn", "bed", id] => {
+            session.act(&RespawnAtBed { bed: id.parse().context("a bed is named by its id")? })?
+        }
         ["interact", ref kind @ ..] if kind.len() <= 1 => {
             let view = session.geometry().zip(session.motion());
-            let is_seen =
-                |at: Vec3| view.is_none_or(|(map, body)| map.in_sight(body.eye(), at + Vec3::Y * 0.3));
+            let is_seen = |at: Vec3| view.is_none_or(|(map, body)| map.shows(body.eye(), at + Vec3::Y * 0.3));
             let is_meant = |other: &str| kind.iter().all(|kind| *kind == other);
             // One behind a wall is tried only if there is no other, so that the refusal says why.
             let seen =
@@ -115,6 +127,9 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         }
         ["quit" | "exit"] => return Ok(Next::Quit),
         ref words => {
+            if let Some(next) = building::run(words, session, printer)? {
+                return Ok(next);
+            }
             if items::run(words, session, printer)?
                 || weapons::run(words, session)?
                 || activities::run(words, session, printer)?

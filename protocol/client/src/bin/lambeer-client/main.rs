@@ -1,6 +1,7 @@
 //! One player, driven by lines on standard input or from a page in the browser.
 
 mod activities;
+mod building;
 mod items;
 mod lines;
 mod maps;

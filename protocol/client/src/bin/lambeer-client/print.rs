@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lambeer_client::messages::{Checked, Deed, Impact};
+use lambeer_client::messages::{Blast, BuildPermit, Checked, Deed, Impact};
 use lambeer_client::view::{self, Event, Field, Verb};
 use lambeer_client::{Cause, Received, Session, Update};
 use serde_json::{Value, json};
@@ -70,6 +70,10 @@ impl Printer {
             self.event("seen", json!({ "id": actor, "outcome": outcome, "item": item }));
         } else if let Some(Impact { position, flesh }) = message.read() {
             self.event("impact", json!({ "position": position.map(rounded), "flesh": flesh }));
+        } else if let Some(Blast { position, radius_m }) = message.read() {
+            self.event("blast", json!({ "position": position.map(rounded), "radius_m": radius_m }));
+        } else if let Some(BuildPermit { is_building, pieces_left, .. }) = message.read() {
+            self.event("build_mode", json!({ "on": is_building, "pieces_left": pieces_left }));
         } else if let Some(Checked { item, rounds, chambered }) = message.read() {
             self.event("checked", json!({ "id": item, "rounds": rounds, "chambered": chambered }));
         } else {

@@ -5,6 +5,7 @@ import { byId, find, freshPen, setText } from "./dom.js";
 import { describeEvent, drawEvents, eventAt, originOf } from "./events.js";
 import { Markers, drawAbsent } from "./markers.js";
 import { poll } from "./poll.js";
+import { Structures } from "./structures.js";
 import { drawLand, drawSolids, loadTerrain } from "./terrain.js";
 import { Things } from "./things.js";
 import { Viewport } from "./viewport.js";
@@ -14,6 +15,7 @@ const FOLLOWING_PX_PER_M = 3;
 const SPOTLIGHT_PX_PER_M = 8;
 const THINGS_EVERY_MS = 2000;
 const CREATURES_EVERY_MS = 1000;
+const STRUCTURES_EVERY_MS = 5000;
 const ZONES_EVERY_MS = 10_000;
 const MAX_SCALE_BAR_PX = 110;
 
@@ -28,6 +30,7 @@ export function startMap(world) {
   const markers = new Markers();
   const things = new Things();
   const creatures = new Creatures();
+  const structures = new Structures();
   const zones = new Zones();
   const view = new Viewport(front, (left, top) => {
     const player = markers.pick(view, left, top);
@@ -49,6 +52,7 @@ export function startMap(world) {
     if (isGroundStale && terrain) drawGround(ground, view, terrain, overlay);
     const { pen } = freshPen(front);
     zones.draw(pen, view);
+    structures.draw(pen, view);
     things.draw(pen, view);
     creatures.draw(pen, view);
     drawEvents(pen, view, world.entries, world.spotlit);
@@ -116,7 +120,8 @@ export function startMap(world) {
     const entry = describeEvent(eventAt(view, world.entries, event.offsetX, event.offsetY));
     const thing =
       creatures.describeAt(view, event.offsetX, event.offsetY) ??
-      things.describeAt(view, event.offsetX, event.offsetY);
+      things.describeAt(view, event.offsetX, event.offsetY) ??
+      structures.describeAt(view, event.offsetX, event.offsetY);
     setText(byId("pointer"), [thing, entry].filter(Boolean).join(" · ") || place);
   });
   front.addEventListener("pointerleave", () => setText(byId("pointer"), ""));
@@ -138,6 +143,11 @@ export function startMap(world) {
     await zones.refresh();
     redraw();
   });
+  const refreshStructures = poll(STRUCTURES_EVERY_MS, async () => {
+    await structures.refresh();
+    redraw();
+  });
+  world.on(["command", "rights"], refreshStructures);
   world.addEventListener("command", refreshZones);
   return (picture) => {
     overlay = picture;

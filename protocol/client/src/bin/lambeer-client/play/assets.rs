@@ -5,6 +5,7 @@ use lambeer_web::embed;
 
 const FILES: &[(&str, &str)] = embed![
     "activities.js",
+    "build.js",
     "buildings.js",
     "camera.js",
     "chart.js",
@@ -20,6 +21,7 @@ const FILES: &[(&str, &str)] = embed![
     "index.html",
     "inventory.js",
     "items.js",
+    "keypad.js",
     "land.js",
     "link.js",
     "main.js",
@@ -29,6 +31,7 @@ const FILES: &[(&str, &str)] = embed![
     "scene.js",
     "sparks.js",
     "state.js",
+    "structures.js",
     "style.css",
     "targets.js",
     "things.js",

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use lambeer_client::descriptions::Target;
 use lambeer_client::messages::{Hand, Strike};
-use lambeer_client::{Aim, AimButton, BodyPart, Gait, Input, Session, Stance, Vec3, view};
+use lambeer_client::{Aim, AimButton, BodyPart, Gait, Input, Session, Stance, Vec2, Vec3, view};
 use serde::Deserialize;
 
+use super::building::{Tools, Work};
 use crate::weapons::{aim_at, held_weapons};
 
 /// With no body under the cursor, the crosshair is this far above the floor there: at a chest.
@@ -34,6 +35,8 @@ pub(super) struct Held {
     /// Whether the player aims at that body's head or weak point. With no body there, a throw is a lob.
     #[serde(default)]
     is_high: bool,
+    #[serde(default)]
+    tools: Tools,
 }
 
 /// A key or a button that was pressed. What is particular to a module comes as one of the last two.
@@ -53,6 +56,12 @@ pub(super) enum Press {
         hand: Hand,
         strike: Strike,
     },
+    BuildMode {
+        is_on: bool,
+    },
+    Build {
+        work: Work,
+    },
     /// One of the verbs that the server offers.
     Verb {
         target: Target,
@@ -69,6 +78,7 @@ pub(super) enum Press {
 pub(super) struct Controls {
     aim: AimButton,
     aim_pressed_at: Option<Instant>,
+    pub(super) tools: Tools,
 }
 
 impl Controls {
@@ -86,6 +96,8 @@ impl Controls {
                 }
             }
             Press::Attack { hand, strike } => session.attack(now, hand, strike)?,
+            Press::BuildMode { is_on } => session.set_build_mode(is_on)?,
+            Press::Build { work } => self.tools.work(work, session, now)?,
             Press::Verb { target, id } => {
                 session
                     .invoke(&view::find_verb(session, target, &id).context("You can no longer do that.")?)?;
@@ -100,6 +112,7 @@ impl Controls {
     }
 
     pub(super) fn hold(&mut self, held: &Held, session: &mut Session, now: Instant) {
+        self.tools.clone_from(&held.tools);
         look(held, session, now);
         if !session.mirror().limits().can_aim || !session.mirror().is_alive() {
             self.aim.cancel();
@@ -142,12 +155,27 @@ fn look(held: &Held, session: &mut Session, now: Instant) {
     if let Some(spot) = held.target.filter(|_| held.is_high).and_then(|body| session.weak_spot(now, body)) {
         return aim_at(session, spot);
     }
+    if let Some(point) = low_piece_at(session, Vec2::new(x, z)).filter(|_| held.target.is_none()) {
+        return aim_at(session, point);
+    }
     let target = session.bodies(now).find(|(id, _)| Some(*id) == held.target);
+    // Upstairs in a structure the far side of a wall has no floor, and a blow must not go down to the ground there.
+    let floor_y = view::piece_at(session, Vec2::new(x, z), false).map_or(f32::MIN, |piece| piece.position.y);
     let point = target.map(|(_, body)| body.center(BodyPart::Torso)).or_else(|| {
         let place = here + direction * here.distance(Vec3::new(x, here.y, z)).max(NEAREST_M);
-        Some(place.with_y(session.geometry()?.floor_at(place) + CHEST_M))
+        Some(place.with_y(session.geometry()?.floor_at(place).max(floor_y) + CHEST_M))
     });
     if let Some(point) = point {
         session.look_at(point);
     }
+}
+
+/// Returns the middle of the piece at a place, if it is one that a level blow would pass over, such as a box.
+fn low_piece_at(session: &Session, at: Vec2) -> Option<Vec3> {
+    let piece = view::piece_at(session, at, false)?;
+    let [solid] = piece.boxes(session)[..] else { return None };
+    (0.0..CHEST_M)
+        .contains(&(solid.center.y - piece.position.y))
+        .then_some(solid.center)
+        .filter(|_| solid.half.y < CHEST_M / 2.0)
 }

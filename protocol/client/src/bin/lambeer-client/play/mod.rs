@@ -5,6 +5,7 @@
 
 mod access;
 mod assets;
+mod building;
 mod controls;
 mod http;
 mod launch;

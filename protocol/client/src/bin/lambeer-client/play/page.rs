@@ -10,6 +10,7 @@ use lambeer_client::{Cause, Connection, Session};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::building::Shown;
 use super::controls::{Controls, Held, Press};
 use super::http::{PageRequest, json_response};
 use super::{map_data, view};
@@ -44,6 +45,7 @@ pub(super) struct ActivePage {
     rules_revision: Option<u32>,
     /// Each part of the view, as the page has it.
     sent: Map<String, Value>,
+    structures: Shown,
     events: VecDeque<Value>,
 }
 
@@ -107,12 +109,14 @@ impl ActivePage {
         }
 
         let mut parts = view::parts(session, now);
+        parts.push(("building", self.controls.tools.part(session, now)));
         let revision = session.mirror().rules_revision();
         if self.rules_revision.replace(revision) != Some(revision) {
             parts.push(("rules", view::rules(session)));
         }
         parts.retain(|(name, part)| self.sent.get(*name) != Some(part));
         self.sent.extend(parts.iter().map(|(name, part)| ((*name).to_owned(), part.clone())));
+        parts.extend(self.structures.news(session).map(|news| ("structure_news", news)));
         json!({ "changed": Value::from_iter(parts), "events": Value::from_iter(self.events.drain(..)) })
     }
 

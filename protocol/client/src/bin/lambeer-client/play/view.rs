@@ -18,6 +18,7 @@ pub(super) fn parts(session: &Session, now: Instant) -> Vec<(&'static str, Value
         ("effects", json!(view::effects(session))),
         ("inventory", json!(view::inventory(session))),
         ("recipes", json!(view::recipes(session))),
+        ("pieces", json!({ "kinds": view::piece_kinds(session), "grades": view::grades(session) })),
         ("world", json!(view::world(session))),
         ("has_current_verbs", json!(session.has_current_verbs())),
     ]

@@ -1,6 +1,7 @@
 // The keyboard and the mouse. Keys are named by position, so they work on any layout.
 
 import { dropPlan, planTrip, setOff } from "./activities.js";
+import { pressWhileBuilding, toggleBuilding, tools } from "./build.js";
 import { camera, cursor, zoom } from "./camera.js";
 import { byId } from "./dom.js";
 import { openChat, toast } from "./feed.js";
@@ -72,6 +73,18 @@ function use() {
   act(invoke({ thing: thing.id }, verb));
 }
 
+/** Opens the keypad for the thing that is prompted for: to enter its code, or else to fit a lock or change the code. */
+function workLock() {
+  const { thing } = usable() ?? {};
+  const verb = thing?.verbs.find(({ id }) => id === "enter_code" || id === "set_code");
+  if (!thing || !verb) toast("Stand by a door, a box or a claim post.", "bad");
+  else if (verb.refusal) toast(verb.refusal, "bad");
+  else {
+    letGo();
+    act(invoke({ thing: thing.id }, verb));
+  }
+}
+
 /** @type {Record<string, () => void>} */
 const PRESSES = {
   [ATTACK]: () => attack("primary"),
@@ -94,6 +107,8 @@ const PRESSES = {
   KeyU: toggleHighAim,
   Mouse1: toggleHighAim,
   KeyE: use,
+  KeyL: workLock,
+  KeyP: toggleBuilding,
   Digit0: onHeld("stow"),
   ...Object.fromEntries(NUMBERED.map((slot, at) => [`Digit${at + 1}`, () => useSlot(slot)])),
   KeyT: () => {
@@ -113,6 +128,7 @@ const PRESSES = {
   },
   Escape: () => {
     dropPlan();
+    if (game.building.is_on) toggleBuilding();
     openPanel("");
   },
 };
@@ -124,7 +140,7 @@ const isDown = (...codes) => codes.some((code) => down.has(code) || tapped.has(c
 function press(code, { timeStamp }) {
   down.set(code, timeStamp);
   tapped.add(code);
-  PRESSES[code]?.();
+  if (!pressWhileBuilding(code, isDown("ShiftLeft", "ShiftRight"))) PRESSES[code]?.();
 }
 
 /** @type {(code: string, event: Event) => void} */
@@ -155,6 +171,7 @@ export function held() {
     cursor: cursor(),
     target: underCursor(game.bodies.filter((body) => body.is_alive))?.id,
     is_high: isHigh,
+    tools: tools(isDown("ShiftLeft", "ShiftRight")),
   };
   tapped.clear();
   return controls;

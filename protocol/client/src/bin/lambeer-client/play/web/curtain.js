@@ -1,8 +1,9 @@
 // What covers the game: loading, death and disconnection.
 
-import { byId, find } from "./dom.js";
+import { byId, find, setChildren } from "./dom.js";
 import { act, ask, message, Refusal } from "./link.js";
-import { game, notesOf, watch } from "./state.js";
+import { game, notesOf, valueOf, watch } from "./state.js";
+import { button } from "./verbs.js";
 
 const REPLACED = 409;
 const DISCONNECTED = 410;
@@ -20,7 +21,15 @@ function show(title, text, label, choose) {
 
 /** What was last shown of the player's death, or null while they live. @type {string | null | undefined} */
 let shownDeath;
+/** @param {{id: number, position: number[], wait_s: number}} bed */
+function bedButton({ id, position: [x, , z], wait_s: waitS }) {
+  const label = `Respawn at your bed at ${x} ${z}${waitS ? `, in ${waitS} s` : ""}`;
+  return Object.assign(button(label, message("sleep.respawn/1", { bed: id })), { disabled: waitS > 0 });
+}
+
 watch(["me"], () => {
+  const beds = valueOf(game.me?.fields ?? [], "beds");
+  setChildren(byId("curtain-beds"), Array.isArray(beds) ? beds.map(bedButton) : []);
   // The curtain hides the HUD, whose notes may say how long there is to wait.
   const notes = notesOf(game.me?.fields ?? []).map((note) => `${note}.`);
   const lines = [game.me?.death?.text ?? "", "All that you carried is on your corpse.", ...notes];
@@ -35,6 +44,7 @@ watch(["me"], () => {
 
 /** @param {unknown} error Why the polling ended. */
 export function showEnd(error) {
+  setChildren(byId("curtain-beds"), []);
   const status = error instanceof Refusal ? error.status : 0;
   const reload = () => location.reload();
   if (status === REPLACED) {

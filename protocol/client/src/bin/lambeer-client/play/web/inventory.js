@@ -88,9 +88,21 @@ function showLoot() {
   );
   const takeAll = button("Take all", ...takes);
   takeAll.dataset.key = "take all";
+  const thing = game.things.find(({ id }) => id === game.inventory.looting);
+  const title = [thing?.label ?? "Found", ...(outermost.length ? [] : ["empty"])].join(" · ");
+  // Opening it is done with, but it may have a lock or a list.
+  const others = thing
+    ? [
+        choices(
+          { thing: thing.id },
+          thing.verbs.filter((verb) => !verb.is_default),
+        ),
+      ]
+    : [];
   byId("loot").hidden = game.inventory.looting === null;
   setChildren(byId("loot"), [
-    make("div", "row", make("h3", "", outermost.length ? "Found" : "Empty"), takes.length ? takeAll : ""),
+    make("div", "row", make("h3", "", title), takes.length ? takeAll : ""),
+    ...others,
     ...loot.filter((item) => !item.is_loaded).map(lootRow),
   ]);
 }
@@ -104,11 +116,11 @@ export function openLoot() {
 watch(["inventory", "rules"], () => {
   if (game.inventory.looting !== null && game.inventory.looting !== looting) openLoot();
   looting = game.inventory.looting;
-  showLoot();
   showCarried();
 });
 
 watch(["things", "inventory"], () => {
+  showLoot();
   const near = game.things.filter((thing) => thing.is_in_reach && thing.id !== game.inventory.looting);
   // The order of their ids holds still while the player moves, and that of their distances would not.
   const rows = near.toSorted((a, b) => a.id - b.id).map(thingRow);

@@ -12,6 +12,8 @@ const MAX_ACTIONS_A_POLL = 48;
 const waiting = [];
 /** What to call once the next poll has been answered. @type {((value?: unknown) => void)[]} */
 const listeners = [];
+/** @type {Map<string, (action: Action) => void>} */
+const handlers = new Map();
 let page = 0;
 
 /** The client's answer was not a success. */
@@ -40,7 +42,12 @@ export async function ask(route, options) {
 }
 
 /** @param {Action[]} actions */
-export const act = (...actions) => void waiting.push(...actions);
+export function act(...actions) {
+  for (const action of actions) (handlers.get(action.do) ?? ((sent) => waiting.push(sent)))(action);
+}
+
+/** Has the page itself deal with one sort of action. @type {(name: string, handle: (action: Action) => void) => void} */
+export const handleHere = (name, handle) => void handlers.set(name, handle);
 
 /** Makes an action out of a message's name on the wire and its fields. @type {(name: string, fields?: object) => Action} */
 export const message = (name, fields = {}) => ({ do: "send", name, fields });

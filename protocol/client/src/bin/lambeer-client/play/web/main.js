@@ -3,6 +3,7 @@ import "./feed.js";
 import "./hands.js";
 import "./hud.js";
 import "./inventory.js";
+import "./keypad.js";
 import { startInspecting } from "./activities.js";
 import { startCharts } from "./chart.js";
 import { held } from "./controls.js";

@@ -1,6 +1,7 @@
 // The view from above, drawn every frame.
 
 import { shown } from "./activities.js";
+import { drawGhost } from "./build.js";
 import { drawBuildings } from "./buildings.js";
 import { camera, drawAt, follow, shows, toScreen } from "./camera.js";
 import { drawCreature, drawSign } from "./creatures.js";
@@ -11,6 +12,7 @@ import { blob, caption, route, stroke } from "./marks.js";
 import { drawNight } from "./night.js";
 import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, notesOf, placeOf, radians } from "./state.js";
+import { drawStructures, isOnAnotherStorey } from "./structures.js";
 import { nearest, underCursor, usable } from "./targets.js";
 import { drawThing, isVisible } from "./things.js";
 import { drawThreats } from "./threats.js";
@@ -65,18 +67,21 @@ function draw(pen, land, self, now) {
   };
   const viewpoint = self.viewpoint && ease("viewpoint", self.viewpoint[1]);
   follow(placeOf(viewpoint ?? me.position), viewpoint !== null);
+  /** @type {(at: Point, marginM: number) => boolean} */
+  const isShown = (at, marginM) => shows(placeOf(at), marginM) && !isOnAnotherStorey(at, me.position);
   const others = game.bodies
-    .filter((body) => body.is_alive && shows(placeOf(body.position), 3))
+    .filter((body) => body.is_alive && isShown(body.position, 3))
     .map((body) => ({ ...body, position: ease(body.id, body.position) }));
   seenThrough = game.things.find(({ id }) => id === self.viewpoint?.[0]) ?? seenThrough;
   const things = game.things.filter(
-    (thing) => shows(placeOf(thing.position), 2) && isVisible(thing) && thing.id !== self.viewpoint?.[0],
+    (thing) => isShown(thing.position, 2) && isVisible(thing) && thing.id !== self.viewpoint?.[0],
   );
 
   drawGround(pen, land);
   drawZones(pen, toScreen, camera.pxPerM);
   drawOverlay(pen);
   const drawRoofs = drawBuildings(pen, land, me.position);
+  const drawBuiltRoofs = drawStructures(pen, me.position);
   route(pen, shown.route.map(toScreen));
   for (const thing of things.toSorted((a, b) => Number(!!a.item) - Number(!!b.item) || a.id - b.id))
     drawThing(pen, thing, now);
@@ -84,6 +89,7 @@ function draw(pen, land, self, now) {
     if (body.creature) drawCreature(pen, body, me.position, now);
     else drawBody(pen, body, false);
   drawRoofs();
+  drawBuiltRoofs();
   const sightM = SIGHT_M.get(me.aim);
   if (sightM)
     drawAt(pen, placeOf(me.position), radians(me.yaw), () =>
@@ -103,6 +109,7 @@ function draw(pen, land, self, now) {
   for (const body of others)
     if (body.creature) drawSign(pen, body, body === pointed);
     else drawName(pen, body);
+  drawGhost(pen);
   drawCaptions(pen, things);
   drawThreats(pen);
   showPrompt(pen);
@@ -161,9 +168,11 @@ function showPrompt(pen) {
     pen.arc(...toScreen(placeOf(thing.position)), 0.55 * camera.pxPerM, 0, 2 * Math.PI);
     pen.stroke();
   }
+  const lock = thing.verbs.find(({ id, refusal }) => id === "set_code" && !refusal);
+  const lockKey = lock ? [" · ", make("kbd", "", "L"), lock.label] : [];
   const lines = verb
-    ? [make("kbd", "", "E"), verb.label, make("small", "", thing.description)]
-    : [thing.label, make("small", "why", thing.verbs[0]?.refusal ?? "")];
+    ? [make("kbd", "", "E"), verb.label, ...lockKey, make("small", "", thing.description)]
+    : [thing.label, make("small", "why", thing.verbs.findLast((one) => one.is_default)?.refusal ?? "")];
   setChildren(byId("prompt"), [make("p", "", ...lines)]);
 }
 

@@ -2,7 +2,7 @@
 
 import { drawAt } from "./camera.js";
 import { noise } from "./land.js";
-import { stroke } from "./marks.js";
+import { blob, stroke } from "./marks.js";
 import { game, on, placeOf, radians, valueOf } from "./state.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -58,6 +58,10 @@ on("combat.impact/1", ({ position: at, flesh }) => {
   };
   add({ at, yaw: Math.random() * 7, lastsMs: 450, draw });
 });
+
+on("building.blast/1", ({ position: at, radius_m: radiusM }) =>
+  add({ at, yaw: 0, lastsMs: 700, draw: (pen, age) => blob(pen, "#ffb347", 0, 0, radiusM * Math.sqrt(age)) }),
+);
 
 /** @type {(pen: Pen, now: number) => void} */
 export function drawSparks(pen, now) {

@@ -21,11 +21,17 @@
  *   item: {kind: number} | null, fields: Field[], verbs: Verb[]}} Thing
  * @typedef {{id: string, category: string, severity: number, label: string, icon: string, colour: string,
  *   description: string, consequence: string, remedy: string, screen_dim: number}} Effect
- * @typedef {{id: number, kind: number, label: string, place: string, within: number | null, is_loaded: boolean,
+ * @typedef {{id: number, kind: number, label: string, count: number, place: string, within: number | null, is_loaded: boolean,
  *   weight_kg: number, blood: number, wetness: number, fields: Field[], verbs: Verb[]}} Item
  * @typedef {{label: string, description: string, size: number, is_two_handed: boolean, worn: string | null,
  *   tag: string, compartments: {name: string, room: number, takes: string}[],
  *   weapon: {is_firearm: boolean} | null}} Kind
+ * @typedef {{id: string, label: string, fits: string, boxes: [Point, Point][]}} PieceKind
+ * @typedef {{label: string, colour: number[], health: number, cost: [kind: number, count: number]}} Grade
+ * @typedef {{structure: number, slot: number, kind: string, grade: number, storey: number, position: Point,
+ *   yaw: number, health: number, is_open: boolean}} Piece
+ * @typedef {{id: number, floor_y: number, pieces: Piece[]}} Structure
+ * @typedef {{piece: Piece, refusal: {text: string} | null}} Preview
  * @typedef {{label: string, inputs: Amounts, seconds: number, verb: Verb | null}} Recipe
  * @typedef {{id: string, label: string, doing: string, in_panel: boolean, exclusive: boolean, travels: boolean,
  *   unavailable_during: string[]}} Activity
@@ -36,6 +42,7 @@
  *   refused: {reason: string, text: string, action: string},
  *   "core.deed/1": {actor: number, outcome: string},
  *   "combat.impact/1": {position: Point, flesh: boolean},
+ *   "building.blast/1": {position: Point, radius_m: number},
  *   "activity.readout/1": {knowledge: number, values: [string, number][]},
  *   "activity.overlay/1": {layer: string, origin: Place, cell_m: number, side: number, values: (number | null)[]},
  *   "activity.planned/1": {to: Place, reachable: boolean, steps: Place[], distance_m: number, seconds: number,
@@ -58,6 +65,13 @@ export const game = {
   },
   recipes: /** @type {Recipe[]} */ ([]),
   world: { is_paused: false, fields: /** @type {Field[]} */ ([]) },
+  pieces: { kinds: /** @type {PieceKind[]} */ ([]), grades: /** @type {Grade[]} */ ([]) },
+  building: {
+    is_on: false,
+    preview: /** @type {Preview | null} */ (null),
+    pointed: /** @type {Piece | null} */ (null),
+  },
+  structure_news: { changed: /** @type {Structure[]} */ ([]), gone: /** @type {number[]} */ ([]) },
   has_current_verbs: false,
   rules: {
     kinds: /** @type {Kind[]} */ ([]),

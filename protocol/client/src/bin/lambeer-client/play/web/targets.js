@@ -39,5 +39,5 @@ export function usable() {
   if (!game.me?.is_alive || game.me.viewpoint) return undefined;
   const near = game.things.filter((thing) => thing.verbs.length > 0);
   const thing = underCursor(near) ?? near.find(({ verbs }) => working(verbs).length > 0) ?? near[0];
-  return thing && { thing, verb: working(thing.verbs)[0] };
+  return thing && { thing, verb: working(thing.verbs).find((verb) => verb.is_default) };
 }

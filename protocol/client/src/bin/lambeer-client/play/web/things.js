@@ -11,6 +11,13 @@ import { placeOf, radians, valueOf } from "./state.js";
 /** The least wingspan on the screen. */
 const BIRD_PX = 36;
 
+/** @type {(pen: CanvasRenderingContext2D, thing: Thing) => void} */
+function drawLock(pen, { fields }) {
+  if (!valueOf(fields, "has_lock") || valueOf(fields, "door_open")) return;
+  slab(pen, "#20262e", 0, 0, 0.3, 0.3);
+  blob(pen, "#ff6b6b", 0, 0, 0.07);
+}
+
 /** @type {Map<string, Drawing>} */
 const PICTURES = new Map(
   Object.entries(
@@ -28,6 +35,31 @@ const PICTURES = new Map(
           [-0.33, 0.33],
           [0.33, 0.33],
         ]);
+      },
+      // A door is drawn with its structure. Its thing adds only the lock.
+      door: drawLock,
+      box(pen, thing) {
+        slab(pen, "#a9793f", 0, 0, 0.62, 0.62);
+        drawLock(pen, thing);
+      },
+      claim_post(pen, thing) {
+        blob(pen, "#d9b44a", 0, 0, 0.2);
+        drawLock(pen, thing);
+      },
+      charge(pen, _, now) {
+        slab(pen, "#30353c", 0, 0, 0.4, 0.4);
+        if (now % 500 < 250) blob(pen, "#ff4b3e", 0, 0, 0.16);
+      },
+      tree(pen, { id }) {
+        for (let bough = 0; bough < 5; bough++) {
+          const angle = id + bough * 1.26;
+          blob(pen, "#28593199", 0.6 * Math.cos(angle), 0.6 * Math.sin(angle), 0.62);
+        }
+        blob(pen, "#3a7d45", 0, 0, 0.6);
+      },
+      rock(pen) {
+        blob(pen, "#a9a59c", 0, 0, 0.6, 0.48);
+        blob(pen, "#c4c0b6", 0.16, -0.1, 0.28, 0.22);
       },
       corpse(pen) {
         blob(pen, "#5e1a1a", 0.1, -0.1, 0.5, 0.6);

@@ -5,8 +5,14 @@ import { make } from "./dom.js";
 /** @typedef {import("./state.js").Verb} Verb */
 /** @typedef {"player" | {item: number} | {thing: number}} Target */
 
+/** These verbs are offered without their code, which the keypad asks for. */
+const NEED_A_CODE = ["enter_code", "set_code"];
+
 /** @type {(target: Target, verb: Verb) => import("./link.js").Action} */
-export const invoke = (target, { id }) => ({ do: "verb", target, id });
+export const invoke = (target, { id, label }) =>
+  NEED_A_CODE.includes(id) && typeof target === "object" && "thing" in target
+    ? { do: "keypad", verb: id, thing: target.thing, label }
+    : { do: "verb", target, id };
 
 /** @param {Verb[]} verbs */
 export const working = (verbs) => verbs.filter((verb) => verb.refusal === null);

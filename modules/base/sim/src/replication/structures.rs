@@ -1,0 +1,185 @@
+//! Telling each client of the structures around it.
+//!
+//! A structure is the chunk that is sent: whole when it comes into range, and from then on as changes. It has a bounded
+//! size, and a preview needs all of one to tell what would stand. The stream is reliable and ordered, so no change needs
+//! a version, and one encoding of it serves every client.
+
+use std::collections::BTreeSet;
+
+use lambeer_wire::Core;
+use lambeer_wire::descriptions::Topic;
+use lambeer_wire::messages::StructureChanges;
+
+use crate::motion::Vec3Swizzles;
+use crate::structures::{self, StructureId};
+use crate::{Actor, Vec2, World};
+
+/// Structures get this much of a client's link, which leaves snapshots the rest. A thousand pieces take 10 kB.
+const BYTES_PER_S: i64 = 24_000;
+/// How much of that can be saved up, for a join or a teleport.
+const MAX_CREDIT_BYTES: i64 = 12_000;
+/// A client whose changes have put it this far over gets no more of them. It is sent the whole structure later instead.
+const MAX_DEBT_BYTES: i64 = 48_000;
+
+/// A viewer who has moved this far looks afresh, and keeps a structure until it is twice this far out of range.
+const SLACK_M: f32 = 8.0;
+
+/// A client that knows nothing of structures is driven from this near one. It is let go only further out, so that it does
+/// not change back and forth at the edge.
+const DRIVEN_FROM_M: f32 = 3.0;
+const DRIVEN_UNTIL_M: f32 = 9.0;
+
+/// What has changed in this frame.
+pub(crate) struct StructureNews {
+    range_m: f32,
+    /// How often the kinds of piece have changed.
+    pub(crate) kinds_revision: u32,
+    /// Each structure that has, and the framed message that says how.
+    changes: Vec<(StructureId, Vec<u8>)>,
+}
+
+impl StructureNews {
+    pub(super) fn new(range_m: f32) -> Self {
+        Self { range_m, kinds_revision: 0, changes: Vec::new() }
+    }
+
+    pub(super) fn publish(&mut self, world: &mut World) {
+        world.forget_old_geometry();
+        self.changes.clear();
+        for (id, slots) in std::mem::take(&mut world.registry.unpublished) {
+            let mut bytes = Vec::new();
+            match is_standing(world, id) {
+                true => structures::changes(&world.structures, id, slots.into_iter()).write(&mut bytes),
+                false => write_gone(id, &mut bytes),
+            }
+            self.changes.push((id, bytes));
+        }
+    }
+}
+
+/// One client's part in this.
+pub(super) enum StructureView {
+    /// The client would predict its way through a wall, so near one the server moves it.
+    Unaware {
+        is_driven: bool,
+    },
+    Aware(Known),
+}
+
+/// What one client has been told.
+#[derive(Default)]
+pub(super) struct Known {
+    kinds_revision: Option<u32>,
+    sent: BTreeSet<StructureId>,
+    /// Those that it is to be sent whole, the most urgent last.
+    wanted: Vec<StructureId>,
+    looked_from: Option<Vec2>,
+    credit_bytes: i64,
+}
+
+impl StructureView {
+    pub(super) fn new(is_aware: bool) -> Self {
+        match is_aware {
+            true => Self::Aware(Known { credit_bytes: MAX_CREDIT_BYTES, ..Known::default() }),
+            false => Self::Unaware { is_driven: false },
+        }
+    }
+
+    /// Appends what the client must be told, and returns whether it must be driven instead.
+    pub(super) fn write(
+        &mut self,
+        world: &World,
+        news: &StructureNews,
+        actor: &Actor,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let here = actor.position().xz();
+        match self {
+            Self::Unaware { is_driven } => {
+                let radius_m = if *is_driven { DRIVEN_UNTIL_M } else { DRIVEN_FROM_M };
+                *is_driven = world.map().geometry.built.is_near(here, radius_m);
+                *is_driven
+            }
+            Self::Aware(known) => {
+                known.write(world, news, here, out);
+                false
+            }
+        }
+    }
+}
+
+impl Known {
+    fn write(&mut self, world: &World, news: &StructureNews, here: Vec2, out: &mut Vec<u8>) {
+        if self.kinds_revision.replace(news.kinds_revision) != Some(news.kinds_revision) {
+            world.structures.kinds().write(out);
+            self.sent.clear();
+            self.looked_from = None;
+        }
+        let income_bytes = BYTES_PER_S / i64::from(world.clock.tick_rate());
+        self.credit_bytes = (self.credit_bytes + income_bytes).min(MAX_CREDIT_BYTES);
+        for (id, bytes) in &news.changes {
+            self.pass_on(world, news.range_m, here, *id, bytes, out);
+        }
+        if self.looked_from.is_none_or(|from| from.distance(here) > SLACK_M) {
+            self.look(world, news.range_m, here, out);
+        }
+        while let Some(id) = self.wanted.pop_if(|_| self.credit_bytes > 0) {
+            let before = out.len();
+            structures::whole(&world.structures, id).write(out);
+            self.credit_bytes -= (out.len() - before) as i64;
+            if is_standing(world, id) {
+                self.sent.insert(id);
+            } else {
+                self.sent.remove(&id);
+            }
+        }
+    }
+
+    fn pass_on(
+        &mut self,
+        world: &World,
+        range_m: f32,
+        here: Vec2,
+        id: StructureId,
+        bytes: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        let is_sent = self.sent.contains(&id);
+        if is_sent && self.credit_bytes > -MAX_DEBT_BYTES {
+            out.extend_from_slice(bytes);
+            self.credit_bytes -= bytes.len() as i64;
+            if !is_standing(world, id) {
+                self.sent.remove(&id);
+            }
+            return;
+        }
+        let is_in_range =
+            || world.structures.get(id).is_some_and(|it| it.distance_m(here) <= range_m + SLACK_M);
+        if (is_sent || is_in_range()) && !self.wanted.contains(&id) {
+            self.wanted.push(id);
+        }
+    }
+
+    /// Has the client forget what is out of range, and lists what it lacks.
+    fn look(&mut self, world: &World, range_m: f32, here: Vec2, out: &mut Vec<u8>) {
+        self.looked_from = Some(here);
+        let mut near: Vec<_> = world.structures.near(here, range_m + 2.0 * SLACK_M).collect();
+        let kept: BTreeSet<_> = near.iter().map(|(id, _)| *id).collect();
+        self.sent.extract_if(.., |id| !kept.contains(id)).for_each(|id| write_gone(id, out));
+        // One that was sent and is wanted again has missed a change.
+        let stale: BTreeSet<_> = self.wanted.drain(..).filter(|id| self.sent.contains(id)).collect();
+        near.retain(|(id, away_m)| {
+            stale.contains(id) || (*away_m <= range_m + SLACK_M && !self.sent.contains(id))
+        });
+        near.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.wanted.extend(near.into_iter().map(|(id, _)| id));
+    }
+}
+
+fn is_standing(world: &World, id: StructureId) -> bool {
+    world.structures.get(id).is_some_and(|structure| !structure.pieces().is_empty())
+}
+
+fn write_gone(id: StructureId, out: &mut Vec<u8>) {
+    StructureChanges { id: id.0, is_whole: true, ..StructureChanges::default() }.write(out);
+}

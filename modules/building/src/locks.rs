@@ -1,0 +1,190 @@
+//! Code locks. A code is saved with its lock, and no client, reply or entry of the history ever holds it.
+
+use std::time::Duration;
+
+use lambeer_sim::events::{Access, Intent};
+use lambeer_sim::messages::{EnterCode, Manage, Management, SetCode};
+use lambeer_sim::structures::PieceId;
+use lambeer_sim::{ActorId, Data, Field, Offers, Refusal, Setup, ThingId, World};
+use serde::{Deserialize, Serialize};
+
+use crate::{Building, words};
+
+/// The kind of item that a lock is until it is fitted.
+pub(crate) const LOCK: &str = "CodeLock";
+
+/// The most players that a lock remembers. Past it, it forgets the earliest but for whoever set the code.
+const MAX_REMEMBERED: usize = 128;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lock {
+    /// There is none while the thing has no lock.
+    code: Option<u16>,
+    remembered: Vec<ActorId>,
+    /// When each of the latest wrong codes was tried. The limit is the lock's, so fresh keys gain a guesser nothing.
+    wrong_at: Vec<Duration>,
+    takes_none_until: Duration,
+}
+
+impl Data for Lock {
+    const NAME: &'static str = "building.lock";
+}
+
+pub(crate) fn declare(setup: &mut Setup<Building>) {
+    setup.expect_item("locks", LOCK.into());
+    setup.action(Building::enter_code);
+    setup.action(Building::set_code);
+    setup.review(|this, world, access: &mut Access| match access.thing {
+        Some(thing) if this.has_lock(world, thing) && !this.remembers(world, thing, access.actor) => {
+            Err("locked".into())
+        }
+        _ => Ok(()),
+    });
+    setup.thing_field(Field::new("has_lock", "locked"), |this, world, thing| {
+        this.has_lock(world, thing.id()).then_some(true)
+    });
+}
+
+fn read_code(text: &str) -> Result<u16, Refusal> {
+    let is_sound = text.len() == 4 && text.bytes().all(|digit| digit.is_ascii_digit());
+    text.parse().ok().filter(|_| is_sound).ok_or("bad_code".into())
+}
+
+impl Building {
+    pub(crate) fn has_lock(&self, world: &World, thing: ThingId) -> bool {
+        world.things.get(thing).is_some_and(|thing| thing.data.get(self.lock).code.is_some())
+    }
+
+    pub(crate) fn remembers(&self, world: &World, thing: ThingId, player: ActorId) -> bool {
+        world.things.get(thing).is_some_and(|thing| thing.data.get(self.lock).remembered.contains(&player))
+    }
+
+    /// The two verbs that take a code are offered without one. A front end asks the player for it.
+    pub(crate) fn offer_lock(&self, world: &World, actor: ActorId, thing: ThingId, offers: &mut Offers) {
+        let set = SetCode { thing: thing.0, code: String::new() };
+        if !self.has_lock(world, thing) {
+            offers.add("set_code", "Fit a code lock", &set, self.check_may_set(world, actor, thing));
+        } else if self.remembers(world, thing, actor) {
+            offers.add("set_code", "Change the code", &set, Ok(()));
+            offers.add(
+                "remove_lock",
+                "Take the lock off",
+                &Manage { thing: thing.0, how: Management::RemoveLock },
+                Ok(()),
+            );
+        } else {
+            let enter = EnterCode { thing: thing.0, code: String::new() };
+            offers.add_default("enter_code", "Enter the code", &enter, self.check_takes_codes(world, thing));
+        }
+    }
+
+    fn enter_code(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        EnterCode { thing, code }: EnterCode,
+    ) -> Result<(), Refusal> {
+        let thing = ThingId(thing);
+        let piece = self.reach_fixture(world, actor, thing)?;
+        let right = world.things[thing].data.get(self.lock).code.ok_or("no_lock")?;
+        let code = read_code(&code)?;
+        if self.remembers(world, thing, actor) && code == right {
+            return Ok(());
+        }
+        self.check_takes_codes(world, thing)?;
+        let now = world.clock().now();
+        let rules = &self.tuning.locks;
+        let lock = self.lock_mut(world, thing);
+        if code == right {
+            if lock.remembered.len() == MAX_REMEMBERED {
+                lock.remembered.remove(1);
+            }
+            lock.remembered.push(actor);
+            world.record(words::entry(world, "code", actor, "gave the right code at", piece, ""));
+            world.tell(actor, "The lock accepts the code, and will remember you.");
+            return Ok(());
+        }
+        lock.wrong_at.retain(|at| now < *at + rules.within_s.duration());
+        lock.wrong_at.push(now);
+        let is_the_last = lock.wrong_at.len() as f64 >= *rules.tries;
+        if is_the_last {
+            lock.wrong_at.clear();
+            lock.takes_none_until = now + rules.wait_s.duration();
+        }
+        let ending = if is_the_last { ", which takes no more for a while" } else { "" };
+        world.record(words::entry(world, "code", actor, "tried a wrong code at", piece, ending));
+        Err("wrong_code".into())
+    }
+
+    fn set_code(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        SetCode { thing, code }: SetCode,
+    ) -> Result<(), Refusal> {
+        let thing = ThingId(thing);
+        let piece = self.reach_fixture(world, actor, thing)?;
+        world.access(actor, thing, Intent::Interact)?;
+        let code = read_code(&code)?;
+        let is_new = !self.has_lock(world, thing);
+        if is_new {
+            self.check_may_set(world, actor, thing)?;
+            world.transact("lock", |items| items.consume(LOCK.into(), 1, actor))?;
+        } else {
+            crate::fixtures::keep_pace(world, actor)?;
+        }
+        let lock = self.lock_mut(world, thing);
+        lock.code = Some(code);
+        lock.remembered = vec![actor];
+        let did = if is_new { "fitted a lock to" } else { "changed the code of" };
+        world.record(words::entry(world, "code", actor, did, piece, ""));
+        world.tell(actor, "The code is set. The lock remembers you, and nobody else.");
+        Ok(())
+    }
+
+    pub(crate) fn remove_lock(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        thing: ThingId,
+    ) -> Result<(), Refusal> {
+        let piece = self.reach_fixture(world, actor, thing)?;
+        world.access(actor, thing, Intent::Interact)?.data.get(self.lock).code.ok_or("no_lock")?;
+        crate::fixtures::keep_pace(world, actor)?;
+        world.transact("lock", |items| items.give(LOCK.into(), 1, actor))?;
+        *self.lock_mut(world, thing) = Lock::default();
+        world.record(words::entry(world, "code", actor, "took the lock off", piece, ""));
+        Ok(())
+    }
+
+    /// Returns the piece of a fixture that is in a player's reach, whether or not they may use it.
+    pub(crate) fn reach_fixture(
+        &self,
+        world: &World,
+        actor: ActorId,
+        thing: ThingId,
+    ) -> Result<PieceId, Refusal> {
+        world.reach_to_use(actor, thing)?;
+        self.piece_of(world, thing).ok_or("no_such_verb".into())
+    }
+
+    fn check_may_set(&self, world: &World, actor: ActorId, thing: ThingId) -> Result<(), Refusal> {
+        world.attempt(&mut Access::to_build(actor, world.things[thing].position()))?;
+        world.items.to_consume(LOCK.into(), 1, actor).map(drop).map_err(|_| "needs_lock".into())
+    }
+
+    fn check_takes_codes(&self, world: &World, thing: ThingId) -> Result<(), Refusal> {
+        let left =
+            world.things[thing].data.get(self.lock).takes_none_until.saturating_sub(world.clock().now());
+        if left.is_zero() {
+            return Ok(());
+        }
+        let minutes = (left.as_secs_f64() / 60.0).ceil();
+        Err(Refusal::from("locked_out")
+            .saying(format!("The lock has had too many wrong codes. Try again in {minutes} min.")))
+    }
+
+    fn lock_mut<'a>(&self, world: &'a mut World, thing: ThingId) -> &'a mut Lock {
+        world.things.edit(thing).expect("it is in reach").data.get_mut(self.lock)
+    }
+}
