@@ -59,7 +59,8 @@ def test_the_shared_library_exports_what_the_header_declares_and_each_is_called_
     declared = set(re.findall(r"^\w[^(\n]*\b(lambeer_\w+)\(", HEADER, re.MULTILINE))
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", BINARIES / "liblambeer.so"], text=True)
     assert {line.split()[-1] for line in symbols.splitlines()} == declared
-    assert declared <= set(re.findall(r"lambeer_\w+", (CAPI / "checks/tour.c").read_text()))
+    programs = "".join(source.read_text() for source in CAPI.glob("checks/*.c"))
+    assert declared <= set(re.findall(r"lambeer_\w+", programs))
 
 
 @pytest.mark.parametrize(
@@ -160,3 +161,17 @@ def test_a_program_is_told_of_a_creature(tmp_path: Path) -> None:
         server.command("Creature runner 0 0 -20")
         program = Program(cleanup, binary, tmp_path, server.run["game"], str(tmp_path / "carol.pem"))
         assert until(program, "creature") == "creature Runner runner 1 1.65" and program.wait() == 0
+
+
+def test_a_program_previews_builds_and_locks(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, CAPI / "checks/base.c", SHARED)
+    with hosted() as server, ExitStack() as cleanup:
+        program = leak_checked(cleanup, binary, server.run["game"], str(tmp_path / "carol.pem"))
+        until(program, "playing")
+        for line in ("Give Hammer 1", "Give Wood 20", "Give CodeLock 1", "Teleport 100 0 2.5"):
+            server.command(f"{line} Carol")
+        assert until(program, "refusal") == "refusal Enter build mode first."
+        assert until(program, "pieces") == "pieces foundation/wood/250/1 doorway/wood/250/3 door/wood/250/1"
+        assert program.wait() == 0
+        codes = [entry["text"] for entry in server.json("history kind code")["entries"]]
+        assert len(codes) == 2 and "wrong code" in codes[0] and "fitted a lock" in codes[1]

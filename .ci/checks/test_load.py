@@ -7,11 +7,11 @@ from pathlib import Path
 from lambeer import BINARIES, Json
 
 
-def play(folder: Path, wanted: list[str], *arguments: str) -> None:
+def play(folder: Path, wanted: list[str], *arguments: str, lengths_s: tuple[int, ...] = (10, 30, 90)) -> None:
     """Runs longer and longer tests until every `wanted` figure is above 0. No run may find a fault."""
     file = folder / "report.json"
     thresholds = [f"--threshold={figure}>0" for figure in wanted]
-    for seconds in (10, 30, 90):
+    for seconds in lengths_s:
         file.unlink(missing_ok=True)
         command = [str(BINARIES / "lambeer-loadtest"), f"--duration={seconds}s", f"--json={file}"]
         run = subprocess.run([*command, *thresholds, *arguments], timeout=seconds + 120)
@@ -39,3 +39,8 @@ def test_every_kind_of_cheat_is_tried_and_gains_nothing(tmp_path: Path) -> None:
 
 def test_bots_fight_flee_and_sneak_among_a_horde(tmp_path: Path) -> None:
     play(tmp_path, ["actions.shots", "actions.melee"], "--scenario=horde", "--players=10", "--ramp=1s")
+
+
+def test_bots_chop_build_and_break_in(tmp_path: Path) -> None:
+    arguments = ["--scenario=raid", "--players=20", "--ramp=1s"]
+    play(tmp_path, ["actions.gathered", "actions.pieces_placed", "actions.pieces_lost"], *arguments, lengths_s=(45, 120))

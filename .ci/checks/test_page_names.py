@@ -19,6 +19,7 @@ DASHBOARD = ROOT / "server/src/admin/dashboard/web"
 PLAY = ROOT / "protocol/client/src/bin/lambeer-client/play/web"
 # It lies far out at sea, where it changes no fight.
 ZONE = "--set=rules.zones.places.reef={ effect = 'safe_zone', center = [500, 500], radius_m = 5 }"
+SHORT_FUSE = "--set=rules.building.charge={ fuse_s = 1, to_bodies = 1 }"
 
 
 def scripts(folder: Path) -> str:
@@ -88,6 +89,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
         proof = session(server, server.password)
         wait_until(lambda: ask(server, "/api/players", None, proof).body != "null", "players are marked")
         server.command("Spawn bed Alice")
+        server.command(f"Base hut {x + 8} {z} Alice")
         layers = server.json("layers")
         layer = server.json(f"layer {layers['layers'][0]['name']}")
         stats, inventory = server.json("stats Alice"), server.json("inventory Alice")
@@ -127,6 +129,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
             "Effect": server.json("effects")["effects"],
             "Zone": server.json("zones")["zones"],
             "Species": server.json("species")["species"],
+            "StructureMap": server.json("structures map"),
             "CreatureMap": server.json("creatures map"),
             "Kind": server.json("things")["kinds"],
             "Thing": server.json(f"things near {x} {z} 5")["things"],
@@ -162,7 +165,8 @@ class PlayPage:
         return answer
 
     def poll(self, *actions: Json) -> Json:
-        held = {"toward": [0, 0], "gait": "jog", "triggers": [False, False], "cursor": self.cursor}
+        held: Json = {"toward": [0, 0], "gait": "jog", "triggers": [False, False], "cursor": self.cursor}
+        held["tools"] = {"kind": "wall", "cursor": self.cursor}
         news = self.ask("poll", {"page": self._page, "held": held, "actions": actions, "scope": "everything"})
         self.game |= news["changed"]
         self.events |= {event["is"]: event for event in news["events"]}
@@ -178,7 +182,7 @@ def message(name: str, **fields: object) -> Json:
 
 
 def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
-    with hosted("--set=world.map=island", ZONE) as server, ExitStack() as cleanup:
+    with hosted("--set=world.map=island", ZONE, SHORT_FUSE) as server, ExitStack() as cleanup:
         page = PlayPage(start(cleanup, server, tmp_path, "--no-open"))
         server.join("Bob")
         x, y, z = server.json("stats Bob")["position"]
@@ -209,6 +213,17 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         page.poll(message("activity.pick/1", id="inspect"))
         page.hear("activity.readout/1", message("activity.inspect/1", at=[x, z]))
         page.hear("activity.overlay/1", message("activity.grid/1", layer="height", around=[x, z], side=2))
+        server.command(f"Base hut {x + 8} {z} Alice")
+        hut = server.json("structures")["structures"][0]["position"]
+        page.cursor = [hut[0], hut[2]]
+        for line in ("Teleport {} {} {}".format(*hut), "Give Hammer 1", "Give TimedCharge 1"):
+            server.command(f"{line} Alice")
+        wait_until(lambda: page.poll({"do": "build_mode", "is_on": True})["building"]["preview"], "she builds")
+        building = dict(page.game)
+        charge = server.json("find TimedCharge")["items"][0]["id"]
+        set_charge = {"do": "verb", "target": {"item": charge}, "id": "set_charge"}
+        page.hear("building.blast/1", {"do": "build_mode", "is_on": False}, set_charge)
+        server.command(f"Teleport {x} {y} {z + 3} Alice")
         craft = {"do": "verb", "target": "player", "id": "craft.bandage"}
         wait_until(lambda: page.poll(craft)["me"]["progress"], "she is crafting")
         game = dict(page.game)
@@ -218,7 +233,12 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
 
     rules = game["rules"]
     samples: dict[str, object] = {
-        "game": game,
+        "game": [game, building],
+        "PieceKind": game["pieces"]["kinds"],
+        "Grade": game["pieces"]["grades"],
+        "Structure": building["structure_news"]["changed"],
+        "Piece": building["building"]["pointed"],
+        "Preview": building["building"]["preview"],
         "Field": game["inventory"]["fields"],
         "Verb": game["inventory"]["carried"][0]["verbs"],
         "Player": [game["me"], page.game["me"]],

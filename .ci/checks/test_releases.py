@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import pytest
@@ -54,6 +54,22 @@ def test_its_client_plays(release: Release) -> None:
             alice.send(line)
         assert bob.next_event("chat")["text"] == "over here"
         assert server.json("stats Alice")["position"] != start
+
+
+def test_its_client_is_stopped_by_a_wall_and_never_shown_beyond_it(release: Release) -> None:
+    with hosted() as server:
+        server.clients = release.binaries
+        alice = server.join("Alice")
+        # She runs north at the hut's south wall, whose face is at z = 1.6. A body's radius is 0.3 m.
+        for line in ("Base hut 100 0", "Teleport 100 0 12"):
+            server.command(f"{line} Alice")
+        alice.send("wait 1\nmove forward jog\n" + "wait 0.05\nwhere\n" * 100 + "quit")
+        places = [event["position"][2] for event in alice.events() if event["event"] == "where"]
+    assert places[0] > 8 and places[-1] == pytest.approx(1.9, abs=0.02)
+    assert min(places) > 1.88
+    # As the server takes over, her client stops running ahead of it. That is the only step back.
+    back = [later - earlier for earlier, later in pairwise(places) if later > earlier + 0.01]
+    assert len(back) <= 1 and sum(back) < 0.5, places
 
 
 def test_its_client_is_refused_by_a_full_server_that_has_a_queue(release: Release) -> None:

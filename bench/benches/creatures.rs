@@ -3,14 +3,16 @@
 //! Two worlds with the same players run by turns, one with creatures and one without, and the difference is theirs. Each
 //! figure is read from the game's own profile, which leaves the clients out.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+mod profile;
+
+use std::time::Instant;
 
 use lambeer_sim::harness::{Client, Harness, Update};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::messages::{PlanTravel, TravelPlan};
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Doing, Gait, Map, Vec3};
+use profile::{Parts, show_added, show_spread, step};
 
 const PLAYERS: usize = 60;
 const AWAKE: usize = 1000;
@@ -26,9 +28,6 @@ survival.jog.energy_total = 0
 creatures.population.scale = 0
 creatures.species.walker.senses.memory_s = 600
 creatures.species.runner.senses.memory_s = 600";
-
-/// The time that each part of the game took.
-type Parts = BTreeMap<&'static str, Duration>;
 
 struct Island {
     game: Harness,
@@ -86,25 +85,6 @@ impl Island {
             input.set_look((-wanted.x).atan2(-wanted.z).to_degrees() + swerve, 0.0);
         }
     }
-
-    fn step(&mut self) -> Parts {
-        let spent = |game: &mut Harness| Parts::from_iter(game.game().time_spent().iter().copied());
-        let before = spent(&mut self.game);
-        self.game.step();
-        let mut parts = spent(&mut self.game);
-        parts.iter_mut().for_each(|(part, took)| *took -= before.get(part).copied().unwrap_or_default());
-        parts
-    }
-}
-
-fn ms(time: Duration) -> f64 {
-    time.as_secs_f64() * 1000.0
-}
-
-fn show_spread(what: &str, mut times: Vec<Duration>) {
-    times.sort();
-    let [p50, p99, most] = [times.len() / 2, times.len() * 99 / 100, times.len() - 1].map(|at| ms(times[at]));
-    println!("{what}: median {p50:.2} ms, p99 {p99:.2} ms, most {most:.2} ms");
 }
 
 fn horde() {
@@ -116,7 +96,7 @@ fn horde() {
     for _ in 0..TICKS {
         for (island, total) in worlds.iter_mut().zip(&mut totals) {
             island.steer();
-            let parts = island.step();
+            let parts = step(&mut island.game);
             paths.extend(parts.get("creatures.paths"));
             parts.into_iter().for_each(|(part, took)| *total.entry(part).or_default() += took);
         }
@@ -132,17 +112,7 @@ fn horde() {
         creatures.awake().len(),
         creatures.dormant().len(),
     );
-    let [without, with] = totals.each_ref().map(|parts| ms(parts.values().sum::<Duration>() / TICKS));
-    println!(
-        "mean tick: {without:.2} ms without them, and {with:.2} ms with them; they add {:.2} ms",
-        with - without
-    );
-    for (part, took) in &totals[1] {
-        let added = ms(took.saturating_sub(totals[0].get(part).copied().unwrap_or_default()) / TICKS);
-        if added >= 0.01 {
-            println!("  {part:<16} {added:.2} ms");
-        }
-    }
+    show_added(&totals, TICKS);
     show_spread("a tick's path work", paths);
 }
 
@@ -160,7 +130,7 @@ fn plans() {
     let mut answered = 0;
     let mut work = Vec::new();
     while answered < PLAYERS {
-        work.push(island.step()["activity"]);
+        work.push(step(&mut island.game)["activity"]);
         for (client, ..) in &island.players {
             let is_plan =
                 |update: &&Update| matches!(update, Update::Message(it) if it.read::<TravelPlan>().is_some());

@@ -24,7 +24,7 @@ const HUT: [(&str, [f32; 2]); 8] = [
     ("claim_post", [-1.0, 1.0]),
 ];
 
-/// A builder this far from its hut, as after fleeing, starts another.
+/// A builder this far from its hut, as after a teleport, starts another.
 const ASTRAY_M: f32 = 8.0;
 
 #[derive(Default)]
@@ -37,6 +37,11 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    /// Returns whether it has a hut, which it would rather stay in than flee from.
+    pub(super) fn is_at_home(&self) -> bool {
+        self.site.is_some()
+    }
+
     /// Returns whether it is at work. Until it has found a place, it should roam.
     pub(super) fn run(&mut self, cx: &mut Context) -> bool {
         if self.walk.as_mut().is_some_and(|walk| walk.steer(cx.session, cx.here, cx.now) == Progress::Going) {
@@ -46,12 +51,13 @@ impl Builder {
         if self.next_at.is_none_or(|at| cx.now >= at) {
             self.next_at = Some(cx.in_ms(400..600));
             match self.site {
+                _ if cx.session.mirror().inventory().all_of("Hammer").next().is_none() => {}
                 _ if !cx.session.is_building() => _ = cx.session.set_build_mode(true),
                 None => self.found(cx),
                 Some(site) => self.work(cx, site),
             }
         }
-        self.site.is_some()
+        self.is_at_home()
     }
 
     fn found(&mut self, cx: &mut Context) {

@@ -234,7 +234,7 @@ impl Bot {
             match behaviour {
                 _ if is_fighting => {}
                 Behaviour::Idle => {}
-                _ if !behaviour.fights() && life.evader.flee(cx) => {}
+                _ if !behaviour.fights() && !life.builder.is_at_home() && life.evader.flee(cx) => {}
                 Behaviour::Sneak if life.evader.is_creeping => {
                     life.roamer.run(cx, &mut life.items);
                     cx.session.set_input(Input { stance: Stance::Crouched, ..cx.session.input() });

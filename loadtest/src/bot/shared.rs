@@ -55,7 +55,10 @@ impl<'a> Shared<'a> {
         match self.layout {
             _ if self.probe.schedule.is_none() => here,
             _ if behaviour == Behaviour::Build => {
-                here + (-here.with_y(0.0)).normalize_or(Vec3::X) * (INLAND_M + (number % 8) as f32 * 25.0)
+                // Each heads a little to one side, so that those from one spawn do not want the same land.
+                let inland = (-here.with_y(0.0)).normalize_or(Vec3::X);
+                here + (inland + inland.cross(Vec3::Y) * ((number % 7) as f32 - 3.0) / 2.0).normalize()
+                    * INLAND_M
             }
             Layout::Crowd => *self.gatherings.entry(0).or_insert(here),
             Layout::Spread if behaviour.fights() => *self.gatherings.entry(number / SKIRMISH).or_insert(here),

@@ -17,7 +17,7 @@ use crate::tuning::Tuning;
 const REFRESH_FRAMES: u32 = 8;
 /// It covers this much beyond their reach, since they move meanwhile.
 const MARGIN_M: f32 = 6.0;
-/// The most reserves that a client is told of. The server's own check has them all.
+/// The most clearings, and the most claims, that a client is told of. The server's own check has them all.
 const MAX_SENT: usize = 64;
 
 /// The players who are in build mode, each with the permit that they were last sent.
@@ -80,28 +80,30 @@ impl Building {
         is_building(world, actor).then_some(()).ok_or("not_building".into())
     }
 
-    /// Returns a player's rights around where they stand.
-    pub(crate) fn permit(&self, world: &World, actor: ActorId) -> Permit {
+    /// Returns a player's rights around where they stand, with at most so many clearings and so many claims.
+    pub(crate) fn permit(&self, world: &World, actor: ActorId, most: usize) -> Permit {
         let here = world.actors[actor].position();
         let radius_m = self.tuning.reach_m.f32() + Kinds::MAX_EXTENT_M + MARGIN_M;
         let limits = &self.tuning.limits;
         let own_left = (*limits.per_player as usize).saturating_sub(world.pieces_owned_by(actor));
         let all_left = (*limits.per_world as usize).saturating_sub(world.structures().count_pieces());
+        let mut clearings: Vec<_> = self.clearings.near(here.xz(), radius_m).collect();
+        if clearings.len() > most {
+            let away_m = |it: &Reserve| it.center.distance(here.xz()) - it.radius_m;
+            let mut nearest: Vec<_> = clearings.iter().map(away_m).collect();
+            let (_, limit_m, _) = nearest.select_nth_unstable_by(most, f32::total_cmp);
+            clearings.retain(|it| away_m(it) <= *limit_m);
+        }
+        let claims = self.claims_near(world, here, radius_m, Some(actor));
         Permit {
-            reserves: self
-                .clearings
-                .near(here.xz(), radius_m)
-                .chain(self.claims_near(world, here, radius_m, Some(actor)))
-                .collect(),
+            reserves: clearings.into_iter().take(most).chain(claims.into_iter().take(most)).collect(),
             pieces_left: own_left.min(all_left) as u32,
         }
     }
 
     /// Sends a builder their permit, if it has changed.
     pub(crate) fn renew_permit(&self, world: &mut World, actor: ActorId) {
-        let mut permit = self.permit(world, actor);
-        permit.reserves.truncate(MAX_SENT);
-        let permit = structures::write_permit(&permit);
+        let permit = structures::write_permit(&self.permit(world, actor, MAX_SENT));
         if world.scratch.get_mut::<Builders>().0.insert(actor, permit.clone()).as_ref() != Some(&permit) {
             world.send(actor, &permit);
         }

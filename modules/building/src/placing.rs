@@ -19,7 +19,7 @@ impl Building {
         let position = spot.frame().origin;
         let builder = Builder {
             eye: world.actors[actor].motion().eye(),
-            permit: &self.permit(world, actor),
+            permit: &self.permit(world, actor, usize::MAX),
             bodies: &bodies_near(world, position),
             can_pay: world.items.to_consume(material, count, actor).is_ok(),
         };
@@ -68,10 +68,7 @@ fn spot_of(world: &World, kind: Id, action: &Build) -> Result<Spot, Refusal> {
         if !(at.abs().cmple(Vec2::splat(geometry.size_m())).all() && action.yaw.abs() <= 360.0) {
             return Err("out_of_reach".into());
         }
-        let is_foundation = structures.kinds().pieces.get(&kind).is_none_or(|kind| kind.fits == Fit::Ground);
-        return is_foundation
-            .then(|| Spot::first(geometry, structures.kinds(), kind, at, action.yaw))
-            .ok_or("unsupported".into());
+        return Ok(Spot::first(geometry, structures.kinds(), kind, at, action.yaw));
     }
     let id = StructureId(action.structure);
     // One that is gone and one that is far away look alike, so that ids cannot be probed.

@@ -349,6 +349,8 @@ int main(int argc, char **argv) {
     int news = 0;
     UNTIL((news += lambeer_next_event(client, &event) == LAMBEER_OK &&
                    (event.type == LAMBEER_EVENT_DIED || (event.type == LAMBEER_EVENT_DEATH && *event.text))) == 2);
+    OK(lambeer_respawn_at_bed(client, 0));
+    AWAIT(REFUSED, NULL);
     UNTIL(lambeer_respawn(client) == LAMBEER_OK && heard(LAMBEER_EVENT_RESPAWNED, NULL));
     puts("kick");
     UNTIL(status.state == LAMBEER_STATE_CLOSED);

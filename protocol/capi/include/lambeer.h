@@ -364,11 +364,21 @@
 // `id` is the actor.
 #define LAMBEER_HIT_BODY 2
 
+// `id` is the structure, as `lambeer_structure` gives it.
+#define LAMBEER_HIT_STRUCTURE 3
+
 // It must be made beside something hot.
 #define LAMBEER_RECIPE_NEEDS_HEAT 1
 
 // It would work now. That is known only under `LAMBEER_WATCH_EVERYTHING`.
 #define LAMBEER_RECIPE_POSSIBLE 2
+
+#define LAMBEER_ALTER_REPAIR 0
+
+#define LAMBEER_ALTER_TAKE_BACK 1
+
+// To the next grade.
+#define LAMBEER_ALTER_UPGRADE 2
 
 #define LAMBEER_WATCH_NOTHING 0
 
@@ -782,6 +792,41 @@ typedef struct LambeerRecipe {
   double seconds;
 } LambeerRecipe;
 
+// The pieces on one grid.
+typedef struct LambeerStructure {
+  uint32_t size;
+  uint32_t id;
+  // It changes whenever any piece does, so what is made from them can be kept until then.
+  uint64_t revision;
+  // The slot of each piece, for `lambeer_piece`.
+  const uint32_t *slots;
+  uint32_t piece_count;
+  // The height of its lowest floor. Each storey is 3 m above the last.
+  float floor_y;
+} LambeerStructure;
+
+// A foundation, a wall, a door or the like.
+typedef struct LambeerPiece {
+  uint32_t size;
+  // That of a first foundation's preview is 0.
+  uint32_t structure;
+  // Its kind, such as `wall`, and its grade, such as `stone`.
+  LambeerText kind;
+  LambeerText grade;
+  // For a preview, why it may not be placed. It is empty if it may, and for a piece that stands.
+  LambeerText refusal;
+  // Seven numbers for each box: its middle, half its size, and its yaw. A door's are where they are while it is shut.
+  const float *boxes;
+  uint32_t box_count;
+  uint32_t slot;
+  uint32_t storey;
+  // 1 for a door that stands open, and otherwise 0.
+  uint32_t is_open;
+  // The colour of its grade, as 0xRRGGBB.
+  uint32_t colour;
+  float health;
+} LambeerPiece;
+
 typedef struct LambeerVerb {
   uint32_t size;
   // Any of the `LAMBEER_VERB_` bits may be set.
@@ -867,6 +912,9 @@ LambeerResult lambeer_interact(struct LambeerClient *client, uint64_t thing);
 
 // Asks for a new life.
 LambeerResult lambeer_respawn(struct LambeerClient *client);
+
+// Asks for a new life at one of the player's own beds. 0 is the one that they placed last.
+LambeerResult lambeer_respawn_at_bed(struct LambeerClient *client, uint64_t bed);
 
 // Says a line to every player.
 LambeerResult lambeer_say(struct LambeerClient *client, LambeerText text);
@@ -1021,7 +1069,7 @@ LambeerResult lambeer_player(struct LambeerClient *client, struct LambeerPlayer 
 // Lists the player's effects, oldest first.
 LambeerResult lambeer_effect(struct LambeerClient *client, uint32_t index, struct LambeerEffect *out);
 
-// Finds the first terrain, solid or other living body along a ray; `LAMBEER_END` if there is none within `range_m`.
+// Finds the first terrain, solid, piece or other living body along a ray; `LAMBEER_END` if there is none within `range_m`.
 // `origin` and `direction` are three numbers each, and the direction need not be a unit vector.
 LambeerResult lambeer_cast_ray(struct LambeerClient *client,
                                const float *origin,
@@ -1031,6 +1079,42 @@ LambeerResult lambeer_cast_ray(struct LambeerClient *client,
 
 // Lists the recipes.
 LambeerResult lambeer_recipe(struct LambeerClient *client, uint32_t index, struct LambeerRecipe *out);
+
+// Lists the structures in range, nearest first.
+LambeerResult lambeer_structure(struct LambeerClient *client, uint32_t index, struct LambeerStructure *out);
+
+// Reads one piece of a structure; `LAMBEER_END` if there is none in that slot.
+LambeerResult lambeer_piece(struct LambeerClient *client,
+                            uint32_t structure,
+                            uint32_t slot,
+                            struct LambeerPiece *out);
+
+// Enters build mode with 1, drawing a carried hammer first, or leaves it with 0.
+LambeerResult lambeer_set_build_mode(struct LambeerClient *client, uint32_t on);
+
+// Says where a kind of piece goes for a player who points at a place, by the server's own check. A first foundation
+// takes `yaw`, and stairs climb toward the side that is nearest to it.
+LambeerResult lambeer_preview(struct LambeerClient *client,
+                              LambeerText kind,
+                              float x,
+                              float z,
+                              float yaw,
+                              struct LambeerPiece *out);
+
+// Places the piece that `lambeer_preview` shows for the same arguments.
+LambeerResult lambeer_build(struct LambeerClient *client, LambeerText kind, float x, float z, float yaw);
+
+// Changes a piece that stands. `how` is one of the `LAMBEER_ALTER_` constants.
+LambeerResult lambeer_alter_piece(struct LambeerClient *client,
+                                  uint32_t structure,
+                                  uint32_t slot,
+                                  uint32_t how);
+
+// Tries four digits on a thing's lock. Call it in place of the verb `enter_code`.
+LambeerResult lambeer_enter_code(struct LambeerClient *client, uint64_t thing, LambeerText code);
+
+// Fits a carried lock to a thing, or changes its code. Call it in place of the verb `set_code`.
+LambeerResult lambeer_set_code(struct LambeerClient *client, uint64_t thing, LambeerText code);
 
 // Chooses the `LAMBEER_WATCH_` whose verbs the server keeps the client told of. They arrive a round trip later.
 LambeerResult lambeer_watch(struct LambeerClient *client,

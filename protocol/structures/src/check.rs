@@ -94,7 +94,9 @@ impl Structures {
     pub fn check(&self, geometry: &Geometry, builder: &Builder, kind: Id, spot: &Spot) -> Result<(), Reason> {
         let boxes: Vec<_> = self.kinds().boxes(kind, spot.frame()).collect();
         require(!boxes.is_empty(), "no_such_piece")?;
-        // Distance comes first, so that a refusal tells nothing of a place that is far away.
+        let can_stand_alone = self.kinds().pieces[&kind].fits == Fit::Ground;
+        require(spot.structure.is_some() || can_stand_alone, "unsupported")?;
+        // Distance comes next, so that a refusal tells nothing of a place that is far away.
         self.check_distance(builder.eye, &boxes)?;
         let founded = Structure::new(spot.grid);
         let standing = |id| self.get(id).filter(|structure| !structure.pieces().is_empty());

@@ -32,7 +32,10 @@ pub(super) fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Resu
         (7..11, Some(thing)) => {
             session.act(&MoveItem { item: carried, count: 1, to: Destination::Thing(thing) })?
         }
-        (11, _) => session.act(&Invoke { verb: "set_charge".into(), target: charge.unwrap_or(0) })?,
+        (11..14, Some(_)) | (11, None) => {
+            session.set_build_mode(false)?;
+            session.act(&Invoke { verb: "set_charge".into(), target: charge.unwrap_or(0) })?
+        }
         _ if !session.is_building() => session.set_build_mode(true)?,
         (12..15, _) => {
             let how = *[Alteration::Repair, Alteration::TakeBack].choose(rng).unwrap();

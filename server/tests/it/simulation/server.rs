@@ -58,7 +58,7 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
         creatures.species.brute.loot.table = [['Medkit', 1, 1]]
         building.clear_m.spawn = 0
         building.grades.wood.cost = ['Wood', 1]
-        building.charge = {{ fuse_s = 1, to_pieces = 150, to_bodies = 30 }}
+        building.charge = {{ fuse_s = 1, to_pieces = 150, to_bodies = 100 }}
         activity.birds.reach_m = 60\n{more}"
     );
     vec![RuleLayer::new("the simulation", text)]
