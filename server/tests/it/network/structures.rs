@@ -107,17 +107,17 @@ fn a_door_that_shuts_just_ahead_of_a_runner_stops_them_and_they_end_where_the_se
 
 #[test]
 fn a_preview_says_what_the_server_then_does() {
-    let rock = Solid::new(Vec3::new(35.0, 1.0, 4.0), Vec3::ONE, 20.0);
+    let rock = Solid::new(Vec3::new(45.0, 1.0, 4.0), Vec3::ONE, 20.0);
     let mut sim = world_with(vec![rock]);
     let [alice, _] = ["Alice", "Bob"].map(|name| sim.join(name, path(20, 0.0)));
-    for line in ["Give Hammer 1 Alice", "Teleport 33 0 -3 Bob", "Base house 56 0 Bob"] {
+    for line in ["Give Hammer 1 Alice", "Teleport 44 0 -3 Bob", "Base house 69 0 Bob"] {
         sim.command(line);
     }
     let mut rng = StdRng::seed_from_u64(1);
     let mut outcomes = std::collections::BTreeSet::new();
     for round in 0..300 {
         if round % 10 == 0 {
-            let [x, z] = [rng.random_range(28.0..38.0), rng.random_range(-3.0..3.0)];
+            let [x, z] = [rng.random_range(41.0..48.0), rng.random_range(-3.0..3.0)];
             sim.command(&format!("Teleport {x} 0.2 {z} Alice"));
             if sim.session(alice).mirror().inventory().all_of("Wood").next().is_none() {
                 sim.command("Give Wood 20 Alice");
