@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lambeer import BINARIES, Program, Server, hosted, wait_until
 
-QUICK = ("--set=log.level=error", "--set=rules.building.charge={ fuse_s = 1, to_bodies = 1 }")
+QUICK = ("--set=log.level=error", "--set=rules.building.charge={ fuse_s = 2, to_bodies = 1 }")
 CHEST = "--set=rules.building.layouts.chest=[{ piece = 'foundation' }, { piece = 'box' }]"
 
 
@@ -20,10 +20,8 @@ def rifles(server: Server) -> list[str]:
 
 
 def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_killed(tmp_path: Path) -> None:
-    dice = random.Random(1)
-    survived = set()
-    # The fuse burns for a second and a save follows within half of one, so these kills fall on both sides of each.
-    for number, kill_s in enumerate([0.4, dice.uniform(0.9, 1.3), dice.uniform(1.3, 1.7), None]):
+    # The fuse burns for two seconds, and a save follows within half of one. The kills come around both, and long after.
+    for number, kill_s in enumerate([0.1, 1.9, 2.2, None]):
         folder = tmp_path / str(number)
         folder.mkdir()
         with hosted(*QUICK, CHEST, folder=folder) as server:
@@ -36,6 +34,7 @@ def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_k
                 player.send("wait 0.5\ninteract box\n" + "put Rifle\nwait 0.05\ntake Rifle\nwait 0.02\n" * 60)
             carol.send("wait 0.5\ndo set_charge")
             wait_until(lambda: server.json("history kind damage")["entries"], "the charge is set")
+            save(server)
             if kill_s:
                 time.sleep(kill_s)
             else:
@@ -44,12 +43,11 @@ def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_k
                 assert len(server.json("history item Rifle")["entries"]) > 2, "the rifle was never passed"
             server.program.kill()
         with hosted(*QUICK, CHEST, folder=folder) as server:
-            survived.add(bool(server.json("structures")["structures"]))
             assert len(rifles(server)) == 1 and server.json("audit items")["balanced"]
-            # A charge that was saved still goes off, and only once.
-            server.advance("2s")
+            # The charge was saved, so it goes off now if it had not.
+            server.advance("3s")
+            assert server.json("structures")["structures"] == []
             assert len(rifles(server)) == 1 and server.json("audit items")["balanced"]
-    assert False in survived
 
 
 def check_bases(server: Server) -> int:

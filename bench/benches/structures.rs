@@ -53,13 +53,16 @@ fn rules() -> String {
     }
     base.push(piece("claim_post", [0, 1, 0], "east"));
     let mut tower = vec![piece("foundation", [0, 0, 0], "north"), piece("wall", [0, 0, 0], "north")];
-    for y in 1..=6 {
-        for (x, z) in (0..121).map(|cell| (cell % 11 - 5_i32, cell / 11 - 5_i32)) {
+    for y in 1..=5 {
+        for (x, z) in (0..225)
+            .map(|cell| (cell % 15 - 7_i32, cell / 15 - 7_i32))
+            .filter(|(x, z)| x.abs() + z.abs() <= 7)
+        {
             tower.extend([piece("floor", [x, y, z], "north"), piece("wall", [x, y, z], "north")]);
         }
     }
     tower.truncate(1000);
-    let mut text = "[rules]\nsurvival.jog.energy_total = 0\nbuilding.limits.overhang = 11\n".to_owned();
+    let mut text = "[rules]\nsurvival.jog.energy_total = 0\nbuilding.limits.overhang = 8\n".to_owned();
     write!(text, "building.layouts = {{ base = [{}], tower = [{}] }}", base.join(","), tower.join(","))
         .expect("it is text");
     text

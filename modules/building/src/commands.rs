@@ -224,7 +224,10 @@ fn restore(this: &Building, world: &mut World, word: String) -> Outcome {
         done.repaired
     );
     if done.blocked > 0 {
-        text += &format!("; {} could not come back, because something else is in the way", done.blocked);
+        text += &format!(
+            "; {} could not come back, because something else is in their way or in that of what held them up",
+            done.blocked
+        );
     }
     Ok(Reply::new(
         text,

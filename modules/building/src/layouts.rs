@@ -113,6 +113,7 @@ impl Building {
             piece.provenance.is_free = true;
             self.put_up(world, PieceId { structure, slot: *slot }, piece);
         }
+        self.make_room_for_all(world);
         Ok(structure)
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! A lost piece's fixture is hidden and not removed, so it comes back with its lock and its list.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use lambeer_sim::structures::{Piece, PieceId, Slot, Spot, StructureId};
+use lambeer_sim::structures::{Kinds, Piece, PieceId, Slot, Spot, StructureId};
 use lambeer_sim::{ActorId, Data, ThingId, World};
 use serde::{Deserialize, Serialize};
 
 use crate::Building;
+
+/// Twice the pieces that any rules let a structure have. Past it, the oldest loss is let go.
+const MAX_LOSSES: usize = 8000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Losses {
@@ -36,7 +39,7 @@ pub(crate) enum Contents {
 pub(crate) struct Restoration {
     pub(crate) returned: usize,
     pub(crate) repaired: usize,
-    /// How many lost pieces have something else in their place.
+    /// How many lost pieces have something else in their place, or nothing to hold them up.
     pub(crate) blocked: usize,
 }
 
@@ -53,7 +56,7 @@ impl Building {
         let Some(title) = world.edit_title(id.structure) else { return spilt };
         let lost = &mut title.data.get_mut(self.losses).pieces;
         let displaced = lost.insert(id.slot, (piece, now)).or_else(|| {
-            let is_overfull = lost.len() as f64 > 2.0 * *self.tuning.limits.per_structure;
+            let is_overfull = lost.len() > MAX_LOSSES;
             let oldest =
                 is_overfull.then(|| lost.iter().min_by_key(|(_, (_, at))| *at).map(|(slot, _)| *slot))??;
             lost.remove(&oldest)
@@ -98,7 +101,6 @@ impl Building {
     /// Puts back each lost piece that there is room for, and gives every piece its whole Health.
     pub(crate) fn restore(&self, world: &mut World, id: StructureId) -> Option<Restoration> {
         let structure = world.structures().get(id)?;
-        let grid = structure.frame();
         let whole = |piece: &Piece| Piece { health: self.tuning.grade(piece.grade).health.f32(), ..*piece };
         let damaged = structure.pieces().iter().filter(|(_, piece)| piece.health < whole(piece).health);
         let repaired: Vec<_> = damaged.map(|(slot, piece)| (*slot, whole(piece))).collect();
@@ -108,28 +110,40 @@ impl Building {
 
         let mut lost = std::mem::take(&mut world.edit_title(id)?.data.get_mut(self.losses).pieces);
         let before = lost.len();
-        lost.retain(|slot, (piece, _)| {
-            let structures = world.structures();
-            let spot = Spot { structure: Some(id), grid, slot: *slot, turn: piece.turn };
-            let is_free = structures
-                .get(id)
-                .is_some_and(|it| it.check_slot(structures.kinds(), piece.kind, *slot).is_ok());
-            if !is_free || structures.check_room(&world.map().geometry, piece.kind, &spot).is_err() {
-                return true;
-            }
-            let mut piece = Piece { is_open: false, ..whole(piece) };
+        let slots = restorable(world, id, &lost);
+        for (slot, (piece, _)) in lost.extract_if(.., |slot, _| slots.contains(slot)) {
+            let mut piece = Piece { is_open: false, ..whole(&piece) };
             piece.provenance.is_free = true;
-            world.set_piece(PieceId { structure: id, slot: *slot }, Some(piece));
+            world.set_piece(PieceId { structure: id, slot }, Some(piece));
             piece.provenance.thing.into_iter().for_each(|thing| world.things.hide(ThingId(thing), false));
-            false
-        });
+        }
         let restoration =
             Restoration { returned: before - lost.len(), repaired: repaired.len(), blocked: lost.len() };
         world.edit_title(id)?.data.get_mut(self.losses).pieces = lost;
         self.unsettle(world, id, None);
         self.begin_upkeep(world, id);
+        self.make_room_for_all(world);
         Some(restoration)
     }
+}
+
+/// Returns the slots of the lost pieces that have room, and would then stand. One that fell again would spill its box.
+fn restorable(world: &World, id: StructureId, lost: &BTreeMap<Slot, (Piece, Duration)>) -> BTreeSet<Slot> {
+    let structures = world.structures();
+    // It stood once, so a limit that has been lowered since does not keep it down.
+    let kinds = &Kinds { most_pieces: u32::MAX, storeys: u8::MAX, ..structures.kinds().clone() };
+    let mut trial = structures.get(id).cloned().unwrap_or_default();
+    let mut slots = BTreeSet::new();
+    for (slot, (piece, _)) in lost {
+        let spot = Spot { structure: Some(id), grid: trial.frame(), slot: *slot, turn: piece.turn };
+        if trial.check_slot(kinds, piece.kind, *slot).is_ok()
+            && structures.check_room(&world.map().geometry, piece.kind, &spot).is_ok()
+        {
+            trial.set(*slot, Some(*piece));
+            slots.insert(*slot);
+        }
+    }
+    &slots - &BTreeSet::from_iter(trial.unsupported(kinds))
 }
 
 fn discard(world: &mut World, piece: &Piece) {

@@ -25,9 +25,15 @@ impl Data for Taken {
     const NAME: &'static str = "resources.taken";
 }
 
-/// The world time at which a player can make another stroke.
+/// When a player's last stroke is over, and whether it was a swing.
 #[derive(Default)]
-struct ReadyAt(Duration);
+struct LastStroke {
+    ends: Duration,
+    was_swing: bool,
+}
+
+/// How often one that has been built over looks whether it still is.
+const COVERED_FOR: Duration = Duration::from_secs(60);
 
 /// The module that runs trees and rocks.
 pub struct Resources {
@@ -63,7 +69,7 @@ impl Module for Resources {
             if this.resource(world, thing).is_some() {
                 let taken = weapon
                     .ok_or("needs_tool".into())
-                    .and_then(|tool| this.stroke(world, attacker, thing, tool));
+                    .and_then(|tool| this.stroke(world, attacker, thing, tool, true));
                 taken.unwrap_or_else(|refusal| world.refuse(attacker, refusal));
             }
         });
@@ -107,46 +113,58 @@ impl Resources {
     }
 
     fn use_tool(&self, world: &mut World, actor: ActorId, thing: ThingId) -> Result<(), Refusal> {
-        let now = world.clock().now();
-        if world.actors[actor].scratch.get().is_some_and(|ReadyAt(at)| now < *at) {
-            return Err("too_fast".into());
-        }
         let tool = self.check_use(&mut DryRun::new(world), actor, thing)?;
         let kind = world.items[tool].kind();
-        self.stroke(world, actor, thing, kind)?;
+        self.stroke(world, actor, thing, kind, false)?;
         world.actors[actor].spend_stamina(*self.tuning.stamina);
-        *world.actors[actor].scratch.get_mut() = ReadyAt(now + self.tuning.stroke_s.duration());
         world.announce_deed(actor, Outcome::Swing, Some(kind), self.tuning.noise_m.f32());
         world.emit(ToolUse::new(actor, tool));
         Ok(())
     }
 
-    fn stroke(&self, world: &mut World, actor: ActorId, thing: ThingId, tool: Name) -> Result<(), Refusal> {
+    fn stroke(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        thing: ThingId,
+        tool: Name,
+        is_swing: bool,
+    ) -> Result<(), Refusal> {
+        let now = world.clock().now();
+        // The weapon sets the pace of one swing after another. Mixing swings with uses must be no faster than using.
+        let is_too_soon = |last: &LastStroke| now < last.ends && !(last.was_swing && is_swing);
+        if world.actors[actor].scratch.get().is_some_and(is_too_soon) {
+            return Err("too_fast".into());
+        }
         let (kind, count) = self.yield_of(world, thing, tool)?;
         world.transact("gather", |items| items.give(kind, count, actor))?;
+        *world.actors[actor].scratch.get_mut() =
+            LastStroke { ends: now + self.tuning.stroke_s.duration(), was_swing: is_swing };
         world.count(self.gathered, count.into());
         world.emit(Noise::new(world.things[thing].position(), self.tuning.noise_m.f32(), "chopping"));
         let resource = &self.tuning.kinds[world.things[thing].kind()];
         let Taken(taken) = world.things.edit(thing).expect("it has just given").data.get_mut(self.taken);
         *taken += count;
         if *taken >= resource.holds.get().into() {
-            send_away(world, thing, resource);
+            world.things.edit(thing).expect("it has just given").data.remove(self.taken);
+            send_away(world, thing, resource.returns_s.duration());
         }
         Ok(())
     }
 
     fn come_back(&self, world: &mut World, &Due { thing, .. }: &Due) {
-        let Some(found) = world.things.get(thing) else { return };
-        let Some(resource) = self.tuning.kinds.get(found.kind()) else { return };
+        let Some(found) = world.things.get(thing).filter(|it| self.tuning.kinds.contains_key(it.kind()))
+        else {
+            return;
+        };
         if is_built_over(world, found) {
-            return send_away(world, thing, resource);
+            return send_away(world, thing, COVERED_FOR);
         }
-        world.things.edit(thing).expect("it was just seen").data.remove(self.taken);
         world.things.hide(thing, false);
     }
 
     fn clear_under_pieces(&self, world: &mut World, change: &Reshaped) {
-        for (kind, resource) in &self.tuning.kinds {
+        for kind in self.tuning.kinds.keys() {
             let covered = world
                 .things
                 .near(kind, change.center, 2.0 * change.radius_m)
@@ -155,14 +173,14 @@ impl Resources {
                 .map(Thing::id)
                 .collect::<Vec<_>>()
                 .into_iter()
-                .for_each(|thing| send_away(world, thing, resource));
+                .for_each(|thing| send_away(world, thing, COVERED_FOR));
         }
     }
 }
 
-fn send_away(world: &mut World, thing: ThingId, resource: &Resource) {
+fn send_away(world: &mut World, thing: ThingId, time: Duration) {
     world.things.hide(thing, true);
-    world.things.schedule(thing, Some(world.clock().now() + resource.returns_s.duration()));
+    world.things.schedule(thing, Some(world.clock().now() + time));
 }
 
 fn is_built_over(world: &World, thing: &Thing) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use lambeer_sim::events::{Appearing, Owned};
 use lambeer_sim::messages::RespawnAtBed;
 use lambeer_sim::serde_json::{Value, json};
-use lambeer_sim::{Actor, ActorId, Data, Field, Refusal, Setup, Stance, Thing, ThingId, World};
+use lambeer_sim::{Actor, ActorId, Data, Field, Refusal, Setup, Thing, ThingId, Vec3, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{BED, Sleep};
@@ -82,7 +82,7 @@ impl Sleep {
             return Err("alive".into());
         }
         let meant = self.beds_of(world, player).into_iter().filter(|own| bed == 0 || own.id().0 == bed);
-        let tried: Vec<_> = meant.map(|bed| check_bed(world, actor, bed).map(|()| bed.position())).collect();
+        let tried: Vec<_> = meant.map(|bed| place_at(world, actor, bed)).collect();
         let position = tried.iter().find(|bed| bed.is_ok()).or(tried.first()).ok_or("no_bed")?.clone()?;
         if let seconds @ 1.. = self.wait_s(world, player) {
             return Err(Refusal::from("too_soon").saying(format!("You can use a bed again in {seconds} s.")));
@@ -93,11 +93,8 @@ impl Sleep {
     }
 }
 
-fn check_bed(world: &World, player: ActorId, bed: &Thing) -> Result<(), Refusal> {
+/// Returns where a player would stand at a bed. It may be close by a wall, so that is not always on it.
+fn place_at(world: &World, player: ActorId, bed: &Thing) -> Result<Vec3, Refusal> {
     world.attempt(&mut Appearing::new(bed.position(), Some(player)))?;
-    // A bed may stand close by a wall, which the body is then pushed clear of. From inside one it could go either way.
-    let geometry = &world.map().geometry;
-    let is_clear = geometry
-        .in_sight(bed.position(), bed.position().with_y(bed.position().y + Stance::Standing.height_m()));
-    is_clear.then_some(()).ok_or("bed_blocked".into())
+    world.room_near(bed.position()).ok_or("bed_blocked".into())
 }

@@ -1,6 +1,6 @@
 //! Structures and builders' permits, to and from their messages.
 
-use lambeer_motion::{Built, HeightField, Vec3};
+use lambeer_motion::{Built, HeightField, Vec3, Vec3Swizzles};
 pub use lambeer_structures::*;
 
 use crate::Malformed;
@@ -9,6 +9,11 @@ use crate::messages::{BuildPermit, PieceView, ReserveView, StructureChanges};
 
 /// Twice what a world may have. A server that sends more is not believed.
 const MAX_PIECES: usize = 2_000_000;
+
+/// The roof of the highest structure that any rules allow.
+const MAX_STOREY: u8 = 20;
+/// The most solids in one place. Structures that do not overlap cannot reach it, and more would stall each step of a body.
+const MAX_CROWD: usize = 32_768;
 
 impl Topic for Kinds {
     const TOPIC: &'static str = "pieces";
@@ -72,8 +77,11 @@ pub(crate) fn apply(
         (true, false) => structures.insert(id, frame, built),
         (false, _) => {}
     }
-    let at =
-        |slot: u32| Slot::try_from(slot).map(|slot| PieceId { structure: id, slot }).map_err(|_| NOT_VALID);
+    let at = |slot: u32| {
+        let slot =
+            Slot::try_from(slot).ok().filter(|slot| slot.is_on_the_grid() && slot.storey <= MAX_STOREY);
+        slot.map(|slot| PieceId { structure: id, slot }).ok_or(NOT_VALID)
+    };
     for slot in &message.gone {
         structures.set(at(*slot)?, None, built);
     }
@@ -87,7 +95,11 @@ pub(crate) fn apply(
             health: view.health.into(),
             provenance: Provenance::default(),
         };
-        structures.set(at(view.slot)?, Some(piece), built);
+        let id = at(view.slot)?;
+        structures.set(id, Some(piece), built);
+        if structures.boxes_of(id).iter().any(|solid| built.count_near(solid.center.xz()) > MAX_CROWD) {
+            return Err(NOT_VALID);
+        }
     }
     Ok(())
 }

@@ -86,3 +86,17 @@ fn mistakes_are_named_and_only_an_owner_changes_anything() {
     assert!(play.command_as(Role::Viewer, "structures show 1").contains("1 wood door, 1 wood doorway"));
     assert_eq!(play.pieces(), 7);
 }
+
+#[test]
+fn a_box_is_not_restored_only_to_fall_and_spill() {
+    let mut play = in_hut(rules().rule("rules.building.layouts.slab = [{ piece = 'foundation' }]"));
+    let (chest, rifle) = play.stock_a_box();
+    play.command("structures remove 1");
+    play.command(&format!("Base slab {X} -2.9 Alice"));
+    assert!(play.command("structures restore 1").contains("pieces 0 -> 0"));
+    play.run(0.5);
+    assert_eq!(play.lying().len(), 0);
+    play.command("structures remove 2");
+    play.command("structures restore 1");
+    assert_eq!([play.interact(chest), play.shift(rifle, 1, Destination::Stowed)], [DONE; 2]);
+}

@@ -174,3 +174,72 @@ fn no_creature_appears_in_a_claim_or_in_a_shut_base_in_an_hour() {
         assert!(appeared > 1000);
     }
 }
+
+#[test]
+fn a_piece_that_is_built_on_an_absent_player_does_not_push_them_through_the_wall_beside_it() {
+    let ledge = "rules.building.layouts.ledge = [{ piece = 'foundation' }, { piece = 'box', side = 'west' }]";
+    for z in [0.5, 0.7, 0.95, 1.3] {
+        let mut play = in_hut(rules().rule(ledge));
+        let bob = play.join_at("Bob", X + 1.91, 0.0, z);
+        play.advance(0.1);
+        play.leave(bob);
+        play.command(&format!("Base ledge {} 0 Bob", X + 3.11));
+        play.join("Bob");
+        play.advance(1.0);
+        let feet = play.position_of("Bob");
+        assert!((feet.x - X).abs().max(feet.z.abs()) > 1.6, "{feet}");
+        assert!(play.game.game().world().map().geometry.fits(feet, Stance::Standing));
+    }
+}
+
+#[test]
+fn nobody_who_is_put_outside_lands_in_a_long_yard() {
+    // Two rows of 23 cells, with a cell at each end between them, and walls that face the strip in the middle.
+    let cell = |x: i32, z: i32, side: &str| {
+        format!(
+            "{{ piece = 'foundation', at = [{x}, 0, {z}] }}, {{ piece = 'wall', at = [{x}, 0, {z}], side = '{side}' }}"
+        )
+    };
+    let rows = (-11..=11).flat_map(|x| [cell(x, -1, "south"), cell(x, 1, "north")]);
+    let cells: Vec<_> = rows.chain([cell(-11, 0, "east"), cell(11, 0, "west")]).collect();
+    let mut play = rules().rule(&format!("rules.building.layouts.yard = [{}]", cells.join(","))).play();
+    play.command(&format!("Base yard {X} 0 Alice"));
+    let bob = play.join_at("Bob", X - 32.5, FLOOR_Y, 0.0);
+    play.leave(bob);
+    play.join("Bob");
+    let feet = play.position_of("Bob");
+    assert!((feet.x - X).abs() > 34.5 || feet.z.abs() > 4.5, "{feet}");
+}
+
+#[test]
+fn a_strangers_foundations_around_or_beside_a_hut_do_not_put_its_owner_out() {
+    let corners = "[rules.building.layouts]
+        corners = [{ piece = 'foundation', at = [-20, 0, -20] }, { piece = 'foundation', at = [20, 0, 20] }]
+        slab = [{ piece = 'foundation' }]";
+    for (x, y) in [(X + 1.1, FLOOR_Y), (X + 20.0, 0.0)] {
+        let mut play = in_hut(rules().rule(corners));
+        play.join("Bob");
+        play.command(&format!("Base corners {X} 0 Bob"));
+        play.command(&format!("Base slab {} 0 Bob", X + 3.11));
+        play.go(x, y, 0.0);
+        play.relog(1.0);
+        assert_eq!(play.position(), Vec3::new(x, y, 0.0));
+    }
+}
+
+#[test]
+fn once_a_base_has_a_post_it_is_not_enough_to_have_built_some_of_it() {
+    let mut play = in_hut(rules());
+    let bob = play.join_at("Bob", X, FLOOR_Y, 0.0);
+    play.equip(bob, "Hammer", Hand::Right);
+    play.command("Give Wood 5 Bob");
+    play.act(bob, &BuildMode { is_on: true });
+    assert_eq!(play.outcome_for(bob, &piece("box", BOX)), DONE);
+    play.leave(bob);
+    let bob = play.join("Bob");
+    assert_eq!(play.position_of("Bob"), Vec3::new(X, FLOOR_Y, 0.0));
+    play.build("claim_post", POST);
+    play.leave(bob);
+    play.join("Bob");
+    assert!(play.position_of("Bob").distance(Vec3::new(POST_X, 0.0, POST_Z)) > 20.0);
+}

@@ -208,3 +208,17 @@ fn no_ray_leaves_a_shut_structure_at_any_yaw() {
     });
     outcome.unwrap();
 }
+
+#[test]
+fn what_lies_inside_a_wall_or_a_shut_door_is_not_reached_from_outside() {
+    // The south wall is from z = 1.4 to 1.6, and the door from -1.55 to -1.45.
+    for (kind, lying, z) in [("Pistol", "item", 1.45), ("bed", "bed", -1.5)] {
+        let mut play = rules().play();
+        play.go(X + 0.2, 0.0, z + 1.0);
+        play.spawn(kind);
+        let thing = play.only(lying);
+        play.command(&format!("Base hut {X} 0 Alice"));
+        play.go(X, 0.0, z * 1.8);
+        assert_eq!(play.interact(thing), "out_of_sight");
+    }
+}

@@ -88,8 +88,19 @@ fn a_tree_that_is_built_over_stays_away_until_the_structure_has_gone() {
     play.advance(1300.0);
     assert_eq!(play.things("tree").len(), 0);
     play.command("structures remove 1");
-    play.advance(1200.0);
+    play.advance(60.0);
     assert_eq!(play.things("tree").len(), 1);
+}
+
+#[test]
+fn a_swing_and_a_use_do_not_make_two_strokes_in_the_time_of_one() {
+    let mut play = rules("tree").rule("rules.resources.stroke_s = 10").play();
+    play.wield("FireAxe", Hand::Right);
+    let tree = play.things("tree")[0];
+    assert_eq!([play.interact(tree), swing(&mut play, 0.0)], [DONE, "too_fast"]);
+    play.advance(10.0);
+    assert_eq!([swing(&mut play, 0.0), play.interact(tree)], [DONE, "too_fast"]);
+    assert_eq!(play.count("Wood"), 6);
 }
 
 #[test]

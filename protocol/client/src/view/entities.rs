@@ -221,5 +221,12 @@ fn distance_m(session: &Session, to: Vec3) -> f32 {
 
 fn is_in_sight(session: &Session, base: Vec3) -> bool {
     let seen = base + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M;
-    session.geometry().zip(session.motion()).is_some_and(|(map, body)| map.shows(body.eye(), seen))
+    let Some((map, body)) = session.geometry().zip(session.motion()) else { return false };
+    // A thing that stands just where a piece does is that piece's own, as a door is.
+    let around =
+        map.built.at(seen).and_then(|built| session.mirror().structures().frame_of(built.try_into().ok()?));
+    match around.is_some_and(|piece| piece.origin.distance(base) < 0.02) {
+        true => map.shows(body.eye(), seen),
+        false => map.in_sight(body.eye(), seen),
+    }
 }

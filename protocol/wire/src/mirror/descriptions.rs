@@ -61,6 +61,8 @@ impl Mirror {
         if !kinds.are_sound() {
             return Err(Malformed("the kinds of piece are out of range"));
         }
+        // Dropping every solid at once is much quicker than finding each.
+        self.built = Default::default();
         for id in self.structures.all().map(|(id, _)| id).collect::<Vec<_>>() {
             self.structures.remove(id, &mut self.built);
         }

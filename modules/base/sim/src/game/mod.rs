@@ -166,6 +166,7 @@ impl Game {
             data,
             notes.rows(),
             creatures.save().lasting,
+            self.world.registry.last_id,
             Vec::from_iter(self.world.structures.all().map(|(id, _)| (id, self.world.saved_structure(id)))),
         );
         let hash = Sha256::digest(serde_json::to_vec(&state).expect("state is expressible as JSON"));

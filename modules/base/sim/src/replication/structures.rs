@@ -11,7 +11,7 @@ use lambeer_wire::descriptions::Topic;
 use lambeer_wire::messages::StructureChanges;
 
 use crate::motion::Vec3Swizzles;
-use crate::structures::{self, StructureId};
+use crate::structures::{self, Structure, StructureId};
 use crate::{Actor, Vec2, World};
 
 /// Structures get this much of a client's link, which leaves snapshots the rest. A thousand pieces take 10 kB.
@@ -24,10 +24,12 @@ const MAX_DEBT_BYTES: i64 = 48_000;
 /// A viewer who has moved this far looks afresh, and keeps a structure until it is twice this far out of range.
 const SLACK_M: f32 = 8.0;
 
-/// A client that knows nothing of structures is driven from this near one. It is let go only further out, so that it does
+/// A client is driven from this near a structure that it does not know. It is let go only further out, so that it does
 /// not change back and forth at the edge.
 const DRIVEN_FROM_M: f32 = 3.0;
 const DRIVEN_UNTIL_M: f32 = 9.0;
+/// A little more than a sprint.
+const FASTEST_M_PER_S: f32 = 7.0;
 
 /// What has changed in this frame.
 pub(crate) struct StructureNews {
@@ -94,15 +96,20 @@ impl StructureView {
         out: &mut Vec<u8>,
     ) -> bool {
         let here = actor.position().xz();
+        // A client runs ahead of the server by its delay, and goes on doing so until it hears that it is driven.
+        let delay_s = actor.controls().delay_frames / world.clock.tick_rate() as f32;
+        let ahead_m = FASTEST_M_PER_S * delay_s.clamp(0.0, 1.0);
         match self {
             Self::Unaware { is_driven } => {
-                let radius_m = if *is_driven { DRIVEN_UNTIL_M } else { DRIVEN_FROM_M };
+                let radius_m = ahead_m + if *is_driven { DRIVEN_UNTIL_M } else { DRIVEN_FROM_M };
                 *is_driven = world.map().geometry.built.is_near(here, radius_m);
                 *is_driven
             }
             Self::Aware(known) => {
                 known.write(world, news, here, out);
-                false
+                let is_near = |it: &Structure| it.distance_m(here) <= ahead_m + DRIVEN_FROM_M;
+                let mut missing = known.wanted.iter().filter(|id| !known.sent.contains(id));
+                missing.any(|id| world.structures.get(*id).is_some_and(is_near))
             }
         }
     }

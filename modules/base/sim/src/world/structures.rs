@@ -7,7 +7,7 @@ use lambeer_actors::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::events::{PieceHit, Reshaped};
-use crate::motion::{Built, Geometry, Motion, Solid, Vec3Swizzles};
+use crate::motion::{Built, BuiltId, Geometry, Motion, Solid, Vec3Swizzles};
 use crate::structures::{Frame, Kinds, Piece, PieceId, Slot, StructureId, Structures};
 use crate::{ActorId, Attachments, Factor, Refusal, Thing, Vec3, World};
 
@@ -30,6 +30,8 @@ pub struct Title {
 pub(crate) struct Registry {
     pub(crate) titles: BTreeMap<StructureId, Title>,
     pub(crate) last_id: u32,
+    /// The sum of a hash of each piece, by which a replay notices at once that one differs.
+    pub(crate) checksum: u64,
     /// How many pieces each player owns, by id.
     owned: Table<u32, usize>,
     pub(crate) unsaved: BTreeSet<StructureId>,
@@ -176,9 +178,11 @@ impl World {
         let before = self.structures.set(id, piece, &mut Arc::make_mut(&mut self.map).geometry.built);
         if let Some(piece) = piece {
             *self.registry.owned.entry(piece.provenance.builder).or_default() += 1;
+            self.registry.checksum = self.registry.checksum.wrapping_add(hash(id, &piece));
         }
         if let Some(before) = before {
             self.registry.owned[&before.provenance.builder] -= 1;
+            self.registry.checksum = self.registry.checksum.wrapping_sub(hash(id, &before));
         }
         before
     }
@@ -232,4 +236,9 @@ impl World {
             self.things.move_to(id, position.with_y(self.map.geometry.floor_at(position)));
         }
     }
+}
+
+fn hash(id: PieceId, piece: &Piece) -> u64 {
+    let state = u64::from(piece.health.to_bits()) << 2 | u64::from(piece.is_open) << 1 | 1;
+    (BuiltId::from(id).0 << 1 | 1).wrapping_mul(state)
 }

@@ -5,7 +5,7 @@ use lambeer_wire::descriptions::ThingDescription;
 use crate::events::{Access, Due, Intent};
 use crate::host::prelude::*;
 use crate::motion::{Sight, Vec3Swizzles};
-use crate::{Actor, ActorId, Holder, Place, Refusal, Thing, ThingId, Vec3, World};
+use crate::{Actor, ActorId, Holder, Place, Refusal, Stance, Thing, ThingId, Vec3, World};
 
 impl World {
     /// Returns the thing, if it is within `reach_m` of the body and nothing is between it and the eye.
@@ -16,10 +16,13 @@ impl World {
         let thing = near
             .filter(|thing| thing.position().distance(motion.position) <= reach_m)
             .ok_or("out_of_reach")?;
-        let seen = self
-            .map
-            .geometry
-            .shows(motion.eye(), thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M);
+        let geometry = &self.map.geometry;
+        let point = thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M;
+        // A door is inside its own piece. Anything else that is inside one must not be reached from both sides of it.
+        let seen = match self.hooks.fixtures.iter().any(|kind| kind == thing.kind()) {
+            true => geometry.shows(motion.eye(), point),
+            false => geometry.in_sight(motion.eye(), point),
+        };
         seen.then_some(thing).ok_or("out_of_sight".into())
     }
 
@@ -39,6 +42,20 @@ impl World {
         (geometry.contains(floor)
             && geometry.in_sight(actor.motion().eye(), floor + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M))
         .then_some(floor)
+    }
+
+    /// Returns the nearest place to `feet` where a body has room to stand, with nothing between the two.
+    ///
+    /// A body that is put where it has no room is pushed out, and that could be through a wall. So put it here instead.
+    pub fn room_near(&self, feet: Vec3) -> Option<Vec3> {
+        const STEP_M: f32 = 0.35;
+        const KNEE: Vec3 = Vec3::new(0.0, 0.3, 0.0);
+        let geometry = &self.map.geometry;
+        let around =
+            (0..9).filter_map(|at| Vec3::new((at % 3 - 1) as f32, 0.0, (at / 3 - 1) as f32).try_normalize());
+        let rings = (1..=3).flat_map(|ring| around.clone().map(move |way| feet + way * STEP_M * ring as f32));
+        let mut floors = [feet].into_iter().chain(rings).map(|at| at.with_y(geometry.floor_at(at)));
+        floors.find(|at| geometry.fits(*at, Stance::Standing) && geometry.in_sight(feet + KNEE, *at + KNEE))
     }
 
     /// Makes a thing.

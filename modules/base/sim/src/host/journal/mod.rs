@@ -108,7 +108,7 @@ pub(crate) fn digest(world: &World) -> u32 {
         ];
         actor.stats().map(f64::to_bits).into_iter().chain(place).chain(others).for_each(&mut mix);
     }
-    mix(world.structures.count_pieces() as u64);
+    mix(world.registry.checksum);
     for creature in world.creatures.awake() {
         let place = creature.position().to_array().map(|at| at.to_bits().into());
         place.into_iter().chain([creature.health().to_bits()]).for_each(&mut mix);

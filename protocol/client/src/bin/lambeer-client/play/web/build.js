@@ -1,4 +1,4 @@
-// Build mode: the bar of tools, the ghost of a piece, and what the keys do meanwhile.
+// Build mode: the list of tools, the ghost of a piece, and what the keys do meanwhile.
 
 import { camera, cursor, toScreen } from "./camera.js";
 import { byId, make, setChildren, setText } from "./dom.js";
@@ -77,7 +77,7 @@ function advice() {
 }
 
 function showBar() {
-  byId("build").hidden = !game.building.is_on;
+  byId("build-tools").hidden = byId("build-advice").hidden = !game.building.is_on;
   byId("build-tab").hidden = game.pieces.kinds.length === 0;
   byId("build-tab").ariaPressed = String(game.building.is_on);
   if (!game.building.is_on) return;
@@ -91,7 +91,7 @@ function showBar() {
   const kinds = game.pieces.kinds.map(({ id, label }, at) => choice(id, label, at < 9 ? String(at + 1) : ""));
   setChildren(byId("build-tools"), [...kinds, ...WORKS.map((one) => choice(...one))]);
   setText(byId("build-advice"), advice());
-  byId("build-advice").className = !work() && game.building.preview?.refusal ? "bad" : "";
+  byId("build-advice").classList.toggle("bad", !work() && Boolean(game.building.preview?.refusal));
 }
 
 /** Draws the ghost of a piece, or marks the piece under the cursor and says how sound it is. @param {CanvasRenderingContext2D} pen */
