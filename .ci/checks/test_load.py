@@ -43,4 +43,9 @@ def test_bots_fight_flee_and_sneak_among_a_horde(tmp_path: Path) -> None:
 
 def test_bots_chop_build_and_break_in(tmp_path: Path) -> None:
     arguments = ["--scenario=raid", "--players=20", "--ramp=1s"]
-    play(tmp_path, ["actions.gathered", "actions.pieces_placed", "actions.pieces_lost"], *arguments, lengths_s=(45, 120))
+    play(
+        tmp_path,
+        ["actions.gathered", "actions.pieces_placed", "actions.pieces_lost"],
+        *arguments,
+        lengths_s=(45, 120),
+    )

@@ -218,7 +218,9 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         page.cursor = [hut[0], hut[2]]
         for line in ("Teleport {} {} {}".format(*hut), "Give Hammer 1", "Give TimedCharge 1"):
             server.command(f"{line} Alice")
-        wait_until(lambda: page.poll({"do": "build_mode", "is_on": True})["building"]["preview"], "she builds")
+        wait_until(
+            lambda: page.poll({"do": "build_mode", "is_on": True})["building"]["preview"], "she builds"
+        )
         building = dict(page.game)
         charge = server.json("find TimedCharge")["items"][0]["id"]
         set_charge = {"do": "verb", "target": {"item": charge}, "id": "set_charge"}

@@ -16,7 +16,13 @@ STATE = """async () => {
     return { at: game.me.position, px: camera.pxPerM, ...game.building };
 }"""
 # Each piece of the house, and how far east and south of its first foundation the builder points.
-GROUND_FLOOR = [("Doorway", 0, -1.4), ("Door", 0, -1.4), ("Wall", -1.4, 0), ("Wall", 1.4, 0), ("Wall", -1.4, 3)]
+GROUND_FLOOR = [
+    ("Doorway", 0, -1.4),
+    ("Door", 0, -1.4),
+    ("Wall", -1.4, 0),
+    ("Wall", 1.4, 0),
+    ("Wall", -1.4, 3),
+]
 GROUND_FLOOR += [("Wall", 1.4, 3), ("Wall", 0, 4.4), ("Stairs", 0, 3), ("Claim post", 1, -1), ("Floor", 0, 0)]
 UPPER_FLOOR = [("Window", 0, -1.4), ("Wall", -1.4, 0), ("Wall", 1.4, 0), ("Box", -1, -1), ("Floor", 0, 0)]
 UPPER_FLOOR += [("Wall", -1.4, 3), ("Wall", 1.4, 3), ("Wall", 0, 4.4), ("Floor", 0, 3)]

@@ -1,4 +1,4 @@
-"""SIGKILL while players build, store and raid. Each restart must find every item once, and every base whole."""
+"""SIGKILL while players build, store and raid. Each restart must find every item once."""
 
 import random
 import time
@@ -20,7 +20,7 @@ def rifles(server: Server) -> list[str]:
 
 
 def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_killed(tmp_path: Path) -> None:
-    # The fuse burns for two seconds, and a save follows within half of one. The kills come around both, and long after.
+    # The fuse burns for two seconds. The kills come before the blast, around it, and after it is saved.
     for number, kill_s in enumerate([0.1, 1.9, 2.2, None]):
         folder = tmp_path / str(number)
         folder.mkdir()
@@ -51,12 +51,16 @@ def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_k
 
 
 def check_bases(server: Server) -> int:
-    """Returns how many pieces stand. Each door, box and post must have its thing, and the items must balance."""
+    """Returns how many pieces stand. Each door, box and post must have its thing, and items must balance."""
     server.command("Pause")
     assert server.json("audit items")["balanced"]
     bases = [server.json(f"structures show {base['id']}") for base in server.json("structures")["structures"]]
     pages = range(1, server.json("things").get("pages", 1) + 1)
-    things = {kind["kind"]: kind["count"] for page in pages for kind in server.json(f"things --page {page}")["kinds"]}
+    things = {
+        kind["kind"]: kind["count"]
+        for page in pages
+        for kind in server.json(f"things --page {page}")["kinds"]
+    }
     for kind in ("door", "box", "claim_post"):
         assert things[kind] == sum(base["counts"].get(f"wood {kind}", 0) for base in bases), kind
     server.command("Resume")

@@ -63,8 +63,8 @@ def test_its_client_is_stopped_by_a_wall_and_never_shown_beyond_it(release: Rele
         # She runs north at the hut's south wall, whose face is at z = 1.6. A body's radius is 0.3 m.
         for line in ("Base hut 100 0", "Teleport 100 0 12"):
             server.command(f"{line} Alice")
-        alice.send("wait 1\nmove forward jog\n" + "wait 0.05\nwhere\n" * 100 + "quit")
-        places = [event["position"][2] for event in alice.events() if event["event"] == "where"]
+        alice.send("wait 1\nmove forward jog\n" + "wait 0.05\nwhere\n" * 100)
+        places = [alice.next_event("where")["position"][2] for _ in range(100)]
     assert places[0] > 8 and places[-1] == pytest.approx(1.9, abs=0.02)
     assert min(places) > 1.88
     # As the server takes over, her client stops running ahead of it. That is the only step back.

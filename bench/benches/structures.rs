@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use lambeer_server::store;
 use lambeer_sim::harness::{Client, Harness};
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::messages::{AlterPiece, Alteration, BuildMode, Destination, Hand, Interact, MoveItem};
+use lambeer_sim::messages::{Interact, Invoke};
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, EntityId, Gait, Map, Vec3};
 use profile::{Parts, ms, show_added, show_spread, step};
@@ -161,21 +161,22 @@ fn tick() {
     show_spread("a tick with them", ticks.into_iter().skip(1).step_by(2).collect());
 }
 
-/// A player takes back the one foundation under a tower.
+/// A player blows up the one foundation under a tower.
 fn collapse() {
     let Town { mut game, players } = Town::new(0);
-    for line in ["Base tower 200 200", "Teleport 200 0 203", "Give Hammer 1"] {
+    for line in ["Base tower 200 200", "Teleport 200 0.2 200", "Give TimedCharge 1"] {
         game.command(&format!("{line} Player0"));
     }
-    let item = game.client(players[0]).inventory().carried().next().expect("it was given").id;
-    game.act(players[0], &MoveItem { item, count: 1, to: Destination::Slot(Hand::Right.slot()) });
-    game.act(players[0], &BuildMode { is_on: true });
-    game.queue(players[0], &AlterPiece { structure: 1, slot: 0, how: Alteration::TakeBack });
+    let target = game.client(players[0]).inventory().carried().next().expect("it was given").id;
+    game.act(players[0], &Invoke { verb: "set_charge".into(), target });
     let mut ticks = Vec::new();
-    while game.game().world().structures().count_pieces() > 0 {
-        assert!(ticks.len() < 300, "the tower never fell");
-        ticks.push(step(&mut game).values().sum());
+    for _ in 0..20 * 30 {
+        let standing = |game: &mut Harness| game.game().world().structures().count_pieces();
+        let before = standing(&mut game);
+        let took: Duration = step(&mut game).values().sum();
+        ticks.extend((standing(&mut game) < before).then_some(took));
     }
+    assert_eq!(game.game().world().structures().count_pieces(), 0);
     show_spread(&format!("the {} ticks in which 1,000 pieces fall", ticks.len()), ticks);
 }
 

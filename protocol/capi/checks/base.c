@@ -59,11 +59,11 @@ int main(int argc, char **argv) {
     OK(lambeer_set_build_mode(client, 1));
     build("foundation", 100, 0);
     uint32_t wall = build("wall", 98.6f, 0);
-    build("doorway", 100, 1.4f);
-    build("door", 100, 1.4f);
     assert(lambeer_alter_piece(client, structure.id, wall, 9) == LAMBEER_ERROR_ARGUMENT);
     OK(lambeer_alter_piece(client, structure.id, wall, LAMBEER_ALTER_TAKE_BACK));
     UNTIL(lambeer_piece(client, structure.id, wall, &piece) == LAMBEER_END);
+    build("doorway", 100, 1.4f);
+    build("door", 100, 1.4f);
     UNTIL(find_door());
     OK(lambeer_set_code(client, find_door(), "0451"));
     OK(lambeer_enter_code(client, find_door(), "9999"));
@@ -79,5 +79,8 @@ int main(int argc, char **argv) {
     puts("");
     LambeerEvent event = {.size = sizeof event};
     UNTIL(lambeer_next_event(client, &event) == LAMBEER_OK && event.type == LAMBEER_EVENT_REFUSED);
+    LambeerStatus status = {.size = sizeof status};
+    OK(lambeer_leave(client));
+    UNTIL(lambeer_poll(client, &status) == LAMBEER_OK && status.state == LAMBEER_STATE_CLOSED);
     lambeer_free(client);
 }
