@@ -57,6 +57,12 @@ impl Building {
             .chain(around.filter_map(|it| cast(it, 1.0)));
         let (_, piece, position) =
             found.min_by(|a, b| a.0.total_cmp(&b.0)).or_else(|| cast(Vec3::NEG_Y, 1.0)).ok_or("no_piece")?;
+        // A charge that could do nothing to the piece is not used up.
+        let mut hit = PieceHit::new(piece, *self.tuning.charge.to_pieces, CAUSE);
+        hit.position = position;
+        hit.owner = ActorId(world.structures().piece(piece).ok_or("no_piece")?.provenance.builder);
+        hit.attacker = Some(actor);
+        world.attempt(&mut hit)?;
         Ok((piece, position))
     }
 
@@ -70,6 +76,7 @@ impl Building {
         world.record(
             words::entry(world, "damage", actor, "stuck a charge to", piece, "").item(Some(ITEM.into())),
         );
+        world.tell(actor, &format!("The charge goes off in {} s. Get clear.", *self.tuning.charge.fuse_s));
         // It ends a new life's protection, as any attack does.
         world.emit(Attacked::new(actor, false));
         Ok(())

@@ -5,7 +5,7 @@
 use lambeer_sim::events::{Access, Intent};
 use lambeer_sim::messages::{Manage, Management};
 use lambeer_sim::motion::Vec3Swizzles;
-use lambeer_sim::structures::{Reserve, STOREY_M};
+use lambeer_sim::structures::{Reserve, STOREY_M, StructureId};
 use lambeer_sim::{ActorId, Data, Offers, Refusal, Setup, Thing, ThingId, Vec3, World};
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,16 @@ impl Building {
         self.claims_near(world, at, 0.0, player).into_iter().next()
     }
 
+    /// Puts a structure's owner back on its post's list, and takes off those who have raided it.
+    pub(crate) fn return_claim(&self, world: &mut World, id: StructureId) {
+        let Some((post, title)) = self.post_of(world, id).zip(world.title(id)) else { return };
+        let owner = title.owner;
+        let raiders = title.data.get(self.raiders).0.clone();
+        let List(listed) = world.things.edit(post).expect("it stands").data.get_mut(self.list);
+        listed.retain(|player| *player != owner && raiders.iter().all(|raider| raider.player != *player));
+        listed.insert(0, owner);
+    }
+
     pub(crate) fn offer_list(
         &self,
         world: &World,
@@ -108,6 +118,7 @@ impl Building {
         listed.push(actor);
         *world.things.edit(post).expect("it is in reach").data.get_mut(self.list) = List(listed);
         world.record(words::entry(world, "build", actor, did, piece, ""));
+        world.tell(actor, &format!("You have {did} the claim post."));
         Ok(())
     }
 }

@@ -237,7 +237,7 @@ fn restore(this: &Building, world: &mut World, word: String) -> Outcome {
 
 fn record(world: &mut World, id: StructureId, what: &str) {
     let admin = world.caller().account.clone();
-    let text = format!("{} was {what} (by {admin})", words::name_of_structure(world, id));
+    let text = format!("{} was {what} by an admin ({admin})", words::name_of_structure(world, id));
     world.record(words::about(world, "build", id, text, None).with("what", what).with("by", admin));
 }
 

@@ -59,6 +59,7 @@ impl Module for Building {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::BUILDING)?;
         let kinds = tuning.kinds(setup)?;
+        mode::doubt_slips(setup, &tuning);
         let layouts = layouts::check(setup, &tuning, &kinds)?;
         setup.piece_kinds(kinds, &FIXTURES);
         FIXTURES.into_iter().for_each(|kind| setup.thing_kind(kind, tuning.use_reach_m.f32()));

@@ -138,7 +138,9 @@ impl Building {
         lock.remembered = vec![actor];
         let did = if is_new { "fitted a lock to" } else { "changed the code of" };
         world.record(words::entry(world, "code", actor, did, piece, ""));
-        world.tell(actor, "The code is set. The lock remembers you, and nobody else.");
+        let kind = world.things[thing].kind().replace('_', " ");
+        world
+            .tell(actor, &format!("The code of the {kind} is set. Its lock remembers you, and nobody else."));
         Ok(())
     }
 

@@ -2,11 +2,12 @@
 //!
 //! It is a toggle and not a primary activity, because a builder walks about as they please.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lambeer_sim::events::{Attacking, Left, ToolUse};
 use lambeer_sim::messages::{BuildMode, BuildPermit, Hand};
 use lambeer_sim::motion::Vec3Swizzles;
+use lambeer_sim::rules::slip_for;
 use lambeer_sim::structures::{self, Kinds, Permit, Reserve};
 use lambeer_sim::{Actor, ActorId, Factor, Field, Map, Phase, Refusal, Setup, Vec2, World};
 
@@ -19,6 +20,8 @@ const REFRESH_FRAMES: u32 = 8;
 const MARGIN_M: f32 = 6.0;
 /// The most clearings, and the most claims, that a client is told of. The server's own check has them all.
 const MAX_SENT: usize = 64;
+/// The kinds of site that the shipped rules keep clear.
+const SHIPPED_KINDS: [&str; 3] = ["loot", "crate", "lair"];
 
 /// The players who are in build mode, each with the permit that they were last sent.
 #[derive(Default)]
@@ -51,6 +54,19 @@ impl Clearings {
             .iter()
             .copied()
             .filter(move |reserve| reserve.center.distance(at) <= reserve.radius_m + radius_m)
+    }
+}
+
+/// A map need not have every kind of site, so only a kind that looks like a slip for one of the map's is doubted.
+pub(crate) fn doubt_slips(setup: &mut Setup<Building>, tuning: &Tuning) {
+    let on_the_map: BTreeSet<_> =
+        setup.map().sites.iter().map(|site| site.kind.clone()).chain(["spawn".into()]).collect();
+    for kind in tuning.clear_m.keys().filter(|kind| !on_the_map.contains(*kind)) {
+        let others = on_the_map.iter().map(String::as_str);
+        if let Some(meant) = slip_for(kind, others).filter(|_| !SHIPPED_KINDS.contains(&kind.as_str())) {
+            let problem = format!("the map has no site of the kind `{kind}`; did you mean `{meant}`?");
+            setup.doubt(setup.bad_rule(&format!("clear_m.{kind}"), problem));
+        }
     }
 }
 

@@ -122,6 +122,7 @@ impl Building {
         world.edit_title(id)?.data.get_mut(self.losses).pieces = lost;
         self.unsettle(world, id, None);
         self.begin_upkeep(world, id);
+        self.return_claim(world, id);
         self.make_room_for_all(world);
         Some(restoration)
     }

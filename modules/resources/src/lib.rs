@@ -95,7 +95,7 @@ impl Resources {
     fn yield_of(&self, world: &World, thing: ThingId, tool: Name) -> Result<(Name, u32), Refusal> {
         let resource = self.resource(world, thing).ok_or("out_of_reach")?;
         let Taken(taken) = *world.things[thing].data.get(self.taken);
-        let most = resource.tools.get(&tool).ok_or("needs_tool")?.get();
+        let most = *resource.tools.get(&tool).filter(|most| **most > 0).ok_or("needs_tool")?;
         Ok((resource.gives, resource.left_after(taken).min(most.into())))
     }
 

@@ -28,7 +28,7 @@ pub(crate) struct Resource {
     pub(crate) gives: Name,
     pub(crate) holds: NonZeroU16,
     pub(crate) returns_s: Bounded<1, 31_536_000>,
-    pub(crate) tools: BTreeMap<Name, NonZeroU16>,
+    pub(crate) tools: BTreeMap<Name, u16>,
 }
 
 impl Resource {

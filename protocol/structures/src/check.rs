@@ -174,7 +174,8 @@ impl Structure {
             Fit::Corner => is_taken(&Socket::Middle),
             _ => false,
         };
-        require(!is_taken(&slot.socket) && !is_crowded, "slot_taken")?;
+        require(!is_taken(&slot.socket), "slot_taken")?;
+        require(!is_crowded, "cell_shared")?;
         if described.fits == Fit::Doorway {
             let wall = self.pieces().get(&slot.partner()).and_then(|wall| kinds.pieces.get(&wall.kind));
             require(wall.is_some_and(|wall| wall.takes_door), "needs_doorway")?;

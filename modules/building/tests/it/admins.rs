@@ -100,3 +100,26 @@ fn a_box_is_not_restored_only_to_fall_and_spill() {
     play.command("structures restore 1");
     assert_eq!([play.interact(chest), play.shift(rifle, 1, Destination::Stowed)], [DONE; 2]);
 }
+
+#[test]
+fn a_restored_base_is_its_owners_again_with_the_bed_where_it_was() {
+    let mut play = in_hut(rules());
+    play.build("claim_post", POST);
+    let post = play.only("claim_post");
+    play.spawn("bed");
+    let bob = play.join_at("Bob", X, FLOOR_Y, 0.5);
+    play.arm(bob, "Pistol");
+    play.attack(bob, Vec3::new(X + 1.5, 1.5, 0.5));
+    for verb in ["join_list", "clear_list"] {
+        play.run(0.25);
+        play.invoke(bob, lambeer_sim::harness::Target::Thing(post), verb);
+    }
+    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!(["Bob (#2)"]));
+    play.command("structures remove 1");
+    play.command("structures restore 1");
+    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!(["Alice (#1)"]));
+    play.command("Kill Alice");
+    assert_eq!(play.outcome(&lambeer_sim::messages::RespawnAtBed { bed: 0 }), DONE);
+    let world = play.game.game().world();
+    assert!((world.things.of_kind("bed").next().unwrap().position().y - FLOOR_Y).abs() < 0.001);
+}

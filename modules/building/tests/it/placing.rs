@@ -149,7 +149,7 @@ fn each_piece_goes_only_where_it_fits() {
         (piece("wall", HOME.with(Socket::Middle)), "wrong_slot"),
         (piece("floor", HOME.beside(Side::East)), "wrong_slot"),
         (piece("door", wall(Side::East).partner()), "needs_doorway"),
-        (piece("stairs", HOME.with(Socket::Middle)), "slot_taken"),
+        (piece("stairs", HOME.with(Socket::Middle)), "cell_shared"),
         (piece("claim_post", HOME.with(Socket::NorthWest)), "only_one"),
         (piece("turret", BOX), "no_such_piece"),
         (piece("a_name_that_is_far_too_long", BOX), "no_such_piece"),

@@ -171,6 +171,14 @@ fn with_raids_off_only_an_owner_can_damage_a_base() {
     let alice = play.alice;
     let bob = play.join_at("Bob", X + 2.6, 0.0, 0.0);
     assert_eq!((play.attack(bob, EAST), play.health_of(wall(Side::East))), ("no_raids".into(), Some(250.0)));
+    play.command(&format!("Teleport {} 0 0 Bob", X + 2.5));
+    play.command("Give TimedCharge 1 Bob");
+    let target = play.client(bob).inventory().all_of("TimedCharge").next().unwrap().id;
+    let set_charge = lambeer_sim::messages::Invoke { verb: "set_charge".into(), target };
+    assert_eq!(
+        (play.outcome_for(bob, &set_charge), play.count_of(bob, "TimedCharge")),
+        ("no_raids".into(), 1)
+    );
     play.outcome(&BuildMode { is_on: false });
     play.go(X + 0.5, FLOOR_Y, 0.0);
     play.attack(alice, EAST);

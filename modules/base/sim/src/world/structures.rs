@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{PieceHit, Reshaped};
 use crate::motion::{Built, BuiltId, Geometry, Motion, Solid, Vec3Swizzles};
-use crate::structures::{Frame, Kinds, Piece, PieceId, Slot, StructureId, Structures};
-use crate::{ActorId, Attachments, Factor, Refusal, Thing, Vec3, World};
+use crate::structures::{Fit, Frame, Kinds, Piece, PieceId, Slot, StructureId, Structures};
+use crate::{ActorId, Attachments, Factor, Refusal, ThingId, Vec3, World};
 
 /// A thing this near the top of a solid rests on it.
 const RESTING_M: f32 = 0.05;
@@ -113,6 +113,9 @@ impl World {
             let radius_m = lost.iter().chain(&self.structures.boxes_of(id)).map(reach_m).fold(0.0, f32::max);
             self.unsettle_bodies(center, radius_m + Kinds::MAX_EXTENT_M);
             lost.iter().for_each(|solid| self.drop_things_from(solid));
+            if Fit::of(id.slot) == Fit::Ground {
+                self.structures.boxes_of(id).iter().for_each(|solid| self.lift_things_from(solid));
+            }
             self.emit(Reshaped { center, radius_m });
         }
         before
@@ -221,20 +224,30 @@ impl World {
 
     /// Puts whatever rested on a solid that has gone onto the floor below.
     fn drop_things_from(&mut self, solid: &Solid) {
-        let top = solid.center + Vec3::Y * solid.half.y;
-        let rests = |thing: &&Thing| {
-            (thing.position().y - top.y).abs() <= RESTING_M
-                && solid.nearest_point(thing.position(), 0.0).distance(thing.position()) <= RESTING_M
-        };
-        // The thing of a door or a box goes when its piece does.
-        let is_loose = |thing: &&Thing| !self.hooks.fixtures.iter().any(|kind| kind == thing.kind());
-        let kinds = self.hooks.thing_kinds.keys();
-        let near = kinds.flat_map(|kind| self.things.near(kind, top, solid.half.xz().length() + RESTING_M));
-        for (id, position) in
-            near.filter(rests).filter(is_loose).map(|it| (it.id(), it.position())).collect::<Vec<_>>()
-        {
-            self.things.move_to(id, position.with_y(self.map.geometry.floor_at(position)));
+        let top_y = solid.center.y + solid.half.y;
+        for (id, position) in self.loose_things_touching(solid) {
+            if (position.y - top_y).abs() <= RESTING_M {
+                self.things.move_to(id, position.with_y(self.map.geometry.floor_at(position)));
+            }
         }
+    }
+
+    /// Puts whatever a new foundation would bury on top of it.
+    fn lift_things_from(&mut self, solid: &Solid) {
+        for (id, position) in self.loose_things_touching(solid) {
+            self.things.move_to(id, position.with_y(solid.center.y + solid.half.y));
+        }
+    }
+
+    /// The thing of a door or a box is not loose, since it goes with its piece. Nor is a tree or the like.
+    fn loose_things_touching(&self, solid: &Solid) -> Vec<(ThingId, Vec3)> {
+        let is_loose =
+            |kind: &&String| !self.hooks.fixtures.contains(kind) && !self.hooks.swing_targets.contains(kind);
+        let kinds = self.hooks.thing_kinds.keys().filter(is_loose);
+        let near =
+            kinds.flat_map(|kind| self.things.near(kind, solid.center, solid.half.length() + RESTING_M));
+        let placed = near.map(|thing| (thing.id(), thing.position()));
+        placed.filter(|(_, at)| solid.nearest_point(*at, 0.0).distance(*at) <= RESTING_M).collect()
     }
 }
 

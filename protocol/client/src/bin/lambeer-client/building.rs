@@ -109,9 +109,11 @@ fn piece_meant(session: &Session, place: &[&str], is_above: bool) -> Result<Piec
     Ok(ahead().find(stands).or(own).or_else(|| ahead().next()).ok_or(Missing("no_piece"))?)
 }
 
-/// Returns the nearest thing in reach that has a verb, or else the nearest that could, so that the server says why not.
+/// Returns a thing in reach that has a verb, or else one that could, so that the server says why not. A door comes first,
+/// and then the nearest.
 fn lockable(session: &Session, verb: &str, named: &[&str]) -> Result<u64> {
-    let things = view::things(session, Instant::now());
+    let mut things = view::things(session, Instant::now());
+    things.sort_by_key(|thing| thing.kind != "door");
     let is_named =
         |thing: &&view::Thing| named.iter().all(|name| *name == thing.kind || *name == thing.id.to_string());
     let has = |thing: &view::Thing, verb| view::find_verb(session, Target::Thing(thing.id), verb).is_some();

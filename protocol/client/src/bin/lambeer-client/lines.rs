@@ -44,14 +44,14 @@ Fighting:
   reload|charge|bolt|check|mode|remove [left|right]
   insert|attach|detach ITEM [left|right]
   load MAGAZINE AMMO-ITEM, unload ITEM, repair ITEM WITH
-Building (a line draws your hammer; with no X and Z, the piece is just ahead):
+Building (a line that builds draws your hammer; with no X and Z, the piece is just ahead):
   pieces                        list the kinds of piece, and the grades
   structures [ID]               list the structures in range, or the pieces of one
   build PIECE [X Z]             place a piece; stairs climb the way that you face
-  build check PIECE [X Z]       show where it would go, or why it may not
+  build check PIECE [X Z]       show where it would go, or why it may not, after `build on`
   build upgrade|repair|remove [above] [X Z]
   build on|stop                 enter build mode, or leave it
-  lock CODE [KIND|ID]           fit a lock to the nearest door, box or claim post, or change its code
+  lock CODE [KIND|ID]           fit a lock to a door, a box or a claim post in reach, or change its code
   code CODE [KIND|ID]           try a code on one
 Activities:
   activities                    list them

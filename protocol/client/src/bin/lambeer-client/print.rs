@@ -73,7 +73,10 @@ impl Printer {
         } else if let Some(Blast { position, radius_m }) = message.read() {
             self.event("blast", json!({ "position": position.map(rounded), "radius_m": radius_m }));
         } else if let Some(BuildPermit { is_building, pieces_left, .. }) = message.read() {
-            self.event("build_mode", json!({ "on": is_building, "pieces_left": pieces_left }));
+            self.event(
+                "build_mode",
+                json!({ "on": is_building, "pieces_left": is_building.then_some(pieces_left) }),
+            );
         } else if let Some(Checked { item, rounds, chambered }) = message.read() {
             self.event("checked", json!({ "id": item, "rounds": rounds, "chambered": chambered }));
         } else {

@@ -2,6 +2,7 @@
 
 import { byId, find, make, setText } from "./dom.js";
 import { act, handleHere, message } from "./link.js";
+import { game } from "./state.js";
 
 const DIGITS = 4;
 
@@ -12,7 +13,7 @@ let asked = { verb: "", thing: 0 };
 
 handleHere("keypad", ({ verb, thing, label }) => {
   asked = { verb: String(verb), thing: Number(thing) };
-  setText(byId("keypad-title"), String(label));
+  setText(byId("keypad-title"), `${game.things.find(({ id }) => id === thing)?.label}: ${label}`);
   code.value = "";
   dialog.showModal();
 });
