@@ -1,6 +1,8 @@
 """A base is built, locked, left and raided on the page, with no cheat but `Give`."""
 
 import math
+import os
+import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -117,10 +119,13 @@ class Person:
 def playing(browser: Browser, server: Server, home: Path, name: str) -> Iterator[Page]:
     arguments = ["--play", "--json", "--no-open", f"--name={name}", f"--server={server.run['game']}"]
     with ExitStack() as cleanup:
-        client = Player(Program(cleanup, server.clients / "lambeer-client", home, *arguments))
-        with visit(browser, client.next_event("play")["url"], WIDTH, HEIGHT) as page:
+        client = Program(cleanup, server.clients / "lambeer-client", home, *arguments)
+        with visit(browser, Player(client).next_event("play")["url"], WIDTH, HEIGHT) as page:
             expect(page.locator("#curtain")).to_be_hidden()
             yield page
+        # Ctrl-C is how a player logs out.
+        os.kill(client.pid, signal.SIGINT)
+        assert client.wait() == 0
 
 
 def build_and_lock(alice: Person) -> None:

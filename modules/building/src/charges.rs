@@ -136,16 +136,18 @@ fn reaches_body(geometry: &Geometry, center: Vec3, radius_m: f32, motion: &Motio
 
 /// Returns the pieces whose nearest part is near enough, with nothing in the way.
 fn pieces_reached(world: &World, center: Vec3, radius_m: f32) -> Vec<PieceId> {
-    /// The ray is aimed a little inside a piece, since one at its very edge could pass it by.
-    const INSET_M: f32 = 0.06;
+    /// A ray at a piece's very edge could pass it by, and one further in could meet the neighbour that overlaps it there.
+    /// So both are tried.
+    const INSETS_M: [f32; 2] = [0.01, 0.06];
     let geometry = &world.map().geometry;
     let near = geometry.built.overlapping(&Solid::new(center, Vec3::splat(radius_m), 0.0));
     let mut pieces: Vec<PieceId> = near.filter_map(|built| built.try_into().ok()).collect();
     pieces.sort_unstable();
     pieces.dedup();
     pieces.retain(|piece| {
-        world.structures().boxes_of(*piece).iter().any(|solid| {
-            let direction = (solid.nearest_point(center, INSET_M) - center).normalize_or(Vec3::X);
+        let boxes = world.structures().boxes_of(*piece).into_iter();
+        boxes.flat_map(|solid| INSETS_M.map(|inset_m| solid.nearest_point(center, inset_m))).any(|point| {
+            let direction = (point - center).normalize_or(Vec3::X);
             Structures::cast_ray(geometry, center, direction, radius_m)
                 .is_some_and(|(first, _)| first == *piece)
         })

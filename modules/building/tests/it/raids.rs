@@ -184,3 +184,20 @@ fn with_raids_off_only_an_owner_can_damage_a_base() {
     play.attack(alice, EAST);
     assert_eq!(play.health_of(wall(Side::East)), Some(238.0));
 }
+
+#[test]
+fn a_charge_anywhere_on_a_door_also_reaches_its_doorway() {
+    for step in -5..=5 {
+        let mut play = rules().play();
+        play.command(&format!("Base hut {X} 0 Alice"));
+        play.go(X + step as f32 / 10.0, 0.0, -2.4);
+        let target = play.give("TimedCharge", 1);
+        let alice = play.alice;
+        play.aim(alice, Vec3::new(X + step as f32 / 10.0, 1.0 + step as f32 / 10.0, -1.5));
+        assert_eq!(play.outcome(&lambeer_sim::messages::Invoke { verb: "set_charge".into(), target }), DONE);
+        play.go(X, 0.0, -9.0);
+        play.advance(10.5);
+        let broken = play.history("damage");
+        assert!(broken.iter().any(|line| line.contains("broke a wood doorway")), "{step}: {broken:?}");
+    }
+}

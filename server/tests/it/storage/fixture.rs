@@ -92,4 +92,27 @@ fn format_2_opens_whole() {
     assert!(world.things.near("bed", bob.position(), 15.0).next().is_some());
     assert!((bob.stat(Stat::Thirst) - 47.0).abs() < 0.01);
     assert_eq!(world.notes.rows().len(), 4 + 9 + 1, "Bob's stocks, the tiles that both know, and the sites");
+    assert!(world.things.count_of_kind("tree") > 500, "an island from before there were trees gains them");
+}
+
+/// Alice has a locked house with a rifle in its box and 12 Wood in its post. Bob has blown out a wall, which brought down
+/// the one above it, and his second charge is burning.
+#[test]
+fn format_3_opens_whole() {
+    let dir = folder_with(include_bytes!("../../fixtures/island-format-3.db"));
+    let game = open(&dir);
+    let world = game.world();
+    let only = |kind| world.things.ids_of_kind(kind).next().unwrap();
+    assert_eq!((world.structures().count_pieces(), world.things.count_of_kind("charge")), (19, 1));
+    assert!(held_by(world, Holder::Thing(only("box"))).contains(&"1 Rifle".to_owned()));
+    assert_eq!(held_by(world, Holder::Thing(only("claim_post"))), ["12 Wood"]);
+    let door = serde_json::to_value(&world.things[only("door")].data).unwrap();
+    assert_eq!(door["building.lock"][1]["code"], 451);
+
+    let server = Server::start_in(dir, ISLAND);
+    server.command("Advance 10s");
+    let house = server.json("structures show 1");
+    assert_eq!((&house["listed"][0], &house["raiders"][0]["broken"]), (&"Alice (#1)".into(), &2.into()));
+    assert_eq!(server.json("structures restore 1")["after"], 21);
+    assert_eq!(server.json("audit items")["balanced"], true);
 }
