@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lambeer_client::Mirror;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::messages::{Appearance, Asleep, CreatureKind, Fields, Looks, Outfit, Profile};
+use lambeer_sim::motion::Solid;
 use lambeer_sim::{
     Actor, ActorId, CreatureId, EntityId, Gait, Holder, ItemId, Message, Stance, Stat, Vec3, World,
 };
@@ -29,6 +30,14 @@ const PUBLIC: &[&str] = &[
 
 /// The keys that those fields may have.
 const PUBLIC_FIELDS: &[&str] = &["asleep", "building"];
+
+/// How far a body may overlap a solid, and still count as having room.
+const SLACK_M: f32 = 0.005;
+
+fn touches_piece(world: &World, feet: Vec3) -> bool {
+    let body = Solid::new(feet + Vec3::Y * 0.9, Vec3::new(0.31, 0.85, 0.31), 0.0);
+    world.map().geometry.built.overlapping(&body).next().is_some()
+}
 
 /// What the simulation knows of items by itself.
 #[derive(Clone, Default)]
@@ -59,6 +68,8 @@ struct Stood {
     is_steered_by_player: bool,
     /// A cheat can put a body in a wall, which then pushes it out faster than it walks.
     fitted: bool,
+    /// A piece may go up, or a door shut, within the slack that a body is allowed. It then nudges the body clear.
+    touched_piece: bool,
 }
 
 /// Watches one process.
@@ -138,6 +149,7 @@ impl Watch {
             speed: actor.limits().speed,
             is_steered_by_player: actor.activity().is_none() && actor.motion().grounded,
             fitted: world.map().geometry.fits(actor.position(), actor.motion().stance),
+            touched_piece: touches_piece(world, actor.position()),
         };
         self.stood = world.actors.all().map(|actor| (actor.id(), stood(actor))).collect();
         let new =
@@ -182,9 +194,11 @@ impl Watch {
                 "{id} has {} Health",
                 creature.health()
             );
-            let m_per_s = creature.position().distance(stood) / world.clock().dt_s() as f32;
+            let m_per_s = (creature.position() - stood).with_y(0.0).length() / world.clock().dt_s() as f32;
+            // An admin can put a piece where a creature stands, which then pushes it out.
+            let fitted = world.map().geometry.fits(stood, Stance::Standing);
             assert!(
-                m_per_s <= if creature.is_awake() { FASTEST_M_PER_S + 0.02 } else { 0.0 },
+                !fitted || m_per_s <= if creature.is_awake() { FASTEST_M_PER_S + 0.02 } else { 0.0 },
                 "{id} went {m_per_s} m/s"
             );
             self.past.insert((world.clock().frame(), id.0), ([0.0; 8], creature.position()));
@@ -247,7 +261,9 @@ impl Watch {
             (_, Some(gait)) => [1.65, 3.75, self.sprint_m_per_s][gait as usize],
         } * before.speed.max(actor.limits().speed);
         let m_per_s = (actor.position() - before.position).with_y(0.0).length() / world.clock().dt_s() as f32;
-        assert!(m_per_s <= allowed_m_per_s + 0.02, "{name} went {m_per_s} m/s at {gait:?}");
+        let is_nudged = before.touched_piece || touches_piece(world, before.position);
+        let slack_m_per_s = 0.02 + if is_nudged { SLACK_M / world.clock().dt_s() as f32 } else { 0.0 };
+        assert!(m_per_s <= allowed_m_per_s + slack_m_per_s, "{name} went {m_per_s} m/s at {gait:?}");
         // An activity, which has a gait of its own, changes a body's revision as it begins.
         if before.is_steered_by_player && before.revision == actor.revision() && m_per_s > 0.0 {
             assert!(gait <= Some(actor.controls().input.gait), "{name} went at {gait:?} unasked");
