@@ -49,3 +49,7 @@ def test_bots_chop_build_and_break_in(tmp_path: Path) -> None:
         *arguments,
         lengths_s=(45, 120),
     )
+
+
+def test_bots_use_the_plugins(tmp_path: Path) -> None:
+    play(tmp_path, ["actions.lines", "actions.buttons"], "--scenario=plugins", "--players=30", "--ramp=1s")

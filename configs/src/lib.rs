@@ -55,6 +55,8 @@ pub mod rules {
     pub const RESOURCES: &str = include_str!("../rules/resources.toml");
     /// The length of a day, and when it is light.
     pub const DAYLIGHT: &str = include_str!("../rules/daylight.toml");
+    /// The limits on scripts, their settings, and groups of players.
+    pub const SCRIPTS: &str = include_str!("../rules/scripts.toml");
     /// Safe zones and the like.
     pub const ZONES: &str = include_str!("../rules/zones.toml");
 }

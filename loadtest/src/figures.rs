@@ -70,6 +70,8 @@ impl Figures {
                 "pieces_placed": count("lambeer_building_placed_total"),
                 "pieces_lost": count("lambeer_building_lost_total"),
                 "break_ins": counts.break_ins,
+                "lines": counts.lines,
+                "buttons": counts.buttons,
                 "overloads": counts.overloads,
                 "sleeps": counts.sleeps,
                 "refused": counts.refusals.values().sum::<u64>(),

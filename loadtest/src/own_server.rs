@@ -26,6 +26,12 @@ pub(crate) fn serve_if_asked() -> Option<ExitCode> {
     )
 }
 
+fn server_in(folder: &TempDir) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg(SERVE).arg("--data-dir").arg(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    Ok(command)
+}
+
 /// A running server, which ends when this is dropped.
 pub(crate) struct OwnServer {
     child: Child,
@@ -39,15 +45,17 @@ impl OwnServer {
         let ports = ["game", "query", "rcon", "http"].map(|port| format!("{port}.bind=127.0.0.1:0"));
         let ours =
             [format!("game.max_players={}", plan.players), "log.level=warn".into(), "rcon.password=".into()];
-        let sets = ours.iter().chain(&plan.options.sets).chain(&ports).flat_map(|set| ["--set", set]);
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .arg(SERVE)
-            .arg("--data-dir")
-            .arg(folder.path())
-            .args(sets)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
+        let sets = ours.iter().chain(&plan.scenario.set).chain(&plan.options.sets).chain(&ports);
+        let sets = sets.flat_map(|set| ["--set", set]);
+        if !plan.scenario.plugins.is_empty() {
+            let mut installer =
+                server_in(&folder)?.args(["script", "install"]).args(&plan.scenario.plugins).spawn()?;
+            // It would end as soon as its input did.
+            let _input = installer.stdin.take();
+            ensure!(installer.wait()?.success(), "the scenario's plugins could not be installed");
+        }
+        let mut command = server_in(&folder)?;
+        command.args(sets);
         // Ctrl-C is for the load tester, which still needs the server for its last figures.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

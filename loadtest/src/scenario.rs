@@ -12,7 +12,7 @@ use crate::behaviour::{Behaviour, Cheat};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 8] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
@@ -20,6 +20,7 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("soak", include_str!("../scenarios/soak.toml")),
     ("horde", include_str!("../scenarios/horde.toml")),
     ("raid", include_str!("../scenarios/raid.toml")),
+    ("plugins", include_str!("../scenarios/plugins.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
 ];
 
@@ -35,6 +36,15 @@ pub(crate) struct Scenario {
     pub(crate) layout: Option<Layout>,
     #[serde(default)]
     pub(crate) thresholds: Vec<Threshold>,
+    /// The shipped plugins to install on a server of the test's own.
+    #[serde(default)]
+    pub(crate) plugins: Vec<String>,
+    /// What to `--set` on that server.
+    #[serde(default)]
+    pub(crate) set: Vec<String>,
+    /// Lines that each bot says now and then.
+    #[serde(default)]
+    pub(crate) say: Vec<String>,
     pub(crate) groups: Vec<Group>,
     #[serde(default)]
     stages: Vec<Stage>,

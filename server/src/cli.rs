@@ -15,7 +15,7 @@ use crate::configure::{self, Configuration};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::logging::Log;
-use crate::{Modules, admin, journal, launch, store};
+use crate::{Modules, admin, journal, launch, scripts, store};
 
 /// Hosts a world of Lambeer.
 #[derive(Parser)]
@@ -52,7 +52,7 @@ enum Task {
     },
     /// Exits with 0 if the server in the data directory is running and its tick has not stalled
     Health,
-    /// Lists every mistake in the settings, rules and map, and starts nothing
+    /// Lists every mistake in the settings, rules, scripts and map, and starts nothing
     Check,
     /// Runs a journal again, and confirms its hashes
     Replay {
@@ -80,6 +80,9 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         command: Vec<String>,
     },
+    /// Makes, installs or tests the scripts in the data directory
+    #[command(subcommand)]
+    Script(scripts::tasks::Task),
     /// Prints a script that has a shell complete this program's flags and commands
     Completions {
         /// The shell
@@ -102,7 +105,7 @@ pub(crate) fn run(
     sources.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let data = DataDir::new(data_dir);
     // Only the tasks that need the rules read them, so that the others work whatever state those are in.
-    let load = || Configuration::load(&sources, modules);
+    let load = || Configuration::load(&sources, modules, &data);
     let blueprint_of =
         |world: &Path| launch::blueprint(&load()?.for_world(world).settings, modules.plugins());
     let blueprint = || blueprint_of(&data.file(store::WORLD_FILE));
@@ -131,6 +134,7 @@ pub(crate) fn run(
         Some(Task::Replay { file, until, ask }) => {
             journal::run(&file, until, &ask, &sources, modules.plugins())?
         }
+        Some(Task::Script(task)) => scripts::tasks::run(task, &data, modules)?,
         Some(Task::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "lambeer-server", &mut script);

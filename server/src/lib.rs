@@ -30,6 +30,7 @@ mod logging;
 mod modules;
 mod perf;
 mod schedule;
+mod scripts;
 mod services;
 mod signals;
 #[doc(hidden)]

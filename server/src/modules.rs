@@ -1,14 +1,20 @@
 //! The modules that a server is made of.
 
+use lambeer_scripts::Scripts;
+use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Module, Plugin};
 
 /// A list of modules that any thread can build, since a [`Plugin`] stays on the thread that made it.
 #[derive(Clone)]
-pub(crate) struct Modules(Vec<fn() -> Plugin>);
+pub(crate) struct Modules {
+    makers: Vec<fn() -> Plugin>,
+    /// It is false if a program's own module has taken the name `scripts`.
+    runs_scripts: bool,
+}
 
 impl Modules {
     pub(crate) fn built_in() -> Self {
-        Self(lambeer_built_in::MODULES.to_vec())
+        Self { makers: lambeer_built_in::MODULES.to_vec(), runs_scripts: true }
     }
 
     /// A built-in module that came after the first release gives way to one of the same name, so that a program which
@@ -16,13 +22,19 @@ impl Modules {
     pub(crate) fn add<M: Module>(&mut self) {
         let is_named = |make: &fn() -> Plugin| make().name() == M::NAME;
         if lambeer_built_in::MODULES[lambeer_built_in::FIRST_RELEASED..].iter().any(is_named) {
-            self.0.retain(|make| !is_named(make));
+            self.makers.retain(|make| !is_named(make));
         }
-        self.0.push(Plugin::of::<M>);
+        self.makers.push(Plugin::of::<M>);
+        self.runs_scripts &= M::NAME != Scripts::NAME;
+    }
+
+    /// Returns the layer of the rules that holds these scripts, if there are any to run.
+    pub(crate) fn layer_of(&self, scripts: &crate::scripts::Sources) -> Option<RuleLayer> {
+        (self.runs_scripts && !scripts.is_empty()).then(|| lambeer_scripts::layer(scripts))
     }
 
     pub(crate) fn plugins(&self) -> Vec<Plugin> {
-        self.0.iter().map(|make| make()).collect()
+        self.makers.iter().map(|make| make()).collect()
     }
 }
 

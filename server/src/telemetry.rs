@@ -153,12 +153,14 @@ impl Telemetry {
             }
             for metric in game.module_metrics() {
                 let name = metric.name.to_owned();
+                let labels =
+                    Vec::from_iter(metric.label.map(|(key, value)| (key.to_owned(), value.to_owned())));
                 if metric.is_counter {
                     describe_counter!(name.clone(), metric.help);
-                    counter!(name).absolute(metric.value as u64);
+                    counter!(name, &labels).absolute(metric.value as u64);
                 } else {
                     describe_gauge!(name.clone(), metric.help);
-                    gauge!(name).set(metric.value);
+                    gauge!(name, &labels).set(metric.value);
                 }
             }
         });

@@ -7,6 +7,7 @@ mod journal;
 mod maps;
 mod rcon;
 mod scene;
+mod scripts;
 mod session;
 
 pub(crate) struct Target {
@@ -26,6 +27,8 @@ pub(crate) const TARGETS: &[Target] = &[
     maps::PNG,
     maps::GEOMETRY,
     journal::TARGET,
+    scripts::SOURCE,
+    scripts::CALLS,
 ];
 
 /// Separates the steps of a script. Unlike a length, it survives a mutation that inserts bytes.

@@ -14,6 +14,7 @@ mod raid;
 mod roam;
 mod route;
 mod shared;
+mod talk;
 mod tinker;
 
 use std::time::{Duration, Instant};
@@ -33,6 +34,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use roam::Roamer;
 pub(crate) use shared::Shared;
+use talk::Talker;
 use tinker::Tinkerer;
 
 use crate::behaviour::Behaviour;
@@ -74,6 +76,7 @@ struct Life {
     roamer: Roamer,
     evader: Evader,
     gatherer: Gatherer,
+    talker: Talker,
     tinkerer: Tinkerer,
     woodcutter: Woodcutter,
     builder: Builder,
@@ -196,6 +199,7 @@ impl Bot {
                 roamer: Roamer::default(),
                 evader: Evader::default(),
                 gatherer: Gatherer::default(),
+                talker: Talker::default(),
                 tinkerer: Tinkerer::default(),
                 woodcutter: Woodcutter::default(),
                 builder: Builder::default(),
@@ -226,6 +230,7 @@ impl Bot {
             shared,
         };
         if !Roamer::must_keep_still(cx) {
+            life.talker.run(cx);
             life.items.use_items(cx);
             let is_fighting = life
                 .fighter

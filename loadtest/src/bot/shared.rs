@@ -27,18 +27,21 @@ pub(crate) struct Shared<'a> {
     pub(crate) may_plan: bool,
     /// The middle of each builder's finished hut, by the bot's number. Raiders are teleported to them.
     pub(super) huts: BTreeMap<usize, Vec3>,
+    /// What the scenario has bots say.
+    pub(super) lines: &'a [String],
     layout: Layout,
     /// Each gathering is where the first of its bots spawned.
     gatherings: BTreeMap<usize, Vec3>,
 }
 
 impl<'a> Shared<'a> {
-    pub(crate) fn new(probe: &'a Probe, layout: Layout) -> Self {
+    pub(crate) fn new(probe: &'a Probe, layout: Layout, lines: &'a [String]) -> Self {
         Self {
             probe,
             counts: BotCounts::default(),
             may_plan: true,
             huts: BTreeMap::new(),
+            lines,
             layout,
             gatherings: BTreeMap::new(),
         }

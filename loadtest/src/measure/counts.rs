@@ -29,6 +29,8 @@ pub(crate) struct BotCounts {
     pub(crate) trips: u64,
     pub(crate) searches: u64,
     pub(crate) break_ins: u64,
+    pub(crate) lines: u64,
+    pub(crate) buttons: u64,
     pub(crate) deaths: u64,
     pub(crate) refusals: BTreeMap<String, u64>,
     pub(crate) death_places: Vec<Vec3>,

@@ -36,7 +36,7 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     let mut swarm = Swarm {
         plan,
         roster: Roster::new(plan, server)?,
-        shared: Shared::new(probe, plan.layout),
+        shared: Shared::new(probe, plan.layout, &plan.scenario.say),
         played: BotMeasurements::default(),
         progress: Progress::new(plan.ramp + plan.duration),
     };

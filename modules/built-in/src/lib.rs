@@ -21,6 +21,7 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_daylight::Daylight>,
     Plugin::of::<lambeer_resources::Resources>,
     Plugin::of::<lambeer_building::Building>,
+    Plugin::of::<lambeer_scripts::Scripts>,
 ];
 
 /// How many of [`MODULES`] the first release had. A program may have given the name of a later one to its own.

@@ -9,6 +9,7 @@ use std::num::NonZeroU8;
 use std::time::Duration;
 
 use lambeer_sim::commands::{Command, Optional, Outcome, Player, Reply, Role, Span, is_printable};
+use lambeer_sim::events::{ChatCommand, Chatting};
 use lambeer_sim::messages::Say;
 use lambeer_sim::rules::{Bounded, RuleError};
 use lambeer_sim::{Actor, ActorId, Data, Key, Module, Refusal, Setup, World};
@@ -16,6 +17,10 @@ use serde::{Deserialize, Serialize};
 
 /// A year of 365¼ days, which is how durations are read and shown.
 const LONGEST_MUTE: Duration = Duration::from_secs(36_525 * 24 * 60 * 60 / 100);
+
+/// Chat commands disturb nobody and come from buttons too, so they have a quicker pace of their own.
+const COMMAND_EVERY: Duration = Duration::from_millis(500);
+const COMMAND_BURST: u8 = 10;
 
 /// The type of `chat.toml`.
 #[derive(Deserialize)]
@@ -36,6 +41,9 @@ struct ChatState {
     /// The frame by which the lines said so far are paid for. Frames, so that a pause silences nobody.
     #[serde(skip)]
     paid_at: u64,
+    /// The same for chat commands.
+    #[serde(skip)]
+    commands_paid_at: u64,
 }
 
 impl Data for ChatState {
@@ -93,23 +101,37 @@ impl Chat {
 
     fn say(&self, world: &mut World, actor: ActorId, Say { text }: Say) -> Result<(), Refusal> {
         let text = text.trim();
-        let clock = world.clock().clone();
-        if !(1..=self.tuning.most_characters.get().into()).contains(&text.chars().count())
-            || !is_printable(text)
-        {
+        if text.is_empty() || !is_printable(text) {
             return Err("bad_text".into());
         }
-        let voice = world.actors[actor].data.get_mut(self.voice);
-        let cost = clock.ticks_in(self.tuning.every_s.duration());
-        if clock.now() < voice.muted_until {
+        if let Some(mut command) = ChatCommand::parse(actor, text) {
+            world.attempt(&mut command)?;
+            if command.is_taken {
+                // Being muted keeps a player from talking, and not from playing.
+                pace(
+                    world,
+                    actor,
+                    self.voice,
+                    |voice| &mut voice.commands_paid_at,
+                    COMMAND_EVERY,
+                    COMMAND_BURST,
+                )?;
+                world.emit(command);
+                return Ok(());
+            }
+        }
+        if text.chars().count() > self.tuning.most_characters.get().into() {
+            return Err("bad_text".into());
+        }
+        if self.is_muted(world, &world.actors[actor]) {
             return Err("muted".into());
         }
-        let paid_at = voice.paid_at.max(clock.frame().into()) + cost;
-        if paid_at > u64::from(clock.frame()) + cost * u64::from(self.tuning.burst.get()) {
-            return Err("too_fast".into());
-        }
-        voice.paid_at = paid_at;
-        world.chat(actor, text);
+        let Tuning { every_s, burst, .. } = self.tuning;
+        pace(world, actor, self.voice, |voice| &mut voice.paid_at, every_s.duration(), burst.get())?;
+        let mut line = Chatting::new(actor, text);
+        world.attempt(&mut line)?;
+        world.chat(actor, &line.text);
+        world.emit(line);
         Ok(())
     }
 
@@ -137,4 +159,24 @@ impl Chat {
         };
         Reply::list("players", players.iter().map(mute))
     }
+}
+
+/// Allows a burst of lines, and after that one in each period. `paid_at` is the frame by which those so far are paid for.
+fn pace(
+    world: &mut World,
+    actor: ActorId,
+    voice: Key<ChatState>,
+    paid_at: fn(&mut ChatState) -> &mut u64,
+    period: Duration,
+    burst: u8,
+) -> Result<(), Refusal> {
+    let now = u64::from(world.clock().frame());
+    let cost = world.clock().ticks_in(period);
+    let paid_at = paid_at(world.actors[actor].data.get_mut(voice));
+    let with_this = now.max(*paid_at) + cost;
+    if with_this > now + cost * u64::from(burst) {
+        return Err("too_fast".into());
+    }
+    *paid_at = with_this;
+    Ok(())
 }

@@ -141,6 +141,9 @@
 // `LAMBEER_EVENT_DIED`, before or after.
 #define LAMBEER_EVENT_DEATH 16
 
+// The server has shown a panel, or closed it. `lambeer_panel` reads it.
+#define LAMBEER_EVENT_PANEL 17
+
 #define LAMBEER_DEED_SHOT 0
 
 #define LAMBEER_DEED_DRY_FIRE 1
@@ -702,6 +705,18 @@ typedef struct LambeerZone {
   double radius_m;
 } LambeerZone;
 
+typedef struct LambeerPanel {
+  uint32_t size;
+  uint32_t line_count;
+  uint32_t button_count;
+  // It is 0, and only fills the struct out.
+  uint32_t reserved;
+  LambeerText title;
+  const LambeerText *lines;
+  // The words to put on each button.
+  const LambeerText *buttons;
+} LambeerPanel;
+
 typedef struct LambeerPlayer {
   uint32_t size;
   // The player's id as an actor, theirs for good.
@@ -1062,6 +1077,16 @@ LambeerResult lambeer_knowledge(struct LambeerClient *client, uint32_t row, stru
 
 // Lists the map's zones.
 LambeerResult lambeer_zone(struct LambeerClient *client, uint32_t index, struct LambeerZone *out);
+
+// Reads the panel that is open, or returns `LAMBEER_END`.
+LambeerResult lambeer_panel(struct LambeerClient *client, struct LambeerPanel *out);
+
+// Presses one of its buttons, as an action, which closes it. Returns `LAMBEER_END` if there is no such button.
+LambeerResult lambeer_press_button(struct LambeerClient *client,
+                                   uint32_t index);
+
+// Closes it without choosing anything.
+LambeerResult lambeer_close_panel(struct LambeerClient *client);
 
 // Reads the player's state.
 LambeerResult lambeer_player(struct LambeerClient *client, struct LambeerPlayer *out);

@@ -43,6 +43,8 @@ pub const LAMBEER_EVENT_LEFT: u32 = 15;
 /// How the player died: `name` is the cause, `text` a sentence, and `actor` the killer or 0. It comes close to
 /// `LAMBEER_EVENT_DIED`, before or after.
 pub const LAMBEER_EVENT_DEATH: u32 = 16;
+/// The server has shown a panel, or closed it. `lambeer_panel` reads it.
+pub const LAMBEER_EVENT_PANEL: u32 = 17;
 
 pub const LAMBEER_DEED_SHOT: u32 = 0;
 pub const LAMBEER_DEED_DRY_FIRE: u32 = 1;
@@ -129,6 +131,7 @@ fn describe(event: Event, arena: &mut Arena) -> Option<LambeerEvent> {
             let [name, text] = [death.cause, death.text].map(|text| arena.text(&text));
             LambeerEvent { name, text, actor: death.killer.unwrap_or(0), ..plain(LAMBEER_EVENT_DEATH, 0) }
         }
+        Event::Panel => plain(LAMBEER_EVENT_PANEL, 0),
         Event::Appeared(entity) => about(LAMBEER_EVENT_APPEARED, entity),
         Event::Left(entity) => about(LAMBEER_EVENT_LEFT, entity),
         _ => return None,

@@ -24,6 +24,7 @@ pub mod item_kinds;
 pub mod items;
 pub mod lifecycle;
 pub mod map;
+pub mod panel;
 pub mod player;
 pub mod pointers;
 pub mod rays;

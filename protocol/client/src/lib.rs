@@ -35,8 +35,8 @@ pub mod view;
 /// What a server says about its own game. The [`view`] module is the usual way to read it.
 pub mod descriptions {
     pub use lambeer_wire::descriptions::{
-        Colour, Death, Descriptions, Explanation, FieldDescription, FieldValues, HitboxDescription,
-        MapDescription, Offer, PlayerState, Progress, QueuePlace, SpeciesDescription, Target,
+        Button, Colour, Death, Descriptions, Explanation, FieldDescription, FieldValues, HitboxDescription,
+        MapDescription, Offer, Panel, PlayerState, Progress, QueuePlace, SpeciesDescription, Target,
         ThingDescription, Watch, WorldState, ZoneDescription,
     };
 }

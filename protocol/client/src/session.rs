@@ -285,6 +285,10 @@ impl Session {
         self.act_named(&offer.action, &offer.archive)
     }
 
+    pub(crate) fn take_panel(&mut self) -> Option<crate::descriptions::Panel> {
+        self.known.mirror.take_panel()
+    }
+
     /// Returns the sequence number of the action that was sent last. A refusal of that action carries the same.
     pub fn last_sequence(&self) -> u32 {
         self.uplink.last_sequence()

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use lambeer_sim::commands::{Choice, Command, Optional, Outcome, Reply, Role, rounded};
+use lambeer_sim::commands::{Choice, Command, Optional, Outcome, Reply, Role, Word, rounded};
 use lambeer_sim::history::EntryKind;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::{Plugin, Setup, World};
@@ -50,9 +50,13 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
     });
     let reload = Command::change(
         "reload",
-        "Reads the rules, the accounts and the settings again, and applies them all or none.",
+        "Reads the rules, the scripts, the accounts and the settings again, and applies them all or none.",
     );
-    setup.command(reload, (), |state, _, ()| state.defer_reload(ReloadKind::Reload));
+    setup.command(reload, (), |state, _, ()| state.defer_reload(ReloadKind::Reload(None)));
+    let help = "Does a reload that reads only this script's file, and starts the script if it is disabled.";
+    setup.command(Command::change("script reload", help).giving_way(), Word("NAME"), |state, _, name| {
+        state.defer_reload(ReloadKind::Reload(Some(name.to_lowercase().trim_end_matches(".luau").to_owned())))
+    });
     setup.command(
         Command::change("stop", "Saves the world and stops the server.").or(&["quit", "exit"]),
         Optional(Choice("force", vec![("force", ())])),

@@ -34,9 +34,12 @@ pub(crate) enum Deferred {
 
 /// A command that the engine carries out, because it reads the host's files again or must wait for one that does.
 pub(crate) enum ReloadKind {
-    Reload,
+    /// With the name of the only script whose file is to be read, if one was given.
+    Reload(Option<String>),
     Restart(Restart, Duration),
-    CancelRestart { wipes: bool },
+    CancelRestart {
+        wipes: bool,
+    },
 }
 
 /// The state that the server's own commands share with the engine.

@@ -8,7 +8,7 @@ use super::Configuration;
 use crate::admin::{self, Access, Accounts};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
-use crate::{Modules, launch, store};
+use crate::{Modules, launch, scripts, store};
 
 /// What the files are being checked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,15 +22,22 @@ enum Occasion {
 /// Runs the task `check`, which also refuses what only a `reload` would, and what a start only warns of.
 pub(crate) fn check(sources: &Sources, modules: &Modules, data: &DataDir) -> Result<(), Failure> {
     let Survey { settings, explained, mistakes } = Survey::new(sources);
-    let configuration = Configuration::new(sources, modules, settings, explained);
-    check_files(configuration, data, Occasion::Check, mistakes.into_iter().map(Failure::settings).collect())
+    let mut found: Vec<_> = mistakes.into_iter().map(Failure::settings).collect();
+    let scripts =
+        scripts::read(data).map_err(|error| found.push(Failure::settings(error))).unwrap_or_default();
+    check_files(
+        Configuration::new(sources, modules, settings, explained, scripts),
+        data,
+        Occasion::Check,
+        found,
+    )
 }
 
 impl Configuration {
     /// Checks the files as they are now, so that a mistake does not turn a restart into a stop.
     pub(crate) fn check_again(&self, data: &DataDir, wipes: bool) -> Result<(), String> {
         let occasion = if wipes { Occasion::Wipe } else { Occasion::Restart };
-        let again = Self::load(&self.sources, &self.modules);
+        let again = Self::load(&self.sources, &self.modules, data);
         (again.and_then(|again| check_files(again, data, occasion, Vec::new())))
             .map_err(|failure| format!("the server would not start again: {}", message(&failure)))
     }

@@ -39,7 +39,7 @@ fn warn_of_unused_flags(given: &Sources) {
     }
 }
 
-fn write_new(path: &Path, text: &str) -> Result<()> {
+pub(crate) fn write_new(path: &Path, text: &str) -> Result<()> {
     let done = match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
         Ok(()) => "wrote",
         Err(error) if error.kind() == ErrorKind::AlreadyExists => "kept your",

@@ -13,12 +13,13 @@ use lambeer_settings::{Setting, Settings, Sources};
 use lambeer_sim::Blueprint;
 
 pub(crate) use self::check::check;
-pub(crate) use self::init::init;
+pub(crate) use self::init::{init, write_new};
 pub(crate) use self::reload::PreparedReload;
 use self::reload::{Stamps, map_stamps};
-use crate::Modules;
+use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::store::{self, Program};
+use crate::{Modules, scripts};
 
 // A reload is prepared, and a restart checked, on another thread.
 const _: fn() = || {
@@ -34,17 +35,27 @@ pub(crate) struct Configuration {
     pub(crate) settings: Settings,
     explained: Vec<Setting>,
     map_stamps: Stamps,
+    /// The scripts that are among the rules.
+    scripts: scripts::Sources,
 }
 
 impl Configuration {
-    pub(crate) fn load(sources: &Sources, modules: &Modules) -> Result<Self, Failure> {
+    pub(crate) fn load(sources: &Sources, modules: &Modules, data: &DataDir) -> Result<Self, Failure> {
         let (settings, explained) = Settings::load_explained(sources).map_err(Failure::settings)?;
-        Ok(Self::new(sources, modules, settings, explained))
+        let scripts = scripts::read(data).map_err(Failure::settings)?;
+        Ok(Self::new(sources, modules, settings, explained, scripts))
     }
 
-    fn new(sources: &Sources, modules: &Modules, settings: Settings, explained: Vec<Setting>) -> Self {
+    fn new(
+        sources: &Sources,
+        modules: &Modules,
+        mut settings: Settings,
+        explained: Vec<Setting>,
+        scripts: scripts::Sources,
+    ) -> Self {
+        settings.rules.extend(modules.layer_of(&scripts));
         let map_stamps = map_stamps(&settings);
-        Self { sources: sources.clone(), modules: modules.clone(), settings, explained, map_stamps }
+        Self { sources: sources.clone(), modules: modules.clone(), settings, explained, map_stamps, scripts }
     }
 
     /// Returns the settings as they are for a saved world, which may have a seed of its own.
@@ -60,7 +71,8 @@ impl Configuration {
     /// Prints each setting and rule whose key holds `filter`, with its origin.
     pub(crate) fn show(&self, blueprint: &Blueprint, filter: &str) -> Result<(), Failure> {
         let rules = blueprint.rule_values().map_err(Failure::settings)?;
-        let rules = rules.iter().map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
+        let rules = rules.iter().filter(|rule| !rule.key.starts_with(lambeer_scripts::SOURCES_KEY));
+        let rules = rules.map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
         let all = self
             .explained
             .iter()

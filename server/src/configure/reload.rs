@@ -1,16 +1,18 @@
 //! The command `reload`, in a slow half that any thread can run and a quick half for the world's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::fs;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
+use lambeer_configs::advice::suggest_or_list;
+use lambeer_scripts::SOURCES_KEY;
 use lambeer_settings::{Setting, Settings};
-use lambeer_sim::Map;
 use lambeer_sim::commands::{Outcome, Reply};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{PreparedRules, RulesInForce};
+use lambeer_sim::{Map, World};
 use lambeer_transport::Link;
 use serde_json::json;
 
@@ -19,6 +21,7 @@ use super::doubts::refuse_new;
 use crate::admin::{Accounts, ServerState};
 use crate::data_dir::DataDir;
 use crate::host::Host;
+use crate::scripts;
 
 /// Declares the settings that a reload puts in force, as a list of their keys and a function that copies them.
 macro_rules! live {
@@ -68,16 +71,24 @@ pub(crate) struct PreparedReload {
     applied: Vec<String>,
     /// Those that have been edited, and need a restart.
     waiting: Vec<String>,
+    /// The scripts whose files have come, changed or gone, each with which of those.
+    scripts: Vec<String>,
+    /// The one script that was asked for.
+    only: Option<String>,
 }
 
 impl Configuration {
-    /// Reads every source again, and checks the rules by building the modules with them.
+    /// Reads every source again, and checks the rules by building the modules with them. With `only`, the files of
+    /// all other scripts are left as they were.
     pub(crate) fn prepare_reload(
         mut self,
         in_force: RulesInForce,
         data: &DataDir,
+        only: Option<String>,
     ) -> Result<PreparedReload, String> {
         let (mut settings, explained) = Settings::load_again(&self.sources).map_err(unchanged)?;
+        let scripts = self.read_scripts_again(data, only.as_deref()).map_err(unchanged)?;
+        settings.rules.extend(self.modules.layer_of(&self.scripts));
         let rules = in_force.prepare(self.modules.plugins(), settings.rules.clone()).map_err(unchanged)?;
         let password = settings.rcon.password.clone().map_or_else(|| data.password_or_new(), Ok);
         let accounts = password.and_then(|password| Accounts::load(data, password));
@@ -109,18 +120,48 @@ impl Configuration {
         let known = self.missing_program();
         take_live(&mut self.settings, settings);
         refuse_new(self.missing_program(), known.as_slice()).map_err(unchanged)?;
-        Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting })
+        Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting, scripts, only })
+    }
+
+    /// Returns a few words on each script whose file is not as it was.
+    fn read_scripts_again(&mut self, data: &DataDir, only: Option<&str>) -> Result<Vec<String>, String> {
+        let mut found = scripts::read(data).map_err(|error| format!("{error:#}"))?;
+        let all: BTreeSet<_> = found.keys().chain(self.scripts.keys()).cloned().collect();
+        if let Some(name) = only.filter(|name| !all.contains(*name)) {
+            let advice = suggest_or_list(name, &Vec::from_iter(all.iter().map(String::as_str)));
+            return Err(format!("there is no script `{name}`{advice}"));
+        }
+        let mut news = Vec::new();
+        for name in all.into_iter().filter(|name| only.is_none_or(|only| only == name)) {
+            let now = found.remove(&name);
+            match (self.scripts.remove(&name), &now) {
+                (None, _) => news.push(format!("{name} added")),
+                (_, None) => news.push(format!("{name} removed")),
+                (before, _) => news.extend((before != now).then(|| format!("{name} changed"))),
+            }
+            self.scripts.extend(now.map(|source| (name, source)));
+        }
+        Ok(news)
     }
 }
 
 impl PreparedReload {
     /// Puts it all in force, and says what changed and what did not.
     pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
-        let Self { rules, accounts, configuration, applied, waiting } = self;
-        accounts.check(host.game.world()).map_err(unchanged)?;
+        let Self { rules, accounts, configuration, applied, waiting, scripts, only } = self;
         let known = state.configuration.borrow().doubts(host.game.world());
-        refuse_new(configuration.doubts(host.game.world()), &known).map_err(unchanged)?;
-        let changes = host.apply_rules(now, rules).map_err(unchanged)?;
+        let check_names = |world: &World| {
+            accounts.check(world).map_err(|error| error.to_string())?;
+            refuse_new(configuration.doubts(world), &known)
+        };
+        // Roles, jobs and webhooks may name what a script declares. If those change, only the new rules can tell.
+        if scripts.is_empty() {
+            check_names(host.game.world()).map_err(unchanged)?;
+        }
+        let mut changes = host.apply_rules(now, rules).map_err(unchanged)?;
+        changes.retain(|change| !change.key.starts_with(SOURCES_KEY));
+        let bad_name = check_names(host.game.world()).err();
+        let to_start = only.filter(|name| configuration.scripts.contains_key(name));
         let game = &configuration.settings.game;
         host.set_capacity(game.max_players as usize, game.queue as usize);
         host.game.allow_cheats(configuration.settings.rcon.cheats);
@@ -128,6 +169,13 @@ impl PreparedReload {
         state.services.apply(&configuration);
         state.configuration.replace(configuration);
         state.spread_settings(host.game.world());
+
+        if let Some(name) = to_start {
+            let reply = host.command(now, &format!("script enable {name}")).text;
+            reply.strip_prefix("error: ").map(str::to_owned).map_or(Ok(()), Err)?;
+        }
+        let mut problems = lambeer_scripts::problems(host.game.world());
+        problems.extend(bad_name);
 
         let mut lines = vec![match changes.len() {
             0 => "reloaded: no rule changed".to_owned(),
@@ -138,15 +186,20 @@ impl PreparedReload {
             ("these need a restart", waiting.join(", ")),
             ("settings applied", applied.join(", ")),
             ("accounts", accounts.join(", ")),
+            ("scripts", scripts.join(", ")),
         ];
         lines.extend(
             lists.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
         );
         tracing::info!("{}", lines.join("; "));
+        lines.extend(problems.iter().cloned());
         lines.extend(
             changes.iter().map(|change| format!("{} {} -> {}", change.key, change.before, change.after)),
         );
-        let json = json!({ "changed": changes, "needs_restart": waiting, "settings": applied, "accounts": accounts });
+        let json = json!({
+            "changed": changes, "needs_restart": waiting, "settings": applied, "accounts": accounts,
+            "scripts": scripts, "script_problems": problems,
+        });
         Ok(Reply::new(lines.join("\n"), json))
     }
 }

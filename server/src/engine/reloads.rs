@@ -68,6 +68,7 @@ impl Engine {
         if let Some(restart) = self.state.countdown.borrow_mut().take_end(Instant::now()) {
             self.reloads.waiting.push_front((ReloadKind::Restart(restart, Duration::ZERO), None));
         }
+        self.take_restart_request();
         let ReloadQueue { waiting, current } = &mut self.reloads;
         let commands = waiting
             .iter_mut()
@@ -93,6 +94,18 @@ impl Engine {
         }
     }
 
+    /// Plans the restart that a script has asked for. It never replaces a countdown, which may be an admin's wipe.
+    fn take_restart_request(&mut self) {
+        if self.reloads.is_idle()
+            && let Some((delay, script)) = self.host.game.take_restart_request()
+            && self.state.countdown.borrow().planned(Instant::now()).is_none()
+        {
+            let line = format!("restart {}", humantime::format_duration(delay));
+            self.state.audit.record(&format!("script.{script}"), "a script", &line, "asked for");
+            self.reloads.waiting.push_back((ReloadKind::Restart(Restart::default(), delay), None));
+        }
+    }
+
     /// Answers the commands that a stop has overtaken.
     pub(super) fn abandon_reloads(&mut self) {
         let ReloadQueue { waiting, current } = std::mem::take(&mut self.reloads);
@@ -109,9 +122,11 @@ impl Engine {
         let configuration = self.state.configuration.borrow().clone();
         let data = self.state.data.clone();
         match kind {
-            ReloadKind::Reload => {
+            ReloadKind::Reload(only) => {
                 let in_force = self.host.game.rules_in_force();
-                Stage::PreparingRules(thread::spawn(move || configuration.prepare_reload(in_force, &data)))
+                Stage::PreparingRules(thread::spawn(move || {
+                    configuration.prepare_reload(in_force, &data, only)
+                }))
             }
             ReloadKind::Restart(restart, delay) => {
                 let obstacle = self.state.countdown.borrow().obstacle_to(&restart);

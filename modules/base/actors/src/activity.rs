@@ -9,13 +9,15 @@ use crate::ThingId;
 /// Something that holds a body in place of its player's movement, until it is ended.
 ///
 /// Fresh movement, a hit, death and leaving end any activity. It is never saved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Activity {
     id: Cow<'static, str>,
     thing: Option<ThingId>,
     /// The direction on each axis that has been held since the start; 0 once released.
+    #[serde(skip)]
     held: [i8; 2],
     /// The movement that it asks for.
+    #[serde(skip)]
     pub(crate) steering: Option<Input>,
 }
 

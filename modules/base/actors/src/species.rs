@@ -73,5 +73,5 @@ impl Species {
 }
 
 /// A species' place among those of the rules in force. A reload may change it, so keep its id instead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct SpeciesId(#[doc(hidden)] pub usize);

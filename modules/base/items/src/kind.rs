@@ -133,7 +133,7 @@ impl Kind {
 }
 
 /// Every kind, by its id without the `Item.` prefix.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Kinds {
     rows: Table<Name, Kind>,
     /// Each id, by its spelling in lower case.

@@ -23,12 +23,13 @@ type ModuleError = (&'static str, RuleError);
 pub struct Plugin {
     name: &'static str,
     install: Rc<Install>,
+    is_last: bool,
 }
 
 impl Plugin {
     /// Wraps the module `M`.
     pub fn of<M: Module>() -> Self {
-        Self::new(M::NAME, M::build)
+        Self { is_last: M::IS_LAST, ..Self::new(M::NAME, M::build) }
     }
 
     /// Makes a module made by a closure, for one that needs something from its host.
@@ -43,7 +44,7 @@ impl Plugin {
             setup.module.get_or_init(|| module);
             Ok(())
         };
-        Self { name, install: Rc::new(install) }
+        Self { name, install: Rc::new(install), is_last: false }
     }
 
     /// Makes a module that only declares itself, for a game that is checked and never run.
@@ -53,7 +54,7 @@ impl Plugin {
             declare(&mut Setup { name, module: Rc::default(), hooks, rules, map, thing_kinds: Vec::new() });
             Ok(())
         };
-        Self { name, install: Rc::new(install) }
+        Self { name, install: Rc::new(install), is_last: false }
     }
 
     /// Returns the module's name.
@@ -252,7 +253,8 @@ impl Blueprint {
         {
             install(plugin, &mut hooks)?;
         }
-        for module in &self.modules {
+        let (last, others): (Vec<_>, Vec<_>) = self.modules.iter().partition(|module| module.is_last);
+        for module in others.into_iter().chain(last) {
             let enabled = !left_out.contains(&module.name);
             hooks.modules.push((module.name, enabled));
             if enabled {

@@ -1,7 +1,10 @@
 //! The kernel's attempts, which modules [review](crate::Setup::review) before they happen, and its
 //! events, which modules [hear of](crate::Setup::on) afterwards. Modules may define their own: any
 //! type will do.
+//!
+//! Scripts get each of these by its name in snake case, with the fields that it serializes.
 
+mod chat;
 mod creatures;
 mod things;
 
@@ -9,22 +12,28 @@ use std::borrow::Cow;
 use std::net::IpAddr;
 use std::time::Duration;
 
+use serde::Serialize;
+
+pub use self::chat::{ChatCommand, Chatting};
 pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
 pub use self::things::{Access, Appearing, Due, Intent, Owned, PieceHit, Reshaped, ThingHit};
 use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Attachments, CreatureId, Identity, ItemId, Name, ThingId, Vec3};
 
 /// Attempt: a client asks to join. A refusal is shown to it.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 #[non_exhaustive]
 pub struct Join {
     /// The fingerprint of the key that the client has proved it holds.
+    #[serde(rename = "key")]
     pub identity: Identity,
     /// The name that it asks for, already found to be well formed and free.
     pub name: String,
     /// The join password that it gave; empty for none.
+    #[serde(skip)]
     pub password: String,
     /// Where it connects from.
+    #[serde(skip)]
     pub address: IpAddr,
     /// How many places it may take one of. A reviewer lowers this to keep the rest for others.
     pub places: usize,
@@ -37,7 +46,7 @@ pub struct Join {
 }
 
 /// Attempt: damage from a weapon, a fall or a cheat. Reviewers may scale it. A drain is not a hit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The body that takes the damage.
@@ -78,20 +87,22 @@ impl Hit {
 }
 
 /// Attempt: a body is about to carry more than before.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Carry {
     /// The player who would be carrying it.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The weight of all that it would carry.
     pub weight_kg: f64,
 }
 
 /// Attempt: a tool is about to help with some work. Once it has, this is an event too.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ToolUse {
     /// The player who holds the tool.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The item that is being used as a tool.
     pub item: ItemId,
@@ -105,10 +116,11 @@ impl ToolUse {
 }
 
 /// Attempt: a player is about to leave an item on the ground. Once it lies there, this is an event too.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Litter {
     /// The player who would leave it on the ground.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The thing that it lies in. None while it is not known where it will come down.
     pub pile: Option<ThingId>,
@@ -129,7 +141,7 @@ impl Litter {
 }
 
 /// Attempt: an item is about to be made out of others. Reviewers pass on what it inherits from them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Product {
     /// The kind of item that is being made.
@@ -137,6 +149,7 @@ pub struct Product {
     /// The stacks that go into it, wholly or in part.
     pub ingredients: Vec<ItemId>,
     /// The data that it starts with.
+    #[serde(skip)]
     pub data: Attachments,
 }
 
@@ -148,25 +161,28 @@ impl Product {
 }
 
 /// Attempt: a player is going offline. That cannot be refused, but their body can be made to stay.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Leave {
     /// The player whose connection has ended.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// How long the body stays, with its rates stopped.
+    #[serde(rename = "linger_s")]
     pub linger: Duration,
 }
 
 /// Attempt: a dead player asks for a new life. An admin's cheat does not ask.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Respawning {
     /// The player who is dead.
+    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 
 /// Attempt: a player is about to be put at one of the map's spawns, picked by chance from those that are left here.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ChoosingSpawn {
     /// Reviewers take out the unsuitable ones. If none is left, any will do.
@@ -174,7 +190,7 @@ pub struct ChoosingSpawn {
 }
 
 /// Attempt: a player is about to fire, swing or throw.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Attacking {
     /// The player who would attack.
@@ -189,7 +205,7 @@ impl Attacking {
 }
 
 /// A player fired, swung or threw, whether or not that goes on to hit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Attacked {
     /// The player who attacked.
@@ -206,7 +222,7 @@ impl Attacked {
 }
 
 /// A shot that could have hurt a body passed close by it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ShotAt {
     /// The player who fired.
@@ -223,15 +239,16 @@ impl ShotAt {
 }
 
 /// A hit landed, with the damage that was left after review.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct WasHit(pub Hit);
 
 /// A player came online.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Joined {
     /// The player who has come online.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// Whether this is their first time in this world.
     pub is_new: bool,
@@ -240,34 +257,38 @@ pub struct Joined {
 }
 
 /// A player went offline.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Left {
     /// The player who has gone offline.
+    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 
 /// An admin is about to delete a player's character. What is attached to it can still be read.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Forgetting {
     /// The player who is about to be deleted.
+    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 
 /// An admin deleted a player's character. What is attached to it has gone; notes about it should follow.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Forgotten {
     /// The player who was deleted.
+    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 
 /// A body's Health ran out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Died {
     /// The body that died.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The cause of the fatal [`Hit`], such as `fall`. If there was none, it is whatever drained Health fastest, such
     /// as `bleeding`, and failing that `unknown`.
@@ -277,28 +298,31 @@ pub struct Died {
 }
 
 /// A player began a new life.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Respawned {
     /// The player who has a new life.
+    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 
 /// A player used a thing that is in reach and in sight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Interacted {
     /// The player who used the thing.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The thing that they used.
     pub thing: ThingId,
 }
 
 /// A player sent an action, whether or not it was refused.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Acted {
     /// The player who did something.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The name of the message, such as `core.jump/1`.
     pub action: &'static str,
@@ -307,20 +331,22 @@ pub struct Acted {
 }
 
 /// A primary activity began.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ActivityBegan {
     /// The player whose activity it is.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The activity that has begun.
     pub activity: Activity,
 }
 
 /// A primary activity ended.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ActivityEnded {
     /// The player whose activity it is.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The activity that has ended.
     pub activity: Activity,
@@ -328,8 +354,35 @@ pub struct ActivityEnded {
     pub reason: &'static str,
 }
 
+/// An item was made or destroyed, or went from one player or thing to another.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ItemMoved {
+    /// The stack. It may have been merged or destroyed since.
+    pub item: ItemId,
+    /// The kind of item.
+    pub kind: Name,
+    /// How many of it.
+    pub count: u32,
+    /// The player who had it.
+    pub from_player: Option<ActorId>,
+    /// The thing that it was in. An item that came from neither a player nor a thing is new.
+    pub from_thing: Option<ThingId>,
+    /// The player who has it now.
+    pub to_player: Option<ActorId>,
+    /// The thing that it is in now. An item that went to neither a player nor a thing was destroyed.
+    pub to_thing: Option<ThingId>,
+    /// The ledger's word for why, such as `death`.
+    pub cause: Name,
+}
+
+/// A run of the server began, with a new world or a saved one.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Started;
+
 /// The rules were reloaded. Listeners are those of the new rules, and drop what the old ones began if
 /// it no longer makes sense.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reloaded;

@@ -92,7 +92,11 @@ impl Harness {
     /// Starts a game.
     #[track_caller]
     pub fn new(blueprint: Blueprint) -> Self {
-        let game = Game::new(blueprint).unwrap_or_else(|error| panic!("{error}"));
+        Self::of(Game::new(blueprint).unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    #[doc(hidden)]
+    pub fn of(game: Game) -> Self {
         Self { game, seats: Seats(Vec::new()), disk: BTreeMap::new() }
     }
 
@@ -237,8 +241,19 @@ impl Harness {
     /// Sends an action with the next frame.
     #[track_caller]
     pub fn queue(&mut self, client: Client, action: &impl Message) {
+        self.try_queue(client, action).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    #[doc(hidden)]
+    pub fn try_queue(&mut self, client: Client, action: &impl Message) -> Result<(), String> {
         let seat = self.seat(client);
-        seat.uplink.act(seat.mirror.kinds(), action).unwrap_or_else(|error| panic!("{error}"));
+        seat.uplink.act(seat.mirror.kinds(), action).map_err(|error| error.to_string())
+    }
+
+    /// Closes a client's panel, and returns it.
+    #[doc(hidden)]
+    pub fn close_panel(&mut self, client: Client) -> Option<descriptions::Panel> {
+        self.seat(client).mirror.take_panel()
     }
 
     /// Returns the verbs that a client is offered for a target, whether or not each would work. It runs the few
@@ -313,8 +328,13 @@ impl Harness {
 
     /// Takes what a client has been told, and keeps only the refusals, each with its sentence and its action.
     pub fn explanations(&mut self, client: Client) -> Vec<Explanation> {
-        let news = std::iter::from_fn(|| self.seat(client).mirror.next_news());
+        let news = self.news(client).into_iter();
         news.filter_map(|news| if let News::Refused(why) = news { Some(why) } else { None }).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn news(&mut self, client: Client) -> Vec<News> {
+        std::iter::from_fn(|| self.seat(client).mirror.next_news()).collect()
     }
 
     /// Returns a metric that a module declared, by its whole name.

@@ -1,5 +1,6 @@
 //! Everything that the modules declared, with their types erased.
 
+pub(crate) mod by_name;
 mod names;
 
 use std::any::{Any, TypeId};
@@ -28,6 +29,7 @@ pub(crate) type ReadActor<T> = Box<dyn Fn(&World, &Actor) -> T>;
 pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
 pub(crate) type Review = Box<dyn Fn(&World, &mut dyn Any) -> Result<(), Refusal>>;
 pub(crate) type Act = Box<dyn Fn(&mut World, ActorId, &[u8]) -> Result<Result<(), Refusal>, Malformed>>;
+pub(crate) type Check = Box<dyn Fn(&World) -> Result<(), String>>;
 pub(crate) type Trial = Box<dyn Fn(&mut World, ActorId) -> Result<(), String>>;
 pub(crate) type ItemLine = Box<dyn Fn(&World, &Item) -> Option<serde_json::Value>>;
 /// Appends a framed message about its subject, or nothing.
@@ -121,6 +123,11 @@ pub(crate) struct Hooks {
     pub(crate) conditions: Vec<(EffectId, ReadActor<bool>)>,
     pub(crate) listeners: Table<TypeId, Vec<Listen>>,
     pub(crate) reviewers: Table<TypeId, Vec<Review>>,
+    /// Whether something that may have had commands could not be built, such as a script.
+    pub(crate) lacks_commands: bool,
+    pub(crate) by_name: by_name::ByName,
+    /// Each looks at the running world, and may refuse to have these rules replace its own.
+    pub(crate) reload_checks: Vec<Check>,
     /// With the names of the module and of the message.
     pub(crate) actions: Table<u16, (&'static str, &'static str, Act)>,
     pub(crate) questions: Vec<&'static str>,

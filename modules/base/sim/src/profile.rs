@@ -1,5 +1,6 @@
 //! Where a frame's time goes, and other counts. The game never acts on them, so a run still repeats exactly.
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 /// Totals since the game began.
@@ -32,6 +33,8 @@ pub struct ModuleMetric<'a> {
     pub name: &'a str,
     /// A sentence that says what it measures.
     pub help: &'static str,
+    /// The name and value of what tells it from others of its name.
+    pub label: Option<(&'a str, &'a str)>,
     /// Whether it only ever rises. Otherwise it is a gauge.
     pub is_counter: bool,
     /// The count so far, or the gauge's present reading.
@@ -46,6 +49,8 @@ pub(crate) struct Profile {
     /// When the last lap ended. There is none between frames.
     last: Option<Instant>,
     pub(crate) spent: Vec<(&'static str, Duration)>,
+    /// The parts of the present lap that have been timed apart.
+    within_lap: RefCell<Vec<(&'static str, Duration)>>,
 }
 
 impl Profile {
@@ -57,7 +62,20 @@ impl Profile {
     pub(crate) fn lap(&mut self, part: &'static str) {
         let (Some(clock), Some(last)) = (self.clock, &mut self.last) else { return };
         let now = clock();
-        let took = now - std::mem::replace(last, now);
+        let mut took = now - std::mem::replace(last, now);
+        while let Some((inner, its_share)) = self.within_lap.get_mut().pop() {
+            took = took.saturating_sub(its_share);
+            self.add(inner, its_share);
+        }
+        self.add(part, took);
+    }
+
+    /// Puts some of the present lap down to `part`. Outside a frame there is no lap, and it is not counted.
+    pub(crate) fn set_apart(&self, part: &'static str, took: Duration) {
+        self.within_lap.borrow_mut().extend(self.last.map(|_| (part, took)));
+    }
+
+    fn add(&mut self, part: &'static str, took: Duration) {
         match self.spent.iter_mut().find(|(name, _)| std::ptr::eq(*name, part) || *name == part) {
             Some((_, spent)) => *spent += took,
             None => self.spent.push((part, took)),

@@ -13,6 +13,8 @@ pub enum Event {
     Refused(Explanation),
     /// This is how the player died.
     Death(Death),
+    /// The server has shown a [panel](super::panel), or closed it.
+    Panel,
     /// A body or a thing has come into range.
     Appeared(EntityId),
     /// A body or a thing has gone, or is out of range.

@@ -21,6 +21,7 @@
 mod entities;
 mod events;
 mod items;
+mod panel;
 mod player;
 mod rules;
 mod structures;
@@ -31,6 +32,7 @@ pub use entities::{Body, Creature, Lying, Thing, bodies, body, thing, things};
 pub use events::Event;
 pub use items::{Inventory, Item, inventory, item};
 use lambeer_wire::News;
+pub use panel::{close_panel, panel, press};
 pub use player::{Effect, Player, World, effects, player, world};
 pub use rules::{Compartment, ItemKind, Recipe, Weapon, item_kind, item_kinds, recipes};
 use serde::Serialize;
@@ -142,6 +144,7 @@ impl View {
         match session.next_news() {
             Some(News::Refused(explanation)) => Some(Event::Refused(explanation)),
             Some(News::Death(death)) => Some(Event::Death(death)),
+            Some(News::Panel) => Some(Event::Panel),
             Some(News::Update(update)) => Some(Event::Update(update)),
             _ => {
                 self.find_arrivals(session);

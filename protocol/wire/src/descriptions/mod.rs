@@ -4,12 +4,14 @@
 //! [`Features::DESCRIPTIONS`](crate::messages::Features::DESCRIPTIONS). [`QueuePlace`] has a feature of its own.
 
 mod colour;
+mod panel;
 mod rules;
 mod species;
 mod state;
 mod verbs;
 
 pub use colour::Colour;
+pub use panel::{Button, Panel};
 pub use rules::{Descriptions, FieldDescription, MapDescription, ThingDescription, ZoneDescription};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -7,7 +7,7 @@ use lambeer_motion::Hitboxes;
 use super::{Entity, Mirror, News, Update};
 use crate::Malformed;
 use crate::descriptions::{
-    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, PlayerState, QueuePlace,
+    Colour, Descriptions, Explanation, FieldValues, Offer, Offered, Panel, PlayerState, QueuePlace,
     SpeciesDescription, Target, Topic, WorldState,
 };
 use crate::messages::{CreatureKind, Described, EffectText, Fields, ItemView};
@@ -23,6 +23,7 @@ pub(super) struct Known {
     world: Option<WorldState>,
     queue: Option<QueuePlace>,
     player: PlayerState,
+    pub(super) panel: Option<Panel>,
     verbs: BTreeMap<Target, Vec<Offer>>,
     /// The memory that `verbs` takes.
     verb_bytes: usize,
@@ -47,6 +48,10 @@ impl Mirror {
                 let place = QueuePlace::read(json)?;
                 self.described.queue = Some(place);
                 self.tell(Update::Queued(place));
+            }
+            Panel::TOPIC => {
+                self.described.panel = Some(Panel::read(json)?).filter(|panel| *panel != Panel::default());
+                self.queue(News::Panel);
             }
             Kinds::TOPIC => self.change_piece_kinds(Kinds::read(json)?)?,
             Explanation::TOPIC => self.queue(News::Refused(Explanation::read(json)?)),
@@ -111,6 +116,11 @@ impl Mirror {
     /// Returns the player's own fields, their timed work, and how they died.
     pub fn player_state(&self) -> &PlayerState {
         &self.described.player
+    }
+
+    /// Returns the panel that the server has shown the player, until it is closed.
+    pub fn panel(&self) -> Option<&Panel> {
+        self.described.panel.as_ref()
     }
 
     /// Returns the verbs of a target that the client is watching, whether or not each would work.

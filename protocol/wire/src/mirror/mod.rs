@@ -78,6 +78,8 @@ pub enum News {
     Refused(Explanation),
     /// This is how the player died. It may come just before [`Update::Died`], or just after.
     Death(Death),
+    /// The server has shown a [panel](Mirror::panel), or closed it.
+    Panel,
 }
 
 /// What one client knows.
@@ -138,7 +140,7 @@ impl Mirror {
         std::iter::from_fn(|| self.news.pop_front()).find_map(|news| match news {
             News::Update(update) => Some(update),
             News::Refused(explanation) => Some(Update::Refused(explanation.reason)),
-            News::Death(_) => None,
+            News::Death(_) | News::Panel => None,
         })
     }
 
@@ -369,6 +371,11 @@ pub impl Mirror {
     /// [`Mirror::next_update`].
     fn next_news(&mut self) -> Option<News> {
         self.news.pop_front()
+    }
+
+    /// Closes the panel, and returns it.
+    fn take_panel(&mut self) -> Option<crate::descriptions::Panel> {
+        self.described.panel.take()
     }
 
     /// Reads the next piece of the reliable stream.

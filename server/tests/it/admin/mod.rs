@@ -13,6 +13,7 @@ mod off_site;
 mod reload;
 mod restart;
 mod roles;
+mod scripts;
 mod webhooks;
 mod wipe;
 

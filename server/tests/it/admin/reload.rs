@@ -77,7 +77,7 @@ async fn it_lists_what_changed_and_what_needs_a_restart_and_reaches_a_client() {
         json!({ "key": "rules.survival.effects.bleeding.label", "before": "Bleeding", "after": "Cut" });
     assert_eq!(
         server.json("reload"),
-        json!({ "changed": [change], "needs_restart": ["game.name", "game.tick_rate"], "settings": ["game.max_players"], "accounts": [] })
+        json!({ "changed": [change], "needs_restart": ["game.name", "game.tick_rate"], "settings": ["game.max_players"], "accounts": [], "scripts": [], "script_problems": [] })
     );
     assert_eq!(server.json("status")["name"], "Lambeer");
 

@@ -90,6 +90,24 @@ impl Run {
                 };
                 happened.extend(server.command(now, &format!("{what} {rest}")).then(|| what.into()));
             }
+            117..121 => {
+                // Players seldom wander to a box by themselves, so one is taken there.
+                let world = server.host.game.world();
+                if let Some(at) =
+                    world.things.of_kind("box").choose(rng).and_then(|it| world.room_near(it.position()))
+                {
+                    server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y, at.z));
+                }
+            }
+            114..117 => {
+                let lines =
+                    ["script disable meddler", "script enable meddler", "script enable meddler", "spin"];
+                let line = *lines.choose(rng).unwrap();
+                let reply = server.host.command(now, line).text;
+                happened.extend(reply.contains("fuel_per_call").then(|| "script stopped".into()));
+                let listed = server.host.command(now, "scripts --json").text;
+                assert!(!listed.contains(r#""last_error":""#), "{listed}");
+            }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),
             43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),

@@ -167,6 +167,7 @@ impl Watch {
         self.check_items(world, happened);
         self.check_creatures(world, happened);
         super::building::check(world, happened);
+        happened.extend((world.things.count_of_kind("supply_crate") > 0).then(|| "supply crate".into()));
         for actor in world.actors.all() {
             let name = actor.name();
             let stats = *actor.stats();

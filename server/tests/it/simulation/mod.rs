@@ -77,6 +77,8 @@ const MUST_HAPPEN: &[&str] = &[
     "Base",
     "structures remove",
     "structures restore",
+    "script stopped",
+    "supply crate",
 ];
 
 /// The kinds of thing that have happened.

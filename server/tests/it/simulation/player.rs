@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use lambeer_client::descriptions::Target;
 use lambeer_client::fleet::Fleet;
 use lambeer_client::messages::{
-    Craft, Destination, Hand, Handle, Impact, Interact, MoveItem, Pick, Respawn, Slot, Strike, UseItem, Work,
+    Craft, Destination, Hand, Handle, Impact, Interact, MoveItem, Pick, Respawn, Say, Slot, Strike, UseItem,
+    Work,
 };
 use lambeer_client::view::{self, Scope, View};
 use lambeer_client::{
@@ -256,7 +257,13 @@ fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, Act
     let chest = nearest(&["crate"]);
     let still = Input { forward: 0, right: 0, ..session.input() };
     match rng.random_range(0..100) {
-        0..22 => {
+        0..3 => {
+            let text = *["/crate", "/kit", "/sethome", "/home"].choose(rng).unwrap();
+            if !view::press(session, 0)? {
+                session.act(&Say { text: text.into() })?;
+            }
+        }
+        3..22 => {
             session.set_input(Input {
                 forward: *[127, 127, 127, 60, -128].choose(rng).unwrap(),
                 right: *[0, 0, 127, -127].choose(rng).unwrap(),

@@ -3,6 +3,8 @@
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::{Duration, Instant};
 
+use lambeer_scripts::Source;
+use lambeer_scripts::shipped::PLUGINS;
 use lambeer_server::host::Host;
 use lambeer_server::journal::{self, Label};
 use lambeer_server::store::{self, CheckpointWriter, Saver};
@@ -59,9 +61,15 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
         building.clear_m.spawn = 0
         building.grades.wood.cost = ['Wood', 1]
         building.charge = {{ fuse_s = 1, to_pieces = 150, to_bodies = 100 }}
+        scripts.settings.homes = {{ warm_up_s = 0.5, cooldown_s = 0 }}
         activity.birds.reach_m = 60\n{more}"
     );
-    vec![RuleLayer::new("the simulation", text)]
+    // Each reload changes one script, and leaves the others running.
+    let meddler = format!("{}lambeer.every({sprint_m_per_s}, print)", include_str!("meddler.luau"));
+    let shipped = PLUGINS.iter().filter(|plugin| ["kits", "homes"].contains(&plugin.name));
+    let scripts = shipped.map(|plugin| (plugin.name, plugin.source)).chain([("meddler", meddler.as_str())]);
+    let scripts = scripts.map(|(name, source)| (name.to_owned(), Source::Text(source.to_owned())));
+    vec![RuleLayer::new("the simulation", text), lambeer_scripts::layer(&scripts.collect())]
 }
 
 impl Server {

@@ -90,6 +90,7 @@ pub impl World {
         let commands = &self.hooks.commands;
         if commands.iter().any(|declared| declared.is_named(name) || declared.is_form_of(name))
             || self.hooks.modules.iter().any(|(_, is_enabled)| !is_enabled)
+            || self.hooks.lacks_commands
         {
             return Ok(());
         }
@@ -103,7 +104,8 @@ impl World {
     pub(crate) fn permit(&self, declared: &Declared) -> Result<(), String> {
         let Caller { role, built_in, .. } = &self.caller;
         if self.caller.may_run(declared) {
-            declared.check_cheat(self.allows_cheats)
+            declared.check_cheat(self.allows_cheats)?;
+            declared.guard.as_ref().map_or(Ok(()), |guard| guard(self))
         } else if built_in.is_some_and(|built_in| built_in.name() == role) {
             Err(format!("that needs the role {}, and yours is {role}", declared.command.role.name()))
         } else {

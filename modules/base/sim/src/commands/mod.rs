@@ -19,6 +19,7 @@ pub use reply::{Reply, rounded};
 pub use words::Words;
 
 pub use crate::game::is_printable;
+use crate::hooks::Check;
 use crate::rules::suggest;
 use crate::{ActorId, World};
 
@@ -123,6 +124,8 @@ pub(crate) struct Declared {
     arguments: String,
     parse: Parser,
     run: Handler,
+    /// Says why it cannot be run at present.
+    pub(crate) guard: Option<Check>,
 }
 
 impl Declared {
@@ -132,7 +135,7 @@ impl Declared {
         parse: impl Fn(&World, &mut Words) -> Result<(), String> + 'static,
         run: impl Fn(&mut World, &mut Words) -> Outcome + 'static,
     ) -> Self {
-        Self { module: "", command, arguments, parse: Box::new(parse), run: Box::new(run) }
+        Self { module: "", command, arguments, parse: Box::new(parse), run: Box::new(run), guard: None }
     }
 
     fn check_cheat(&self, allows_cheats: bool) -> Result<(), String> {
@@ -162,6 +165,10 @@ impl Declared {
         std::iter::once(&self.command.name)
             .chain(self.command.aliases)
             .any(|name| name.eq_ignore_ascii_case(typed))
+    }
+
+    pub(crate) fn gives_way(&self) -> bool {
+        self.command.gives_way
     }
 
     pub(crate) fn gives_way_to(&self, newcomer: &Self) -> bool {
@@ -245,7 +252,12 @@ impl Answer {
 /// Calls a command's handler. An error in its arguments gets its usage added.
 fn invoke(declared: &Declared, world: &mut World, words: &mut Words) -> Outcome {
     words.allows_offline = declared.command.is_for_offline_too;
-    (declared.run)(world, words).map_err(|error| match words.is_finished() {
+    world.running = declared.module;
+    let outcome = match declared.command.changes() {
+        true => world.on_record(|world| (declared.run)(world, words)),
+        false => (declared.run)(world, words),
+    };
+    outcome.map_err(|error| match words.is_finished() {
         true => error,
         false => format!("{error}\nusage: {}", declared.usage()),
     })

@@ -4,10 +4,12 @@
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
 use crate::{ActorId, Attachments, CreatureId, Doing, Name, SpeciesId, Vec3};
 
 /// Something made a sound. Any module may [emit](crate::World::emit) one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Noise {
     /// Where it was made.
@@ -26,7 +28,7 @@ impl Noise {
 }
 
 /// Attempt: a creature is about to take damage. Reviewers may scale it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CreatureHit {
     /// The creature that takes the damage.
@@ -37,6 +39,7 @@ pub struct CreatureHit {
     pub damage: f64,
     /// The number of the hitbox that was struck, and what the attacker saw the creature doing. A hit with none ignores
     /// zones and armour.
+    #[serde(skip)]
     pub struck: Option<(usize, Doing)>,
     /// An id for what did the damage, such as `gun`.
     pub cause: Cow<'static, str>,
@@ -55,7 +58,7 @@ impl CreatureHit {
 }
 
 /// A hit on a creature landed. The creature may have been removed since.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CreatureWasHit {
     /// The hit, with the damage that was left after review.
@@ -67,7 +70,7 @@ pub struct CreatureWasHit {
 }
 
 /// A creature's blow reached a player, whether or not it then did any harm.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CreatureAttacked {
     /// The creature that struck. It may have been removed since.
@@ -79,10 +82,11 @@ pub struct CreatureAttacked {
 }
 
 /// A creature's Health ran out, and it has been removed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CreatureDied {
     /// The id that it had.
+    #[serde(rename = "creature")]
     pub id: CreatureId,
     /// What it was.
     pub species: SpeciesId,
@@ -93,5 +97,6 @@ pub struct CreatureDied {
     /// The player who dealt the fatal hit.
     pub killer: Option<ActorId>,
     /// What modules kept on it.
+    #[serde(skip)]
     pub data: Attachments,
 }

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
 use crate::structures::PieceId;
 use crate::{ActorId, CreatureId, Name, Thing, ThingId, Vec3};
 
 /// What a player wants of a thing or a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Intent {
     /// To use it, or do one of its verbs.
@@ -20,10 +23,11 @@ pub enum Intent {
 }
 
 /// Attempt: a player is about to use a thing or a place. It is also asked when verbs are worked out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Access {
     /// The player.
+    #[serde(rename = "player")]
     pub actor: ActorId,
     /// What they want to do.
     pub intent: Intent,
@@ -46,7 +50,7 @@ impl Access {
 }
 
 /// Attempt: a creature is about to appear by itself, or a player to respawn away from the map's spawns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Appearing {
     /// Where its feet would be.
@@ -64,7 +68,7 @@ impl Appearing {
 
 /// Attempt: a swing is about to land on a [thing that can be hit](crate::Setup::swing_target). Once it has, this is an
 /// event too.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ThingHit {
     /// The thing.
@@ -84,10 +88,11 @@ impl ThingHit {
 
 /// Attempt: a piece of a structure is about to take damage. Reviewers may scale it. Once it has passed, this is an event
 /// too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PieceHit {
     #[doc(hidden)]
+    #[serde(skip)]
     pub piece: PieceId,
     /// Where the piece stands.
     pub position: Vec3,
@@ -124,7 +129,7 @@ impl PieceHit {
 }
 
 /// The geometry has changed: a piece has come or gone, or a door has moved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reshaped {
     /// The middle of the change.
@@ -134,7 +139,7 @@ pub struct Reshaped {
 }
 
 /// The time has come for which a thing was [scheduled](crate::Things::schedule).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Due {
     /// The thing. An earlier listener may have removed it.
@@ -142,7 +147,7 @@ pub struct Due {
 }
 
 /// A thing has been [given an owner](crate::World::set_owner).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Owned {
     /// The thing.

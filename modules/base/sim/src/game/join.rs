@@ -84,12 +84,18 @@ impl Game {
     }
 
     /// Checks all but whether there is a place.
-    fn check_join(&self, join: &mut Join) -> Result<(), Denial> {
+    fn check_join(&mut self, join: &mut Join) -> Result<(), Denial> {
         let actors = &self.world.actors;
+        let is_crowded = actors.characters() >= self.blueprint.max_characters;
         let known = actors.by_identity(join.identity);
         names::check_for_player(actors, &join.name, known).map_err(|fault| (CloseCode::BadName, fault))?;
-        self.world.attempt(join).map_err(|refusal| (CloseCode::Denied, refusal.to_string()))?;
-        if known.is_none() && actors.characters() >= self.blueprint.max_characters {
+        self.world.review_by_type(join).map_err(|refusal| (CloseCode::Denied, refusal.to_string()))?;
+        if self.world.hooks.by_name.reviewers.contains_key("join") {
+            self.journal.note(|| Step::vet(join));
+            let verdict = self.world.vet(join);
+            verdict.map_err(|no| (CloseCode::Denied, no.sentence().unwrap_or(no.reason()).to_owned()))?;
+        }
+        if known.is_none() && is_crowded {
             return Err((CloseCode::Full, "this world has no room for another character".to_owned()));
         }
         Ok(())

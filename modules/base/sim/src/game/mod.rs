@@ -21,7 +21,7 @@ use std::time::Duration;
 use lambeer_wire::Core;
 use lambeer_wire::descriptions::{QueuePlace, Topic};
 use lambeer_wire::framing::StreamReader;
-use lambeer_wire::messages::{Hello, Refused};
+use lambeer_wire::messages::{Chat, Hello, Refused};
 pub use names::is_printable;
 pub(crate) use names::looks_like_a_number;
 use rand::{Rng, SeedableRng};
@@ -32,6 +32,7 @@ pub use {
     reload::Reloading, saving::Saving,
 };
 
+use crate::events::Started;
 use crate::host::journal::{Journal, Step};
 use crate::host::prelude::*;
 use crate::host::save::{self, Origin, Record};
@@ -129,6 +130,7 @@ impl Game {
         };
         journal.note(|| Step::start(&blueprint));
         world.populate_sites(&mut origin.populated_kinds);
+        world.emit(Started);
         Ok(Self {
             turns: Pcg64::seed_from_u64(world.kernel_rng().next_u64()),
             journal,
@@ -199,6 +201,16 @@ impl Game {
                         match self.sessions[id].reader {
                             Some(_) => explanation.write(&mut bytes),
                             None => Refused { reason: explanation.reason }.write(&mut bytes),
+                        }
+                        out.reliable(*id, &bytes);
+                    }
+                    Outgoing::Panel(actor, panel) => {
+                        let Some(id) = self.online.get(&actor) else { continue };
+                        let mut bytes = Vec::new();
+                        match self.sessions[id].reader {
+                            Some(_) => panel.write(&mut bytes),
+                            None => (panel.as_text())
+                                .for_each(|text| Chat { from: String::new(), text }.write(&mut bytes)),
                         }
                         out.reliable(*id, &bytes);
                     }

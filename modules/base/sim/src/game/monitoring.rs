@@ -15,6 +15,7 @@ pub impl Game {
     /// Has frames timed, part by part, with this clock.
     fn time_with(&mut self, clock: fn() -> Instant) {
         self.world.profile.clock = Some(clock);
+        self.world.watchdog.clock.set(Some(clock));
     }
 
     /// Returns the time that frames have spent so far in each module, the kernel and replication. A module's modifiers
@@ -64,6 +65,11 @@ pub impl Game {
         u64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
     }
 
+    /// Takes a module's wish for a restart: after how long, and who asks.
+    fn take_restart_request(&mut self) -> Option<(Duration, String)> {
+        self.world.restart_request.take()
+    }
+
     /// Reads the modules' own metrics.
     fn module_metrics(&self) -> impl Iterator<Item = ModuleMetric<'_>> {
         self.world.hooks.metrics.iter().map(|metric| {
@@ -71,7 +77,9 @@ pub impl Game {
             ModuleMetric {
                 name: &metric.name,
                 help: metric.help,
-                is_counter: metric.gauge.is_none(),
+                label: metric.label.as_ref().map(|(key, value)| (*key, value.as_str())),
+                is_counter: metric.gauge.is_none()
+                    || (metric.label.is_some() && metric.name.ends_with("_total")),
                 value: metric.gauge.as_ref().map_or_else(count, |read| read(&self.world)),
             }
         })

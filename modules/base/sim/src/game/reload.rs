@@ -56,6 +56,7 @@ pub impl Game {
                 "these rules change a module's messages or dice, which needs a restart".into(),
             ));
         }
+        hooks.reload_checks.iter().try_for_each(|check| check(world)).map_err(SetupError::Modules)?;
         self.journal.note(|| Step::Reload(prepared.for_journal));
         for id in world.actors.all().map(Actor::id).collect::<Vec<_>>() {
             world.actors[id].effects.bind(&hooks.effects);

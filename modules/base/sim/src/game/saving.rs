@@ -1,7 +1,7 @@
 //! Opening a saved world, and handing over what must be stored.
 
 use super::Game;
-use crate::host::journal::{self, Step};
+use crate::host::journal::{self, Journal, Step};
 use crate::host::save::{self, Record};
 use crate::{Blueprint, SetupError};
 
@@ -43,7 +43,11 @@ where
 
     /// Returns the pieces of the journal since the last call.
     fn take_journal(&mut self) -> Vec<Vec<u8>> {
-        self.journal.0.as_mut().map(std::mem::take).unwrap_or_default()
+        let steps = self.journal.0.as_mut().map(std::mem::take).unwrap_or_default();
+        // A replay must know of an overrun before it comes to the step that has it.
+        let mut overruns = Journal(self.journal.0.is_some().then(Vec::new));
+        self.world.watchdog.fired.take().into_iter().for_each(|check| overruns.note(|| Step::Overrun(check)));
+        overruns.0.into_iter().flatten().chain(steps).collect()
     }
 
     /// Keeps no more of it.

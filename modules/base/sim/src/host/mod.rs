@@ -6,14 +6,18 @@
 pub mod blame;
 pub mod journal;
 pub mod save;
+mod watchdog;
 
 pub use lambeer_actors::{fold_name, skeletons};
+pub use lambeer_wire::News;
 
+pub use self::watchdog::Watchdog;
 pub use crate::commands::Answer;
 pub use crate::commands::caller::Caller;
 pub use crate::commands::pages::Pages;
 pub use crate::commands::query::{Draft, Question};
 pub use crate::game::{ClientSink, SessionId};
+pub use crate::hooks::by_name::NamedAttempt;
 pub use crate::profile::{Counters, ModuleMetric};
 pub use crate::rules::reload::{PreparedRules, RulesInForce};
 pub use crate::rules::sent::MAX_SENT_BYTES;

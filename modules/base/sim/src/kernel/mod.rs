@@ -3,6 +3,7 @@
 mod admin;
 mod belongings;
 mod cheats;
+mod exposed;
 mod history;
 mod item_commands;
 mod items;
@@ -57,6 +58,7 @@ impl Module for Kernel {
         sites::declare(setup);
         queue::declare(setup);
         zones::declare(setup);
+        exposed::declare(setup);
         Ok(Self)
     }
 }

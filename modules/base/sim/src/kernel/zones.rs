@@ -16,12 +16,7 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
 }
 
 fn list(world: &World) -> Outcome {
-    let of_rules = world.hooks.zones.iter().map(|(name, zone)| (Some(name.as_str()), zone));
-    let of_map = world.map().zones.iter().map(|zone| (None, zone));
-    Ok(Reply::list(
-        "zones",
-        of_rules.chain(of_map).take(MAX_LISTED).map(|(name, zone)| row(world, name, zone)),
-    ))
+    Ok(Reply::list("zones", world.zones().take(MAX_LISTED).map(|(name, zone)| row(world, name, zone))))
 }
 
 fn row(world: &World, name: Option<&str>, zone: &Zone) -> Reply {

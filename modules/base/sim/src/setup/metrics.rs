@@ -14,6 +14,8 @@ pub(crate) struct Metric {
     pub(crate) help: &'static str,
     /// How to read a gauge. A counter has none, because the world holds its count.
     pub(crate) gauge: Option<ReadGauge>,
+    /// The name and value of what tells it from others of its name.
+    pub(crate) label: Option<(&'static str, String)>,
 }
 
 type ReadGauge = Box<dyn Fn(&World) -> f64>;
@@ -26,6 +28,7 @@ impl<M: 'static> Setup<'_, M> {
             name: format!("lambeer_{}_{name}_total", self.name),
             help,
             gauge: None,
+            label: None,
         });
         Counter(self.hooks.metrics.len() - 1)
     }
@@ -39,6 +42,25 @@ impl<M: 'static> Setup<'_, M> {
             name: format!("lambeer_{}_{name}", self.name),
             help,
             gauge: Some(gauge),
+            label: None,
+        });
+    }
+
+    /// Declares one of several metrics that share a name. It is a counter if that ends in `_total`.
+    #[doc(hidden)]
+    pub fn labelled_metric(
+        &mut self,
+        name: &str,
+        (key, value): (&'static str, &str),
+        help: &'static str,
+        read: impl Fn(&M, &World) -> f64 + 'static,
+    ) {
+        let module = self.later();
+        self.hooks.metrics.push(Metric {
+            name: format!("lambeer_{}_{name}", self.name),
+            help,
+            gauge: Some(Box::new(move |world| read(&module.get(), world))),
+            label: Some((key, value.to_owned())),
         });
     }
 

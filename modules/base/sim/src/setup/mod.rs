@@ -4,6 +4,7 @@ mod admins;
 mod descriptions;
 mod messages;
 mod metrics;
+mod scripting;
 mod verbs;
 
 use std::any::{Any, TypeId};
@@ -33,6 +34,10 @@ use crate::{
 pub trait Module: Sized + 'static {
     /// Its name in `modules.disabled` and under `rules`.
     const NAME: &'static str;
+
+    /// Whether it is built after all the others, wherever it stands in the list.
+    #[doc(hidden)]
+    const IS_LAST: bool = false;
 
     /// Reads its rules and declares what it adds.
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError>;

@@ -1,6 +1,8 @@
 //! Changing items.
 
-use crate::events::{Carry, Litter};
+use lambeer_items::Transfer;
+
+use crate::events::{Carry, ItemMoved, Litter};
 use crate::host::prelude::*;
 use crate::kernel::looks;
 use crate::{ActorId, Holder, ItemId, Place, Refusal, Stains, ThingId, Transaction, Vec3, World};
@@ -26,6 +28,7 @@ impl World {
         let holders = log.holders().clone();
         for transfer in self.items.commit(log) {
             self.record_transfer(transfer);
+            self.emit(item_moved(transfer));
         }
         for holder in holders {
             let Holder::Thing(id) = holder else { continue };
@@ -149,5 +152,20 @@ impl World {
     pub(crate) fn audit(&self) -> lambeer_items::Audit {
         let bodies = self.actors.all().map(|actor| Holder::Actor(actor.id()));
         self.items.audit(bodies.chain(self.things.all().map(|thing| Holder::Thing(thing.id()))))
+    }
+}
+
+fn item_moved(Transfer { entry, from, to, .. }: Transfer) -> ItemMoved {
+    let player = |holder| if let Some(Holder::Actor(id)) = holder { Some(id) } else { None };
+    let thing = |holder| if let Some(Holder::Thing(id)) = holder { Some(id) } else { None };
+    ItemMoved {
+        item: entry.item,
+        kind: entry.kind,
+        count: entry.count,
+        from_player: player(from),
+        from_thing: thing(from),
+        to_player: player(to),
+        to_thing: thing(to),
+        cause: entry.cause,
     }
 }

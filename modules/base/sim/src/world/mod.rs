@@ -4,6 +4,7 @@ mod blame;
 mod bodies;
 mod creatures;
 mod death;
+mod dispatch;
 mod forecast;
 mod history;
 mod holders;
@@ -13,21 +14,21 @@ mod past;
 mod players;
 pub(crate) mod queue;
 mod refusal;
+mod scripting;
 mod sight;
 mod structures;
 mod things;
 mod tick;
 mod work;
 
-use std::any::{Any, TypeId};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use lambeer_actors::Table;
-use lambeer_wire::descriptions::Explanation;
+use lambeer_wire::descriptions::{Explanation, Panel};
 use lambeer_wire::messages::{Chat, Deed, Outcome};
 use lambeer_wire::structures::Structures;
 use lambeer_wire::{Core, framing};
@@ -46,8 +47,8 @@ pub use self::work::Countdown;
 use crate::history::Entry;
 use crate::history::archive::{Archive, Memory};
 use crate::hooks::Hooks;
-use crate::host::Caller;
 use crate::host::prelude::*;
+use crate::host::{Caller, Watchdog};
 use crate::profile::{Counters, LinkQuality, Profile};
 use crate::replication::Board;
 use crate::{
@@ -60,6 +61,7 @@ pub(crate) enum Outgoing {
     /// Framed messages, for one player or for all.
     Send(Option<ActorId>, Vec<u8>),
     Refuse(ActorId, Explanation),
+    Panel(ActorId, Panel),
     Kick(ActorId, String),
 }
 
@@ -113,7 +115,11 @@ pub struct World {
     pub(crate) registry: Registry,
     /// Its geometry has the solids of the structures.
     map: Arc<Map>,
-    events: VecDeque<(TypeId, Box<dyn Any>)>,
+    events: dispatch::Events,
+    /// Set during the steps that a journal records, and not while a player's verbs or a query's reply are worked out.
+    is_on_record: bool,
+    pub(crate) watchdog: Rc<Watchdog>,
+    pub(crate) restart_request: Option<(Duration, String)>,
     /// The kernel's own stream, and then one for each [`Dice`].
     rngs: Vec<Pcg64>,
 }
@@ -166,7 +172,10 @@ impl World {
             board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
             view_distance_m: blueprint.view_distance_m,
             map: blueprint.map.clone(),
-            events: VecDeque::new(),
+            events: dispatch::Events::default(),
+            is_on_record: false,
+            watchdog: Rc::default(),
+            restart_request: None,
         }
     }
 
@@ -198,19 +207,6 @@ impl World {
 
     pub(crate) fn kernel_rng(&mut self) -> &mut Pcg64 {
         &mut self.rngs[0]
-    }
-
-    /// Has every module review `attempt`, which they may change. The first refusal stands.
-    pub fn attempt<A: Any>(&self, attempt: &mut A) -> Result<(), Refusal> {
-        let reviewers = self.hooks.reviewers.get(&TypeId::of::<A>());
-        reviewers.into_iter().flatten().try_for_each(|review| review(self, attempt))
-    }
-
-    /// Queues an event. Modules hear of it once the present step, action or command is over.
-    pub fn emit<E: Any>(&mut self, event: E) {
-        if self.hooks.listeners.contains_key(&TypeId::of::<E>()) {
-            self.events.push_back((TypeId::of::<E>(), Box::new(event)));
-        }
     }
 
     /// Sends a [declared](crate::Setup::sends) message to one player, reliably.
@@ -275,18 +271,5 @@ impl World {
         let mut bytes = Vec::new();
         message.write(&mut bytes);
         self.outbox.push(Outgoing::Send(to, bytes));
-    }
-
-    /// Delivers the queued events, and those that they cause.
-    pub(crate) fn deliver_events(&mut self) {
-        /// Far more than any tick causes: past it, two listeners are feeding each other.
-        const MAX_EVENTS: usize = 1_000_000;
-        let mut delivered = 0;
-        while let Some((kind, event)) = self.events.pop_front() {
-            let hooks = self.hooks.clone();
-            hooks.listeners[&kind].iter().for_each(|listen| listen(self, &*event));
-            delivered += 1;
-            assert!(delivered < MAX_EVENTS, "events are causing each other without end");
-        }
     }
 }

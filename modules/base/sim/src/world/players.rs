@@ -6,19 +6,27 @@ use std::time::Duration;
 use lambeer_actors::Presence;
 use lambeer_wire::Malformed;
 
-use crate::events::{Acted, Joined, Leave, Left};
+use crate::events::{Acted, Join, Joined, Leave, Left};
 use crate::history::Entry;
 use crate::host::prelude::*;
 use crate::messages::Command;
 use crate::motion::Motion;
-use crate::{ActorId, Identity, Input, World};
+use crate::{ActorId, Identity, Input, Refusal, World};
 
 impl World {
+    /// Has a join reviewed by name. It is a step of its own in a journal, since it may end in a refusal.
+    pub(crate) fn vet(&mut self, join: &mut Join) -> Result<(), Refusal> {
+        self.deliver_events();
+        self.on_record(|world| world.review_by_name(join))
+    }
+
     /// Brings a player who is not online into the world, making their character if need be.
     pub(crate) fn admit(&mut self, identity: Identity, name: &str, address: IpAddr) -> ActorId {
+        // Somebody may join before the first frame has told the modules that the run has begun.
+        self.deliver_events();
         let known = self.actors.by_identity(identity);
         let actor = known.unwrap_or_else(|| {
-            let position = self.pick_spawn();
+            let position = self.on_record(Self::pick_spawn);
             self.actors.create(Some(identity), position)
         });
         let was_lingering = known.is_some() && self.actors.is_present(actor);
@@ -55,7 +63,7 @@ impl World {
         self.settle_one(actor);
 
         let mut leave = Leave { actor, linger: Duration::ZERO };
-        self.attempt(&mut leave).ok();
+        self.on_record(|world| world.attempt(&mut leave)).ok();
         if leave.linger.is_zero() || !self.actors[actor].is_alive() {
             self.actors.set_presence(actor, Presence::Away);
         } else {
@@ -82,7 +90,8 @@ impl World {
         let during = self.actors[actor].activity().cloned();
         self.running = module;
         self.answering = Some((actor, action, sequence));
-        if let Err(refusal) = handle(self, actor, archive).inspect_err(|_| self.answering = None)? {
+        let outcome = self.on_record(|world| handle(world, actor, archive));
+        if let Err(refusal) = outcome.inspect_err(|_| self.answering = None)? {
             self.refuse(actor, refusal);
         }
         if !hooks.questions.contains(action) {

@@ -31,9 +31,9 @@ impl World {
     /// A frame has a tick, unless world time is not following frames.
     pub(crate) fn tick_or_stand_still(&mut self) {
         if self.clock.is_running() {
-            self.tick();
+            self.on_record(Self::tick);
         } else {
-            self.run(Phase::Think);
+            self.on_record(|world| world.run(Phase::Think));
             self.settle();
         }
     }
@@ -42,7 +42,7 @@ impl World {
     pub(crate) fn advance(&mut self, ticks: u64) {
         for _ in 0..ticks.min(self.clock.ticks_to_advance) {
             self.clock.ticks_to_advance -= 1;
-            self.tick();
+            self.on_record(Self::tick);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use lambeer_client::messages::{Interact, Respawn, RespawnAtBed, Say};
-use lambeer_client::{Aim, Gait, Input, Session, Stance, Vec3};
+use lambeer_client::{Aim, Gait, Input, Session, Stance, Vec3, view};
 
 use crate::print::Printer;
 use crate::{activities, building, items, surroundings, verbs, weapons};
@@ -20,7 +20,8 @@ Looking around:
 Doing things:
   do VERB [TARGET]              do one of those verbs, as in `do drop bandage`
   interact [KIND]               use the nearest thing, or the nearest of a kind
-  say TEXT                      talk to everybody
+  say TEXT                      talk to everybody; `say /help` lists the server's chat commands
+  press NUMBER|LABEL            press a button of the panel that the server has shown
   respawn [bed [ID]]            begin a new life, perhaps at a bed of your own
   style male|female HAIR SKIN EYES
 Moving:
@@ -111,6 +112,7 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
             let nearest = seen.or_else(|| session.nearest_thing(|other, _| is_meant(other)));
             session.act(&Interact { thing: nearest.map_or(0, |(id, _)| id) })?;
         }
+        ["press", ref words @ ..] => press(session, &words.join(" "))?,
         ["help"] => printer.help(HELP),
         ["where"] => surroundings::show_place(session, printer),
         ["nearby"] => surroundings::show_nearby(session, printer),
@@ -151,6 +153,14 @@ fn time_to_take_effect(session: &Session) -> Duration {
     const FRAMES: u64 = 3;
     let tick_rate = session.mirror().welcome().map(|welcome| u32::from(welcome.tick_rate));
     tick_rate.map_or(Duration::ZERO, |tick_rate| Duration::from_secs(FRAMES) / tick_rate)
+}
+
+fn press(session: &mut Session, typed: &str) -> Result<()> {
+    let buttons = &view::panel(session).context("no panel is open")?.buttons;
+    let by_label = buttons.iter().position(|button| button.label.to_lowercase() == typed);
+    let index = by_label.or_else(|| typed.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(usize::MAX);
+    ensure!(view::press(session, index)?, "the panel has no such button; they are counted from 1");
+    Ok(())
 }
 
 fn steer(input: &mut Input, direction: &str, gait: &str) -> Result<()> {

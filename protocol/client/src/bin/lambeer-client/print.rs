@@ -20,6 +20,7 @@ impl Printer {
             Event::Refused(why) => {
                 self.event("refused", json!({ "reason": why.reason, "text": why.text, "action": why.action }))
             }
+            Event::Panel => self.event("panel", json!(view::panel(session).cloned().unwrap_or_default())),
             Event::Death(death) => self.event("death", json!(death)),
             _ => {}
         }

@@ -11,6 +11,7 @@ use std::net::IpAddr;
 pub use replay::{Replay, ReplayError};
 use serde::{Deserialize, Serialize};
 
+use crate::events::Join;
 use crate::host::save::Record;
 use crate::messages::Command;
 use crate::rules::RuleLayer;
@@ -58,6 +59,17 @@ pub(crate) enum Step {
     Reload(Vec<RuleLayer>),
     /// A checkpoint, and its hash.
     Checkpoint(u64),
+    /// A join that was reviewed by name, with all that those reviewers see of it.
+    Vet {
+        key: [u8; 32],
+        name: String,
+        places: usize,
+        is_reserved: bool,
+        is_waiting: bool,
+        neighbours: usize,
+    },
+    /// The [watchdog](crate::host::Watchdog) fires at this check. It comes before the step in which it does.
+    Overrun(u64),
 }
 
 impl Step {
@@ -70,6 +82,11 @@ impl Step {
             disabled: blueprint.disabled.clone(),
             rules: only_rules(&blueprint.rules),
         })
+    }
+
+    pub(crate) fn vet(join: &Join) -> Self {
+        let Join { identity, places, is_reserved, is_waiting, waiting_at_address: neighbours, .. } = *join;
+        Self::Vet { key: identity.0, name: join.name.clone(), places, is_reserved, is_waiting, neighbours }
     }
 
     pub(crate) fn control(actor: ActorId, command: Command, delay_frames: f32) -> Self {

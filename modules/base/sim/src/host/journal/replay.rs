@@ -1,9 +1,11 @@
 //! Running a journal again.
 
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use super::{Start, Step};
 use crate::commands::Role;
+use crate::events::Join;
 use crate::host::prelude::*;
 use crate::host::save::Record;
 use crate::host::{ClientSink, SessionId};
@@ -40,12 +42,14 @@ pub struct Replay {
     saved: Vec<Record>,
     game: Option<Game>,
     hashes: u64,
+    /// The checks at which the watchdog fires, until there is a game to give them to.
+    overruns: Vec<u64>,
 }
 
 impl Replay {
     /// Of `blueprint` only the map and the modules are used.
     pub fn new(blueprint: Blueprint) -> Self {
-        Self { blueprint, saved: Vec::new(), game: None, hashes: 0 }
+        Self { blueprint, saved: Vec::new(), game: None, hashes: 0, overruns: Vec::new() }
     }
 
     /// Returns the last tick that has begun.
@@ -100,12 +104,14 @@ impl Replay {
         let Some(game) = &mut self.game else {
             match step {
                 Step::Saved(record) => self.saved.push(record),
+                Step::Overrun(check) => self.overruns.push(check),
                 Step::Start(start) => self.game = Some(self.start(start)?),
                 _ => return Err(out_of_place),
             }
             return Ok(());
         };
         let world = &mut game.world;
+        world.watchdog.recorded.borrow_mut().extend(self.overruns.drain(..));
         let mut agrees = None;
         let is_online = |actor: ActorId| world.actors.is_active(actor);
         match step {
@@ -114,6 +120,20 @@ impl Replay {
             {
                 world.admit(Identity(key), &name, address);
             }
+            Step::Vet { key, name, places, is_reserved, is_waiting, neighbours } => {
+                let mut join = Join {
+                    identity: Identity(key),
+                    name,
+                    password: String::new(),
+                    address: Ipv4Addr::UNSPECIFIED.into(),
+                    places,
+                    is_reserved,
+                    is_waiting,
+                    waiting_at_address: neighbours,
+                };
+                world.vet(&mut join).ok();
+            }
+            Step::Overrun(check) => self.overruns.push(check),
             Step::Leave(actor) if is_online(actor) => world.dismiss(actor, "disconnected"),
             Step::Frame => world.clock.next_frame(),
             Step::Control(actor, (forward, right, yaw, pitch, buttons, view_lag), delay)

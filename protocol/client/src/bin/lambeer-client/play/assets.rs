@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "main.js",
     "marks.js",
     "night.js",
+    "notice.js",
     "panels.js",
     "scene.js",
     "sparks.js",

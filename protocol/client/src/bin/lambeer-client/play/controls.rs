@@ -62,6 +62,10 @@ pub(super) enum Press {
     Build {
         work: Work,
     },
+    /// A button of the server's panel. With none, that is only closed.
+    Panel {
+        button: Option<usize>,
+    },
     /// One of the verbs that the server offers.
     Verb {
         target: Target,
@@ -98,6 +102,8 @@ impl Controls {
             Press::Attack { hand, strike } => session.attack(now, hand, strike)?,
             Press::BuildMode { is_on } => session.set_build_mode(is_on)?,
             Press::Build { work } => self.tools.work(work, session, now)?,
+            Press::Panel { button: Some(index) } => _ = view::press(session, index)?,
+            Press::Panel { button: None } => view::close_panel(session),
             Press::Verb { target, id } => {
                 session
                     .invoke(&view::find_verb(session, target, &id).context("You can no longer do that.")?)?;

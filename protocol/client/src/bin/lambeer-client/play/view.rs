@@ -20,6 +20,7 @@ pub(super) fn parts(session: &Session, now: Instant) -> Vec<(&'static str, Value
         ("recipes", json!(view::recipes(session))),
         ("pieces", json!({ "kinds": view::piece_kinds(session), "grades": view::grades(session) })),
         ("world", json!(view::world(session))),
+        ("panel", json!(view::panel(session))),
         ("has_current_verbs", json!(session.has_current_verbs())),
     ]
 }

@@ -9,6 +9,7 @@ import { NUMBERED, useSlot } from "./hands.js";
 import { openLoot } from "./inventory.js";
 import { HANDS, inSlot, mainHand } from "./items.js";
 import { act, areVerbsDue, nextPoll } from "./link.js";
+import { closeNotice } from "./notice.js";
 import { isForPanel, openPanel, togglePanel } from "./panels.js";
 import { game } from "./state.js";
 import { underCursor, usable } from "./targets.js";
@@ -127,6 +128,7 @@ const PRESSES = {
     openChat();
   },
   Escape: () => {
+    closeNotice();
     dropPlan();
     if (game.building.is_on) toggleBuilding();
     openPanel("");

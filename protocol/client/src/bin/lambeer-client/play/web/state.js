@@ -72,6 +72,7 @@ export const game = {
     pointed: /** @type {Piece | null} */ (null),
   },
   structure_news: { changed: /** @type {Structure[]} */ ([]), gone: /** @type {number[]} */ ([]) },
+  panel: /** @type {{title: string, lines: string[], buttons: {label: string}[]} | null} */ (null),
   has_current_verbs: false,
   rules: {
     kinds: /** @type {Kind[]} */ ([]),

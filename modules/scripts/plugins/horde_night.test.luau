@@ -1,0 +1,57 @@
+local function creatures()
+	local counts = game.admin("creatures --json")
+	return counts.awake + counts.dormant
+end
+
+local function pass(hour)
+	game.admin(`Time {hour}`)
+	game.wait(6)
+end
+
+test("it comes on every third night, and goes at dawn", function()
+	local alice = game.join("Alice")
+	game.admin("God Alice")
+	expect(alice:say("/horde"), "The horde comes in 3 nights.")
+	for _ = 1, 2 do
+		pass("23:00")
+		pass("12:00")
+	end
+	expect(creatures(), 0)
+	expect(alice:say("/horde"), "The horde comes at the next nightfall.")
+	pass("23:00")
+	game.wait(30)
+	expect(creatures(), 3)
+	game.wait(90)
+	expect(creatures(), 6)
+	pass("12:00")
+	expect(creatures(), 0)
+end)
+
+test("the horde comes for a player who stands still", function()
+	game.join("Alice")
+	game.admin("horde start")
+	game.wait(80)
+	assert(game.admin("stats Alice --json").health < 100, "Alice is hurt")
+end)
+
+test("only those who lived through all of it are rewarded", function()
+	local alice, bob, carol = game.join("Alice"), game.join("Bob"), game.join("Carol")
+	game.admin("horde start")
+	local dave = game.join("Dave")
+	game.restart()
+	game.admin("Kill Bob")
+	game.admin("Respawn Bob")
+	carol:leave()
+	game.join("Carol")
+	game.admin("horde stop")
+	expect({ alice:count("Scrap"), bob:count("Scrap"), carol:count("Scrap"), dave:count("Scrap") }, { 10, 0, 0, 0 })
+end)
+
+test("no more are alive than the settings allow", function()
+	game.set("rules.scripts.settings.horde_night = { most_alive = 4, wave_s = 6 }")
+	game.join("Alice")
+	game.admin("God Alice")
+	game.admin("horde start")
+	game.wait(30)
+	expect(creatures(), 4)
+end)

@@ -1,0 +1,274 @@
+//! The commands that look after scripts, their metrics, and the commands that scripts give to admins.
+
+use lambeer_configs::advice::suggest_or_list;
+use lambeer_sim::commands::{
+    Command, KnownPlayer, Optional, Outcome, Params, Reply, Role, Word, Words, rounded,
+};
+use lambeer_sim::host::prelude::GivingWay;
+use lambeer_sim::serde_json::{self, json};
+use lambeer_sim::{ActorId, Setup, World};
+
+use crate::program::{Handler, ScriptCommand};
+use crate::runtime::{Caller, Cost};
+use crate::sandbox::values::untagged;
+use crate::script::{Access, Script};
+use crate::store::Section;
+use crate::text::{lasting, one_line};
+use crate::{Installed, Json, Scripts, timers};
+
+/// A command that changes something has no pages, so its reply must fit one packet of RCON.
+const MAX_REPLY_BYTES: usize = 3500;
+
+pub(crate) fn declare(setup: &mut Setup<Scripts>) {
+    let list = Command::query("scripts", "Lists the scripts, with the state and the cost of each.");
+    setup.command(list.giving_way(), (), |this, world, ()| {
+        Ok(Reply::list("scripts", (0..this.installed.len()).map(|index| this.row(world, index))))
+    });
+    let show = Command::query("script show", "Shows what a script has declared, and its settings.");
+    setup.command(show.needs(Role::Moderator).giving_way(), Word("NAME"), |this, _, name| this.show(&name));
+    let data = Command::query(
+        "script data",
+        "Shows a script's stored values and timers, or its values for a player.",
+    );
+    let params = (Word("NAME"), Optional(KnownPlayer));
+    setup.command(data.needs(Role::Moderator).giving_way(), params, Scripts::show_data);
+    let enable = Command::change("script enable", "Starts a script that has been disabled.");
+    setup.command(enable.giving_way(), Word("NAME"), Scripts::enable);
+    let disable =
+        Command::change("script disable", "Stops a script until it is enabled, through restarts too.");
+    setup.command(disable.giving_way(), Word("NAME"), Scripts::disable);
+    let forget = Command::change(
+        "script forget",
+        "Deletes a script's stored values and timers, and starts it afresh.",
+    );
+    setup.command(forget.giving_way(), Word("NAME"), Scripts::forget);
+}
+
+pub(crate) fn declare_metrics(setup: &mut Setup<Scripts>, index: usize, name: &str) {
+    type Read = fn(&Scripts, &World, usize) -> f64;
+    let metrics: [(&str, &str, Read); 7] = [
+        ("running", "Whether a script is running.", |it, world, index| {
+            it.running(world, index).is_some().into()
+        }),
+        ("calls_total", "Calls of a script.", |it, world, index| it.cost(world, index).calls as f64),
+        ("errors_total", "Calls of a script that failed.", |it, world, index| {
+            it.cost(world, index).errors as f64
+        }),
+        ("fuel_total", "Fuel that a script has used.", |it, world, index| it.cost(world, index).fuel as f64),
+        ("microseconds_total", "Time spent in a script.", |it, world, index| {
+            it.cost(world, index).time.as_micros() as f64
+        }),
+        ("memory_bytes", "A script's memory, with its garbage.", |it, world, index| {
+            it.memory(world, index) as f64
+        }),
+        ("stored_bytes", "A script's stored values and timers.", |it, world, index| {
+            it.store.bytes(world, &it.installed[index].name) as f64
+        }),
+    ];
+    for (metric, help, read) in metrics {
+        setup.labelled_metric(metric, ("script", name), help, move |this, world| read(this, world, index));
+    }
+}
+
+/// All the words of a line, which a script makes its own sense of.
+struct AnyWords(String);
+
+impl Params for AnyWords {
+    type Value = Vec<String>;
+
+    fn usage(&self) -> String {
+        self.0.clone()
+    }
+
+    fn take(&self, words: &mut Words, _: &World) -> Result<Vec<String>, String> {
+        Ok(std::iter::from_fn(|| words.take("a word").ok()).collect())
+    }
+}
+
+/// A script's command counts as a change, since even one that only reads may count its calls. So a journal has it.
+pub(crate) fn declare_for(setup: &mut Setup<Scripts>, index: usize, command: &ScriptCommand) {
+    let ScriptCommand { name, help, usage, role, handler, .. } = command.clone();
+    let declared = Command::change(lasting(&name), lasting(&help)).needs(role);
+    setup.command(declared, AnyWords(usage), move |this, world, words| {
+        this.start_all(world);
+        let run = |script: &Script, access: Access| run_command(script, access, handler, words);
+        Scripts::enter(Access::Changing(this, world), index, Caller::Admin, run)?
+    });
+    setup.guard_command(move |this, world| match this.state(world, index) {
+        ("running", _) => Ok(()),
+        (state, _) => Err(format!("that command's script, `{}`, is {state}", this.installed[index].name)),
+    });
+}
+
+fn run_command(
+    script: &Script,
+    access: Access,
+    handler: Handler,
+    words: Vec<String>,
+) -> Result<Outcome, String> {
+    let fit = |text: &str| {
+        let text = &text[..text.floor_char_boundary(MAX_REPLY_BYTES)];
+        text.lines().map(|line| one_line(line, MAX_REPLY_BYTES)).collect::<Vec<_>>().join("\n")
+    };
+    script.call(access, handler, &[json!(words)], |results| {
+        if let [first, mlua::Value::String(why), ..] = results
+            && (first.is_nil() || first.as_boolean() == Some(false))
+        {
+            return Ok(Err(fit(&why.to_string_lossy())));
+        }
+        Ok(Ok(match untagged(&script.first(results)?) {
+            Json::Null => Reply::new("done", json!({})),
+            Json::String(text) => Reply::new(fit(&text), json!({ "text": fit(&text) })),
+            value if value.to_string().len() > MAX_REPLY_BYTES => {
+                Err(format!("a reply may take {MAX_REPLY_BYTES} bytes at most"))?
+            }
+            // As JSON, no text in it can pass for a line of its own.
+            value => Reply::new(value.to_string(), value),
+        }))
+    })
+}
+
+impl Scripts {
+    /// Returns a script's state, and the error that it is due to.
+    fn state(&self, world: &World, index: usize) -> (&'static str, Option<String>) {
+        let Installed { name, error, .. } = &self.installed[index];
+        let stopped = self.instance(world, index).and_then(|instance| instance.stopped.borrow().clone());
+        if self.store.is_disabled(world, name) {
+            ("disabled", error.clone())
+        } else if error.is_some() {
+            ("failed", error.clone())
+        } else {
+            (if stopped.is_some() { "disabled" } else { "running" }, stopped)
+        }
+    }
+
+    fn cost(&self, world: &World, index: usize) -> Cost {
+        self.instance(world, index).map(|instance| instance.cost.get()).unwrap_or_default()
+    }
+
+    fn memory(&self, world: &World, index: usize) -> usize {
+        self.running(world, index).map_or(0, |script| script.sandbox.memory_bytes())
+    }
+
+    fn row(&self, world: &World, index: usize) -> Reply {
+        let Installed { name, warnings, .. } = &self.installed[index];
+        let (state, error) = self.state(world, index);
+        let last_error =
+            self.instance(world, index).and_then(|instance| instance.last_error.borrow().clone());
+        let Cost { calls, errors, fuel, time } = self.cost(world, index);
+        let time_ms = rounded(time.as_secs_f64() * 1000.0);
+        let [memory_bytes, stored_bytes] = [self.memory(world, index), self.store.bytes(world, name)];
+        let mut text = format!(
+            "{name:<14} {state:<8}  {calls} calls, {errors} errors, {time_ms:.1} ms, {fuel} fuel, {} KB of memory, \
+             {stored_bytes} bytes stored",
+            memory_bytes / 1024
+        );
+        text.extend(error.iter().map(|error| format!("\n  {error}")));
+        text.extend(
+            last_error.iter().filter(|_| error.is_none()).map(|error| format!("\n  last error: {error}")),
+        );
+        text.extend(warnings.iter().map(|warning| format!("\n  warning: {warning}")));
+        let json = json!({
+            "name": name, "state": state, "error": error, "last_error": last_error, "warnings": warnings,
+            "calls": calls, "errors": errors, "fuel": fuel, "time_ms": time_ms,
+            "memory_bytes": memory_bytes, "stored_bytes": stored_bytes,
+        });
+        Reply::new(text, json)
+    }
+
+    fn named(&self, typed: &str) -> Result<usize, String> {
+        let name = typed.to_lowercase();
+        self.find(name.trim_end_matches(".luau")).ok_or_else(|| {
+            let names: Vec<_> = self.installed.iter().map(|script| script.name.as_str()).collect();
+            format!("there is no script `{typed}`{}", suggest_or_list(&name, &names))
+        })
+    }
+
+    fn show(&self, typed: &str) -> Outcome {
+        let index = self.named(typed)?;
+        let manifest =
+            self.manifest(index).ok_or_else(|| self.installed[index].error.clone().unwrap_or_default())?;
+        let names = |all: &[(String, Handler)]| Vec::from_iter(all.iter().map(|(name, _)| name.clone()));
+        let commands = |all: &[ScriptCommand]| Vec::from_iter(all.iter().map(|command| command.name.clone()));
+        let permissions = manifest.chat_commands.iter().filter_map(|command| command.permission.as_ref());
+        let mut shown = json!({
+            "commands": commands(&manifest.commands),
+            "chat_commands": commands(&manifest.chat_commands),
+            "permissions": Vec::from_iter(permissions),
+            "events": names(&manifest.listeners),
+            "reviews": names(&manifest.reviewers),
+            "timers": names(&manifest.timers),
+            "exports": names(&manifest.exports),
+        });
+        let settings = manifest.settings.iter().filter_map(Json::as_object).flatten();
+        settings.for_each(|(key, value)| shown[format!("settings.{key}")] = untagged(value));
+        Ok(Reply::fields(shown))
+    }
+
+    /// The script need not be installed any more.
+    fn owner_of_data(&self, world: &World, typed: &str) -> Result<String, String> {
+        match self.store.bytes(world, typed) {
+            0 => self.named(typed).map(|index| self.installed[index].name.clone()),
+            _ => Ok(typed.to_owned()),
+        }
+    }
+
+    fn show_data(&self, world: &mut World, (typed, player): (String, Option<ActorId>)) -> Outcome {
+        let name = self.owner_of_data(world, &typed)?;
+        let owned = |section| {
+            let all = self.store.all(world, &name, section).into_iter();
+            Vec::from_iter(all.map(|(key, stored)| (key.to_owned(), stored.clone())))
+        };
+        let values = owned(player.map_or(Section::World, Section::Player));
+        let timers = if player.is_none() { owned(Section::Timers) } else { Vec::new() };
+        let now = world.clock().now();
+        Ok(Reply::deferred(move || {
+            let values = values.iter().map(|(key, (version, value))| {
+                let json = json!({ "key": key, "version": version, "value": serde_json::from_str::<Json>(value).ok() });
+                Reply::new(one_line(&format!("{key} = {value}"), MAX_REPLY_BYTES), json)
+            });
+            let timers = timers.iter().map(|(key, stored)| {
+                let left_s = rounded(timers::due_at(stored).saturating_sub(now).as_secs_f64());
+                let text = one_line(
+                    &format!("timer {}: in {left_s} s", key.trim_end_matches(" null")),
+                    MAX_REPLY_BYTES,
+                );
+                Reply::new(text, json!({ "timer": key, "left_s": left_s }))
+            });
+            Reply::list("values", values.chain(timers))
+        }))
+    }
+
+    fn enable(&self, world: &mut World, typed: String) -> Outcome {
+        let index = self.named(&typed)?;
+        self.installed[index].error.clone().map_or(Ok(()), Err)?;
+        self.start_all(world);
+        let (before, _) = self.state(world, index);
+        if before != "running" {
+            self.store.set_disabled(world, &self.installed[index].name, false);
+            self.start_afresh(world, index);
+        }
+        match self.state(world, index) {
+            (_, Some(error)) => Err(error),
+            (after, _) => Ok(Reply::changed(&self.installed[index].name, before, after)),
+        }
+    }
+
+    fn disable(&self, world: &mut World, typed: String) -> Outcome {
+        let index = self.named(&typed)?;
+        self.start_all(world);
+        let (before, _) = self.state(world, index);
+        self.store.set_disabled(world, &self.installed[index].name, true);
+        self.start_afresh(world, index);
+        Ok(Reply::changed(&self.installed[index].name, before, "disabled"))
+    }
+
+    fn forget(&self, world: &mut World, typed: String) -> Outcome {
+        let name = self.owner_of_data(world, &typed)?;
+        self.start_all(world);
+        let before = self.store.bytes(world, &name);
+        self.store.forget_script(world, &name);
+        self.find(&name).inspect(|index| self.start_afresh(world, *index));
+        Ok(Reply::changed("stored_bytes", before, self.store.bytes(world, &name)))
+    }
+}
