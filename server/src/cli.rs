@@ -80,7 +80,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         command: Vec<String>,
     },
-    /// Makes, installs or tests the scripts in the data directory
+    /// Makes, installs or tests the scripts in the data directory; `rcon help script` lists what a running server does
     #[command(subcommand)]
     Script(scripts::tasks::Task),
     /// Prints a script that has a shell complete this program's flags and commands
@@ -134,7 +134,15 @@ pub(crate) fn run(
         Some(Task::Replay { file, until, ask }) => {
             journal::run(&file, until, &ask, &sources, modules.plugins())?
         }
-        Some(Task::Script(task)) => scripts::tasks::run(task, &data, modules)?,
+        Some(Task::Script(task)) => {
+            let has_rules = sources.file.is_some() || !sources.presets.is_empty() || !sources.sets.is_empty();
+            if has_rules && matches!(task, scripts::tasks::Task::Test { .. }) {
+                eprintln!(
+                    "warning: tests run with the default rules; to change one, use `game.set` in a test"
+                );
+            }
+            scripts::tasks::run(task, &data, modules)?
+        }
         Some(Task::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "lambeer-server", &mut script);

@@ -105,17 +105,17 @@ impl Chat {
             return Err("bad_text".into());
         }
         if let Some(mut command) = ChatCommand::parse(actor, text) {
+            pace(
+                world,
+                actor,
+                self.voice,
+                |voice| &mut voice.commands_paid_at,
+                COMMAND_EVERY,
+                COMMAND_BURST,
+            )?;
             world.attempt(&mut command)?;
+            // Being muted keeps a player from talking, and not from playing.
             if command.is_taken {
-                // Being muted keeps a player from talking, and not from playing.
-                pace(
-                    world,
-                    actor,
-                    self.voice,
-                    |voice| &mut voice.commands_paid_at,
-                    COMMAND_EVERY,
-                    COMMAND_BURST,
-                )?;
                 world.emit(command);
                 return Ok(());
             }

@@ -71,7 +71,7 @@ declare extern type Player with
 	function remove_effect(self, effect: string): (boolean, string?)
 	--- Disconnects them, and tells them why.
 	function kick(self, reason: string): ()
-	--- Puts new items in their inventory: one kind, or a list. If any has no room or is too heavy, none is given.
+	--- Puts new items in their inventory: one kind, or a list such as `{ { item = "Knife" } }`. If any has no room or is too heavy, none is given.
 	function give(self, item: string | { Stack }, count: number?): (boolean, string?)
 	--- Destroys items that they carry loose, which is not worn, loaded or holding others. If any is missing, none is taken.
 	function take(self, item: string | { Stack }, count: number?): (boolean, string?)
@@ -134,17 +134,19 @@ declare extern type Client with
 	position: vector
 	--- Hurts another player, wherever they are, and returns the damage that landed.
 	function hit(self, victim: Client, damage: number): number
+	--- Makes the `access` attempt that building there would, and returns whether it passed. The cheat `Base` does not.
+	function may_build(self, position: vector): boolean
 	--- Opens the nearest thing that holds items, takes all that fits, and returns what the player then hears.
 	function loot(self): string
 	--- Takes them offline.
 	function leave(self): ()
 end
 
---- Attempt: a player is about to use a thing or a place. It is also asked when verbs are worked out.
+--- Attempt: a player is about to use a thing or a place. Modules are also asked when verbs are worked out, and scripts are not.
 export type Access = {
 	--- The player.
 	player: Player,
-	--- What they want to do.
+	--- What they want to do. Setting down a campfire or the like counts as building.
 	intent: "interact" | "open" | "take" | "build",
 	--- The thing, unless they want to build.
 	thing: Thing?,
@@ -216,7 +218,7 @@ export type ChatCommand = {
 	player: Player,
 	--- The first word, in lower case and without the slash.
 	name: string,
-	--- The rest of the line.
+	--- The rest of the line, with one space between its words.
 	text: string,
 }
 
@@ -396,7 +398,7 @@ export type Leave = {
 	linger_s: number,
 }
 
---- A player went offline.
+--- A player is going offline. They still count as online while this is heard.
 export type Left = {
 	--- The player who has gone offline.
 	player: Player,
@@ -516,7 +518,7 @@ export type WasHit = Hit
 declare lambeer: {
 	--- Calls `handler` after each [event](#events) of that name. It is not called for one that it caused itself.
 	on: (event: string, handler: (event: any) -> ()) -> (),
-	--- Asks `handler` before each [attempt](#attempts) of that name. To veto it, return `false`, or a sentence for the player. A review may read the world, and change nothing but the attempt.
+	--- Asks `handler` before each [attempt](#attempts) of that name. To veto it, return `false`, or a sentence for the player. A review may read the world, and change nothing but the attempt. If it raises an error, the attempt passes.
 	review: (attempt: string, handler: (attempt: any) -> Verdict) -> (),
 	--- Lets players say `/name`. `words` and `text` are what follows that. The player is told whatever `handler` returns.
 	chat_command: (name: string, help: string, handler: (player: Player, words: { string }, text: string) -> ...string?, options: { usage: string?, permission: string? }?) -> (),
@@ -573,7 +575,7 @@ declare lambeer: {
 	timers: {
 		--- Says what to call when a timer of that name is due.
 		on: (name: string, handler: (subject: any) -> ()) -> (),
-		--- Starts a timer, which is saved. Its handler gets `subject`, such as a player. It replaces any timer that has the same name and subject.
+		--- Starts a timer, which is saved. Its handler gets `subject`, such as a player, which may be left out. It replaces any timer that has the same name and subject.
 		start: (name: string, seconds: number, subject: any) -> (),
 		--- Stops a timer, if it is running.
 		stop: (name: string, subject: any) -> (),

@@ -4,14 +4,17 @@
 type Loot = { item: string, count: number, chance: number }
 
 local settings = lambeer.settings({
+	-- How often one comes, if so many players are online.
 	every_s = 1800,
 	min_players = 2,
+	-- The time from the announcement to the landing, and from that until it unlocks and until it vanishes.
 	warning_s = 120,
 	locked_s = 120,
 	lasts_s = 900,
 	-- How far from some player it lands.
 	nearest_m = 100,
 	furthest_m = 300,
+	-- Each line is in the crate with its own chance, from 0 to 1.
 	loot = {
 		{ item = "Rifle", count = 1, chance = 0.5 },
 		{ item = "RifleMagazine", count = 1, chance = 1 },
@@ -23,7 +26,13 @@ local settings = lambeer.settings({
 })
 for _, loot in settings.loot do
 	assert(lambeer.find_item(loot.item), `the loot has "{loot.item}", which is not an item`)
+	assert(loot.chance >= 0 and loot.chance <= 1, `the chance of {loot.item} must be from 0 to 1`)
+	assert(
+		loot.count >= 1 and loot.count <= 10000 and loot.count % 1 == 0,
+		`the loot cannot have {loot.count} {loot.item}`
+	)
 end
+assert(settings.warning_s >= 0 and settings.locked_s >= 0, "warning_s and locked_s cannot be negative")
 assert(settings.lasts_s > settings.locked_s, "lasts_s must be more than locked_s")
 
 type Drop = { position: vector, crate: Thing?, opens_at: number, is_opened: boolean? }
@@ -134,9 +143,19 @@ lambeer.chat_command("airdrop", "Tells you the way to the airdrop.", function(pl
 	return `The airdrop is {math.round(math.sqrt(east * east + north * north))} m to the {bearing}. {state}`
 end)
 
-lambeer.command("airdrop", "Calls in an airdrop now.", function(words: { string }): (string?, string?)
-	if drop then
-		return nil, "there is an airdrop already"
+lambeer.command("airdrop", "Calls in an airdrop now, or calls one off.", function(words: { string }): (string?, string?)
+	local current = drop
+	if current and words[1] == "stop" then
+		if current.crate then
+			current.crate:remove()
+		end
+		lambeer.timers.stop("land")
+		lambeer.timers.stop("end")
+		set_drop(nil)
+		lambeer.say("The airdrop is called off.")
+		return "the airdrop is called off", nil
+	elseif current or words[1] == "stop" then
+		return nil, if current then "there is an airdrop already; `airdrop stop` ends it" else "there is no airdrop"
 	end
 	local x, z = tonumber(words[1] or ""), tonumber(words[2] or "")
 	if #words > 0 and not (x and z and math.abs(x) + math.abs(z) < 1e6) then
@@ -148,4 +167,4 @@ lambeer.command("airdrop", "Calls in an airdrop now.", function(words: { string 
 	end
 	announce(position)
 	return `an airdrop lands at {place_of(position)}`, nil
-end, { usage = "[X Z]", role = "moderator" })
+end, { usage = "[X Z|stop]", role = "moderator" })

@@ -2,10 +2,15 @@
 -- Players put a price on each other. Whoever makes the kill is paid, and climbs a leaderboard.
 
 local settings = lambeer.settings({
+	-- What prices are paid in, and how much a player may put up at once.
 	item = "Scrap",
 	least = 5,
 	most = 1000,
 })
+assert(
+	1 <= settings.least and settings.least <= settings.most and settings.most <= 10000,
+	"least and most must be from 1 to 10000, in that order"
+)
 local currency = assert(lambeer.find_item(settings.item), `"{settings.item}" is not an item`)
 
 type Amounts = { [Player]: number }
@@ -56,19 +61,23 @@ local function pay(player: Player): string
 	return `You are paid {paid} {currency.label}.{rest}`
 end
 
-lambeer.chat_command("bounty", "Puts a price on a player.", function(player: Player, _, text: string): string?
-	local name, digits = text:match('^"?(.-)"?%s+(%d+)$')
-	local target, count = lambeer.find_player(name or ""), tonumber(digits or "")
-	if not target or target == player or not count or count < settings.least or count > settings.most then
-		return `Say /bounty, another player's name, and from {settings.least} to {settings.most} {currency.label}.`
+lambeer.chat_command("bounty", "Puts a price on a player.", function(player: Player, words: { string }): string?
+	local count = math.floor(tonumber(table.remove(words) or "") or 0)
+	local target = lambeer.find_player(table.concat(words, " "))
+	-- Prices on characters that nobody plays would stay for ever, and fill the list.
+	if not target or not target.is_online or target == player then
+		return "Say /bounty, the name of another player who is online, and a price."
+	elseif not (count >= settings.least and count <= settings.most) then
+		return `A price is from {settings.least} to {settings.most} {currency.label}.`
 	end
-	if not player:take(currency.id, count) then
-		return `You do not have {count} {currency.label}.`
-	end
+	-- A store that is full raises an error, so that comes before anything is taken.
+	local before = amounts("wanted")
 	local price = raise(target, count)
 	if not price then
-		lambeer.store.set("owed", (lambeer.store.get("owed", player) or 0) + count, player)
-		return `Too many players are wanted already. {pay(player)}`
+		return "Too many players are wanted already."
+	elseif not player:take(currency.id, count) then
+		lambeer.store.set("wanted", before)
+		return `You do not have {count} {currency.label}.`
 	end
 	lambeer.say(`{target.name} is wanted, for {price} {currency.label}.`)
 	lambeer.record(`{player.name} put {count} {currency.label} on {target.name}`, player, { target = target })
@@ -85,9 +94,9 @@ lambeer.on("died", function(event: Died)
 	if not price then
 		return
 	end
+	lambeer.store.set("owed", (lambeer.store.get("owed", killer) or 0) + price, killer)
 	wanted[victim] = nil
 	lambeer.store.set("wanted", wanted)
-	lambeer.store.set("owed", (lambeer.store.get("owed", killer) or 0) + price, killer)
 
 	-- Each hunter's total is their own, so the board needs to hold only the best.
 	local earned: number = (lambeer.store.get("earned", killer) or 0) + price
@@ -141,6 +150,6 @@ end)
 
 -- For other scripts: lambeer.call("bounties", "raise", player, 10) returns the new price.
 lambeer.export("raise", function(target: Player, count: number): number?
-	assert(target.id and count >= 1 and count <= settings.most and count % 1 == 0, "the count is out of range")
+	assert(target.name and count >= 1 and count <= settings.most and count % 1 == 0, "the count is out of range")
 	return raise(target, count)
 end)

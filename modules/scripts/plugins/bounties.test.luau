@@ -43,3 +43,15 @@ test("the leaderboard ranks hunters by all that they have collected", function()
 	alice:press("Best hunters")
 	expect(alice.panel.lines, { "1. Alice: 20 Scrap metal", "2. Carol: 10 Scrap metal" })
 end)
+
+test("nonsense is answered, and costs nothing", function()
+	local alice = with_bounty_on_bob()
+	local usage = "Say /bounty, the name of another player who is online, and a price."
+	for _, text in { "", "Bob", "Alice 5", `a{string.rep(" ", 180)}b` } do
+		expect(alice:say(`/bounty {text}`), usage)
+	end
+	for _, count in { "nan", "inf", "-5", "1" } do
+		expect(alice:say(`/bounty Bob {count}`), "A price is from 5 to 1000 Scrap metal.")
+	end
+	expect(alice:count("Scrap"), 2)
+end)

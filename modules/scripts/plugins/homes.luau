@@ -2,13 +2,18 @@
 -- Homes, and teleport requests between players. A trip takes a while to begin, and any fight calls it off.
 
 local settings = lambeer.settings({
+	-- How many homes a player may have, and how many with the permission homes.vip.
 	homes = 2,
-	-- For those who have the permission homes.vip.
 	vip_homes = 5,
+	-- The wait before a teleport, and after one.
 	warm_up_s = 10,
 	cooldown_s = 300,
+	-- How long a player has to answer a request.
 	request_s = 30,
 })
+for name, value in (settings :: any) :: { [string]: number } do
+	assert(value >= 0 and value <= 1e6, `{name} must be from 0 to 1000000`)
+end
 
 type Homes = { [string]: vector }
 type Trip = { home: vector?, friend: Player? }
@@ -156,6 +161,7 @@ lambeer.chat_command("tpr", "Asks to teleport to a player.", function(player: Pl
 		return why_not
 	end
 	lambeer.store.set("asked_at", lambeer.now(), player)
+	lambeer.store.set("last_asker", player, friend)
 	lambeer.timers.start("request", settings.request_s, { from = player, to = friend })
 	friend:show({
 		title = "Teleport request",
@@ -168,9 +174,11 @@ lambeer.chat_command("tpr", "Asks to teleport to a player.", function(player: Pl
 	return `You have asked {friend.name}.`
 end, { usage = "PLAYER" })
 
--- Ends a request to `player`, and returns who had made it.
+-- Ends a request to `player`, and returns who had made it. With no name, that is the latest.
 local function take_request(player: Player, name: string): Player?
-	local asker = lambeer.find_player((name:gsub('"', "")))
+	local asker: Player? = if name == ""
+		then lambeer.store.get("last_asker", player)
+		else lambeer.find_player((name:gsub('"', "")))
 	local request = { from = asker, to = player }
 	if not asker or not lambeer.timers.left("request", request) then
 		return nil
@@ -186,7 +194,7 @@ lambeer.chat_command("tpa", "Lets a player teleport to you.", function(player: P
 	end
 	asker:tell(obstacle(asker) or set_out(asker, { friend = player }))
 	return `You have accepted {asker.name}.`
-end, { usage = "PLAYER" })
+end, { usage = "[PLAYER]" })
 
 lambeer.chat_command("tpd", "Turns down a teleport request.", function(player: Player, _, name: string): string
 	local asker = take_request(player, name)
@@ -195,4 +203,4 @@ lambeer.chat_command("tpd", "Turns down a teleport request.", function(player: P
 	end
 	asker:tell(`{player.name} said no.`)
 	return `You have turned down {asker.name}.`
-end, { usage = "PLAYER" })
+end, { usage = "[PLAYER]" })

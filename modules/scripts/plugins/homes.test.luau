@@ -73,7 +73,7 @@ test("a request that is denied, has lapsed or was never made brings nobody", fun
 	local alice, bob = away_from_home(), game.join("Bob")
 	expect(alice:say("/tpa Bob"), "That player is not asking.")
 	bob:say("/tpr Alice")
-	alice:press("Deny")
+	alice:say("/tpd")
 	expect(bob:heard(), "Alice said no.")
 	expect(bob:say("/tpr Alice"), "Wait a little before you ask again.")
 	game.wait(30)

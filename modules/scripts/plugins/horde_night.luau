@@ -3,10 +3,12 @@
 
 local settings = lambeer.settings({
 	every_nights = 3,
+	-- Each player gets a wave this often, of so many.
 	wave_s = 90,
 	per_wave = 3,
 	-- No more come while so many of the horde are alive.
 	most_alive = 300,
+	-- They appear this far away, each of a species that is picked from the list.
 	distance_m = 40,
 	species = { "walker", "walker", "runner" },
 	reward = { { item = "Scrap", count = 10 }, { item = "Medkit" } } :: { Stack },
@@ -17,8 +19,13 @@ for _, species in settings.species do
 end
 for _, stack in settings.reward do
 	assert(lambeer.find_item(stack.item), `the reward has "{stack.item}", which is not an item`)
+	local count = stack.count or 1
+	assert(count >= 1 and count <= 10000 and count % 1 == 0, `the reward cannot have {count} {stack.item}`)
 end
-assert(settings.wave_s >= 5 and settings.per_wave <= 20, "a wave has 20 at most, and comes every 5 s at most")
+assert(settings.every_nights >= 1 and settings.every_nights % 1 == 0, "every_nights must be a whole number from 1")
+assert(settings.wave_s >= 5, "wave_s must be 5 or more")
+assert(settings.per_wave <= 20 and settings.most_alive <= 2000, "per_wave may be 20 at most, and most_alive 2000")
+assert(settings.distance_m >= 0, "distance_m cannot be negative")
 
 -- The store has these for the world:
 --   nights   how many have fallen
@@ -48,9 +55,6 @@ local function finish()
 	lambeer.store.set("alive", nil)
 	lambeer.store.set("horde", nil)
 	lambeer.say("The horde has gone.")
-	for _, player in lambeer.players() do
-		lambeer.timers.start("reward", 0, player)
-	end
 end
 
 lambeer.every(5, function()
@@ -67,6 +71,9 @@ lambeer.every(5, function()
 		end
 	elseif lambeer.store.get("horde") then
 		finish()
+		for _, player in lambeer.players() do
+			lambeer.timers.start("reward", 0, player)
+		end
 	end
 end)
 
@@ -143,7 +150,7 @@ end)
 
 lambeer.command(
 	"horde",
-	"Begins a horde, which lasts until dawn, or ends one.",
+	"Begins a horde, which lasts until dawn, or ends one with no reward.",
 	function(words: { string }): (string?, string?)
 		local is_out = lambeer.store.get("horde") ~= nil
 		if words[1] == "start" and not is_out then

@@ -3,6 +3,7 @@
 
 type Kit = { name: string, cooldown_s: number, permission: string?, items: { Stack } }
 
+-- Each kit has a name, the wait between two claims, and its items. One with a permission is only for those who have it.
 local settings: { kits: { Kit } } = lambeer.settings({
 	kits = {
 		{
@@ -26,6 +27,8 @@ for _, kit in settings.kits do
 	by_name[kit.name:lower()] = kit
 	for _, stack in kit.items do
 		assert(lambeer.find_item(stack.item), `the kit {kit.name} has "{stack.item}", which is not an item`)
+		local count = stack.count or 1
+		assert(count >= 1 and count <= 10000 and count % 1 == 0, `the kit {kit.name} cannot have {count} {stack.item}`)
 	end
 end
 

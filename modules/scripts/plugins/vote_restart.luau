@@ -2,15 +2,19 @@
 -- Players vote to restart the server. The rule `may_restart` must list this script, as it does by default.
 
 local settings = lambeer.settings({
+	-- How long a vote is open.
 	vote_s = 60,
 	-- The share of all who are online that must say yes, and the fewest who must.
 	share = 0.6,
 	min_votes = 3,
+	-- The time from a vote that has passed to the restart.
 	countdown_s = 60,
 	-- The wait after a vote has begun, until another may.
 	cooldown_s = 1800,
 })
 assert(settings.countdown_s >= 10 and settings.countdown_s <= 3600, "countdown_s must be from 10 to 3600")
+assert(settings.share >= 0 and settings.share <= 1, "share must be from 0 to 1, such as 0.6")
+assert(settings.vote_s >= 1 and settings.vote_s <= 86400, "vote_s must be from 1 to 86400")
 
 -- A ballot names its vote by when that began, so none needs clearing afterwards.
 local function cast(player: Player, is_yes: boolean): string

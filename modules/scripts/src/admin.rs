@@ -31,7 +31,7 @@ pub(crate) fn declare(setup: &mut Setup<Scripts>) {
         "Shows a script's stored values and timers, or its values for a player.",
     );
     let params = (Word("NAME"), Optional(KnownPlayer));
-    setup.command(data.needs(Role::Moderator).giving_way(), params, Scripts::show_data);
+    setup.command(data.giving_way(), params, Scripts::show_data);
     let enable = Command::change("script enable", "Starts a script that has been disabled.");
     setup.command(enable.giving_way(), Word("NAME"), Scripts::enable);
     let disable =
@@ -194,15 +194,19 @@ impl Scripts {
         let mut shown = json!({
             "commands": commands(&manifest.commands),
             "chat_commands": commands(&manifest.chat_commands),
-            "permissions": Vec::from_iter(permissions),
+            "chat_permissions": Vec::from_iter(permissions),
             "events": names(&manifest.listeners),
             "reviews": names(&manifest.reviewers),
             "timers": names(&manifest.timers),
             "exports": names(&manifest.exports),
         });
         let settings = manifest.settings.iter().filter_map(Json::as_object).flatten();
-        settings.for_each(|(key, value)| shown[format!("settings.{key}")] = untagged(value));
-        Ok(Reply::fields(shown))
+        let mut lines = Vec::from_iter(
+            shown.as_object().into_iter().flatten().map(|(key, names)| format!("{key}: {names}")),
+        );
+        lines.extend(settings.map(|(key, value)| format!("settings.{key} = {}", untagged(value))));
+        shown["settings"] = manifest.settings.as_ref().map_or(json!({}), untagged);
+        Ok(Reply::new(lines.join("\n"), shown))
     }
 
     /// The script need not be installed any more.

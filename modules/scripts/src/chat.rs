@@ -67,7 +67,8 @@ impl Scripts {
                     script.call(access, command.handler, &arguments, |results| {
                         match script.first(results)? {
                             Json::String(reply) => Ok(reply),
-                            Json::Null => Ok(String::new()),
+                            // A handler may well end by returning what `give` does.
+                            Json::Null | Json::Bool(_) => Ok(String::new()),
                             _ => Err("a chat command returns nothing, or text for the player".into()),
                         }
                     })

@@ -20,7 +20,20 @@ pub(crate) struct Group {
     permissions: Vec<String>,
     /// Members who stay through a wipe. A name would not do, since anybody may take it in a new world.
     #[serde(default)]
-    keys: Vec<Identity>,
+    keys: Vec<Member>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+struct Member(Identity);
+
+impl TryFrom<String> for Member {
+    type Error = &'static str;
+
+    fn try_from(typed: String) -> Result<Self, Self::Error> {
+        let key = hex::FromHex::from_hex(typed.trim()).map(Identity);
+        key.map(Self).map_err(|_| "must be the 64 characters of a player's key, which `whois PLAYER` shows")
+    }
 }
 
 /// The groups that admins have put a player in.
@@ -57,7 +70,7 @@ impl Scripts {
 
     fn is_member(&self, actor: &Actor, name: &str, group: &Group) -> bool {
         name == EVERYBODY
-            || actor.identity().is_some_and(|key| group.keys.contains(&key))
+            || actor.identity().is_some_and(|key| group.keys.contains(&Member(key)))
             || actor.data.get(self.memberships).0.contains(name)
     }
 
@@ -80,7 +93,7 @@ impl Scripts {
             return Err(format!("every player is always in `{EVERYBODY}`"));
         }
         let actor = world.actors.edit(player).expect("the command has found that player");
-        if !is_member && actor.identity().is_some_and(|key| group.keys.contains(&key)) {
+        if !is_member && actor.identity().is_some_and(|key| group.keys.contains(&Member(key))) {
             return Err(format!(
                 "their key is in rules.scripts.groups.{name}.keys; take it out there, and `reload`"
             ));

@@ -85,6 +85,7 @@ impl Module for Scripts {
         let tried = program::try_all(setup, &tuning);
         if !tried.is_empty() {
             chat::declare(setup);
+            setup.each_tick(Phase::Think, Self::catch_up);
             setup.each_tick(Phase::Act, |this, world| {
                 this.run_timers(world);
                 this.report_stops(world);
@@ -148,11 +149,16 @@ fn declare_handlers(
         }
     }
     for command in &manifest.commands {
-        match setup.is_command_taken(&command.name) {
-            true => warnings
-                .push(format!("its command `{}` is left out, because that name is taken", command.name)),
-            false => admin::declare_for(setup, index, command),
+        let name = &command.name;
+        if setup.is_command_taken(name) {
+            warnings.push(format!("its command `{name}` is left out, because that name is taken"));
+            continue;
         }
+        // A command that a later release adds must not break a script that had the name first.
+        if setup.has_command(name) {
+            warnings.push(format!("its command `{name}` hides the server's own of that name"));
+        }
+        admin::declare_for(setup, index, command);
     }
     for name in manifest.chat_commands.iter().map(|command| &command.name) {
         let has_it = |earlier: &&Tried| {

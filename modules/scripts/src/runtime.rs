@@ -62,7 +62,7 @@ pub(crate) enum Caller {
     /// A player could cause an error at will, so those do not count toward disabling the script.
     Player,
     Admin,
-    /// Another script, which pays for the fuel.
+    /// Another script, which pays for the fuel. Nor do its errors count, since they may be due to what it passed.
     Script,
 }
 
@@ -83,7 +83,7 @@ impl Instance {
         self.script.borrow().clone()
     }
 
-    fn stop(&self, why: String) {
+    pub(crate) fn stop(&self, why: String) {
         tracing::error!(script = self.program.name, "the script is disabled: {why}");
         self.script.take();
         self.stopped.replace(Some(why));
@@ -103,7 +103,7 @@ impl Instance {
         }
         let mut recent = self.recent_errors.borrow_mut();
         recent.retain(|at| now - *at < Duration::from_secs(60));
-        recent.extend((caller != Caller::Player).then_some(now));
+        recent.extend(matches!(caller, Caller::Game | Caller::Admin).then_some(now));
         if recent.len() as f64 >= *self.program.limits.errors_per_minute {
             self.stop(format!("{error} (it failed {} times within a minute)", recent.len()));
         }
@@ -138,7 +138,7 @@ fn tick_of(world: &World) -> Budget {
 }
 
 impl Script {
-    /// Returns whether it has done so much in this tick that timers and players' commands should wait.
+    /// Returns whether it has done so much in this tick that events, timers and players' commands should wait.
     pub(crate) fn is_busy(&self, world: &World) -> bool {
         self.sandbox.meter.is_busy(tick_of(world))
     }

@@ -1,7 +1,7 @@
 //! A script that has been loaded: its sandbox, and the functions that it has declared.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,6 +13,7 @@ use lambeer_sim::serde_json::Value as Json;
 use mlua::{Function, Value};
 use rand_pcg::Pcg64;
 
+use crate::events::Waiting;
 use crate::program::{Handler, LoadError, Manifest, Program, file_of};
 use crate::sandbox::{Budget, Sandbox};
 use crate::{Scripts, api};
@@ -53,6 +54,10 @@ pub(crate) struct Script {
     pub(crate) bad_setting: RefCell<Option<(String, String)>>,
     /// Its timers in the order in which they are due. The store has the same, by key.
     pub(crate) agenda: RefCell<BTreeSet<(Duration, String)>>,
+    pub(crate) backlog: RefCell<VecDeque<Waiting>>,
+    /// The world time by which its lines in the log and the history are paid for.
+    lines_paid_at: Cell<Duration>,
+    is_dropping_lines: Cell<bool>,
     /// Its `math.random`. It is seeded from the world once the script has loaded.
     pub(crate) rng: RefCell<Pcg64>,
     pub(crate) sandbox: Sandbox,
@@ -73,6 +78,9 @@ impl Script {
             handlers: RefCell::default(),
             bad_setting: RefCell::default(),
             agenda: RefCell::default(),
+            backlog: RefCell::default(),
+            lines_paid_at: Cell::default(),
+            is_dropping_lines: Cell::new(false),
             rng: Pcg64::seed_from_u64(0).into(),
         };
         let ran = script.sandbox.meter.measure(Budget::Own, || {
@@ -90,6 +98,28 @@ impl Script {
 
     pub(crate) fn name(&self) -> &str {
         &self.program.name
+    }
+
+    /// Returns whether it may write one more line to the log or the history. Without a limit it could fill the disk.
+    pub(crate) fn may_write(&self, now: Duration) -> bool {
+        const EACH: Duration = Duration::from_millis(200);
+        const BURST: u32 = 1000;
+        let paid_at = self.lines_paid_at.get().max(now) + EACH;
+        if paid_at <= now + EACH * BURST {
+            self.lines_paid_at.set(paid_at);
+        } else if !self.is_dropping_lines.replace(true) {
+            tracing::warn!(
+                script = self.name(),
+                "it prints and records over 5 lines a second, so some are dropped"
+            );
+        }
+        self.lines_paid_at.get() == paid_at
+    }
+
+    /// Puts the file and the line at which a handler begins before a fault.
+    pub(crate) fn blame(&self, handler: Handler, fault: &str) -> String {
+        let handlers = self.handlers.borrow();
+        handlers.get(handler).map_or_else(|| fault.to_owned(), |function| self.sandbox.blame(function, fault))
     }
 
     /// Calls a handler, and has `read` make something of what it returns.

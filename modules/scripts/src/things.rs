@@ -35,19 +35,20 @@ pub(crate) fn declare(setup: &mut Setup<Scripts>, tuning: &Tuning) -> Result<(),
     setup.thing_offers(CRATE, |_, _, _, thing, offers| {
         offers.add_default("open", "Open the crate", &Interact { thing: thing.0 }, Ok(()));
     });
-    setup.on(|_, world, &Interacted { actor, thing, .. }: &Interacted| {
-        if is_crate(world, thing) {
+    setup.on(|this, world, &Interacted { actor, thing, .. }: &Interacted| {
+        if is_crate(this, world, thing) {
             world.actors[actor].open(Some(thing));
         }
     });
-    setup.on(|_, world, &Due { thing, .. }: &Due| {
-        if is_crate(world, thing) {
+    setup.on(|this, world, &Due { thing, .. }: &Due| {
+        if is_crate(this, world, thing) {
             world.remove_thing(thing, "decay");
         }
     });
     Ok(())
 }
 
-fn is_crate(world: &World, thing: ThingId) -> bool {
-    world.things.get(thing).is_some_and(|thing| thing.kind() == CRATE)
+/// A program's own module may have had a kind of this name first, and its things are not ours.
+fn is_crate(this: &Scripts, world: &World, thing: ThingId) -> bool {
+    world.things.get(thing).is_some_and(|it| it.kind() == CRATE && !it.data.get(this.made).script.is_empty())
 }

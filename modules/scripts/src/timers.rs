@@ -60,9 +60,22 @@ impl Scripts {
                 && self.set_timer(world, &script, &key, None).is_ok()
             {
                 let (name, subject) = key.split_once(' ').unwrap_or_default();
-                // An earlier version of the script may have had timers that this one has not.
-                if let Some((_, handler)) = manifest.timers.iter().find(|(known, _)| known == name) {
-                    self.notify(world, index, *handler, &[serde_json::from_str(subject).unwrap_or_default()]);
+                match manifest.timers.iter().find(|(known, _)| known == name) {
+                    Some((_, handler)) => {
+                        self.notify(
+                            world,
+                            index,
+                            *handler,
+                            &[serde_json::from_str(subject).unwrap_or_default()],
+                        );
+                    }
+                    None if script.may_write(now) => {
+                        tracing::warn!(
+                            script = script.name(),
+                            "the timer `{name}` is due, and the script has it no more"
+                        );
+                    }
+                    None => {}
                 }
             }
         }

@@ -123,6 +123,7 @@ fn show(state: &ServerState, world: &World) -> Outcome {
         "webhook_error": services.webhooks.error(),
         "access_error": state.access.borrow().error(),
         "history_error": state.historian().error(),
+        "script_error": lambeer_scripts::problems(world).into_iter().next(),
         "frame": clock.frame(),
         "frame_age_ms": rounded(state.frame_due.get().elapsed().as_secs_f64() * 1000.0),
     })))

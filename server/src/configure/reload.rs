@@ -9,10 +9,10 @@ use std::time::{Instant, SystemTime};
 use lambeer_configs::advice::suggest_or_list;
 use lambeer_scripts::SOURCES_KEY;
 use lambeer_settings::{Setting, Settings};
+use lambeer_sim::Map;
 use lambeer_sim::commands::{Outcome, Reply};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{PreparedRules, RulesInForce};
-use lambeer_sim::{Map, World};
 use lambeer_transport::Link;
 use serde_json::json;
 
@@ -148,19 +148,16 @@ impl Configuration {
 impl PreparedReload {
     /// Puts it all in force, and says what changed and what did not.
     pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
-        let Self { rules, accounts, configuration, applied, waiting, scripts, only } = self;
+        let Self { mut rules, accounts, configuration, applied, waiting, scripts, only } = self;
         let known = state.configuration.borrow().doubts(host.game.world());
-        let check_names = |world: &World| {
-            accounts.check(world).map_err(|error| error.to_string())?;
-            refuse_new(configuration.doubts(world), &known)
-        };
-        // Roles, jobs and webhooks may name what a script declares. If those change, only the new rules can tell.
-        if scripts.is_empty() {
-            check_names(host.game.world()).map_err(unchanged)?;
-        }
+        // Roles, jobs and webhooks may name what a script declares, so new scripts need a world of their own to be checked in.
+        let preview =
+            (!scripts.is_empty()).then(|| host.game.preview(&mut rules)).transpose().map_err(unchanged)?;
+        let world = preview.as_ref().unwrap_or(host.game.world());
+        accounts.check(world).map_err(unchanged)?;
+        refuse_new(configuration.doubts(world), &known).map_err(unchanged)?;
         let mut changes = host.apply_rules(now, rules).map_err(unchanged)?;
         changes.retain(|change| !change.key.starts_with(SOURCES_KEY));
-        let bad_name = check_names(host.game.world()).err();
         let to_start = only.filter(|name| configuration.scripts.contains_key(name));
         let game = &configuration.settings.game;
         host.set_capacity(game.max_players as usize, game.queue as usize);
@@ -174,8 +171,7 @@ impl PreparedReload {
             let reply = host.command(now, &format!("script enable {name}")).text;
             reply.strip_prefix("error: ").map(str::to_owned).map_or(Ok(()), Err)?;
         }
-        let mut problems = lambeer_scripts::problems(host.game.world());
-        problems.extend(bad_name);
+        let problems = lambeer_scripts::problems(host.game.world());
 
         let mut lines = vec![match changes.len() {
             0 => "reloaded: no rule changed".to_owned(),

@@ -256,7 +256,7 @@ pub struct Joined {
     pub was_lingering: bool,
 }
 
-/// A player went offline.
+/// A player is going offline. They still count as online while this is heard.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Left {

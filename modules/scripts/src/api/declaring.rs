@@ -33,7 +33,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         path: "lambeer.review",
         signature: "(attempt: string, handler: (attempt: any) -> Verdict) -> ()",
         help: "Asks `handler` before each [attempt](#attempts) of that name. To veto it, return `false`, or a sentence \
-               for the player. A review may read the world, and change nothing but the attempt.",
+               for the player. A review may read the world, and change nothing but the attempt. If it raises an error, the attempt passes.",
         fuel: LOOK,
         run: |call| subscribe(call, true),
     },
@@ -162,7 +162,9 @@ fn subscribe(call: &mut Call, is_attempt: bool) -> Answer {
         }
         // A module need not have exposed what it emits, so any name of a module's may be right.
         if !name.contains('.') {
-            return Err(format!("there is no {noun} `{name}`{}", suggest(&name, names)));
+            let advice = Some(suggest(&name, names)).filter(|advice| !advice.is_empty());
+            let advice = advice.unwrap_or_else(|| "; the script reference lists them".into());
+            return Err(format!("there is no {noun} `{name}`{advice}"));
         }
     }
     declare(call, |manifest, handler| {

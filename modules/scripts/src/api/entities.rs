@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use lambeer_configs::advice::suggest_or_list;
 use lambeer_sim::events::CreatureHit;
 use lambeer_sim::rules::suggest;
 use lambeer_sim::{Creature, CreatureId, Holder, Place, Thing, ThingId, Vec2, Vec3, World};
@@ -245,7 +246,9 @@ fn spawn_creature(call: &mut Call) -> Answer {
     let position = call.position()?;
     let world = call.world_mut()?;
     let creatures = &world.creatures;
-    let advice = |name: &str| suggest(name, creatures.all_species().map(|(_, species)| species.id.as_str()));
+    let advice = |name: &str| {
+        suggest_or_list(name, &Vec::from_iter(creatures.all_species().map(|(_, it)| it.id.as_str())))
+    };
     let species = creatures.find_species(&name).ok_or_else(|| no_such("species", &name, advice))?;
     let ground_m = world.map().geometry.height_at(position.x, position.z);
     let feet = world.room_near(position.with_y(position.y.max(ground_m))).ok_or("no_room");

@@ -20,7 +20,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     Entry {
         path: "Player:give",
         signature: "(item: string | { Stack }, count: number?) -> (boolean, string?)",
-        help: "Puts new items in their inventory: one kind, or a list. If any has no room or is too heavy, none is given.",
+        help: "Puts new items in their inventory: one kind, or a list such as `{ { item = \"Knife\" } }`. If any has no room or is too heavy, none is given.",
         fuel: CHANGE,
         run: |call| transact(call, |items, player, kind, count| items.give(kind, count, player)),
     },

@@ -54,7 +54,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     Entry {
         path: "lambeer.timers.start",
         signature: "(name: string, seconds: number, subject: any) -> ()",
-        help: "Starts a timer, which is saved. Its handler gets `subject`, such as a player. It replaces any timer that \
+        help: "Starts a timer, which is saved. Its handler gets `subject`, such as a player, which may be left out. It replaces any timer that \
                has the same name and subject.",
         fuel: CHANGE / 2,
         run: |call| {

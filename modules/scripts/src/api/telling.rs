@@ -13,14 +13,13 @@ use crate::chat::{MAX_LINE_BYTES, lines};
 use crate::sandbox::values::{type_of, untagged};
 use crate::text::one_line;
 
-/// A line of the log or of the history ends up on the disk, so a script gets few of them.
-const WRITE: usize = 2000;
+/// A line to everybody is sent to each of perhaps a thousand clients.
+const BROADCAST: usize = 2000;
 
 const MAX_PANEL_LINES: usize = 30;
 const MAX_BUTTONS: usize = 20;
 const MAX_LABEL_BYTES: usize = 100;
-/// A client sends it as an action, which may take 512.
-const MAX_COMMAND_BYTES: usize = 400;
+const MAX_COMMAND_BYTES: usize = lambeer_sim::events::ChatCommand::MAX_BYTES;
 const MAX_ENTRY_BYTES: usize = 1000;
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -31,7 +30,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         fuel: CHANGE,
         run: |call| {
             for line in lines(&call.arguments.text("text")?) {
-                call.burn(WRITE + line.len() * 4)?;
+                call.burn(BROADCAST + line.len() * 4)?;
                 call.world_mut()?.say(&line);
             }
             nothing()
@@ -63,7 +62,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         path: "lambeer.record",
         signature: "(text: string, player: Player?, details: { [string]: any }?) -> ()",
         help: "Adds an entry of the kind `script.NAME` to the history, from where it reaches admins and webhooks.",
-        fuel: WRITE,
+        fuel: 2 * CHANGE,
         run: record,
     },
     Entry {
@@ -71,7 +70,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         signature: "(seconds: number) -> (boolean, string?)",
         help: "Has the server restart after a countdown of 10 to 3,600 seconds. The rule `may_restart` must list the \
                script.",
-        fuel: WRITE,
+        fuel: 2 * CHANGE,
         run: |call| {
             let delay = Duration::from_secs_f64(call.arguments.number("seconds", 10.0..=3600.0)?.round());
             let name = call.script.name();
@@ -84,7 +83,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         path: "print",
         signature: "(...any) -> ()",
         help: "Writes a line to the server's log, with the contents of any table. It does nothing while a script loads.",
-        fuel: WRITE / 4,
+        fuel: CHANGE,
         run: print,
     },
 ];
@@ -144,7 +143,11 @@ fn record(call: &mut Call) -> Answer {
         Json::Null => {}
         _ => return Err("`details` must be a table with names for keys".into()),
     }
-    call.world_mut()?.record(entry);
+    let script = call.script;
+    let world = call.world_mut()?;
+    if script.may_write(world.clock().now()) {
+        world.record(entry);
+    }
     nothing()
 }
 
@@ -159,7 +162,7 @@ fn print(call: &mut Call) -> Answer {
         });
     }
     // The top of a script is run more than once, and by `check` too.
-    if call.game().is_ok() {
+    if call.world().is_ok_and(|world| call.script.may_write(world.clock().now())) {
         tracing::info!(script = call.script.name(), "{}", one_line(&words.join(" "), MAX_ENTRY_BYTES));
     }
     nothing()

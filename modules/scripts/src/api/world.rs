@@ -95,8 +95,8 @@ pub(super) fn list(call: &Call, entries: impl Iterator<Item = Json>) -> Answer {
 }
 
 fn ground(call: &mut Call) -> Answer {
-    let x = call.arguments.number("x", -1e6..=1e6)? as f32;
-    let z = call.arguments.number("z", -1e6..=1e6)? as f32;
+    let x = call.arguments.number("x", f64::MIN..=f64::MAX)?.clamp(-1e6, 1e6) as f32;
+    let z = call.arguments.number("z", f64::MIN..=f64::MAX)?.clamp(-1e6, 1e6) as f32;
     let map = call.world()?.map();
     let feet = Vec3::new(x, map.geometry.height_at(x, z), z);
     let is_dry = map.sea_level_m.is_none_or(|sea_m| feet.y > sea_m);

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use lambeer_configs::advice::reworded;
 use lambeer_sim::Vec3;
-use lambeer_sim::serde_json::{Value as Json, from_value};
+use lambeer_sim::serde_json::Value as Json;
 use mlua::{Function, Value};
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 
 use super::Sandbox;
 use super::values::{Handle, type_of};
@@ -68,6 +69,9 @@ impl<'a> Arguments<'a> {
             Value::Number(number) => number,
             other => return Err(wrong(name, "a number", &other)),
         };
+        if !number.is_finite() && !range.contains(&number) {
+            return Err(format!("`{name}` must be a finite number, not {number}"));
+        }
         let refusal =
             || format!("`{name}` must be from {} to {}, not {number:?}", range.start(), range.end());
         range.contains(&number).then_some(number).ok_or_else(refusal)
@@ -111,6 +115,15 @@ impl<'a> Arguments<'a> {
         if !self.peek().is_table() {
             return Err(wrong(name, "a table", self.peek()));
         }
-        from_value(self.json()?).map_err(|error| format!("`{name}`: {}", reworded(error.to_string())))
+        serde_path_to_error::deserialize(self.json()?).map_err(|error| {
+            let problem = reworded(error.inner().to_string());
+            match error.path().iter().next_back() {
+                Some(Segment::Map { key }) => format!("`{key}` in `{name}`: {problem}"),
+                Some(Segment::Seq { index }) => {
+                    format!("entry {} of a list in `{name}`: {problem}", index + 1)
+                }
+                _ => format!("`{name}`: {problem}"),
+            }
+        })
     }
 }

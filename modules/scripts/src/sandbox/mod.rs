@@ -25,6 +25,9 @@ const MAX_SOURCE_BYTES: usize = 256 * 1024;
 
 const MAX_ERROR_BYTES: usize = 500;
 
+/// Luau's stack never overflows with fewer calls on it than this.
+const DEEP_LEVELS: usize = 100;
+
 const PRELUDE_NAME: &str = "prelude";
 
 static PRELUDE: LazyLock<Vec<u8>> =
@@ -75,10 +78,10 @@ impl Sandbox {
         // A panic is the server's own fault, and must not be taken for a script's error.
         let lua = Lua::new_with(libraries, LuaOptions::new().catch_rust_panics(false))?;
         lua.gc_stop();
-        use_portable_maths(&lua)?;
         let meter = Rc::new(Meter::new(file, limits, watchdog, lua.used_memory()));
         let prelude = lua.load(&**PRELUDE).set_name(format!("={PRELUDE_NAME}")).set_mode(ChunkMode::Binary);
-        let (enter, handles): (Function, Table) = prelude.call((paths.to_vec(), natives(&lua, &meter)?))?;
+        let (enter, handles): (Function, Table) =
+            prelude.call((paths.to_vec(), natives(&lua, &meter)?, portable_maths(&lua)?))?;
         lua.set_type_metatable::<LightUserData>(Some(handles));
         lua.sandbox(true)?;
         // Garbage may take as much again, between two collections.
@@ -200,10 +203,12 @@ fn explain(lua: &Lua, meter: &Meter, error: &Value) -> String {
         Value::Error(error) => error.to_string().lines().next().unwrap_or_default().to_owned(),
         other => format!("it raised an error that is not text, but a {}", values::type_of(other)),
     };
-    if text.ends_with("not enough memory") {
+    // A script's own error may quote a player, so its words alone prove nothing.
+    if text == "not enough memory" || matches!(error, Value::Error(_)) && text.ends_with("not enough memory")
+    {
         return meter.stop_for_memory(lua);
     }
-    if text.ends_with("stack overflow") {
+    if text.ends_with("stack overflow") && lua.inspect_stack(DEEP_LEVELS, |_| ()).is_some() {
         return meter.stop(lua, "its calls are nested too deeply (stack overflow)");
     }
     let after_place = |file: &str| Some(text.strip_prefix(file)?.strip_prefix(':')?.split_once(": ")?.1);
@@ -217,9 +222,9 @@ fn explain(lua: &Lua, meter: &Meter, error: &Value) -> String {
 }
 
 /// The platform's own functions differ in their last bits between machines, and a journal must replay on any.
-fn use_portable_maths(lua: &Lua) -> mlua::Result<()> {
+fn portable_maths(lua: &Lua) -> mlua::Result<Table> {
     use libm::{acos, asin, atan, atan2, cos, cosh, exp, log, log2, log10, pow, sin, sinh, tan, tanh};
-    let math: Table = lua.globals().get("math")?;
+    let math = lua.create_table()?;
     let names = ["acos", "asin", "atan", "cos", "cosh", "exp", "log10", "sin", "sinh", "tan", "tanh"];
     let functions = [acos, asin, atan, cos, cosh, exp, log10, sin, sinh, tan, tanh];
     for (name, function) in names.into_iter().zip(functions) {
@@ -233,5 +238,6 @@ fn use_portable_maths(lua: &Lua) -> mlua::Result<()> {
         Some(10.0) => Ok(log10(x)),
         Some(base) => Ok(log(x) / log(base)),
     };
-    math.set("log", lua.create_function(logarithm)?)
+    math.set("log", lua.create_function(logarithm)?)?;
+    Ok(math)
 }

@@ -3,7 +3,7 @@
 
 type Native = (...any) -> ...any
 
-local paths: { string }, natives: { [string]: Native } = ...
+local paths: { string }, natives: { [string]: Native }, portable_maths: { [string]: Native } = ...
 -- selene: allow(global_usage)
 local globals = _G :: any
 local strings, tables = globals.string, globals.table
@@ -66,6 +66,15 @@ function globals.__each(subject: any, ...: any): ...any
 		check_order(subject)
 	end
 	return subject, ...
+end
+
+for name, portable in portable_maths do
+	local own = globals.math[name]
+	globals.math[name] = function(...: any): number
+		-- Luau's own checks the arguments, and words any error as usual.
+		own(...)
+		return (portable(...))
+	end
 end
 
 -- These could otherwise run for hours in a single step.
@@ -138,7 +147,9 @@ local handles = table.freeze({
 		local kind = kind_of(handle)
 		local property = properties[kind][member]
 		if property then
-			return (property(handle))
+			-- It is a copy, so setting one of its fields would do nothing.
+			local value = property(handle)
+			return if type(value) == "table" then table.freeze(value) else value
 		end
 		return methods[kind][member] or error(`a {kind} has no "{to_text(member)}"`, 0)
 	end,

@@ -168,6 +168,16 @@ const ENTRIES: &[Entry] = &[
         },
     },
     Entry {
+        path: "Client:may_build",
+        signature: "(position: vector) -> boolean",
+        help: "Makes the `access` attempt that building there would, and returns whether it passed. The cheat `Base` does not.",
+        run: |stage, arguments| {
+            let player = online(stage, arguments).map(|seat| stage.game.actor(stage.seats[seat].client))?;
+            let [x, y, z] = arguments.vector("position")?.to_array();
+            Ok(vec![(admin(stage, &format!("Test.Build {player} {x} {y} {z}"))? == "true").into()])
+        },
+    },
+    Entry {
         path: "Client:loot",
         signature: "() -> string",
         help: "Opens the nearest thing that holds items, takes all that fits, and returns what the player then hears.",

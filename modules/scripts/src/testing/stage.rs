@@ -1,17 +1,19 @@
 //! The game that one test plays, and its clients.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Instant;
 
 use lambeer_sim::commands::{Command, KnownPlayer, Number, Reply};
-use lambeer_sim::events::Hit;
+use lambeer_sim::events::{Access, Hit};
 use lambeer_sim::harness::descriptions::Panel;
 use lambeer_sim::harness::{Client, Harness, Update};
+use lambeer_sim::history::archive::Memory;
 use lambeer_sim::host::News;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::serde_json::json;
-use lambeer_sim::{Blueprint, Game, Plugin, Setup};
+use lambeer_sim::{Blueprint, Game, Plugin, Setup, Vec3};
 
 use crate::{Source, layer};
 
@@ -26,6 +28,8 @@ pub(super) struct Stage<'a> {
     pub(super) rules: Vec<RuleLayer>,
     /// The rules that the blueprint came with.
     base_rules: Vec<RuleLayer>,
+    /// It outlasts a restart, as a server's does.
+    history: Arc<Memory>,
 }
 
 /// One player, through however many connections.
@@ -54,8 +58,18 @@ impl<'a> Stage<'a> {
         blueprint.rules.push(layer_of(scripts, &chosen));
         let mut game = Harness::of(Game::new(blueprint.clone()).map_err(|error| error.to_string())?);
         game.game().time_with(Instant::now);
-        let mut stage =
-            Self { game, seats: Vec::new(), blueprint, scripts, chosen, rules: Vec::new(), base_rules };
+        let history = Arc::new(Memory::default());
+        game.game().keep_history_in(history.clone());
+        let mut stage = Self {
+            game,
+            seats: Vec::new(),
+            blueprint,
+            scripts,
+            chosen,
+            rules: Vec::new(),
+            base_rules,
+            history,
+        };
         stage.step()?;
         Ok(stage)
     }
@@ -77,6 +91,7 @@ impl<'a> Stage<'a> {
         self.game.save();
         self.game.reopen(self.blueprint.clone());
         self.game.game().time_with(Instant::now);
+        self.game.game().keep_history_in(self.history.clone());
         let online: Vec<_> =
             self.seats.iter().filter(|seat| seat.is_online).map(|seat| seat.name.clone()).collect();
         self.seats.iter_mut().for_each(|seat| seat.is_online = false);
@@ -143,8 +158,14 @@ fn layer_of(scripts: &BTreeMap<String, Source>, names: &[String]) -> RuleLayer {
     layer(&chosen)
 }
 
-/// Lets one player hurt another without having to aim.
+/// Lets a player hurt another without having to aim, and ask to build without a hammer.
 fn declare(setup: &mut Setup<()>) {
+    let axis = |name| Number(name, -1e6..=1e6);
+    let params = (KnownPlayer, axis("X"), axis("Y"), axis("Z"));
+    setup.command(Command::cheat("Test.Build", "Asks to build."), params, |(), world, (player, x, y, z)| {
+        let verdict = world.attempt(&mut Access::to_build(player, Vec3::new(x as f32, y as f32, z as f32)));
+        Ok(Reply::new(verdict.is_ok().to_string(), json!({})))
+    });
     let params = (KnownPlayer, KnownPlayer, Number("N", 0.0..=10_000.0));
     setup.command(
         Command::cheat("Test.Hit", "Hurts a player."),

@@ -30,6 +30,7 @@ fn a_name_that_is_taken_is_a_warning_and_a_newer_built_in_command_gives_way() {
     assert_eq!(game.try_command("hour"), "mine");
     has(game.try_command("kick"), "PLAYER is missing");
     has(&row(&mut game, "a")["warnings"][0], "`kick` is left out");
+    has(&row(&mut game, "a")["warnings"][2], "`hour` hides the server's own");
     has(&row(&mut game, "b")["warnings"][0], "the script `a` has /x too");
     assert_eq!(say(&mut game, alice, "/x"), ["first"]);
     game.command("script disable a");
@@ -46,7 +47,7 @@ fn a_chat_command_is_for_its_player_alone_even_a_muted_one() {
     let (mut game, alice) = with(ECHO);
     let bob = game.join("Bob");
     game.command("mute Alice");
-    assert_eq!(say(&mut game, alice, r#"/Echo a "b c"  d"#), ["Alice 3 b c", r#"a "b c"  d"#]);
+    assert_eq!(say(&mut game, alice, r#"/Echo a "b c"  d"#), ["Alice 3 b c", r#"a "b c" d"#]);
     assert_eq!(say(&mut game, alice, "/ecko"), ["There is no such command. Say /help to see them all."]);
     assert!(heard(&mut game, bob).is_empty());
 }

@@ -228,3 +228,73 @@ fn a_script_that_is_stopped_in_a_call_does_not_take_its_caller_with_it() {
     assert_eq!(game.try_command("go"), "error: the script `spinner` is not running");
     assert_eq!(row(&mut game, "asker")["state"], "running");
 }
+
+#[test]
+fn no_words_of_a_players_disable_a_script() {
+    let (mut game, alice) = with(
+        "lambeer.chat_command('x', '', function(_, _, text)
+            local _ = text:match('^(.-)%s+(%d+)$') or text:match('(.-)!')
+            error(text)
+        end)",
+    );
+    for text in [
+        "stack overflow",
+        "not enough memory",
+        &format!("a{}b", " ".repeat(190)),
+        &"a".repeat(197),
+        &"a".repeat(450),
+    ] {
+        say(&mut game, alice, &format!("/x {text}"));
+    }
+    let mine = row(&mut game, "mine");
+    assert_eq!((&mine["state"], &mine["errors"]), (&"running".into(), &4.into()));
+}
+
+#[test]
+fn a_script_that_is_called_wrongly_is_not_disabled_for_it() {
+    let asker = going("for _ = 1, 20 do lambeer.call('strict', 'f') end");
+    let (mut game, _) = with_all(&[("asker", &asker), ("strict", "lambeer.export('f', assert)")]);
+    game.command("go");
+    assert_eq!(row(&mut game, "strict")["state"], "running");
+}
+
+#[test]
+fn a_burst_of_events_waits_its_turn_in_order_and_still_makes_no_chain() {
+    let slow = "local last, heard = 0, 0
+        lambeer.on('item_moved', function(moved)
+            for _ = 1, 30000 do end
+            assert(moved.item.id > last)
+            last, heard = moved.item.id, heard + 1
+            lambeer.players()[1]:give('Cloth')
+        end)
+        lambeer.command('heard', '', function() return tostring(heard) end)";
+    let burst = going("lambeer.spawn_crate(vector.zero, { items = { { item = 'Knife', count = 40 } } })");
+    let (mut game, _) = with_all(&[("burst", &burst), ("slow", slow)]);
+    game.try_command("go");
+    assert_eq!(game.try_command("heard"), "4");
+    game.run(2.0);
+    assert_eq!((game.try_command("heard"), row(&mut game, "slow")["errors"].take()), ("40".into(), 0.into()));
+}
+
+#[test]
+fn a_script_that_can_never_catch_up_is_disabled() {
+    let noisy = "lambeer.every(0, function() for _ = 1, 50 do lambeer.noise(vector.zero, 1) end end)";
+    let slow = "\nlambeer.on('noise', function() local _ = table.create(400000, 0) end)";
+    let (mut game, _) = with_all(&[("noisy", noisy), ("slow", slow)]);
+    game.run(8.0);
+    has(&row(&mut game, "slow")["error"], "slow.luau:2: it has fallen 10000 events behind");
+}
+
+#[test]
+fn a_script_cannot_flood_the_history() {
+    let (mut game, _) = with(&going("for _ = 1, 400 do lambeer.record(words[1]) end"));
+    game.command("Pause");
+    let recorded = |game: &mut Harness, text: &str| {
+        game.command(&format!("go {text}"));
+        let limited = game.json(&format!("history kind script.mine text {text} limit 1"));
+        limited["entries"].as_array().unwrap().len()
+    };
+    assert_eq!(["one", "two", "three", "four"].map(|text| recorded(&mut game, text)), [1, 1, 1, 0]);
+    game.command("Advance 1s");
+    assert_eq!(recorded(&mut game, "five"), 1);
+}

@@ -212,7 +212,7 @@ fn reference() -> String {
         "<!-- {NOTICE} -->\n\n# Script reference\n\n\
          This lists all that a script can do. [Writing a script](scripts.md) explains it, and builds one.\n\n\
          A mistake in a call raises an error. When it is the game that says no, a function returns `false` or `nil`, and\n\
-         a reason such as `no_room`.\n"
+         a reason such as `no_room`. A `position` to search around needs a `radius` too, which counts height.\n"
     );
     write_entries(&mut out, documented());
     writeln!(out, "\n## Tables\n\n```luau\n{}```", SHAPES.replace("export ", "")).unwrap();

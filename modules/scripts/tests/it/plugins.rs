@@ -64,3 +64,17 @@ fn a_script_that_does_not_load_fails_every_test_and_tests_that_do_not_load_are_a
             .starts_with("mine.test.luau:2: this belongs inside")
     );
 }
+
+#[test]
+fn a_test_can_try_a_ban_on_building_and_read_the_history_after_a_restart() {
+    let source =
+        "lambeer.review('access', function(it) return it.intent ~= 'build' or it.position.x < 50 end)
+        lambeer.on('started', function() lambeer.record('up') end)";
+    let tests = "test('it', function()
+        local alice = game.join('Alice')
+        expect({ alice:may_build(vector.create(49, 0, 0)), alice:may_build(vector.create(51, 0, 0)) }, { true, false })
+        game.restart()
+        expect(#game.admin('history kind script.mine --json').entries, 2)
+    end)";
+    assert_eq!(failures(source, tests), [None]);
+}

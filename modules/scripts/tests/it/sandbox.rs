@@ -77,6 +77,7 @@ fn the_standard_library_still_does_what_it_should() {
         ),
         "0.500 3 b"
     );
+    has(run("return select(2, pcall(math.sin, 'x')):upper()"), "NUMBER EXPECTED");
     let rolls = "local seen = {} for _ = 1, 200 do seen[math.random(2, 4)] = true end return seen";
     assert_eq!(run(rolls), "[[2,true],[3,true],[4,true]]");
 }

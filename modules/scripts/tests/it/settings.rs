@@ -27,7 +27,7 @@ fn tables_are_merged_and_lists_replaced_and_a_reload_applies_them() {
         shown,
         [r#"["Hi"]"#, r#"[{"days":1,"hours":9}]"#, "[[1.0,2.0,3.0]]", r#"[[{"item":"Rifle","price":50}]]"#]
     );
-    has(game.try_command("script show shop"), r#"settings.wait      {"days":1,"hours":9}"#);
+    has(game.try_command("script show shop"), r#"settings.wait = {"days":1,"hours":9}"#);
 }
 
 #[test]

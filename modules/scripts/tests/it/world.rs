@@ -35,6 +35,8 @@ fn stats_and_effects_can_be_set_and_read() {
     assert_eq!(run(body), "[12,true,true]");
     has(run("alice:apply_effect('cold')"), "follows from a stat or a place");
     has(run("alice:set_stat('helth', 1)"), "did you mean `health`?");
+    has(run("alice.stats.health = 5"), "readonly");
+    has(run("alice:give({ { item = 'Cloth', count = -1 } })"), "`count` in `item`: must be a whole number");
     has(run("alice.give('Cloth')"), "call it with a colon");
     has(run("return alice.helth"), r#"a Player has no "helth""#);
 }

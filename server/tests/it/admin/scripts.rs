@@ -49,6 +49,7 @@ fn files_are_added_edited_and_removed_during_play() {
     save(&server, "c.luau", "\nerror('boom')");
     let reply = server.command("reload");
     assert!(reply.contains("a removed, c added\nthe script `c` does not load: c.luau:2: boom"), "{reply}");
+    assert_eq!(server.json("status")["script_error"], "the script `c` does not load: c.luau:2: boom");
     assert_eq!(server.command("script reload c"), "error: c.luau:2: boom");
     assert_eq!(states(&server), json!({ "b": "running", "c": "failed" }));
 }
@@ -115,6 +116,9 @@ fn a_role_may_name_a_command_of_a_script_that_is_new_or_does_not_load() {
     save(&server, "a.luau", &replying("greet", "hello"));
     fs::write(server.dir.path().join("roles.toml"), "greeter = ['greet']").unwrap();
     assert_eq!(server.json("reload")["script_problems"], json!([]));
+    fs::remove_file(server.dir.path().join("scripts/a.luau")).unwrap();
+    assert!(server.command("reload").contains("there is no command `greet`"));
+    assert_eq!(server.command("greet"), "hello");
     save(&server, "a.luau", "(");
     order(&server, "stop");
     assert_eq!(server.exit_code(), Some(0));

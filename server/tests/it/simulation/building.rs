@@ -12,6 +12,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::Happened;
 
+pub(super) fn is_at_a_box(session: &Session, now: Instant) -> bool {
+    view::things(session, now).iter().any(|thing| thing.is_in_reach && thing.kind == "box")
+}
+
 /// Does one thing to a structure, which may well be refused. Returns how many milliseconds to leave for it.
 pub(super) fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, ActionError> {
     let here = session.motion().map_or(Vec3::ZERO, |it| it.position);

@@ -90,15 +90,6 @@ impl Run {
                 };
                 happened.extend(server.command(now, &format!("{what} {rest}")).then(|| what.into()));
             }
-            117..121 => {
-                // Players seldom wander to a box by themselves, so one is taken there.
-                let world = server.host.game.world();
-                if let Some(at) =
-                    world.things.of_kind("box").choose(rng).and_then(|it| world.room_near(it.position()))
-                {
-                    server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y, at.z));
-                }
-            }
             114..117 => {
                 let lines =
                     ["script disable meddler", "script enable meddler", "script enable meddler", "spin"];
@@ -107,6 +98,13 @@ impl Run {
                 happened.extend(reply.contains("fuel_per_call").then(|| "script stopped".into()));
                 let listed = server.host.command(now, "scripts --json").text;
                 assert!(!listed.contains(r#""last_error":""#), "{listed}");
+            }
+            117..127 => {
+                // Players seldom climb to a box by themselves, so one is put on its lid.
+                let boxes = server.host.game.world().things.of_kind("box");
+                if let Some(at) = boxes.choose(rng).map(|thing| thing.position()) {
+                    server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y + 0.6, at.z));
+                }
             }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),

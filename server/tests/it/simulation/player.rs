@@ -200,6 +200,7 @@ impl Player {
                 let pause_ms = match rng.random_range(0..10) {
                     0 => do_a_verb(session, now, rng, happened),
                     1 | 2 => building::act(session, now, rng),
+                    3..8 if building::is_at_a_box(session, now) => building::act(session, now, rng),
                     _ => act(session, now, rng),
                 };
                 // In a partition, too many actions may be waiting.

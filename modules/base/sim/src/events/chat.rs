@@ -32,7 +32,7 @@ pub struct ChatCommand {
     pub actor: ActorId,
     /// The first word, in lower case and without the slash.
     pub name: String,
-    /// The rest of the line.
+    /// The rest of the line, with one space between its words.
     pub text: String,
     /// A reviewer sets this if it will answer the event. Otherwise the line is ordinary chat.
     #[serde(skip)]
@@ -40,10 +40,16 @@ pub struct ChatCommand {
 }
 
 impl ChatCommand {
-    /// Makes the attempt for a line, unless that does not begin with a slash.
+    /// The longest line that can be a command.
+    #[doc(hidden)]
+    pub const MAX_BYTES: usize = 200;
+
+    /// Makes the attempt for a line, unless that is too long or does not begin with a slash.
     pub fn parse(actor: ActorId, line: &str) -> Option<Self> {
-        let line = line.strip_prefix('/')?;
+        let line = line.strip_prefix('/').filter(|_| line.len() <= Self::MAX_BYTES)?;
         let (name, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        Some(Self { actor, name: name.to_lowercase(), text: text.trim().to_owned(), is_taken: false })
+        // A long run of spaces would make the usual patterns for parsing it very slow.
+        let text = Vec::from_iter(text.split_whitespace()).join(" ");
+        Some(Self { actor, name: name.to_lowercase(), text, is_taken: false })
     }
 }

@@ -22,14 +22,15 @@ pub enum Intent {
     Build,
 }
 
-/// Attempt: a player is about to use a thing or a place. It is also asked when verbs are worked out.
+/// Attempt: a player is about to use a thing or a place. Modules are also asked when verbs are worked out, and
+/// scripts are not.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Access {
     /// The player.
     #[serde(rename = "player")]
     pub actor: ActorId,
-    /// What they want to do.
+    /// What they want to do. Setting down a campfire or the like counts as building.
     pub intent: Intent,
     /// The thing, unless they want to build.
     pub thing: Option<ThingId>,

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{ClientSink, Game};
 use crate::events::Reloaded;
@@ -10,7 +11,7 @@ use crate::host::prelude::*;
 use crate::host::{PreparedRules, RulesInForce};
 use crate::rules::{self, RuleChange, RuleLayer};
 use crate::world::Outgoing;
-use crate::{Actor, SetupError};
+use crate::{Actor, SetupError, World};
 
 /// How a host changes the rules of a running game.
 #[easy_ext::ext(Reloading)]
@@ -33,6 +34,11 @@ pub impl Game {
             tick_rate: self.blueprint.tick_rate,
             values: self.world.hooks.rule_values.clone(),
         }
+    }
+
+    /// Returns an empty world with the new rules, in which a host can check the names that its own files use.
+    fn preview(&self, prepared: &mut PreparedRules) -> Result<World, SetupError> {
+        Ok(World::new(&self.blueprint, self.blueprint.build_again(prepared)?, Duration::ZERO))
     }
 
     /// This is the quick half of a reload. Modules keep no state, so they are simply built again.

@@ -109,6 +109,11 @@ impl<M: 'static> Setup<'_, M> {
         kept.any(|command| command.is_named(name) || command.is_form_of(name))
     }
 
+    /// Returns whether any command has this name, even one that would give way.
+    pub fn has_command(&self, name: &str) -> bool {
+        self.hooks.commands.iter().any(|command| command.is_named(name))
+    }
+
     /// Says that some commands may be missing, so that a role which lists one is not taken for a mistake.
     pub fn may_lack_commands(&mut self) {
         self.hooks.lacks_commands = true;

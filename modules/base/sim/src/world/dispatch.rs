@@ -64,17 +64,33 @@ impl World {
         }
     }
 
+    /// Returns the listeners by name whose doing has led to whatever is running now.
+    #[doc(hidden)]
+    pub fn causes(&self) -> Vec<usize> {
+        self.events.causes.clone()
+    }
+
+    /// Runs a listener's work that had to wait, as if it ran when it had those causes.
+    #[doc(hidden)]
+    pub fn with_causes(&mut self, causes: Vec<usize>, work: impl FnOnce(&mut Self)) {
+        let before = std::mem::replace(&mut self.events.causes, causes);
+        work(self);
+        self.events.causes = before;
+    }
+
     /// Delivers the queued events, and those that they cause.
     pub(crate) fn deliver_events(&mut self) {
         self.on_record(Self::deliver_queue);
     }
 
     fn deliver_queue(&mut self) {
-        let mut delivered = 0;
+        let [mut of_modules, mut of_scripts] = [0; 2];
         while let Some(Queued { event, name, causes }) = self.events.queue.pop_front() {
             // What scripts cause is bounded by their fuel, and must never stop the server.
-            delivered += usize::from(causes.is_empty());
-            assert!(delivered < MAX_EVENTS, "events are causing each other without end");
+            let most = if causes.is_empty() { MAX_EVENTS } else { 100 * MAX_EVENTS };
+            let counted = if causes.is_empty() { &mut of_modules } else { &mut of_scripts };
+            *counted += 1;
+            assert!(*counted < most, "events are causing each other without end");
             self.events.causes = causes;
             let hooks = self.hooks.clone();
             let listeners = hooks.listeners.get(&(*event).type_id());

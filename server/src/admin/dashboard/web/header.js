@@ -27,6 +27,7 @@ import { poll } from "./poll.js";
  * @property {string | null} job_error
  * @property {string | null} wipe_error
  * @property {string | null} webhook_error
+ * @property {string | null} script_error
  */
 /** @typedef {{account: string, role: string}} Who */
 
@@ -97,6 +98,7 @@ function showStatus(status) {
     { title: "Cannot wipe", cause: status.wipe_error },
     { title: "A job failed", cause: status.job_error },
     { title: "A webhook is failing", cause: status.webhook_error },
+    { title: "A script has a fault", cause: status.script_error },
   ].filter(({ cause }) => cause);
   setChildren(
     byId("faults"),
