@@ -76,6 +76,8 @@ fn split(file: &str) -> Option<(&str, &str)> {
 
 fn read_one(path: &Path) -> Source {
     let problem = match path.is_file().then(|| read_text(path)) {
+        // Luau takes that byte for the end of the file, and would quietly run half a script.
+        Some(Ok(text)) if text.contains('\0') => "the file has a NUL byte, as if damaged",
         Some(Ok(text)) if !text.trim().is_empty() => return Source::Text(text),
         Some(Err(error)) => return Source::Unreadable(error.to_string()),
         // An editor empties a file before it writes it.

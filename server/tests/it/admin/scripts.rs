@@ -39,7 +39,9 @@ fn files_are_added_edited_and_removed_during_play() {
     assert_eq!(server.command("reload"), "reloaded: no rule changed\nscripts: a changed");
     assert_eq!(server.command("a"), "two");
 
-    for (broken, why) in [(&replying("a", "it's")[..], "a.luau:2:"), ("", "half saved")] {
+    for (broken, why) in
+        [(&replying("a", "it's")[..], "a.luau:2:"), ("", "half saved"), ("local a\0", "NUL byte")]
+    {
         save(&server, "a.luau", broken);
         let reply = server.command("reload");
         assert!(reply.starts_with("error: nothing was changed") && reply.contains(why), "{reply}");
