@@ -1,4 +1,4 @@
-"""Scripts through the real programs: installing and testing them, their panels in each client, and a crash."""
+"""Scripts through the real programs: installing and testing them, panels in each client, and a crash."""
 
 import re
 import subprocess
