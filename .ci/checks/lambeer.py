@@ -205,6 +205,13 @@ class Server:
         return [f"bot-{tag}-{number + 1}" for number in range(count)]
 
 
+def with_script(folder: Path, source: str) -> Path:
+    """Makes a data directory whose only script is this one."""
+    (folder / "scripts").mkdir(parents=True)
+    (folder / "scripts/only.luau").write_text(source)
+    return folder
+
+
 @contextmanager
 def hosted(*arguments: str, folder: Path | None = None, binaries: Path = BINARIES) -> Iterator[Server]:
     """A server that ends, with its clients and any folder of its own, when the block does."""

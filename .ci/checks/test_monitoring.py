@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lambeer import PATIENCE_S, ROOT, hosted, tool, wait_until
+from lambeer import PATIENCE_S, ROOT, hosted, tool, wait_until, with_script
 
 DASHBOARD = json.loads((ROOT / "deploy/grafana.json").read_text())
 QUERIES: list[str] = [target["expr"] for panel in DASHBOARD["panels"] for target in panel["targets"]]
@@ -17,9 +17,11 @@ TARGET_LABELS = {"instance", "job"}
 
 
 @pytest.fixture(scope="module")
-def metrics() -> str:
-    # A webhook has metrics of its own. Nobody is sanctioned here, so it is never called.
-    with hosted("--set=webhooks.a.url=http://127.0.0.1:1/", "--set=webhooks.a.kinds=sanction") as server:
+def metrics(tmp_path_factory: pytest.TempPathFactory) -> str:
+    # A script and a webhook have metrics of their own. Nobody is sanctioned, so the webhook is never called.
+    folder = with_script(tmp_path_factory.mktemp("metrics"), "print('hello')")
+    webhook = ("--set=webhooks.a.url=http://127.0.0.1:1/", "--set=webhooks.a.kinds=sanction")
+    with hosted(*webhook, folder=folder) as server:
         server.join("Alice")
         wait_until(lambda: server.json("save")["saved"], "the world is saved")
         wait_until(lambda: "\nlambeer_players 1\n" in server.get("/metrics"), "Alice is counted")

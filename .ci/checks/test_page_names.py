@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
-from lambeer import PATIENCE_S, ROOT, Json, hosted, wait_until
+from lambeer import PATIENCE_S, ROOT, Json, hosted, wait_until, with_script
 from test_dashboard import ask, session
 from test_play import start
 
@@ -20,6 +20,9 @@ PLAY = ROOT / "protocol/client/src/bin/lambeer-client/play/web"
 # It lies far out at sea, where it changes no fight.
 ZONE = "--set=rules.zones.places.reef={ effect = 'safe_zone', center = [500, 500], radius_m = 5 }"
 SHORT_FUSE = "--set=rules.building.charge={ fuse_s = 1, to_bodies = 1 }"
+MENU = """lambeer.chat_command("menu", "", function(player)
+    player:show({ title = "Menu", lines = { "Choose." }, buttons = { { label = "A", command = "/menu" } } })
+end)"""
 
 
 def scripts(folder: Path) -> str:
@@ -182,7 +185,8 @@ def message(name: str, **fields: object) -> Json:
 
 
 def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
-    with hosted("--set=world.map=island", ZONE, SHORT_FUSE) as server, ExitStack() as cleanup:
+    folder = with_script(tmp_path / "data", MENU)
+    with hosted("--set=world.map=island", ZONE, SHORT_FUSE, folder=folder) as server, ExitStack() as cleanup:
         page = PlayPage(start(cleanup, server, tmp_path, "--no-open"))
         server.join("Bob")
         x, y, z = server.json("stats Bob")["position"]
@@ -209,6 +213,8 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         page.hear("notice", verb("check"))
         page.hear("refused", message("core.respawn/1"))
         page.hear("chat", message("chat.say/1", text="hello"))
+        page.poll(message("chat.say/1", text="/menu"))
+        wait_until(lambda: page.poll().get("panel"), "she is shown a panel")
         page.hear("activity.planned/1", message("activity.plan/1", to=[x, z + 4]))
         page.poll(message("activity.pick/1", id="inspect"))
         page.hear("activity.readout/1", message("activity.inspect/1", at=[x, z]))

@@ -21,7 +21,8 @@ MARKUP = "<img src=x><b>hi</b>"
 
 @pytest.fixture
 def server() -> Iterator[Server]:
-    with hosted() as running:
+    # The hour stands still, so that the page's words change only with what happens.
+    with hosted("--set=rules.daylight.day_s=0") as running:
         yield running
 
 
