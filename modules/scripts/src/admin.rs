@@ -46,7 +46,7 @@ pub(crate) fn declare(setup: &mut Setup<Scripts>) {
 
 pub(crate) fn declare_metrics(setup: &mut Setup<Scripts>, index: usize, name: &str) {
     type Read = fn(&Scripts, &World, usize) -> f64;
-    let metrics: [(&str, &str, Read); 7] = [
+    let metrics: [(&str, &str, Read); 6] = [
         ("running", "Whether a script is running.", |it, world, index| {
             it.running(world, index).is_some().into()
         }),
@@ -55,9 +55,6 @@ pub(crate) fn declare_metrics(setup: &mut Setup<Scripts>, index: usize, name: &s
             it.cost(world, index).errors as f64
         }),
         ("fuel_total", "Fuel that a script has used.", |it, world, index| it.cost(world, index).fuel as f64),
-        ("microseconds_total", "Time spent in a script.", |it, world, index| {
-            it.cost(world, index).time.as_micros() as f64
-        }),
         ("memory_bytes", "A script's memory, with its garbage.", |it, world, index| {
             it.memory(world, index) as f64
         }),
