@@ -53,6 +53,14 @@ pub mod rules {
     pub const BUILDING: &str = include_str!("../rules/building.toml");
     /// Trees and rocks.
     pub const RESOURCES: &str = include_str!("../rules/resources.toml");
+    /// Plots, crops and watering.
+    pub const FARMING: &str = include_str!("../rules/farming.toml");
+    /// The size of a team, invitations and friendly fire.
+    pub const TEAMS: &str = include_str!("../rules/teams.toml");
+    /// Going down instead of dying, and being revived.
+    pub const DOWNED: &str = include_str!("../rules/downed.toml");
+    /// What is learnt by doing, and what each level gives.
+    pub const SKILLS: &str = include_str!("../rules/skills.toml");
     /// The length of a day, and when it is light.
     pub const DAYLIGHT: &str = include_str!("../rules/daylight.toml");
     /// The limits on scripts, their settings, and groups of players.

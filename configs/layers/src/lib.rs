@@ -14,6 +14,6 @@ mod rule_layer;
 pub mod tree;
 
 pub use config::{Value, ValueKind};
-pub use merge::merge;
+pub use merge::{merge, remove_switched_off};
 pub use parse::{SyntaxError, parse, parse_value};
 pub use rule_layer::RuleLayer;

@@ -21,6 +21,28 @@ pub fn merge(base: &mut Value, over: &Value) {
     *base = std::mem::take(tree::find_mut(&mut merged, &[ROOT]).expect("both trees were put there"));
 }
 
+/// Takes out of `merged` each `false` that stands where one of its `layers` has a table. That is how a later layer
+/// removes an entry, such as a recipe.
+pub fn remove_switched_off(merged: &mut Value, layers: &[&Value]) {
+    let ValueKind::Table(table) = &mut merged.kind else { return };
+    table.retain(|key, value| {
+        let is_off = matches!(value.kind, ValueKind::Boolean(false));
+        if !is_off && !has_false(value) {
+            return true;
+        }
+        let entries = layers.iter().filter_map(|layer| tree::entries(layer)).flatten();
+        let alike = entries.filter(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, child)| child);
+        let tables: Vec<_> = alike.filter(|child| tree::entries(child).is_some()).collect();
+        remove_switched_off(value, &tables);
+        !is_off || tables.is_empty()
+    });
+}
+
+fn has_false(value: &Value) -> bool {
+    matches!(value.kind, ValueKind::Boolean(false))
+        || tree::entries(value).is_some_and(|table| table.values().any(has_false))
+}
+
 /// Copies `over` with its keys spelt as `base` spells them, because `config` matches keys exactly.
 fn respelt(over: &Value, base: &Value) -> Value {
     let (ValueKind::Table(theirs), ValueKind::Table(ours)) = (&over.kind, &base.kind) else {

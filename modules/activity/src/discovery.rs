@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use lambeer_sim::events::{Forgotten, Joined, Reloaded};
+use lambeer_sim::events::{Discovered, Forgotten, Joined, Reloaded};
 use lambeer_sim::knowledge::{self, Cells, MAX_SIDE, TILE};
 use lambeer_sim::messages::{Discovery, KnownTile, Revealed};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Data, Phase, Setup, Vec2, World};
+use lambeer_sim::{ActorId, Data, Factor, Phase, Setup, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use crate::Activities;
@@ -19,6 +20,8 @@ use crate::tuning::Tuning;
 /// Bounds the work of one step.
 const MAX_REACH: f64 = 64.0;
 
+/// The most that modifiers can make of the usual radius.
+const MAX_PERCENT: f64 = 400.0;
 /// How many whole tiles are sent in a frame, to all players together.
 const TILES_PER_FRAME: usize = 16;
 
@@ -67,6 +70,10 @@ struct Unsent(BTreeSet<u64>, u32);
 #[derive(Default)]
 struct AwaitingResend(Vec<ActorId>);
 
+/// The stamps that modifiers have called for, by their radius as a percentage of the usual one.
+#[derive(Default)]
+struct Stamps(BTreeMap<u16, Rc<Discovery>>);
+
 fn note(actor: ActorId, [x, z]: [u16; 2]) -> u64 {
     u64::from(actor.0) << 32 | u64::from(z) << 16 | u64::from(x)
 }
@@ -95,14 +102,19 @@ pub(crate) fn shape(setup: &Setup<Activities>, tuning: &Tuning) -> Result<Discov
             format!("it reaches {radius} cells, and may reach {MAX_REACH}"),
         ));
     }
+    Ok(stamp(side as u16, radius, *rule.falloff))
+}
+
+/// Returns a grid whose stamp reveals a circle of `radius` cells.
+fn stamp(side: u16, radius: f64, falloff: f64) -> Discovery {
     let reach = radius as i32;
     let known = |x: i32, z: i32| match f64::from(x * x + z * z).sqrt() {
         0.0 => u8::MAX,
         distance if distance > radius => 0,
-        distance => (libm::pow(1.0 - distance / radius, *rule.falloff) * 255.0).round() as u8,
+        distance => (libm::pow(1.0 - distance / radius, falloff) * 255.0).round() as u8,
     };
     let stamp = (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| known(x, z))).collect();
-    Ok(Discovery { side: side as u16, reach: reach as u8, stamp })
+    Discovery { side, reach: reach as u8, stamp }
 }
 
 pub(crate) fn declare(setup: &mut Setup<Activities>) {
@@ -113,7 +125,8 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.each_tick(Phase::Think, Activities::send_tiles);
     setup.on(|this, world, joined: &Joined| this.resend(world, joined.actor));
     setup.on(|_, world, _: &Reloaded| {
-        *world.scratch.get_mut() = AwaitingResend(world.actors.active().collect())
+        *world.scratch.get_mut() = Stamps::default();
+        *world.scratch.get_mut() = AwaitingResend(world.actors.active().collect());
     });
     setup.on(|this, world, forgotten: &Forgotten| this.cover(world, forgotten.actor));
     setup.stat_line("explored", |this, world, actor| {
@@ -195,17 +208,40 @@ impl Activities {
         if world.actors[actor].scratch.get_mut::<Explorer>().cell.replace(cell) == Some(cell) {
             return;
         }
-        let mut is_news = false;
-        for tile in self.grid.tiles_around(cell) {
-            let mut cells = self.tile(world, actor, tile).map_or([0; _], |tile| tile.cells);
-            if self.grid.press(cell, tile, &mut cells) {
+        let own = self.own_stamp(world, actor);
+        let grid = own.as_deref().unwrap_or(&self.grid);
+        let count_known = |cells: &Cells| cells.iter().filter(|cell| **cell > 0).count() as u32;
+        let mut discovered = None;
+        for tile in grid.tiles_around(cell) {
+            let before = self.tile(world, actor, tile).map_or([0; _], |tile| tile.cells);
+            let mut cells = before;
+            if grid.press(cell, tile, &mut cells) {
                 self.edit_tile(world, actor, tile).cells = cells;
-                is_news = true;
+                *discovered.get_or_insert(0) += count_known(&cells) - count_known(&before);
+                // A client has only the usual stamp, so it is sent what any other has done.
+                if own.is_some() {
+                    world.send(actor, &KnownTile { tile, cells: cells.to_vec() });
+                }
             }
         }
-        if is_news {
+        if discovered.is_some() && own.is_none() {
             world.send(actor, &Revealed { cell });
         }
+        if let Some(cells @ 1..) = discovered {
+            world.emit(Discovered::new(actor, cells));
+        }
+    }
+
+    /// Returns the stamp of a player who sees further or less far than usual.
+    fn own_stamp(&self, world: &mut World, actor: ActorId) -> Option<Rc<Discovery>> {
+        let factor = world.modifiers(&world.actors[actor]).factor(Factor::RevealRadius);
+        let percent =
+            Some((factor * 100.0).round().min(MAX_PERCENT) as u16).filter(|percent| *percent != 100)?;
+        let rule = &self.tuning.discovery;
+        let radius = *rule.radius_pixels / f64::from(rule.pixels_per_cell.get()) * f64::from(percent) / 100.0;
+        let Stamps(stamps) = world.scratch.get_mut();
+        let make = || Rc::new(stamp(self.grid.side, radius.min(MAX_REACH), *rule.falloff));
+        Some(stamps.entry(percent).or_insert_with(make).clone())
     }
 
     pub(crate) fn cover(&self, world: &mut World, actor: ActorId) {

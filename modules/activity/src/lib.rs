@@ -1,8 +1,9 @@
-//! Activities: travel, gathering, rest, scouting and inspecting, and what each player knows of the map.
+//! Activities: travel, searching, hunting, work, rest, scouting and inspecting, and what each player knows of the map.
 //!
 //! The kernel keeps a body's one primary activity, and ends it on movement, a hit, death or leaving.
 //! This crate is internal to Lambeer: its API may change in any release.
 
+mod check;
 mod commands;
 mod costs;
 mod discovery;
@@ -15,8 +16,10 @@ mod planner;
 mod scout;
 mod search;
 mod stock;
+mod tracking;
 mod travel;
 mod tuning;
+mod working;
 
 use discovery::Tile;
 use lambeer_sim::messages::Discovery;
@@ -25,7 +28,7 @@ use lambeer_sim::{Actor, Dice, Key, Module, Phase, Setup, World, motion};
 use navigation::Navigation;
 use tuning::{Does, Entry, Tuning};
 
-/// The module that runs travel, gathering, rest, scouting and inspecting.
+/// The module that runs the activities of the manifest.
 pub struct Activities {
     tuning: Tuning,
     /// None while nothing moves bodies.
@@ -42,12 +45,14 @@ impl Module for Activities {
 
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::ACTIVITY)?;
-        tuning.check(setup)?;
         setup.effects(&tuning.effects)?;
+        tuning.check(setup)?;
         costs::declare(setup, &tuning)?;
         picking::declare(setup);
         travel::declare(setup);
         search::declare(setup, &tuning);
+        tracking::declare(setup, &tuning);
+        working::declare(setup);
         scout::declare(setup, &tuning);
         setup.thing_styles(&tuning.things)?;
         setup.refusals(&tuning.refusals);
@@ -80,6 +85,8 @@ impl Activities {
             {
                 Some((_, Does::Travel)) => self.travel(world, id),
                 Some((name, Does::Search)) => self.search(world, id, name),
+                Some((name, Does::Track)) => self.track(world, id, name),
+                Some((name, Does::Work)) => self.work(world, id, name),
                 Some((_, Does::Scout)) => self.fly(world, id),
                 _ => {}
             }

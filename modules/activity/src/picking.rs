@@ -63,13 +63,15 @@ impl Activities {
         match entry.does {
             Does::Travel => self.set_out(world, actor, activity, to.ok_or("no_destination")?)?,
             Does::Search => self.begin_search(world, actor, activity)?,
+            Does::Track => self.begin_tracking(world, actor, activity)?,
+            Does::Work => self.begin_work(world, actor, activity)?,
             Does::Stay => world.begin_activity(actor, activity),
             Does::Scout => self.possess(world, actor, activity, None)?,
             Does::Inspect => {
                 self.toggle_inspecting(world, actor);
                 return Ok(());
             }
-            Does::Idle | Does::Elsewhere => return Err("not_pickable".into()),
+            Does::Idle | Does::Elsewhere => world.pick_activity(actor, id).ok_or("not_pickable")??,
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Gathering: wander, pay for a search, and roll for a find. What is sought is all data.
 
 use lambeer_sim::events::ToolUse;
-use lambeer_sim::messages::{Hand, Searched};
+use lambeer_sim::messages::{Hand, Pick, Searched};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Activity, ActorId, Countdown, Holder, Name, Refusal, Setup, Vec2, World};
 use rand::RngExt;
@@ -44,6 +44,17 @@ impl Search {
         (*self.base_chance + *self.scale * libm::pow(richness, *self.curve)).min(*self.max_chance)
     }
 
+    /// Checks that a player is where the search can be made, and returns the tool that it needs, if any.
+    fn check_means(&self, world: &World, actor: ActorId) -> Result<Option<ToolUse>, Refusal> {
+        let tool = self.needs.map(|kind| world.find_tool(actor, kind)).transpose()?;
+        match &self.barren {
+            Some(sentence) if self.chance(world, world.actors[actor].position().xz()) == 0.0 => {
+                Err(Refusal::from("barren").saying(sentence))
+            }
+            _ => Ok(tool),
+        }
+    }
+
     /// Returns the factor on the chance from a held tool that still works.
     fn use_tool(&self, world: &mut World, actor: ActorId) -> f64 {
         let held = Hand::BOTH.into_iter().filter_map(|hand| world.items.gear(actor).slot(hand.slot()));
@@ -65,6 +76,7 @@ impl Activities {
         activity: Activity,
     ) -> Result<(), Refusal> {
         let name = activity.id().to_owned();
+        self.tuning.searches[&name].check_means(world, actor)?;
         self.can_search(world, actor, &name)?;
         world.begin_activity(actor, activity);
         let origin = world.actors[actor].position().xz();
@@ -79,6 +91,13 @@ impl Activities {
         if wander.next_look.run(world.work_s(actor)) {
             if let Err(reason) = self.can_search(world, actor, name) {
                 return world.end_activity(actor, reason);
+            }
+            match self.tuning.searches[name].check_means(world, actor) {
+                Ok(tool) => tool.into_iter().for_each(|tool| world.emit(tool)),
+                Err(refusal) => {
+                    world.end_activity(actor, "cancelled");
+                    return world.refuse(actor, refusal.answering::<Pick>());
+                }
             }
             self.look(world, actor, name);
             if self.has_room(world, actor, name).is_err() {

@@ -2,7 +2,7 @@
 
 use lambeer_sim::events::{ActivityEnded, Left, Reloaded, Reshaped};
 use lambeer_sim::messages::{PlanTravel, PlanTravelTo, TravelPlan, TravelTo};
-use lambeer_sim::{Activity, ActorId, Phase, Refusal, Setup, Vec2, Vec3, World};
+use lambeer_sim::{Activity, ActorId, Input, Phase, Refusal, Setup, Stance, Vec2, Vec3, World};
 
 use crate::Activities;
 use crate::navigation::Destination;
@@ -10,7 +10,7 @@ use crate::path_follower::{PathFollower, Step};
 use crate::planner::{Outcome, Planner, Purpose, start_of};
 use crate::tuning::Does;
 
-/// It means something only while the body's activity is travel.
+/// It means something only while the body's activity is one that walks a found path.
 #[derive(Default)]
 struct Trip {
     to: Option<Destination>,
@@ -28,7 +28,8 @@ pub(crate) fn declare(setup: &mut Setup<Activities>) {
     setup.on(|_, world, _: &Reloaded| world.scratch.get_mut::<Planner>().restart());
     setup.on(|_, world, change: &Reshaped| world.scratch.get_mut::<Planner>().forget(change));
     setup.on(|this, world, ended: &ActivityEnded| {
-        if this.entry_of(&world.actors[ended.actor]).is_none_or(|entry| entry.does != Does::Travel) {
+        let next = this.entry_of(&world.actors[ended.actor]);
+        if !next.is_some_and(|entry| matches!(entry.does, Does::Travel | Does::Track)) {
             world.scratch.get_mut::<Planner>().withdraw(ended.actor, Purpose::Trip);
         }
     });
@@ -84,8 +85,7 @@ impl Activities {
             return Err("unreachable".into());
         }
         world.begin_activity(actor, activity);
-        *world.actors[actor].scratch.get_mut() = Trip { to: Some(to), follower: None };
-        world.scratch.get_mut::<Planner>().ask(actor, Purpose::Trip, goal);
+        head_for(world, actor, to, goal);
         Ok(())
     }
 
@@ -116,17 +116,30 @@ impl Activities {
     }
 
     pub(crate) fn travel(&self, world: &mut World, actor: ActorId) {
-        let follower = world.actors[actor].scratch.get_mut::<Trip>().follower.take();
-        let Some((mut follower, navigation)) = follower.zip(self.navigation.as_ref()) else { return };
-        match follower.step(navigation, world, &world.actors[actor], 1) {
-            Step::Go(input, _) => {
-                world.actors[actor].steer(Some(input));
-                world.actors[actor].scratch.get_mut::<Trip>().follower = Some(follower);
-            }
-            Step::Arrived => world.end_activity(actor, "done"),
-            Step::Blocked => world.end_activity(actor, "blocked"),
+        match self.walk_on(world, actor, Stance::Standing) {
+            Some(Step::Arrived) => world.end_activity(actor, "done"),
+            Some(Step::Blocked) => world.end_activity(actor, "blocked"),
+            _ => {}
         }
     }
+
+    /// Steers a body along its path for one tick. There is no step until the path has been found.
+    pub(crate) fn walk_on(&self, world: &mut World, actor: ActorId, stance: Stance) -> Option<Step> {
+        let mut follower = world.actors[actor].scratch.get_mut::<Trip>().follower.take()?;
+        let step = follower.step(self.navigation.as_ref()?, world, &world.actors[actor], 1);
+        if let Step::Go(input, _) = step {
+            world.actors[actor].steer(Some(Input { stance, ..input }));
+            world.actors[actor].scratch.get_mut::<Trip>().follower = Some(follower);
+        }
+        Some(step)
+    }
+}
+
+/// Has a body stand until a path is found to `goal`, which is where it would stand at its destination.
+pub(crate) fn head_for(world: &mut World, actor: ActorId, to: Destination, goal: Vec3) {
+    world.actors[actor].steer(None);
+    *world.actors[actor].scratch.get_mut() = Trip { to: Some(to), follower: None };
+    world.scratch.get_mut::<Planner>().ask(actor, Purpose::Trip, goal);
 }
 
 /// No place that is not a number is on the map.

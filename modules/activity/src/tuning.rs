@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::num::{NonZeroU8, NonZeroU16, NonZeroU32};
 
-use lambeer_sim::rules::{Bounded, Rate, RuleError, Share, suggest};
-use lambeer_sim::{Activity, Effect, Name, Setup, Stat, ThingStyle};
+use lambeer_sim::rules::{Bounded, EffectChances, Rate, Share};
+use lambeer_sim::{Effect, Name, Stance, Stat, ThingStyle};
 use serde::Deserialize;
-
-use crate::Activities;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +14,8 @@ pub(crate) struct Tuning {
     pub(crate) activities: BTreeMap<String, Entry>,
     pub(crate) costs: BTreeMap<String, Costs>,
     pub(crate) searches: BTreeMap<String, Search>,
+    pub(crate) trails: BTreeMap<String, Trail>,
+    pub(crate) works: BTreeMap<String, Work>,
     pub(crate) wandering: Wandering,
     pub(crate) paths: Paths,
     pub(crate) birds: Birds,
@@ -53,10 +53,12 @@ pub(crate) enum Does {
     Idle,
     Travel,
     Search,
+    Track,
+    Work,
     Stay,
     Scout,
     Inspect,
-    /// Another module runs it, and only its labels are here.
+    /// Another module runs it, and only its labels and costs are here.
     Elsewhere,
 }
 
@@ -114,6 +116,10 @@ impl Cost {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Search {
     pub(crate) layer: String,
+    /// A tool that must be carried.
+    pub(crate) needs: Option<Name>,
+    /// With this sentence, the search is refused where it has no chance.
+    pub(crate) barren: Option<String>,
     pub(crate) every_s: Bounded<1, 3600>,
     pub(crate) wander_m: Bounded<0, 1000>,
     pub(crate) threshold: Share,
@@ -129,6 +135,30 @@ pub(crate) struct Search {
     pub(crate) tools: BTreeMap<Name, Bounded<0, 100>>,
     /// Each entry is a kind of item, its weight in the draw, and how many are found.
     pub(crate) finds: Vec<(Name, NonZeroU16, NonZeroU16)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Trail {
+    pub(crate) species: Vec<String>,
+    pub(crate) range_m: Bounded<1, 1000>,
+    pub(crate) sight_m: Bounded<2, 100>,
+    pub(crate) stance: Stance,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Work {
+    pub(crate) seconds: Bounded<1, 86_400>,
+    /// Each effect that the player must have, and what they are told if they have not.
+    #[serde(default)]
+    pub(crate) needs: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(crate) takes: Vec<BTreeMap<Name, NonZeroU16>>,
+    #[serde(default)]
+    pub(crate) gives: BTreeMap<Name, u16>,
+    #[serde(default)]
+    pub(crate) applies: EffectChances,
 }
 
 #[derive(Deserialize)]
@@ -189,100 +219,5 @@ impl Tuning {
             .filter_map(|key| self.cost(key))
             .filter(move |(paid, _)| *paid == when)
             .map(|(_, cost)| cost)
-    }
-
-    pub(crate) fn check(&self, setup: &Setup<Activities>) -> Result<(), RuleError> {
-        for (id, entry) in &self.activities {
-            if let Some((key, problem)) = self.fault_in(id, entry) {
-                return Err(setup.bad_rule(&format!("activities.{id}.{key}"), problem));
-            }
-        }
-        for (id, search) in &self.searches {
-            if self.activities.get(id).is_none_or(|entry| entry.does != Does::Search) {
-                return Err(
-                    setup.bad_rule(&format!("searches.{id}"), "no activity of this name does \"search\"")
-                );
-            }
-            if search.finds.is_empty() {
-                return Err(setup.bad_rule(&format!("searches.{id}.finds"), "it needs at least one"));
-            }
-            for tool in search.tools.keys() {
-                setup.item(&format!("searches.{id}.tools.{tool}"), *tool)?;
-            }
-            for (index, (item, ..)) in search.finds.iter().enumerate() {
-                setup.item(&format!("searches.{id}.finds[{index}]"), *item)?;
-            }
-        }
-        let has_total = |costs: &Costs| costs.search.as_ref().is_some_and(|cost| cost.energy_total.is_some());
-        if let Some((id, _)) = self.costs.iter().find(|(_, costs)| has_total(costs)) {
-            return Err(setup.bad_rule(
-                &format!("costs.{id}.search.energy_total"),
-                "only a rate has a total; use `energy`",
-            ));
-        }
-        match crate::inspect::TERRAIN.into_iter().find(|name| self.resources.contains_key(*name)) {
-            Some(name) => Err(setup.bad_rule(&format!("resources.{name}"), "that name is the terrain's")),
-            None => Ok(()),
-        }
-    }
-
-    fn fault_in(&self, id: &str, entry: &Entry) -> Option<(&'static str, String)> {
-        if let Some(key) = entry.costs.iter().find(|key| self.cost(key).is_none()) {
-            let all = self
-                .costs
-                .keys()
-                .flat_map(|owner| ["tick", "step", "search"].map(|when| format!("{owner}.{when}")));
-            let all: Vec<_> = all.filter(|key| self.cost(key).is_some()).collect();
-            return Some((
-                "costs",
-                format!("there is no cost `{key}`{}", suggest(key, all.iter().map(String::as_str))),
-            ));
-        }
-        if let Some(other) =
-            entry.unavailable_during.iter().find(|other| !self.activities.contains_key(*other))
-        {
-            let advice = suggest(other, self.activities.keys().map(String::as_str));
-            return Some(("unavailable_during", format!("there is no activity `{other}`{advice}")));
-        }
-        let has_rates = self.costs_of(entry, "tick").any(|cost| !cost.is_free());
-        let faults = [
-            (
-                id.is_empty()
-                    || id.len() > 32
-                    || !id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')),
-                "does",
-                "an id is 1 to 32 lower-case letters, digits and _",
-            ),
-            (
-                (entry.does == Does::Idle) != (id == Activity::IDLE),
-                "does",
-                "`idle` does \"idle\", and no other does",
-            ),
-            (
-                (entry.does == Does::Inspect) != (id == crate::inspect::ID),
-                "does",
-                "`inspect` does \"inspect\", and no other does",
-            ),
-            (
-                entry.exclusive == (entry.does == Does::Inspect),
-                "exclusive",
-                "only inspecting can go on beside another activity, and it must",
-            ),
-            (
-                entry.does == Does::Search && !self.searches.contains_key(id),
-                "does",
-                "it needs a table of its name under `searches`",
-            ),
-            (!entry.exclusive && !entry.costs.is_empty(), "costs", "only a primary activity has costs"),
-            (
-                has_rates && entry.effect.is_none() && entry.does != Does::Idle,
-                "costs",
-                "an activity with a rate needs an `effect` that explains it",
-            ),
-        ];
-        faults
-            .into_iter()
-            .find(|(is_faulty, ..)| *is_faulty)
-            .map(|(_, key, problem)| (key, problem.to_owned()))
     }
 }

@@ -50,10 +50,17 @@ impl Building {
         let reserve = |post: &Thing| Reserve {
             center: post.position().xz(),
             radius_m: claim_m,
-            refusal: (!player.is_some_and(|player| post.data.get(self.list).0.contains(&player)))
-                .then_some("claimed"),
+            refusal: (!player.is_some_and(|player| self.admits(world, post, player))).then_some("claimed"),
         };
         posts.into_iter().map(reserve).collect()
+    }
+
+    /// Returns whether a post lists a player, or a teammate of theirs.
+    pub(crate) fn admits(&self, world: &World, post: &Thing, player: ActorId) -> bool {
+        let team = world.team_of(player).filter(|_| self.tuning.claims.shared);
+        let is_with =
+            |listed: &ActorId| *listed == player || (team.is_some() && world.team_of(*listed) == team);
+        post.data.get(self.list).0.iter().any(is_with)
     }
 
     /// Returns the claim that decides at a place.

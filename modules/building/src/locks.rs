@@ -35,7 +35,7 @@ pub(crate) fn declare(setup: &mut Setup<Building>) {
     setup.action(Building::enter_code);
     setup.action(Building::set_code);
     setup.review(|this, world, access: &mut Access| match access.thing {
-        Some(thing) if this.has_lock(world, thing) && !this.remembers(world, thing, access.actor) => {
+        Some(thing) if this.has_lock(world, thing) && !this.opens_for(world, thing, access.actor) => {
             Err("locked".into())
         }
         _ => Ok(()),
@@ -57,6 +57,19 @@ impl Building {
 
     pub(crate) fn remembers(&self, world: &World, thing: ThingId, player: ActorId) -> bool {
         world.things.get(thing).is_some_and(|thing| thing.data.get(self.lock).remembered.contains(&player))
+    }
+
+    /// Returns whether a lock remembers a player, or they are a teammate of whoever set its code. Only the first can
+    /// change it, so a teammate who leaves keeps nothing.
+    pub(crate) fn opens_for(&self, world: &World, thing: ThingId, player: ActorId) -> bool {
+        let setter = || world.things.get(thing)?.data.get(self.lock).remembered.first().copied();
+        self.remembers(world, thing, player)
+            || (self.tuning.locks.shared
+                && setter().is_some_and(|setter| world.are_teammates(setter, player)))
+    }
+
+    fn check_knows_code(&self, world: &World, thing: ThingId, player: ActorId) -> Result<(), Refusal> {
+        if self.remembers(world, thing, player) { Ok(()) } else { Err("locked".into()) }
     }
 
     /// The two verbs that take a code are offered without one. A front end asks the player for it.
@@ -131,6 +144,7 @@ impl Building {
             self.check_may_set(world, actor, thing)?;
             world.transact("lock", |items| items.consume(LOCK.into(), 1, actor))?;
         } else {
+            self.check_knows_code(world, thing, actor)?;
             crate::fixtures::keep_pace(world, actor)?;
         }
         let lock = self.lock_mut(world, thing);
@@ -152,6 +166,7 @@ impl Building {
     ) -> Result<(), Refusal> {
         let piece = self.reach_fixture(world, actor, thing)?;
         world.access(actor, thing, Intent::Interact)?.data.get(self.lock).code.ok_or("no_lock")?;
+        self.check_knows_code(world, thing, actor)?;
         crate::fixtures::keep_pace(world, actor)?;
         world.transact("lock", |items| items.give(LOCK.into(), 1, actor))?;
         *self.lock_mut(world, thing) = Lock::default();

@@ -111,16 +111,19 @@ impl Building {
         !enclosing(world, feet).into_iter().all(belongs) && !is_at_home()
     }
 
-    /// Returns whether a door of a structure remembers a player, or its claim post lists them. If it has no post, it is
-    /// enough that they built some of it.
+    /// Returns whether a door of a structure opens for a player, or its claim post admits them. If it has no post, it is
+    /// enough that they or their team built some of it.
     fn belongs(&self, world: &World, structure: StructureId, player: ActorId) -> bool {
         let pieces = || world.structures().get(structure).into_iter().flat_map(|it| it.pieces().values());
         let is_their_door =
-            |thing: ThingId| self.remembers(world, thing, player) && world.things[thing].kind() == DOOR;
+            |thing: ThingId| self.opens_for(world, thing, player) && world.things[thing].kind() == DOOR;
+        let is_their_side = |builder| {
+            builder == player || (self.tuning.claims.shared && world.are_teammates(builder, player))
+        };
         pieces().filter_map(|piece| piece.provenance.thing.map(ThingId)).any(is_their_door)
             || match self.post_of(world, structure) {
-                Some(post) => world.things[post].data.get(self.list).0.contains(&player),
-                None => pieces().any(|piece| piece.provenance.builder == player.0),
+                Some(post) => self.admits(world, &world.things[post], player),
+                None => pieces().map(|piece| ActorId(piece.provenance.builder)).any(is_their_side),
             }
     }
 

@@ -66,6 +66,7 @@ pub(crate) struct Storage {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Locks {
+    pub(crate) shared: bool,
     pub(crate) tries: Bounded<1, 100>,
     pub(crate) within_s: Seconds,
     pub(crate) wait_s: Seconds,
@@ -74,6 +75,7 @@ pub(crate) struct Locks {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Claims {
+    pub(crate) shared: bool,
     pub(crate) radius_m: Bounded<0, 100>,
     pub(crate) upkeep_per_day: Bounded<0, 100>,
     pub(crate) every_s: Bounded<10, 86_400>,

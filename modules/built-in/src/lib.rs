@@ -21,6 +21,10 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_daylight::Daylight>,
     Plugin::of::<lambeer_resources::Resources>,
     Plugin::of::<lambeer_building::Building>,
+    Plugin::of::<lambeer_farming::Farming>,
+    Plugin::of::<lambeer_teams::Teams>,
+    Plugin::of::<lambeer_downed::Downing>,
+    Plugin::of::<lambeer_skills::Skills>,
     Plugin::of::<lambeer_scripts::Scripts>,
 ];
 

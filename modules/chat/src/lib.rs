@@ -1,4 +1,4 @@
-//! Chat: a line from one player to all, with a rate limit and muting, and the host's own notices.
+//! Chat: a line from one player to all or to their team, with a rate limit and muting, and the host's own notices.
 //!
 //! This crate is internal to Lambeer: its API may change in any release.
 
@@ -21,6 +21,9 @@ const LONGEST_MUTE: Duration = Duration::from_secs(36_525 * 24 * 60 * 60 / 100);
 /// Chat commands disturb nobody and come from buttons too, so they have a quicker pace of their own.
 const COMMAND_EVERY: Duration = Duration::from_millis(500);
 const COMMAND_BURST: u8 = 10;
+
+/// The command that begins a line to the team.
+const TO_TEAM: &str = "t";
 
 /// The type of `chat.toml`.
 #[derive(Deserialize)]
@@ -63,6 +66,19 @@ impl Module for Chat {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::CHAT)?;
         setup.refusals(&tuning.refusals);
         setup.action_alive_or_dead(Self::say);
+        setup.chat_command(
+            TO_TEAM,
+            "/t TEXT: Talks to your team alone.",
+            |_, _, _, _| Err("bad_text".into()),
+        );
+        setup.chat_command("help", "/help: Lists these commands.", |_, world, actor, _| {
+            world
+                .chat_commands()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|(_, help)| world.tell(actor, help));
+            Ok(())
+        });
         notices::declare(setup, &tuning)?;
         let mute = Command::change("mute", "Keeps a player out of chat, for a time or until unmuted.");
         setup.command(
@@ -104,6 +120,16 @@ impl Chat {
         if text.is_empty() || !is_printable(text) {
             return Err("bad_text".into());
         }
+        // This comes first, since a line that is too long for a command must not go to everybody instead.
+        if let Some((command, text)) =
+            text.strip_prefix('/').and_then(|line| line.split_once(char::is_whitespace))
+            && command.eq_ignore_ascii_case(TO_TEAM)
+        {
+            world.team_of(actor).ok_or("no_team")?;
+            let mut line = Chatting::new(actor, text.trim_start());
+            line.is_to_team = true;
+            return self.speak(world, line);
+        }
         if let Some(mut command) = ChatCommand::parse(actor, text) {
             pace(
                 world,
@@ -119,8 +145,16 @@ impl Chat {
                 world.emit(command);
                 return Ok(());
             }
+            if let Some(outcome) = world.run_chat_command(&command) {
+                return outcome;
+            }
         }
-        if text.chars().count() > self.tuning.most_characters.get().into() {
+        self.speak(world, Chatting::new(actor, text))
+    }
+
+    fn speak(&self, world: &mut World, mut line: Chatting) -> Result<(), Refusal> {
+        let actor = line.actor;
+        if line.text.chars().count() > self.tuning.most_characters.get().into() {
             return Err("bad_text".into());
         }
         if self.is_muted(world, &world.actors[actor]) {
@@ -128,9 +162,11 @@ impl Chat {
         }
         let Tuning { every_s, burst, .. } = self.tuning;
         pace(world, actor, self.voice, |voice| &mut voice.paid_at, every_s.duration(), burst.get())?;
-        let mut line = Chatting::new(actor, text);
         world.attempt(&mut line)?;
-        world.chat(actor, &line.text);
+        match line.is_to_team {
+            true => world.chat_to_team(actor, &line.text),
+            false => world.chat(actor, &line.text),
+        }
         world.emit(line);
         Ok(())
     }

@@ -3,7 +3,8 @@
 use lambeer_sim::events::{CreatureHit, Hit};
 use lambeer_sim::messages::{Impact, Outcome};
 use lambeer_sim::motion::Contact;
-use lambeer_sim::{ActorId, CreatureId, Doing, Name, Refusal, Vec3, World};
+use lambeer_sim::rules::EffectChances;
+use lambeer_sim::{ActorId, CreatureId, Doing, EffectId, Name, Refusal, Vec3, World};
 
 use crate::Combat;
 use crate::rewind::{Target, View};
@@ -24,7 +25,7 @@ impl DamageSource {
 }
 
 /// Damage on its way to a body, before armour.
-pub(crate) struct Blow {
+pub(crate) struct Blow<'a> {
     pub(crate) attacker: ActorId,
     pub(crate) victim: Target,
     pub(crate) source: DamageSource,
@@ -33,6 +34,8 @@ pub(crate) struct Blow {
     /// Whether it was swung, and not fired or thrown.
     pub(crate) is_melee: bool,
     pub(crate) damage: f64,
+    /// The effects that it may start, by each weapon that dealt it.
+    pub(crate) applies: &'a [EffectChances],
     pub(crate) range_m: f32,
     pub(crate) view: View,
 }
@@ -52,25 +55,36 @@ impl Combat {
         let was_dying = is_dying(world);
         let mut hit = CreatureHit::new(victim, blow.damage, blow.source.name());
         hit.attacker = Some(blow.attacker);
+        hit.is_melee = blow.is_melee;
         hit.struck = Some((blow.contact.hitbox, doing));
         hit.weapon = blow.weapon;
         hit.details = crate::log::blow_details(world, blow);
         let damage = world.hit_creature(hit).unwrap_or(0.0);
         self.count_hit(world, blow, is_dying(world) && !was_dying);
+        self.roll_effects(world, blow, damage).into_iter().for_each(|effect| world.afflict(victim, effect));
         damage
     }
 
     fn land_on_player(&self, world: &mut World, blow: &Blow, victim: ActorId) -> f64 {
-        let was_dying = world.actors[victim].is_dying();
         let mut hit = Hit::new(victim, blow.damage, blow.source.name());
         hit.attacker = Some(blow.attacker);
         hit.part = Some(blow.contact.part);
         hit.is_melee = blow.is_melee;
         hit.weapon = blow.weapon;
         hit.details = crate::log::blow_details(world, blow);
-        let damage = world.hit(hit).unwrap_or(0.0);
-        self.count_hit(world, blow, world.actors[victim].is_dying() && !was_dying);
+        let damage = world.hit(hit.clone()).unwrap_or(0.0);
+        self.count_hit(world, blow, false);
+        self.roll_effects(world, blow, damage).into_iter().for_each(|effect| world.wound(&hit, effect));
         damage
+    }
+
+    /// A blow that did no harm starts no effect.
+    fn roll_effects(&self, world: &mut World, blow: &Blow, damage: f64) -> Vec<EffectId> {
+        blow.applies
+            .iter()
+            .filter(|_| damage > 0.0)
+            .flat_map(|chances| chances.roll(world, self.dice))
+            .collect()
     }
 
     /// Refuses a hit by one player on another, if the host has turned that off.

@@ -94,7 +94,7 @@ impl Combat {
             Defence::Parry => self.show(world, victim, Outcome::Parry, None),
             Defence::Block => {
                 // An earlier blow of the same tick may have taken the last of the Stamina.
-                self.exert(world, victim, damage * *self.tuning.guard.stamina_per_damage).ok();
+                world.exert(victim, damage * *self.tuning.guard.stamina_per_damage);
                 self.show(world, victim, Outcome::Block, None);
             }
         }

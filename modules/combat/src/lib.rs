@@ -46,6 +46,7 @@ impl Module for Combat {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::COMBAT)?;
         tuning.check(setup)?;
+        tuning.expect_effects(setup);
         setup.effects(&tuning.effects)?;
         setup.heap_kind(throwing::THROWN, 0.0);
         setup.sends::<Impact>();

@@ -1,7 +1,7 @@
 //! The counts of attacks, hits and refusals, and their entries in the history. Players are told none of it.
 
 use lambeer_sim::commands::rounded;
-use lambeer_sim::events::Attacked;
+use lambeer_sim::events::{Attacked, Died};
 use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::{ActorId, Kinds, Name, Refusal, Setup, World};
 use serde::Serialize;
@@ -39,6 +39,7 @@ pub(crate) enum Attempt {
 }
 
 pub(crate) fn declare(setup: &mut Setup<Combat>) {
+    setup.on(Combat::count_kill);
     for (name, help) in [
         ("shot", "A player fired a gun."),
         ("swing", "A player began a melee attack."),
@@ -102,15 +103,21 @@ impl Combat {
         world.record(details.into_iter().fold(entry, |entry, (key, value)| entry.with(&key, value)));
     }
 
-    pub(crate) fn count_hit(&self, world: &mut World, blow: &Blow, is_kill: bool) {
+    pub(crate) fn count_hit(&self, world: &mut World, blow: &Blow, has_killed_a_creature: bool) {
         self.count(world, blow.attacker, |totals| {
             totals.hits += 1;
-            *match blow.source {
-                _ if matches!(blow.victim, Target::Creature(..)) => &mut totals.creature_kills,
-                DamageSource::Gun => &mut totals.gun_kills,
-                DamageSource::Melee => &mut totals.melee_kills,
-                DamageSource::Prop => &mut totals.prop_kills,
-            } += u64::from(is_kill);
+            totals.creature_kills += u64::from(has_killed_a_creature);
+        });
+    }
+
+    /// A player's last Health may be given back, so only their death counts as a kill.
+    fn count_kill(&self, world: &mut World, died: &Died) {
+        let Some(killer) = died.killer else { return };
+        let is_by = |source: DamageSource| u64::from(*died.cause == *source.name());
+        self.count(world, killer, |totals| {
+            totals.gun_kills += is_by(DamageSource::Gun);
+            totals.melee_kills += is_by(DamageSource::Melee);
+            totals.prop_kills += is_by(DamageSource::Prop);
         });
     }
 

@@ -3,8 +3,9 @@
 use lambeer_sim::events::{Noise, PieceHit, ThingHit};
 use lambeer_sim::messages::{Attack, Hand, Outcome, Strike};
 use lambeer_sim::motion::{Contact, Hitboxes, Sight};
+use lambeer_sim::rules::EffectChances;
 use lambeer_sim::structures::Structures;
-use lambeer_sim::{ActorId, Factor, ItemId, Slot, World};
+use lambeer_sim::{ActorId, ItemId, Slot, World};
 
 use crate::Combat;
 use crate::attack::Reason;
@@ -23,6 +24,7 @@ pub(crate) struct Swing {
     hand: Hand,
     /// What strikes, and its wear; none when unarmed.
     weapons: Vec<(ItemId, f64)>,
+    applies: Vec<EffectChances>,
     damage: f64,
     reach_m: f32,
     /// From the start, at normal speed.
@@ -53,7 +55,10 @@ impl Combat {
         };
         let sum = |of: fn(&Melee) -> f64| rows.iter().map(|(_, row)| of(row)).sum::<f64>();
         let most = |of: fn(&Melee) -> f64| rows.iter().map(|(_, row)| of(row)).fold(0.0, f64::max);
-        self.exert(world, actor, sum(|row| *row.stamina) * factor(|by| *by.stamina))?;
+        world
+            .exert(actor, sum(|row| *row.stamina) * factor(|by| *by.stamina))
+            .then_some(())
+            .ok_or("exhausted")?;
 
         let [windup_s, recovery_s] =
             [most(|row| *row.windup_s), most(|row| *row.recovery_s)].map(|s| s * factor(|by| *by.time));
@@ -61,6 +66,7 @@ impl Combat {
             strike,
             hand,
             weapons: rows.iter().filter_map(|(item, row)| Some(((*item)?, *row.wear))).collect(),
+            applies: rows.iter().map(|(_, row)| row.applies.clone()).collect(),
             damage: sum(|row| *row.damage) * factor(|by| *by.damage),
             reach_m: most(|row| *row.reach_m) as f32,
             windup_s,
@@ -99,12 +105,6 @@ impl Combat {
             _ => &unarmed.fist,
         };
         Ok(vec![(None, row)])
-    }
-
-    /// Spends Stamina, as dearly as the body's load makes it.
-    pub(crate) fn exert(&self, world: &mut World, actor: ActorId, stamina: f64) -> Result<(), Reason> {
-        let cost = stamina * world.modifiers(&world.actors[actor]).factor(Factor::StaminaCost);
-        world.actors[actor].spend_stamina(cost).then_some(()).ok_or("exhausted")
     }
 
     /// Runs one tick of a swing.
@@ -227,6 +227,7 @@ impl Combat {
                 weapon,
                 contact,
                 is_melee: true,
+                applies: &swing.applies,
                 damage,
                 range_m: contact.distance_m,
                 view,

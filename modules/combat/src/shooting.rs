@@ -284,7 +284,7 @@ impl Combat {
         [radius * cos, radius * sin]
     }
 
-    pub(crate) fn blow_of(&self, shot: &Shot, victim: Target, contact: Contact, range_m: f32) -> Blow {
+    pub(crate) fn blow_of(&self, shot: &Shot, victim: Target, contact: Contact, range_m: f32) -> Blow<'_> {
         let by_part = &self.tuning.damage;
         let by_part = match contact.part {
             // A creature's zones have factors of their own.
@@ -301,6 +301,7 @@ impl Combat {
             weapon: Some(shot.gun),
             contact,
             is_melee: false,
+            applies: std::slice::from_ref(&self.tuning.firearms[&shot.gun].applies),
             damage,
             range_m,
             view: shot.view,
@@ -317,7 +318,7 @@ pub(crate) fn land_on_piece(world: &mut World, shot: &Shot, piece: PieceId, dama
 }
 
 /// Pellets on the same part of the same body add up, so that armour and the injury rolls see their sum.
-fn add(blows: &mut Vec<Blow>, blow: Blow) {
+fn add<'a>(blows: &mut Vec<Blow<'a>>, blow: Blow<'a>) {
     let spot = |blow: &Blow| match blow.victim {
         Target::Player(_) => (blow.victim, blow.contact.part as usize),
         Target::Creature(..) => (blow.victim, blow.contact.hitbox),

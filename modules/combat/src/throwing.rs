@@ -50,7 +50,7 @@ impl Combat {
         self.check_sound(world, item)?;
         // It is asked now, since nothing can stop a prop from landing.
         world.attempt(&mut Litter::new(actor, None)).map_err(|_| TOO_MUCH_LITTER)?;
-        self.exert(world, actor, *row.stamina)?;
+        world.exert(actor, *row.stamina).then_some(()).ok_or("exhausted")?;
 
         let line = rewind::line_from_body(world, actor, view, rewind::crosshair(world, actor, view), AIM_M);
         let thing = world.spawn(THROWN, line.origin, view.look.yaw_degrees());
@@ -131,6 +131,7 @@ impl Combat {
                     weapon,
                     contact,
                     is_melee: false,
+                    applies: std::slice::from_ref(&self.tuning.melee[&kind].applies),
                     damage,
                     range_m,
                     view,

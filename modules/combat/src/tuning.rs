@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
 use lambeer_sim::motion::BodyPart;
-use lambeer_sim::rules::{Amount, Bounded, Points, RuleError, Share};
+use lambeer_sim::rules::{Amount, Bounded, EffectChances, Points, RuleError, Share};
 use lambeer_sim::{Effect, Name, Setup};
 use serde::Deserialize;
 
@@ -83,13 +83,15 @@ tables! {
         recoil: Vec<[f32; 2]>,
         settle_s: Time,
         wear: Share,
+        #[serde(default)]
+        applies: EffectChances,
     }
     struct Flight { m_per_s: Bounded<10, 5000>, gravity_m_per_s2: Points, }
     struct SpreadByAim { hip: Degrees, shoulder: Degrees, ads: Degrees, }
     struct Attachment { spread: Share, recoil: Share, heard: Share, noise_m: Option<Distance>, }
     struct Armour { covers: Vec<BodyPart>, stops: Share, }
     struct Repair { restores: Share, family: Option<String>, }
-    struct Melee { damage: Amount, reach_m: Bounded<0, 10>, stamina: Points, windup_s: Time, recovery_s: Time, wear: Share, }
+    struct Melee { damage: Amount, reach_m: Bounded<0, 10>, stamina: Points, windup_s: Time, recovery_s: Time, wear: Share, #[serde(default)] applies: EffectChances, }
     struct Unarmed { fist: Melee, shove: Melee, kick: Melee, }
     struct SwingShape { sweep_s: Time, arc_degrees: Bounded<0, 160>, radius_m: Share, heavy: Factors, paired: Factors, }
     struct Factors { damage: Scale, stamina: Scale, time: Scale, }
@@ -106,6 +108,19 @@ pub(crate) enum Mode {
 }
 
 impl Tuning {
+    pub(crate) fn expect_effects(&self, setup: &mut Setup<Combat>) {
+        self.firearms
+            .iter()
+            .for_each(|(id, gun)| gun.applies.expect(setup, &format!("firearms.{id}.applies")));
+        self.melee
+            .iter()
+            .for_each(|(id, weapon)| weapon.applies.expect(setup, &format!("melee.{id}.applies")));
+        let Unarmed { fist, shove, kick } = &self.unarmed;
+        for (id, blow) in [("fist", fist), ("shove", shove), ("kick", kick)] {
+            blow.applies.expect(setup, &format!("unarmed.{id}.applies"));
+        }
+    }
+
     /// Checks what one value cannot say of itself.
     pub(crate) fn check(&self, setup: &Setup<Combat>) -> Result<(), RuleError> {
         let exist = |table: &str, ids: Vec<&Name>| {

@@ -4,6 +4,7 @@
 
 mod fire;
 mod placing;
+mod queue;
 mod recipes;
 mod tuning;
 
@@ -17,7 +18,6 @@ const STOVE: &str = "stove";
 /// The module that runs recipes, fires and placing.
 pub struct Crafting {
     tuning: Tuning,
-    work: Key<recipes::Work>,
     flame: Key<fire::FireState>,
     placed: Key<placing::Placed>,
     crafted: Counter,
@@ -28,6 +28,7 @@ impl Module for Crafting {
 
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::CRAFTING)?;
+        tuning.check_camps(setup)?;
         tuning.expect_names(setup);
         setup.effects(&tuning.effects)?;
         setup.thing_kind(CAMPFIRE, tuning.reach_m.f32());
@@ -35,11 +36,11 @@ impl Module for Crafting {
         setup.thing_styles(&tuning.things)?;
         setup.refusals(&tuning.refusals);
         placing::declare(setup);
-        recipes::declare(setup)?;
+        recipes::declare(setup);
+        queue::declare(setup, &tuning)?;
         fire::declare(setup)?;
         Ok(Self {
             tuning,
-            work: setup.data(),
             flame: setup.data(),
             placed: setup.data(),
             crafted: setup.counter("recipes", "Recipes that players have finished."),

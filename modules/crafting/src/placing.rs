@@ -2,7 +2,7 @@
 
 use lambeer_sim::events::{Access, Forgetting, Joined};
 use lambeer_sim::messages::PlaceItem;
-use lambeer_sim::{ActorId, Data, ItemId, Refusal, Setup, ThingId, Vec3, World};
+use lambeer_sim::{ActorId, Data, ItemId, Name, Refusal, Setup, ThingId, Vec3, World};
 use serde::{Deserialize, Serialize};
 
 use crate::Crafting;
@@ -21,7 +21,7 @@ pub(crate) fn declare(setup: &mut Setup<Crafting>) {
     setup.on(Crafting::mark_as_theirs);
     setup.item_offers(|this, world, actor, item, offers| {
         if world.carries(actor, item) && this.thing_for(world, item).is_some() {
-            let check = this.find_spot(world, actor).map(drop);
+            let check = this.find_spot(world, actor, this.just_ahead(world, actor)).map(drop);
             offers.add_default("place", "Place", &PlaceItem { item: item.0 }, check);
         }
     });
@@ -36,25 +36,53 @@ impl Crafting {
         kind.filter(|kind| world.has_thing_kind(kind)).cloned()
     }
 
-    /// Returns the floor just ahead of a player, if nothing that can be placed is too near it.
-    fn find_spot(&self, world: &World, actor: ActorId) -> Result<Vec3, Refusal> {
+    /// Returns the floor at `offset` from a player, if nothing that can be placed is too near it.
+    fn find_spot(&self, world: &World, actor: ActorId, offset: Vec3) -> Result<Vec3, Refusal> {
         let rule = &self.tuning.placing;
         let is_clear = |spot: &Vec3| {
             let in_catalogue = world.items.kinds().iter().filter_map(|(_, kind)| kind.places.as_ref());
             let mut placeable = rule.things.values().chain(in_catalogue);
             placeable.all(|kind| world.things.near(kind, *spot, rule.apart_m.f32()).next().is_none())
         };
-        let spot = world.ahead(actor, rule.ahead_m.f32()).filter(is_clear).ok_or("blocked")?;
+        let spot = world.beside(actor, offset).filter(is_clear).ok_or("blocked")?;
         world.attempt(&mut Access::to_build(actor, spot))?;
         Ok(spot)
     }
 
-    fn place(&self, world: &mut World, actor: ActorId, PlaceItem { item }: PlaceItem) -> Result<(), Refusal> {
-        let rule = &self.tuning.placing;
-        let id = Some(ItemId(item)).filter(|id| world.carries(actor, *id)).ok_or("not_carried")?;
-        let kind = self.thing_for(world, id).ok_or("not_placeable")?;
-        let spot = self.find_spot(world, actor)?;
+    fn just_ahead(&self, world: &World, actor: ActorId) -> Vec3 {
+        world.actors[actor].controls().input.heading() * self.tuning.placing.ahead_m.f32()
+    }
 
+    /// Returns the first free spot of those ahead of a player, behind them, and to either side.
+    pub(crate) fn find_spot_around(&self, world: &World, actor: ActorId) -> Result<Vec3, Refusal> {
+        let ahead = self.just_ahead(world, actor);
+        let others = [-ahead, ahead.cross(Vec3::Y), Vec3::Y.cross(ahead)];
+        others.into_iter().fold(self.find_spot(world, actor, ahead), |found, offset| {
+            found.or_else(|refusal| self.find_spot(world, actor, offset).map_err(|_| refusal))
+        })
+    }
+
+    fn place(&self, world: &mut World, actor: ActorId, PlaceItem { item }: PlaceItem) -> Result<(), Refusal> {
+        let id = Some(ItemId(item)).filter(|id| world.carries(actor, *id)).ok_or("not_carried")?;
+        self.set_down(world, actor, id, self.find_spot(world, actor, self.just_ahead(world, actor)))
+    }
+
+    /// Sets down a carried item of a kind, wherever there is room beside the player.
+    pub(crate) fn place_nearby(&self, world: &mut World, actor: ActorId, kind: Name) -> Result<(), Refusal> {
+        let (id, _) = world.items.to_consume(kind, 1, actor)?[0];
+        self.set_down(world, actor, id, self.find_spot_around(world, actor))
+    }
+
+    fn set_down(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        id: ItemId,
+        spot: Result<Vec3, Refusal>,
+    ) -> Result<(), Refusal> {
+        let rule = &self.tuning.placing;
+        let kind = self.thing_for(world, id).ok_or("not_placeable")?;
+        let spot = spot?;
         world.transact("place", |items| items.destroy(id, 1))?;
         let thing = world.spawn(&kind, spot, world.actors[actor].controls().input.yaw_degrees());
         world.set_owner(thing, actor);

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
-use lambeer_sim::rules::{Bounded, Seconds};
+use lambeer_sim::rules::{Bounded, RuleError, Seconds};
 use lambeer_sim::{Effect, Name, Setup, ThingStyle};
 use serde::Deserialize;
 
 use crate::Crafting;
+use crate::queue::MAX_JOBS;
 
 type Metres = Bounded<0, 20>;
 
@@ -16,6 +17,7 @@ type Metres = Bounded<0, 20>;
 pub(crate) struct Tuning {
     pub(crate) reach_m: Metres,
     pub(crate) recipes: BTreeMap<String, Recipe>,
+    pub(crate) camps: BTreeMap<String, Camp>,
     pub(crate) fire: Fire,
     pub(crate) placing: Placing,
     pub(crate) effects: BTreeMap<String, Effect>,
@@ -31,6 +33,13 @@ pub(crate) struct Recipe {
     pub(crate) seconds: Seconds,
     #[serde(default)]
     pub(crate) heat: bool,
+    pub(crate) tool: Option<Name>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Camp {
+    pub(crate) places: Vec<Name>,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +61,16 @@ pub(crate) struct Placing {
 }
 
 impl Tuning {
+    pub(crate) fn check_camps(&self, setup: &Setup<Crafting>) -> Result<(), RuleError> {
+        match self.camps.iter().find(|(_, camp)| !(1..=MAX_JOBS).contains(&camp.places.len())) {
+            Some((name, _)) => {
+                Err(setup
+                    .bad_rule(&format!("camps.{name}.places"), format!("must list 1 to {MAX_JOBS} items")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Has the items and things that the rules name looked for once every module is built, since a recipe may make
     /// a later module's item.
     pub(crate) fn expect_names(&self, setup: &mut Setup<Crafting>) {
@@ -62,6 +81,10 @@ impl Tuning {
         for (name, recipe) in &self.recipes {
             recipe.inputs.keys().for_each(|id| expect(&format!("recipes.{name}.inputs"), id));
             recipe.outputs.keys().for_each(|id| expect(&format!("recipes.{name}.outputs"), id));
+            recipe.tool.iter().for_each(|id| expect(&format!("recipes.{name}.tool"), id));
+        }
+        for (name, camp) in &self.camps {
+            camp.places.iter().for_each(|id| expect(&format!("camps.{name}.places"), id));
         }
         self.fire.fuel.keys().for_each(|id| expect("fire.fuel", id));
         self.placing.things.keys().for_each(|id| expect("placing.things", id));

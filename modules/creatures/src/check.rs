@@ -116,8 +116,8 @@ fn check_species(
         setup.check_effect(&key(".boss.buff"), buff)?;
         setup.effect(buff)?;
     }
-    for (item, ..) in rules.loot.iter().flat_map(|loot| &loot.table) {
-        setup.item(&key(".loot.table"), *item)?;
+    for (_, item, _) in rules.loot.iter().flat_map(|loot| loot.table.items()) {
+        setup.item(&key(".loot.table"), item)?;
     }
     if let Some(meat) = &rules.meat {
         setup.item(&key(".meat.item"), meat.item)?;

@@ -43,7 +43,11 @@ impl Module for Creatures {
     const NAME: &'static str = "creatures";
 
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
-        let tuning: Tuning = setup.rules(lambeer_configs::rules::CREATURES)?;
+        let mut tuning: Tuning = setup.rules(lambeer_configs::rules::CREATURES)?;
+        for (id, loot) in tuning.species.iter_mut().filter_map(|(id, rules)| Some((id, rules.loot.as_mut()?)))
+        {
+            loot.table.reweigh(setup, &format!("species.{id}.loot.weights"), &loot.weights)?;
+        }
         setup.effects(&tuning.effects)?;
         let species = check::declare_species(setup, &tuning)?;
         check::check_habitats(setup, &tuning)?;

@@ -5,9 +5,8 @@ use std::time::Duration;
 use lambeer_sim::events::{CreatureDied, Interacted, ToolUse};
 use lambeer_sim::messages::Interact;
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Holder, ItemId, Phase, Place, Refusal, Setup, Thing, ThingId, World};
+use lambeer_sim::{ActorId, Phase, Place, Refusal, Setup, Thing, ThingId, World};
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 
 use crate::Creatures;
 use crate::tuning::{Loot, Meat, Tuning};
@@ -15,8 +14,6 @@ use crate::tuning::{Loot, Meat, Tuning};
 /// The kinds of thing. The tag of each is the id of the species.
 const REMAINS: &str = "remains";
 const CARCASS: &str = "carcass";
-
-const NEEDS_TOOL: &str = "needs_tool";
 
 /// The most of a kind that go at once, so that no tick clears a whole battlefield.
 const MAX_CLEARED: usize = 100;
@@ -26,7 +23,6 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>, tuning: &Tuning) -> Result<(
         setup.thing_kind(kind, tuning.remains.reach_m.f32());
     }
     setup.thing_styles(&tuning.things)?;
-    setup.refusals(&tuning.refusals);
     setup.thing_offers(REMAINS, |_, _, _, thing, offers| {
         offers.add_default("search", "Search the remains", &Interact { thing: thing.0 }, Ok(()));
     });
@@ -65,17 +61,11 @@ impl Creatures {
         // Half a roll is a roll half of the time.
         let rolls = (*loot.rolls + world.rng(self.dice).random::<f64>()) as u32;
         for _ in 0..rolls {
-            let rng = world.rng(self.dice);
-            let Ok((kind, _, most)) =
-                loot.table.choose_weighted(rng, |(_, weight, _)| u64::from(weight.get()))
-            else {
-                return;
-            };
-            let count = u32::from(rng.random_range(1..=most.get()));
+            let Some((kind, count)) = loot.table.draw(world, self.dice) else { continue };
             // A host may have made stacks smaller than the built-in tables expect.
-            let count = count.min(world.items.kinds().get(*kind).map_or(1, |kind| kind.stack));
+            let count = count.min(world.items.kinds().get(kind).map_or(1, |kind| kind.stack));
             // An item that cannot lie by itself, such as a liquid, is a roll for nothing.
-            world.transact("loot", |items| items.create(*kind, count, Place::Thing(thing))).ok();
+            world.transact("loot", |items| items.create(kind, count, Place::Thing(thing))).ok();
         }
     }
 
@@ -95,7 +85,7 @@ impl Creatures {
         let (meat, tool) = self.meat_and_tool(world, actor, carcass)?;
         world.transact("butcher", |items| items.give(meat.item, meat.count.get().into(), actor))?;
         world.remove_thing(carcass, "butcher");
-        world.emit(ToolUse::new(actor, tool));
+        world.emit(tool);
         Ok(())
     }
 
@@ -105,17 +95,10 @@ impl Creatures {
         world: &World,
         actor: ActorId,
         carcass: ThingId,
-    ) -> Result<(&Meat, ItemId), Refusal> {
+    ) -> Result<(&Meat, ToolUse), Refusal> {
         let meat = self.tuning.species.get(&world.things[carcass].tag).and_then(|rules| rules.meat.as_ref());
         let meat = meat.ok_or_else(|| Refusal::from("not_usable").saying("There is no meat on it."))?;
-        let is_fit = |id: &ItemId| {
-            world.items[*id].kind() == meat.tool && world.attempt(&mut ToolUse::new(actor, *id)).is_ok()
-        };
-        let tool = world.items.held_by(Holder::Actor(actor)).into_iter().find(is_fit);
-        let label = world.items.kinds().get(meat.tool).map_or("tool", |kind| &kind.label);
-        let reason = self.tuning.refusals.get(NEEDS_TOOL).map_or(NEEDS_TOOL, String::as_str);
-        let sentence = || format!("{reason} ({label})");
-        Ok((meat, tool.ok_or_else(|| Refusal::from(NEEDS_TOOL).saying(sentence()))?))
+        Ok((meat, world.find_tool(actor, meat.tool)?))
     }
 
     /// Removes what has had its time, and the oldest of what there is too much of. A boss's remains always get their

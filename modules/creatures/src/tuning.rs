@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 use lambeer_sim::motion::BodyPart;
-use lambeer_sim::rules::{Amount, Bounded, Seconds, Share};
+use lambeer_sim::rules::{Amount, Bounded, LootTable, Seconds, Share};
 use lambeer_sim::{Colour, Doing, Effect, Name, ThingStyle};
 use serde::Deserialize;
 
@@ -27,7 +27,6 @@ pub(crate) struct Tuning {
     pub(crate) species: BTreeMap<String, SpeciesRules>,
     pub(crate) effects: BTreeMap<String, Effect>,
     pub(crate) things: BTreeMap<String, ThingStyle>,
-    pub(crate) refusals: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -200,8 +199,9 @@ pub(crate) struct Boss {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Loot {
     pub(crate) rolls: Bounded<0, 20>,
-    /// Each row is an item, its weight, and the most in a stack.
-    pub(crate) table: Vec<(Name, NonZeroU16, NonZeroU16)>,
+    pub(crate) table: LootTable,
+    #[serde(default)]
+    pub(crate) weights: BTreeMap<Name, u16>,
 }
 
 #[derive(Clone, Deserialize)]

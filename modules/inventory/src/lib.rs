@@ -10,6 +10,7 @@ mod load;
 mod loot;
 mod offers;
 mod spoilage;
+mod tending;
 mod tuning;
 mod using;
 
@@ -48,11 +49,13 @@ impl Module for Inventory {
     const NAME: &'static str = "inventory";
 
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
-        let tuning: Tuning = setup.rules(lambeer_configs::rules::INVENTORY)?;
+        let mut tuning: Tuning = setup.rules(lambeer_configs::rules::INVENTORY)?;
         tuning.check(setup)?;
+        tuning.loot.reweigh(setup)?;
         tuning.loot.check_sites(setup);
         setup.effects(&tuning.effects)?;
         for (id, rule) in &tuning.uses {
+            rule.applies.expect(setup, &format!("uses.{id}.applies"));
             let Some(effect) = &rule.cooldown else { continue };
             setup.check_effect(&format!("uses.{id}.cooldown"), effect)?;
             setup.effect(effect)?;
@@ -67,10 +70,11 @@ impl Module for Inventory {
         setup.thing_styles(&tuning.things)?;
         setup.refusals(&tuning.refusals);
         setup.action(Self::move_item);
-        setup.action(Self::use_item);
         setup.on(Self::interact);
         setup.each_tick(Phase::Act, Self::housekeeping);
         load::declare(setup)?;
+        using::declare(setup);
+        tending::declare(setup, &tuning.tending);
         offers::declare(setup);
         spoilage::declare(setup);
         litter::declare(setup);

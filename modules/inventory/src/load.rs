@@ -11,20 +11,23 @@ use crate::Inventory;
 struct Warmth(Option<(u64, f64)>);
 
 pub(crate) fn declare(setup: &mut Setup<Inventory>) -> Result<(), RuleError> {
-    setup
-        .effect_while("burdened", |this, world, actor| weight_kg(world, actor) > *this.tuning.load.free_kg)?;
+    setup.effect_while("burdened", |this, world, actor| {
+        this.hindering_kg(world, actor) > *this.tuning.load.free_kg
+    })?;
     setup.effect_while("overloaded", |this, world, actor| {
-        weight_kg(world, actor) > *this.tuning.load.heavy_kg
+        this.hindering_kg(world, actor) > *this.tuning.load.heavy_kg
     })?;
     let clothed = setup.effect_while("clothed", |this, world, actor| this.warmth(world, actor) > 0.0)?;
     let limit = |key, text| Field::new(key, text).with_inventory();
-    setup.player_field(limit("free_kg", "slower above {} kg"), |this, _, _| Some(*this.tuning.load.free_kg));
-    setup.player_field(limit("heavy_kg", "overloaded above {} kg"), |this, _, _| {
-        Some(*this.tuning.load.heavy_kg)
+    setup.player_field(limit("free_kg", "slower above {} kg"), |this, world, actor| {
+        Some(*this.tuning.load.free_kg + world.modifiers(actor).carry_kg())
+    });
+    setup.player_field(limit("heavy_kg", "overloaded above {} kg"), |this, world, actor| {
+        Some(*this.tuning.load.heavy_kg + world.modifiers(actor).carry_kg())
     });
     setup.player_field(limit("limit_kg", "{} kg at most"), |this, _, _| Some(*this.tuning.load.limit_kg));
     setup.each_tick(Phase::Act, Inventory::note_warmth);
-    setup.modifiers(Inventory::encumber);
+    setup.last_modifiers(Inventory::encumber);
     setup.modifiers(move |this, world, actor, out| {
         if actor.effects.has(clothed) {
             out.scale(Factor::Chill, (1.0 - this.warmth(world, actor)).max(0.0), "clothed");
@@ -39,15 +42,22 @@ pub(crate) fn declare(setup: &mut Setup<Inventory>) -> Result<(), RuleError> {
 }
 
 impl Inventory {
+    /// Returns a body's load, less what its strength makes light of. That is looked up only for a heavy load.
+    fn hindering_kg(&self, world: &World, actor: &Actor) -> f64 {
+        let kg = weight_kg(world, actor);
+        if kg > *self.tuning.load.free_kg { kg - world.modifiers(actor).carry_kg() } else { kg }
+    }
+
     fn encumber(&self, world: &World, actor: &Actor, out: &mut Modifiers) {
         let load = &self.tuning.load;
-        let kg = weight_kg(world, actor);
+        let kg = weight_kg(world, actor) - out.carry_kg();
         if kg <= *load.free_kg {
             return;
         }
-        let progress = |from: f64, to: f64| ((kg - from) / (to - from)).clamp(0.0, 1.0);
+        let progress =
+            |from: f64, to: f64| if kg > from { ((kg - from) / (to - from)).min(1.0) } else { 0.0 };
         let burden = progress(*load.free_kg, *load.heavy_kg);
-        let overload = progress(*load.heavy_kg, *load.limit_kg);
+        let overload = progress(*load.heavy_kg, (*load.limit_kg - out.carry_kg()).max(*load.heavy_kg));
         let speed =
             1.0 + (*load.heavy_speed - 1.0) * burden + (*load.limit_speed - *load.heavy_speed) * overload;
         let cause = if overload > 0.0 { "overloaded" } else { "burdened" };

@@ -3,8 +3,6 @@
 use std::time::Duration;
 
 use lambeer_sim::{Data, ItemId, Place, Thing, ThingId, World};
-use rand::RngExt;
-use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::{CRATE, Inventory, LOOT, PROP};
@@ -67,14 +65,12 @@ impl Inventory {
                     if top_ups > MAX_TOP_UPS {
                         continue;
                     }
-                    self.fill(world, id, &mut stock);
-                    Restock::Filled
+                    self.fill(world, id, &mut stock)
                 }
                 Restock::Filled => Restock::Due(now + self.tuning.loot.returns_s.duration()),
                 Restock::Due(_) => {
                     self.write_off_leftovers(world, id, &mut stock);
-                    self.fill(world, id, &mut stock);
-                    Restock::Filled
+                    self.fill(world, id, &mut stock)
                 }
             };
             let data = &mut world.things.edit(id).expect("a spot lasts").data;
@@ -102,8 +98,7 @@ impl Inventory {
         let table = self.tuning.loot.table_for(spot.kind(), &spot.tag);
         let is_all_there =
             |stock: &Vec<Drawn>| stock.iter().all(|drawn| is_untouched(world, spot.id(), *drawn));
-        table.is_some_and(|table| !table.is_empty())
-            && spot.data.get(self.stock).0.as_ref().is_some_and(is_all_there)
+        table.is_some() && spot.data.get(self.stock).0.as_ref().is_some_and(is_all_there)
     }
 
     fn is_whole(&self, world: &World, spot: &Thing, stock: &[Drawn]) -> bool {
@@ -139,20 +134,20 @@ impl Inventory {
         }
     }
 
-    /// Draws what is missing from `stock`.
-    fn fill(&self, world: &mut World, id: ThingId, stock: &mut Vec<Drawn>) {
+    /// Draws what is missing from `stock`. A draw that gives nothing is made again when loot that was taken would return.
+    fn fill(&self, world: &mut World, id: ThingId, stock: &mut Vec<Drawn>) -> Restock {
         let spot = &world.things[id];
-        let Some(table) = self.tuning.loot.table_for(spot.kind(), &spot.tag) else { return };
-        for _ in stock.len()..self.rolls(spot) {
-            let rng = world.rng(self.dice);
-            let Ok((kind, _, most)) = table.choose_weighted(rng, |(_, weight, _)| u64::from(weight.get()))
-            else {
-                return;
-            };
-            let count = rng.random_range(1..=most.get()).into();
-            let made = world.transact("loot", |items| items.create(*kind, count, Place::Thing(id)));
+        let Some(table) = self.tuning.loot.table_for(spot.kind(), &spot.tag) else { return Restock::Filled };
+        let rolls = self.rolls(spot);
+        for _ in stock.len()..rolls {
+            let Some((kind, count)) = table.draw(world, self.dice) else { continue };
+            let made = world.transact("loot", |items| items.create(kind, count, Place::Thing(id)));
             let made = made.expect("the tables were checked against the catalogue");
             stock.push((made, pieces(world, made)));
+        }
+        match stock.len() < rolls {
+            true => Restock::Due(world.clock().now() + self.tuning.loot.returns_s.duration()),
+            false => Restock::Filled,
         }
     }
 }

@@ -49,12 +49,12 @@ impl Inventory {
 
     fn offer_use(&self, world: &mut DryRun, actor: ActorId, item: ItemId, offers: &mut Offers) {
         if let Some(label) = self.use_label(world, item).filter(|_| world.carries(actor, item)) {
-            offers.add_default(
-                "use",
-                label,
-                &UseItem { item: item.0 },
-                self.check_use(world, actor, item).map(drop),
-            );
+            let check = self.check_use(world, actor, item).map(drop);
+            // The obvious thing to do with a container is to drink one's fill.
+            match liquid_compartment(world, item) {
+                Some(_) => offers.add("use", label, &UseItem { item: item.0 }, check),
+                None => offers.add_default("use", label, &UseItem { item: item.0 }, check),
+            }
         }
     }
 

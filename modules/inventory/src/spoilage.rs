@@ -10,31 +10,39 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CORPSE, CRATE, Inventory};
 
-/// Food ages in steps of this, so that it is not saved and sent again on every tick.
-const STEP: Duration = Duration::from_secs(60);
-
-/// Food of ages further apart than this keeps to separate stacks, so that picking up old food spoils no fresh.
-const ALIKE: Duration = Duration::from_secs(600);
-
 /// The holders take turns within a step, so that no tick ages them all.
-const TURNS: u64 = 60;
+const MAX_TURNS: u64 = 60;
 
 /// How long a stack has been ageing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Age {
     seconds: u64,
+    /// The rules' `alike_s` when it last aged. Stacks are compared where no rules can be read.
+    #[serde(default = "first_released_alike_s")]
+    alike_s: u32,
+}
+
+/// The first release saved none, and had this one in its code.
+fn first_released_alike_s() -> u32 {
+    600
 }
 
 impl Data for Age {
     const NAME: &'static str = "inventory.age";
 
     fn stacks_with(&self, other: &Self) -> bool {
-        self.seconds.abs_diff(other.seconds) <= ALIKE.as_secs()
+        self.seconds.abs_diff(other.seconds) <= self.older(other).alike_s.into()
     }
 
     /// A stack is as old as its oldest part, so fresh food cannot redeem spoiled.
     fn merge(&mut self, other: &Self, _: f64) {
-        self.seconds = self.seconds.max(other.seconds);
+        *self = *self.older(other);
+    }
+}
+
+impl Age {
+    fn older<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.seconds >= other.seconds { self } else { other }
     }
 }
 
@@ -57,6 +65,10 @@ impl Inventory {
         Some((1.0 - item.data.get(self.age).seconds as f64 / *keeps_s).max(0.0))
     }
 
+    fn aged(&self, seconds: u64) -> Age {
+        Age { seconds, alike_s: self.tuning.spoiled.alike_s }
+    }
+
     /// Rounds up, so that only spoiled food shows as 0.
     fn percent_fresh(&self, item: &Item) -> Option<u8> {
         Some((self.freshness(item)? * 100.0).ceil() as u8)
@@ -69,13 +81,15 @@ impl Inventory {
         if let Some(keeps_s) = self.tuning.uses.get(&product.kind).and_then(|rule| rule.keeps_s)
             && freshness < 1.0
         {
-            product.data.get_mut(self.age).seconds = ((1.0 - freshness) * *keeps_s).ceil() as u64;
+            *product.data.get_mut(self.age) = self.aged(((1.0 - freshness) * *keeps_s).ceil() as u64);
         }
         Ok(())
     }
 
     pub(crate) fn spoil(&self, world: &mut World) {
-        let turn_length = STEP / TURNS as u32;
+        let step_s = u64::from(self.tuning.spoiled.step_s.get());
+        let turns = step_s.min(MAX_TURNS);
+        let turn_length = Duration::from_secs(step_s) / turns as u32;
         let turn = world.clock().now().div_duration_f64(turn_length) as u64;
         if turn == (world.clock().now() - world.clock().elapsed()).div_duration_f64(turn_length) as u64 {
             return;
@@ -84,13 +98,13 @@ impl Inventory {
             [World::DROPPED, CORPSE, CRATE].into_iter().flat_map(|kind| world.things.ids_of_kind(kind));
         let holders = (world.actors.active().map(|id| (u64::from(id.0), Holder::Actor(id))))
             .chain(things.map(|id| (id.0, Holder::Thing(id))))
-            .filter(|(number, _)| number % TURNS == turn % TURNS);
+            .filter(|(number, _)| number % turns == turn % turns);
         let items = holders.flat_map(|(_, holder)| world.items.held_by(holder));
         let ageing: Vec<_> =
             items.filter(|id| self.freshness(&world.items[*id]).is_some_and(|left| left > 0.0)).collect();
         for id in ageing {
             if let Some((_, data)) = world.items.edit(id) {
-                data.get_mut(self.age).seconds += STEP.as_secs();
+                *data.get_mut(self.age) = self.aged(data.get(self.age).seconds + step_s);
             }
         }
     }

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::{NonZeroU8, NonZeroU16};
 
-use lambeer_sim::rules::{Amount, Bounded, Points, RuleError, Seconds, Share, slip_for, suggest};
+use lambeer_sim::rules::{
+    Amount, Bounded, EffectChances, LootTable, PerStat, Points, RuleError, Seconds, Share, slip_for, suggest,
+};
 use lambeer_sim::{Effect, Name, Setup, Site, ThingStyle};
 use serde::Deserialize;
 
@@ -20,6 +22,7 @@ pub(crate) struct Tuning {
     pub(crate) load: Load,
     pub(crate) uses: BTreeMap<Name, Use>,
     pub(crate) spoiled: Spoiled,
+    pub(crate) tending: Tending,
     pub(crate) well: Well,
     pub(crate) warmth: BTreeMap<Name, Share>,
     pub(crate) appearance: Choices,
@@ -45,26 +48,27 @@ pub(crate) struct Load {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Use {
-    pub(crate) gives: Gives,
+    pub(crate) gives: PerStat<Bounded<-100, 100>>,
+    pub(crate) applies: EffectChances,
     pub(crate) cures: Vec<String>,
     pub(crate) immunity_cost: Points,
     pub(crate) cooldown: Option<String>,
     pub(crate) keeps_s: Option<Bounded<1, 31_536_000>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Gives {
-    pub(crate) health: Points,
-    pub(crate) hunger: Points,
-    pub(crate) thirst: Points,
-    pub(crate) energy: Points,
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spoiled {
     pub(crate) immunity_cost: Points,
+    pub(crate) step_s: NonZeroU16,
+    pub(crate) alike_s: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tending {
+    pub(crate) seconds: Bounded<0, 3600>,
+    pub(crate) reach_m: Bounded<0, 5>,
 }
 
 #[derive(Deserialize)]
@@ -108,16 +112,27 @@ pub(crate) struct Loot {
     pub(crate) multiplier: lambeer_sim::rules::Bounded<0, 10>,
     pub(crate) returns_s: Seconds,
     pub(crate) crate_rolls: u8,
-    pub(crate) tables: BTreeMap<String, Table>,
+    pub(crate) tables: BTreeMap<String, LootTable>,
+    weights: BTreeMap<String, BTreeMap<Name, u16>>,
 }
-
-/// Each entry is an item, its weight in the draw, and the most in its stack.
-type Table = Vec<(Name, NonZeroU16, NonZeroU16)>;
 
 impl Loot {
     /// Returns the table that a site's tag names, or else the one named for its kind.
-    pub(crate) fn table_for(&self, kind: &str, tag: &str) -> Option<&Table> {
+    pub(crate) fn table_for(&self, kind: &str, tag: &str) -> Option<&LootTable> {
         self.tables.get(tag).or_else(|| self.tables.get(kind))
+    }
+
+    /// Changes the tables as `weights` says.
+    pub(crate) fn reweigh(&mut self, setup: &Setup<Inventory>) -> Result<(), RuleError> {
+        for (name, weights) in &self.weights {
+            let key = format!("loot.weights.{name}");
+            let advice = suggest(name, self.tables.keys().map(String::as_str));
+            let table = self.tables.get_mut(name);
+            let table =
+                table.ok_or_else(|| setup.bad_rule(&key, format!("there is no such loot table{advice}")))?;
+            table.reweigh(setup, &key, weights)?;
+        }
+        Ok(())
     }
 
     /// Doubts each tag that leaves its site with no loot or looks misspelt. Others are free text, for other modules.
@@ -167,10 +182,10 @@ impl Tuning {
             return Err(setup.bad_rule("well.fill", "must be a liquid"));
         }
         for (name, table) in &self.loot.tables {
-            for (index, (id, _, most)) in table.iter().enumerate() {
+            for (index, id, most) in table.items() {
                 let key = format!("loot.tables.{name}[{index}]");
-                let kind = setup.item(&key, *id)?;
-                if kind.liquid || u32::from(most.get()) > kind.stack {
+                let kind = setup.item(&key, id)?;
+                if kind.liquid || most > kind.stack {
                     return Err(setup.bad_rule(&key, format!("{most} of `{id}` cannot lie in one stack")));
                 }
             }

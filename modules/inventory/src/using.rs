@@ -1,10 +1,20 @@
 //! Eating, drinking and medicine.
 
 use lambeer_sim::messages::UseItem;
-use lambeer_sim::{Actor, ActorId, EffectId, Holder, ItemId, Name, Refusal, Stat, World};
+use lambeer_sim::{
+    Actor, ActorId, DryRun, EffectId, Holder, ItemId, Name, Refusal, Setup, Stat, Verb, World,
+};
 
 use crate::Inventory;
 use crate::tuning::Use;
+
+/// A player with less room than this has drunk their fill. Thirst is sent to them in halves.
+const SATED: f64 = 0.5;
+
+pub(crate) fn declare(setup: &mut Setup<Inventory>) {
+    setup.action(Inventory::use_item);
+    setup.any_item_verb(Verb::new("drink", "Drink your fill"), Inventory::check_drink, Inventory::drink_fill);
+}
 
 /// Returns the name and the room of the compartment in which an item holds a liquid, if it has one.
 pub(crate) fn liquid_compartment(world: &World, item: ItemId) -> Option<(Name, u32)> {
@@ -18,33 +28,60 @@ impl Use {
         world.find_effect(self.cooldown.as_deref()?)
     }
 
+    pub(crate) fn raises(&self, stat: Stat) -> bool {
+        *self.gives[stat] > 0.0
+    }
+
+    /// Returns whether a body must wait before it is used on them again.
+    pub(crate) fn is_cooling(&self, world: &World, body: &Actor) -> bool {
+        self.cooldown(world).is_some_and(|effect| body.effects.has(effect))
+    }
+
     /// Returns whether it is a remedy, and the body has nothing that it mends. Food and drink are never refused, since
     /// the rules allow overeating.
     fn is_wasted_on(&self, actor: &Actor) -> bool {
-        let gives = &self.gives;
-        let is_food = *gives.hunger > 0.0 || *gives.thirst > 0.0;
-        let gains = [(Stat::Health, gives.health), (Stat::Energy, gives.energy)];
+        let is_food = self.raises(Stat::Hunger) || self.raises(Stat::Thirst);
         let restores =
-            gains.into_iter().filter(|(_, gain)| **gain > 0.0).map(|(stat, _)| actor.stat(stat) < Stat::MAX);
+            Stat::ALL.into_iter().filter(|stat| self.raises(*stat)).map(|stat| actor.stat(stat) < Stat::MAX);
         let cures = self.cures.iter().map(|effect| actor.effects.has_named(effect));
         let helps: Vec<bool> = restores.chain(cures).collect();
-        !is_food && !helps.is_empty() && !helps.contains(&true)
+        !is_food && self.applies.is_empty() && !helps.is_empty() && !helps.contains(&true)
     }
 }
 
 impl Inventory {
-    pub(crate) fn use_item(
+    fn use_item(&self, world: &mut World, actor: ActorId, UseItem { item }: UseItem) -> Result<(), Refusal> {
+        let (portion, rule) = self.check_use(world, actor, ItemId(item))?;
+        self.use_up(world, portion, rule, actor)
+    }
+
+    /// Destroys one of a stack, and does what it does to a body.
+    pub(crate) fn use_up(
         &self,
         world: &mut World,
-        actor: ActorId,
-        UseItem { item }: UseItem,
+        portion: ItemId,
+        rule: &Use,
+        on: ActorId,
     ) -> Result<(), Refusal> {
-        let (portion, rule) = self.check_use(world, actor, ItemId(item))?;
         let is_spoiled = self.freshness(&world.items[portion]) == Some(0.0);
         world.transact("use", |items| items.destroy(portion, 1))?;
-        self.apply(world, actor, rule, is_spoiled);
+        self.apply(world, on, rule, is_spoiled);
         if let Some(effect) = rule.cooldown(world) {
-            world.apply_effect(actor, effect);
+            world.apply_effect(on, effect);
+        }
+        Ok(())
+    }
+
+    fn check_drink(&self, world: &mut DryRun, actor: ActorId, container: ItemId) -> Result<(), Refusal> {
+        liquid_compartment(world, container).ok_or("no_such_verb")?;
+        let (_, rule) = self.check_use(world, actor, container)?;
+        let has_room = Stat::MAX - world.actors[actor].stat(Stat::Thirst) >= SATED;
+        if has_room && rule.raises(Stat::Thirst) { Ok(()) } else { Err("not_needed".into()) }
+    }
+
+    fn drink_fill(&self, world: &mut World, actor: ActorId, container: ItemId) -> Result<(), Refusal> {
+        while self.check_drink(&mut DryRun::new(world), actor, container).is_ok() {
+            self.use_item(world, actor, UseItem { item: container.0 })?;
         }
         Ok(())
     }
@@ -66,7 +103,7 @@ impl Inventory {
         }
         let portion = self.portion_of(world, item)?;
         let rule = self.tuning.uses.get(&world.items[portion].kind()).ok_or("not_usable")?;
-        if rule.cooldown(world).is_some_and(|effect| body.effects.has(effect)) {
+        if rule.is_cooling(world, body) {
             return Err("too_soon".into());
         }
         if rule.is_wasted_on(body) { Err("not_needed".into()) } else { Ok((portion, rule)) }
@@ -75,10 +112,10 @@ impl Inventory {
     /// Returns the word for using an item, if it has a use.
     pub(crate) fn use_label(&self, world: &World, item: ItemId) -> Option<&'static str> {
         if liquid_compartment(world, item).is_some() {
-            return Some("Drink");
+            return Some("Sip");
         }
-        let gives = &self.tuning.uses.get(&world.items[item].kind())?.gives;
-        Some(match (*gives.hunger > 0.0, *gives.thirst > 0.0) {
+        let rule = self.tuning.uses.get(&world.items[item].kind())?;
+        Some(match (rule.raises(Stat::Hunger), rule.raises(Stat::Thirst)) {
             (true, _) => "Eat",
             (false, true) => "Drink",
             (false, false) => "Use",
@@ -116,23 +153,16 @@ impl Inventory {
     }
 
     fn apply(&self, world: &mut World, id: ActorId, rule: &Use, is_spoiled: bool) {
-        let actor = &mut world.actors[id];
-        let gives = &rule.gives;
-        let gains = [
-            (Stat::Health, gives.health),
-            (Stat::Hunger, gives.hunger),
-            (Stat::Thirst, gives.thirst),
-            (Stat::Energy, gives.energy),
-        ];
-        gains.into_iter().for_each(|(stat, gain)| actor.change_stat(stat, *gain));
+        rule.gives.iter().for_each(|(stat, gain)| world.change_stat(id, stat, **gain, "food"));
         if self.tuning.side_effects {
             let spoilage = if is_spoiled { *self.tuning.spoiled.immunity_cost } else { 0.0 };
-            actor.change_stat(Stat::Immunity, -*rule.immunity_cost - spoilage);
+            world.actors[id].change_stat(Stat::Immunity, -*rule.immunity_cost - spoilage);
         }
         for name in &rule.cures {
             if let Some(effect) = world.find_effect(name) {
                 world.remove_effect(id, effect);
             }
         }
+        rule.applies.roll(world, self.dice).into_iter().for_each(|effect| world.apply_effect(id, effect));
     }
 }

@@ -116,7 +116,7 @@ impl Resources {
         let tool = self.check_use(&mut DryRun::new(world), actor, thing)?;
         let kind = world.items[tool].kind();
         self.stroke(world, actor, thing, kind, false)?;
-        world.actors[actor].spend_stamina(*self.tuning.stamina);
+        world.exert(actor, *self.tuning.stamina);
         world.announce_deed(actor, Outcome::Swing, Some(kind), self.tuning.noise_m.f32());
         world.emit(ToolUse::new(actor, tool));
         Ok(())

@@ -18,7 +18,11 @@ pub(crate) const MAX_LINE_BYTES: usize = 500;
 
 pub(crate) fn declare(setup: &mut Setup<Scripts>) {
     setup.review(|this, world, command: &mut ChatCommand| {
-        command.is_taken |= this.chat_commands(world).next().is_some();
+        // A script's command hides a module's. Scripts also answer `/help` and what nobody knows, if they have any.
+        let is_a_modules =
+            command.name != "help" && world.chat_commands().any(|(name, _)| name == command.name);
+        command.is_taken |=
+            this.chat_commands(world).any(|(_, own)| !is_a_modules || own.name == command.name);
         Ok(())
     });
     setup.on(Scripts::answer);
@@ -90,6 +94,9 @@ impl Scripts {
         let mut panel = Panel::default();
         panel.title = "Commands".into();
         panel.lines = usable.take(MAX_COMMANDS).map(line).collect();
+        let is_hidden = |name| name == "help" || self.chat_commands(world).any(|(_, own)| own.name == name);
+        let of_modules = world.chat_commands().filter(|(name, _)| !is_hidden(*name));
+        panel.lines.extend(of_modules.map(|(_, help)| help.to_owned()));
         panel.lines.sort();
         panel
     }

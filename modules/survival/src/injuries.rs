@@ -1,6 +1,6 @@
-//! What a hit leaves behind, and what a new life clears.
+//! What a hit leaves behind, and what a new life starts with.
 
-use lambeer_sim::events::{CreatureWasHit, Hit, Respawned, WasHit};
+use lambeer_sim::events::{CreatureWasHit, Hit, Joined, Respawned, WasHit};
 use lambeer_sim::{EffectId, Refusal, Stat, World};
 
 use crate::Survival;
@@ -39,6 +39,12 @@ impl Survival {
             .into_iter()
             .filter(|(_, from, chance)| damage >= **from && world.roll(self.dice, **chance));
         rolled.map(|(injury, ..)| injury).collect()
+    }
+
+    pub(crate) fn begin_first_life(&self, world: &mut World, joined: &Joined) {
+        for (stat, value) in self.tuning.start.iter().filter(|_| joined.is_new) {
+            world.actors[joined.actor].set_stat(stat, **value);
+        }
     }
 
     /// Injuries are kept, so that dying is no cure.

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use lambeer_sim::Effect;
-use lambeer_sim::rules::{Amount, Bounded, Points, Rate, Share};
+use lambeer_sim::rules::{Amount, Bounded, PerStat, Points, Rate, Share};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tuning {
+    pub(crate) start: PerStat<Points>,
     pub(crate) upkeep: Upkeep,
     pub(crate) jog: GaitCost,
     pub(crate) sprint: GaitCost,

@@ -12,7 +12,7 @@ impl Weather {
     /// Returns the intensity of the rain that reaches a body.
     pub(crate) fn rain_on(&self, world: &World, actor: &Actor) -> f64 {
         let rain = self.rain(world);
-        if rain > 0.0 && world.map().geometry.roofed(actor.position()) { 0.0 } else { rain }
+        if rain > 0.0 && world.is_exposed(actor.position()) { rain } else { 0.0 }
     }
 
     pub(crate) fn is_wet(&self, actor: &Actor) -> bool {

@@ -25,13 +25,17 @@ impl Module for Weather {
     const NAME: &'static str = "weather";
 
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
-        let tuning: Tuning = setup.rules(lambeer_configs::rules::WEATHER)?;
+        let mut tuning: Tuning = setup.rules(lambeer_configs::rules::WEATHER)?;
+        if tuning.schedule.is_empty() {
+            tuning.schedule = tuning.maps.remove(&setup.map().name).unwrap_or_default();
+        }
+        setup.rain(Self::rain);
         setup.effects(&tuning.effects)?;
         setup.effect_while("in_rain", |weather, world, actor| weather.rain_on(world, actor) > 0.0)?;
         setup.effect_while("wet", |weather, _, actor| weather.is_wet(actor))?;
         setup.effect_while("sheltered", |weather, world, actor| {
             weather.tuning.zones.iter().any(|kind| is_in_zone(world, actor, kind))
-                && world.map().geometry.roofed(actor.position())
+                && !world.is_exposed(actor.position())
         })?;
         for id in &tuning.zones {
             let kind = id.clone();

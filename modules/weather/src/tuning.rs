@@ -13,6 +13,7 @@ type Period = Bounded<1, 31_536_000>;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tuning {
     pub(crate) schedule: Vec<Spell>,
+    pub(crate) maps: BTreeMap<String, Vec<Spell>>,
     pub(crate) zones: Vec<String>,
     pub(crate) rain: Rain,
     pub(crate) wetness: Wetness,

@@ -5,11 +5,13 @@ use lambeer_client::view::{self, Scope};
 
 use crate::client::{LambeerClient, Query, fill, flags, with};
 use crate::error::{END, Error, LambeerResult, Result, choose};
-use crate::fields::{LAMBEER_SUBJECT_ITEM, LAMBEER_SUBJECT_PLAYER, LAMBEER_SUBJECT_THING};
+use crate::fields::{
+    LAMBEER_SUBJECT_ACTOR, LAMBEER_SUBJECT_ITEM, LAMBEER_SUBJECT_PLAYER, LAMBEER_SUBJECT_THING,
+};
 use crate::pointers::{LambeerText, null};
 
 pub const LAMBEER_WATCH_NOTHING: u32 = 0;
-/// The things that are in reach or nearly so, which is enough for prompts. A client starts with this.
+/// The things and players that are in reach or nearly so, which is enough for prompts. A client starts with this.
 pub const LAMBEER_WATCH_NEARBY: u32 = 1;
 /// Nearby things, and the items in the player's hands and other slots, for a hotbar.
 pub const LAMBEER_WATCH_SLOTS: u32 = 2;
@@ -44,7 +46,7 @@ pub extern "C" fn lambeer_watch(client: Option<&mut LambeerClient>, scope: u32) 
     })
 }
 
-/// Lists the verbs of a thing, an item or the player, by its `LAMBEER_SUBJECT_`. One that is not watched has none.
+/// Lists the verbs of a thing, a body, an item or the player, by its `LAMBEER_SUBJECT_`. One that is not watched has none.
 /// The player's include one for each recipe, such as `craft.bandage`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lambeer_verb(
@@ -102,8 +104,9 @@ pub extern "C" fn lambeer_last_action(
 fn target(subject: u32, id: u64) -> Result<Target> {
     match subject {
         LAMBEER_SUBJECT_THING => Ok(Target::Thing(id)),
+        LAMBEER_SUBJECT_ACTOR => Ok(Target::Body(id.try_into().unwrap_or(0))),
         LAMBEER_SUBJECT_ITEM => Ok(Target::Item(id)),
         LAMBEER_SUBJECT_PLAYER => Ok(Target::Player),
-        _ => Err(Error::argument("subject", "must be a thing, an item or the player")),
+        _ => Err(Error::argument("subject", "must be a thing, a body, an item or the player")),
     }
 }

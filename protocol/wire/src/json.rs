@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::messages::{
-    Blast, Deed, EnterCode, Impact, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout, Respawn,
-    RespawnAtBed, Say, SetCode, TravelPlan,
+    Appearance, Blast, Deed, EnterCode, Impact, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout,
+    Respawn, RespawnAtBed, Say, SetCode, TravelPlan,
 };
 use crate::{Message, Received};
 
@@ -39,6 +39,7 @@ pub fn archive(name: &str, fields: &Value) -> Option<Vec<u8>> {
         of::<EnterCode>,
         of::<SetCode>,
         of::<RespawnAtBed>,
+        of::<Appearance>,
     ];
     writers.iter().find_map(|write| write(name, fields))
 }

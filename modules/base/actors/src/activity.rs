@@ -8,11 +8,14 @@ use crate::ThingId;
 
 /// Something that holds a body in place of its player's movement, until it is ended.
 ///
-/// Fresh movement, a hit, death and leaving end any activity. It is never saved.
+/// Death and leaving end any activity. So do fresh movement, a hit and a teleport, unless it is [firm](Activity::firm).
+/// It is never saved.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Activity {
     id: Cow<'static, str>,
     thing: Option<ThingId>,
+    #[serde(skip)]
+    is_firm: bool,
     /// The direction on each axis that has been held since the start; 0 once released.
     #[serde(skip)]
     held: [i8; 2],
@@ -27,12 +30,22 @@ impl Activity {
 
     /// Makes an activity such as `sleep`.
     pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
-        Self { id: id.into(), thing: None, held: [0; 2], steering: None }
+        Self { id: id.into(), thing: None, is_firm: false, held: [0; 2], steering: None }
     }
 
     /// Has the activity occupy a thing, such as a bed.
     pub fn at(self, thing: ThingId) -> Self {
         Self { thing: Some(thing), ..self }
+    }
+
+    /// Has the activity outlast fresh movement, hits and teleports. Its module can then steer by the player's controls.
+    pub fn firm(self) -> Self {
+        Self { is_firm: true, ..self }
+    }
+
+    /// Returns whether it is [firm](Activity::firm).
+    pub fn is_firm(&self) -> bool {
+        self.is_firm
     }
 
     /// Returns the activity's id, such as `sleep`.

@@ -53,6 +53,9 @@ pub struct Actor {
     /// Modules' data that is not saved.
     #[serde(skip)]
     pub scratch: Scratch,
+    /// It is not saved, so a body that was down when the server stopped is dying when it starts.
+    #[serde(skip)]
+    is_down: bool,
     #[serde(skip)]
     controls: Controls,
     #[serde(skip)]
@@ -82,6 +85,7 @@ impl Actor {
             effects: Effects::default(),
             data: Attachments::default(),
             scratch: Scratch::default(),
+            is_down: false,
             controls: Controls::default(),
             stride: Stride::default(),
             limits: Limits::default(),
@@ -119,7 +123,12 @@ impl Actor {
 
     /// Returns whether its Health has run out in this tick, and it is about to die.
     pub fn is_dying(&self) -> bool {
-        self.alive && self.stat(Stat::Health) == 0.0
+        self.alive && !self.is_down && self.stat(Stat::Health) == 0.0
+    }
+
+    /// Returns whether it is down: alive with no Health, until it is revived or dies.
+    pub fn is_down(&self) -> bool {
+        self.is_down
     }
 
     /// Returns a stat, from 0 to 100.
@@ -308,6 +317,18 @@ pub impl Actor {
         self.opened
     }
 
+    /// Keeps a dying body alive with no Health, or lets one that is down go on to die.
+    fn set_down(&mut self, is_down: bool) {
+        self.is_down = is_down;
+        self.mark_changed();
+    }
+
+    /// Gives Health back to a body that is dying or down.
+    fn spare(&mut self, health: f64) {
+        self.set_down(false);
+        self.stats[Stat::Health as usize] = if health >= 1.0 { health.min(Stat::MAX) } else { 1.0 };
+    }
+
     /// Ends its life.
     fn die(&mut self) {
         self.alive = false;
@@ -316,7 +337,7 @@ pub impl Actor {
     }
 
     /// Begins a new life at full Health.
-    fn revive(&mut self, position: Vec3) {
+    fn begin_life(&mut self, position: Vec3) {
         self.alive = true;
         self.stats[Stat::Health as usize] = Stat::MAX;
         self.warp(position);

@@ -64,6 +64,13 @@ pub enum Lasts {
     Permanent,
 }
 
+impl Lasts {
+    /// Returns whether such an effect is started by being applied. Any other follows a stat or some other state.
+    pub fn is_applied(&self) -> bool {
+        !matches!(self, Self::Between { .. } | Self::WhileTrue)
+    }
+}
+
 /// A comparison of a stat with a number, written as `energy <= 30`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -118,6 +125,7 @@ pub struct Does {
     scale: Entries<Factor, Bounded<0, 100>>,
     cap: Entries<Stat, Bounded<0, 100>>,
     shift_target: Entries<Stat, Bounded<-100, 100>>,
+    carry_kg: Bounded<0, 1000>,
     gait: Option<Gait>,
 }
 
@@ -170,6 +178,7 @@ impl Does {
         self.scale.0.iter().for_each(|(factor, by)| out.scale(*factor, **by, cause));
         self.cap.0.iter().for_each(|(stat, max)| out.cap(*stat, **max, cause));
         self.shift_target.0.iter().for_each(|(stat, by)| out.shift_target(*stat, **by, cause));
+        out.carry_more(*self.carry_kg, cause);
         if let Some(gait) = self.gait {
             out.cap_gait(gait, cause);
         }

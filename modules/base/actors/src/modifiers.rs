@@ -53,10 +53,14 @@ pub enum Factor {
     MeleeTaken,
     /// How far the body's footsteps carry.
     Footsteps,
+    /// The damage of the blows that the body deals, on top of [`Factor::DamageGiven`].
+    MeleeGiven,
+    /// How far around itself the body discovers the map.
+    RevealRadius,
 }
 
 impl Factor {
-    const COUNT: usize = 10;
+    const COUNT: usize = 12;
 
     /// Returns the name in rule files.
     pub fn name(self) -> &'static str {
@@ -71,6 +75,8 @@ impl Factor {
             "damage_taken",
             "melee_taken",
             "footsteps",
+            "melee_given",
+            "reveal_radius",
         ];
         NAMES[self as usize]
     }
@@ -113,6 +119,7 @@ struct StatModifiers {
 pub struct Modifiers {
     stats: [StatModifiers; 8],
     factors: [f64; Factor::COUNT],
+    carry_kg: f64,
     limits: Limits,
     reasons: Option<Vec<Reason>>,
 }
@@ -130,7 +137,13 @@ impl Default for Modifiers {
             suspended: false,
             cap: Stat::MAX,
         };
-        Self { stats: [none; 8], factors: [1.0; Factor::COUNT], limits: Limits::default(), reasons: None }
+        Self {
+            stats: [none; 8],
+            factors: [1.0; Factor::COUNT],
+            carry_kg: 0.0,
+            limits: Limits::default(),
+            reasons: None,
+        }
     }
 }
 
@@ -206,6 +219,14 @@ impl Modifiers {
         }
     }
 
+    /// Raises the weights at which a load begins to hinder the body.
+    pub fn carry_more(&mut self, kg: f64, cause: &str) {
+        if kg > 0.0 {
+            self.carry_kg += kg;
+            self.note("carrying", None, cause, format_args!("{kg:+} kg"));
+        }
+    }
+
     /// Caps the gait of a standing body.
     pub fn cap_gait(&mut self, gait: Gait, cause: &str) {
         self.limits.gait_cap = self.limits.gait_cap.min(gait);
@@ -252,6 +273,11 @@ impl Modifiers {
     /// Returns a factor's product.
     pub fn factor(&self, factor: Factor) -> f64 {
         self.factors[factor as usize]
+    }
+
+    /// Returns how much [more](Modifiers::carry_more) the body can carry before it is hindered.
+    pub fn carry_kg(&self) -> f64 {
+        self.carry_kg
     }
 
     /// Returns the limits that the movement step obeys.

@@ -10,7 +10,9 @@ use tracing::subscriber::{NoSubscriber, with_default};
 use crate::hooks::Hooks;
 use crate::host::PreparedRules;
 use crate::host::prelude::*;
-use crate::rules::{Mistakes, RuleError, RuleLayer, RuleValue, Rules, sent, slip_for, suggest_or_list};
+use crate::rules::{
+    Mistakes, RuleError, RuleLayer, RuleValue, Rules, sent, slip_for, suggest, suggest_or_list,
+};
 use crate::{Map, Module, Setup, World, kernel};
 
 type Install = dyn Fn(&mut Hooks, &mut Rules, &Map) -> Result<(), RuleError>;
@@ -265,6 +267,14 @@ impl Blueprint {
         for (module, key, id) in &hooks.expected_items {
             hooks.find_item(*id).map_err(|problem| (*module, rules.error(module, key, problem)))?;
         }
+        for (module, key, id) in &hooks.expected_effects {
+            let found =
+                hooks.find_effect(id).map_err(|problem| (*module, rules.error(module, key, problem)))?;
+            if found.is_some_and(|effect| !effect.lasts.is_applied()) {
+                let problem = format!("`{id}` follows from a stat or a place, so it cannot be applied");
+                return Err((*module, rules.error(module, key, problem)));
+            }
+        }
         sent::complete_descriptions(&mut hooks, &self.map);
         Ok(hooks)
     }
@@ -277,6 +287,13 @@ impl Blueprint {
     /// Returns the modules' doubts, and the kinds of thing that the rules or the map name and no module declares.
     fn doubts(&self, hooks: &Hooks, rules: &Rules, left_out: &[&str]) -> Vec<SetupError> {
         let mut doubts: Vec<_> = hooks.doubts.iter().cloned().map(SetupError::from).collect();
+        let species = || hooks.species.iter().map(|species| species.id.as_str());
+        for (module, key, id) in &hooks.expected_species {
+            if species().next().is_some() && !species().any(|known| known.eq_ignore_ascii_case(id)) {
+                let problem = format!("there is no species `{id}`{}", suggest(id, species()));
+                doubts.push(rules.error(module, key, problem).into());
+            }
+        }
         if self.unknown_kinds(hooks, hooks, rules).is_empty() {
             return doubts;
         }

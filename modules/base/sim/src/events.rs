@@ -6,6 +6,7 @@
 
 mod chat;
 mod creatures;
+mod dying;
 mod things;
 
 use std::borrow::Cow;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub use self::chat::{ChatCommand, Chatting};
 pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
+pub use self::dying::{Downed, Dying, Revived};
 pub use self::things::{Access, Appearing, Due, Intent, Owned, PieceHit, Reshaped, ThingHit};
 use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Attachments, CreatureId, Identity, ItemId, Name, ThingId, Vec3};
@@ -315,6 +317,36 @@ pub struct Interacted {
     pub actor: ActorId,
     /// The thing that they used.
     pub thing: ThingId,
+}
+
+/// Attempt: a player's action is about to be handled. Modules are also asked when verbs are worked out, and scripts are
+/// not.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Acting {
+    /// The player who acts.
+    #[serde(rename = "player")]
+    pub actor: ActorId,
+    /// The name of the message, such as `core.jump/1`, or the id of a declared verb, such as `harvest`.
+    pub action: Cow<'static, str>,
+}
+
+/// A player has come to know more of the map.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Discovered {
+    /// The player.
+    #[serde(rename = "player")]
+    pub actor: ActorId,
+    /// How many cells they knew nothing of until now.
+    pub cells: u32,
+}
+
+impl Discovered {
+    /// Makes the event for one look around.
+    pub fn new(actor: ActorId, cells: u32) -> Self {
+        Self { actor, cells }
+    }
 }
 
 /// A player sent an action, whether or not it was refused.

@@ -262,6 +262,7 @@ impl Harness {
         let mut watch = Watch::default();
         match target {
             Target::Thing(id) => watch.things.push(id),
+            Target::Body(id) => watch.bodies.push(id),
             _ => watch.inventory = true,
         }
         let mut bytes = Vec::new();

@@ -18,14 +18,17 @@ use crate::history::EntryKind;
 use crate::rules::{RuleError, RuleValue, suggest};
 use crate::setup::Metric;
 use crate::{
-    Actor, ActorId, DryRun, EffectId, Item, ItemId, Kind, Modifiers, Name, Offers, Phase, Refusal, Species,
-    Thing, ThingId, World, Zone,
+    Actor, ActorId, DryRun, Effect, EffectId, Item, ItemId, Kind, Marker, Modifiers, Name, Offers, Phase,
+    Refusal, Species, Thing, ThingId, World, Zone,
 };
 
 pub(crate) type Step = Box<dyn Fn(&mut World)>;
 pub(crate) type Foresee = Box<dyn Fn(&World, &mut Actor, f64)>;
 pub(crate) type Modify = Box<dyn Fn(&World, &Actor, &mut Modifiers)>;
 pub(crate) type ReadActor<T> = Box<dyn Fn(&World, &Actor) -> T>;
+pub(crate) type ReadWorld<T> = Box<dyn Fn(&World) -> T>;
+pub(crate) type Begin = Box<dyn Fn(&mut World, ActorId) -> Result<(), Refusal>>;
+pub(crate) type RunChat = Box<dyn Fn(&mut World, ActorId, &str) -> Result<(), Refusal>>;
 pub(crate) type Listen = Box<dyn Fn(&mut World, &dyn Any)>;
 pub(crate) type Review = Box<dyn Fn(&World, &mut dyn Any) -> Result<(), Refusal>>;
 pub(crate) type Act = Box<dyn Fn(&mut World, ActorId, &[u8]) -> Result<Result<(), Refusal>, Malformed>>;
@@ -84,21 +87,42 @@ pub(crate) fn refresh_fields<T>(
 pub(crate) struct OfferHooks {
     pub(crate) player: Vec<MakeOffers<()>>,
     pub(crate) items: Vec<MakeOffers<ItemId>>,
+    pub(crate) bodies: Vec<MakeOffers<ActorId>>,
     /// By the kind of thing.
     pub(crate) things: Table<String, Vec<MakeOffers<ThingId>>>,
+}
+
+/// What modules answer for each other.
+#[derive(Default)]
+pub(crate) struct AnswerHooks {
+    pub(crate) rain: Option<ReadWorld<f64>>,
+    pub(crate) team: Option<ReadActor<Option<u64>>>,
+    pub(crate) markers: Vec<ReadActor<Vec<Marker>>>,
+    pub(crate) activities: Table<String, Begin>,
+    pub(crate) chat_commands: Table<&'static str, ChatHook>,
+}
+
+/// A command that players give in chat.
+pub(crate) struct ChatHook {
+    pub(crate) help: &'static str,
+    pub(crate) run: RunChat,
 }
 
 /// A verb that is done through the kernel's `Invoke`.
 pub(crate) struct DeclaredVerb {
     pub(crate) of: VerbOf,
+    pub(crate) is_default: bool,
     pub(crate) run: RunVerb,
 }
 
-/// The kind of thing or item that a verb is for.
+/// What a verb is done to.
 #[derive(Clone, Copy)]
 pub(crate) enum VerbOf {
     Thing(&'static str),
-    Item(&'static str),
+    Item,
+    /// Another player, from within so many metres.
+    Body(f32),
+    Player,
 }
 
 /// A kind of thing that some module gives meaning to.
@@ -120,6 +144,8 @@ pub(crate) struct Hooks {
     pub(crate) steps: Vec<(Phase, &'static str, Step)>,
     pub(crate) forecasts: Vec<Foresee>,
     pub(crate) modifiers: Vec<Modify>,
+    pub(crate) last_modifiers: Vec<Modify>,
+    pub(crate) answers: AnswerHooks,
     pub(crate) conditions: Vec<(EffectId, ReadActor<bool>)>,
     pub(crate) listeners: Table<TypeId, Vec<Listen>>,
     pub(crate) reviewers: Table<TypeId, Vec<Review>>,
@@ -174,6 +200,10 @@ pub(crate) struct Hooks {
     pub(crate) expected_things: Vec<(&'static str, String, String)>,
     /// Each kind of item that a rule names and a later module may declare, after its module and its key.
     pub(crate) expected_items: Vec<(&'static str, String, Name)>,
+    /// Each effect that a rule applies and any module may declare, after its module and its key.
+    pub(crate) expected_effects: Vec<(&'static str, String, String)>,
+    /// Each species that a rule names, after its module and its key.
+    pub(crate) expected_species: Vec<(&'static str, String, String)>,
     /// What looks like a slip, in rules that the game can run with.
     pub(crate) doubts: Vec<RuleError>,
 }
@@ -184,6 +214,18 @@ impl Hooks {
         self.item_kinds.get(id).ok_or_else(|| {
             format!("there is no item `{id}`{}", suggest(&id, self.item_kinds.iter().map(|(id, _)| &**id)))
         })
+    }
+
+    /// Checks that there is an effect of this id. While a module is disabled any passes, since it may be that module's.
+    pub(crate) fn find_effect(&self, id: &str) -> Result<Option<&Effect>, String> {
+        match self.effects.find(id) {
+            Some(effect) => Ok(Some(self.effects.get(effect).1)),
+            None if self.modules.iter().any(|(_, enabled)| !enabled) => Ok(None),
+            None => Err(format!(
+                "there is no effect `{id}`{}",
+                suggest(id, self.effects.iter().map(|(_, id, _)| id))
+            )),
+        }
     }
 
     /// Returns what the kernel shared with itself while it was being built.

@@ -41,7 +41,7 @@ pub use lambeer_wire::descriptions::{Colour, HitboxDescription, Progress, Specie
 pub use lambeer_wire::entities::{Doing, EntityId, Placement, Pose};
 pub use lambeer_wire::messages::Slot;
 pub use lambeer_wire::{CloseCode, Message, Stat, messages};
-pub use setup::{Counter, Dice, Field, Module, Phase, Setup, ThingStyle, Verb};
+pub use setup::{Counter, Dice, Field, Marker, Module, Phase, Setup, ThingStyle, Verb};
 pub use world::{Countdown, DryRun, Offers, Refusal, World};
 pub use {rand, serde_json};
 // The built-in `activity` module shares this grid with clients, and no other module has a use for it.

@@ -51,7 +51,7 @@ fn a_knife_takes_the_meat_once() {
         let id = play.make(species, 0.0, -1.0);
         play.command(&format!("Strike {id} 200 Alice"));
         let carcass = play.things("carcass")[0];
-        assert_eq!(play.interact(carcass), "needs_tool");
+        assert_eq!(play.interact(carcass), "missing_tool");
         play.give("Knife", 1);
         assert_eq!([play.interact(carcass), play.interact(carcass)], [DONE, "out_of_reach"]);
         assert_eq!(play.count("RawMeat"), meat);

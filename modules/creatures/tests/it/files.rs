@@ -97,7 +97,7 @@ fn a_rule_that_can_do_nothing_is_doubted() {
 
 #[test]
 fn a_host_can_reword_the_refusal_for_want_of_a_tool() {
-    let mut play = exact().rule("rules.creatures.refusals.needs_tool = 'No blade.'").play();
+    let mut play = exact().rule("rules.catalogue.refusals.missing_tool = 'No blade.'").play();
     let id = play.make("deer", 0.0, -1.0);
     play.command(&format!("Strike {id} 200"));
     let thing = play.things("carcass")[0];

@@ -3,7 +3,7 @@
 use lambeer_configs::advice::suggest_or_list;
 use lambeer_sim::events::Hit;
 use lambeer_sim::rules::suggest;
-use lambeer_sim::{Actor, ActorId, EffectId, Lasts, Refusal, Stat, World};
+use lambeer_sim::{Actor, ActorId, EffectId, Refusal, Stat, World};
 
 use super::world::{list, within};
 use super::{Answer, CHANGE, Call, Entry, LOOK, nothing, one, verdict};
@@ -76,6 +76,20 @@ pub(super) const ENTRIES: &[Entry] = &[
         run: |call| read(call, |_, actor| actor.is_alive().into()),
     },
     Entry {
+        path: "Player.is_downed",
+        signature: "boolean",
+        help: "Whether they are down: alive with no Health, and waiting to be revived.",
+        fuel: LOOK,
+        run: |call| read(call, |_, actor| actor.is_down().into()),
+    },
+    Entry {
+        path: "Player.team",
+        signature: "number?",
+        help: "The number of their team. Players who have the same one are teammates.",
+        fuel: LOOK,
+        run: |call| read(call, |world, actor| world.team_of(actor.id()).into()),
+    },
+    Entry {
         path: "Player.position",
         signature: "vector",
         help: "Where their feet are, or were when they left. Y is up.",
@@ -137,6 +151,17 @@ pub(super) const ENTRIES: &[Entry] = &[
         },
     },
     Entry {
+        path: "Player:revive",
+        signature: "(health: number) -> (boolean, string?)",
+        help: "Gives Health to one who is down.",
+        fuel: CHANGE,
+        run: |call| {
+            let player = call.body()?;
+            let health = call.arguments.number("health", 1.0..=Stat::MAX)?;
+            verdict(call.world_mut()?.revive(player, health, None))
+        },
+    },
+    Entry {
         path: "Player:set_stat",
         signature: "(stat: string, value: number) -> (boolean, string?)",
         help: "Sets a stat, as far as their effects allow.",
@@ -146,12 +171,15 @@ pub(super) const ENTRIES: &[Entry] = &[
     Entry {
         path: "Player:teleport",
         signature: "(position: vector) -> (boolean, string?)",
-        help: "Moves them to the floor at a position, or beside it. It is refused if they would have no room.",
+        help: "Moves them to the floor at a position, or beside it. It is refused if they are down, or would have no room.",
         fuel: CHANGE,
         run: |call| {
             let player = call.body()?;
             let position = call.arguments.vector("position")?;
             if_alive(call, player, |world| {
+                if world.actors[player].is_down() {
+                    return Err("downed".into());
+                }
                 world.map().geometry.contains(position).then_some(()).ok_or("off_the_map")?;
                 let ground_m = world.map().geometry.height_at(position.x, position.z);
                 world.teleport(
@@ -231,12 +259,8 @@ pub(super) fn effect(call: &mut Call) -> Result<EffectId, String> {
     let world = call.world()?;
     let effect =
         world.find_effect(&id).ok_or_else(|| no_such("effect", &id, |id| suggest(id, world.effect_ids())))?;
-    match world.effect(effect).lasts {
-        Lasts::Between { .. } | Lasts::WhileTrue => {
-            Err(format!("`{id}` follows from a stat or a place; change that"))
-        }
-        _ => Ok(effect),
-    }
+    let is_applied = world.effect(effect).lasts.is_applied();
+    is_applied.then_some(effect).ok_or_else(|| format!("`{id}` follows from a stat or a place; change that"))
 }
 
 fn change_effect(call: &mut Call, change: fn(&mut World, ActorId, EffectId)) -> Answer {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Field, Verb, fields, verbs};
 use crate::descriptions::{Colour, Target, ThingDescription};
-use crate::messages::{self, Looks, Outfit, Profile, Slot, ThingKind};
+use crate::messages::{self, Appearance, Looks, Outfit, Profile, Slot, ThingKind};
 use crate::{Aim, Doing, Entity, EntityId, Gait, Placement, Session, Stance, Vec3};
 
 /// Another player's body or a creature's, as it should be drawn at this moment.
@@ -47,8 +47,12 @@ pub struct Body {
     pub wetness: u8,
     /// The kind of item that is seen in each filled slot.
     pub outfit: Vec<(Slot, u16)>,
+    /// How its player has chosen to look.
+    pub appearance: Appearance,
     /// Modules' public state of it.
     pub fields: Vec<Field>,
+    /// What the player can do to it from where they are. There is nothing unless it is being watched.
+    pub verbs: Vec<Verb>,
     /// What sort of creature it is, unless it is a player's.
     pub creature: Option<Creature>,
 }
@@ -157,6 +161,8 @@ pub fn body(session: &Session, entity: &Entity, now: Instant) -> Option<Body> {
         wetness: looks.wetness,
         outfit: outfit.items.into_iter().map(|(slot, kind, _)| (slot, kind)).collect(),
         fields: fields(session, mirror.entity_fields(entity)),
+        appearance: mirror.public(entity).unwrap_or_default(),
+        verbs: verbs(session, Target::Body(id)),
         creature: mirror.species(entity).map(|(id, species)| {
             let doing = drawn.pose.doing();
             let open =

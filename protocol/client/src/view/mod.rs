@@ -103,7 +103,7 @@ pub fn find_verb(session: &Session, target: Target, id: &str) -> Option<Offer> {
 pub enum Scope {
     /// No verbs are wanted.
     Nothing,
-    /// The things that are in reach or nearly so, which is enough for prompts.
+    /// The things and players that are in reach or nearly so, which is enough for prompts.
     #[default]
     Nearby,
     /// Nearby things, and the items in the player's hands and other slots, for a hotbar.
@@ -135,6 +135,7 @@ impl View {
         watch.inventory = scope == Scope::Everything;
         if scope != Scope::Nothing {
             watch.things = nearly_in_reach(session);
+            watch.bodies = players_near(session);
         }
         session.watch(watch);
     }
@@ -168,8 +169,7 @@ impl View {
     }
 }
 
-/// Returns the ids of the nearest things that the player could soon reach, in order of id so that the list changes
-/// only when its members do.
+/// Returns the ids of the nearest things that the player could soon reach.
 fn nearly_in_reach(session: &Session) -> Vec<u64> {
     let mirror = session.mirror();
     let kinds = &mirror.descriptions().things;
@@ -177,7 +177,7 @@ fn nearly_in_reach(session: &Session) -> Vec<u64> {
     // The server sees the player a little behind their prediction, so only half of its margin is used.
     let margin_m = Watch::MARGIN_M / 2.0;
     let longest_reach_m = kinds.values().map(|kind| kind.reach_m).fold(0.0, f32::max);
-    let mut near: Vec<_> = mirror
+    let near: Vec<_> = mirror
         .entities()
         .filter_map(|entity| {
             let EntityId::Thing(id) = entity.id() else { return None };
@@ -187,7 +187,23 @@ fn nearly_in_reach(session: &Session) -> Vec<u64> {
             (distance_m <= reach_m + margin_m).then_some((id, distance_m))
         })
         .collect();
+    nearest(near, Watch::MAX_THINGS)
+}
+
+fn players_near(session: &Session) -> Vec<u32> {
+    let mirror = session.mirror();
+    let Some(here) = session.motion().map(|motion| motion.position) else { return Vec::new() };
+    let near = mirror.entities().filter_map(|entity| {
+        let EntityId::Actor(id) = entity.id() else { return None };
+        let distance_m = entity.placement().position.distance(here);
+        (distance_m <= Watch::BODY_M && mirror.species(entity).is_none()).then_some((id, distance_m))
+    });
+    nearest(near.collect(), Watch::MAX_BODIES)
+}
+
+/// Returns the ids of so many of the nearest, in order of id so that the list changes only when its members do.
+fn nearest<Id: Ord>(mut near: Vec<(Id, f32)>, most: usize) -> Vec<Id> {
     near.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let ids: BTreeSet<_> = near.into_iter().take(Watch::MAX_THINGS).map(|(id, _)| id).collect();
+    let ids: BTreeSet<_> = near.into_iter().take(most).map(|(id, _)| id).collect();
     ids.into_iter().collect()
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Field, Verb, fields, verbs};
 use crate::descriptions::{Colour, Death, Progress, Target};
-use crate::messages::{Location, RecipeText, Scouting, Slot};
+use crate::messages::{Appearance, Location, RecipeText, Scouting, Slot};
 use crate::{Aim, EntityId, Gait, Session, Stance, Vec3};
 
 /// The player, as only they see themselves.
@@ -29,6 +29,8 @@ pub struct Player {
     pub death: Option<Death>,
     /// The kind of item in each filled slot.
     pub outfit: Vec<(Slot, u16)>,
+    /// How they have chosen to look.
+    pub appearance: Appearance,
     /// The ids of their primary activity and of any toggles beside it.
     pub activities: Vec<String>,
     /// The timed work that they are doing.
@@ -104,6 +106,7 @@ pub fn player(session: &Session, now: Instant) -> Option<Player> {
         is_alive: mirror.is_alive(),
         death: mirror.player_state().death.clone(),
         outfit,
+        appearance: mirror.state().unwrap_or_default(),
         activities: mirror.activities().to_vec(),
         progress: mirror.player_state().progress.clone(),
         hindrance: hindrance(session),

@@ -18,6 +18,8 @@ pub enum Target {
     Item(u64),
     /// A thing near the player.
     Thing(u64),
+    /// Another player who is near.
+    Body(u32),
 }
 
 /// A client says which targets it wants verbs for. Each of these replaces the last.
@@ -27,6 +29,9 @@ pub enum Target {
 pub struct Watch {
     /// The ids of things. The server answers for those that are within [`Watch::MARGIN_M`] of being in reach.
     pub things: Vec<u64>,
+    /// The ids of other players. The server answers only with the verbs that can be done from where the player is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bodies: Vec<u32>,
     /// Whether it wants the items in the player's slots, as a hotbar would.
     pub slots: bool,
     /// Whether it wants the player and every item that they carry or are looting, as an open inventory would.
@@ -41,6 +46,10 @@ impl Watch {
     /// The server looks at no more things than this.
     pub const MAX_THINGS: usize = 16;
 
+    /// The server looks at no more bodies than this.
+    pub const MAX_BODIES: usize = 8;
+    /// No verb reaches a body that is further away than this.
+    pub const BODY_M: f32 = 5.0;
     /// A thing can be watched from this far beyond its reach, so that its verbs arrive before the player does.
     pub const MARGIN_M: f32 = 4.0;
 }

@@ -27,6 +27,14 @@ super::wire! {
         pub recipe: String,
     }
 
+    /// Makes a recipe so many times, after whatever is being made already. Moving or being hit abandons them all.
+    struct QueueCraft as "crafting.queue/1" {
+        /// The recipe's id, such as `bandage`.
+        pub recipe: String,
+        /// How many times to make it.
+        pub count: u8,
+    }
+
     /// Sets a carried bed or campfire down ahead.
     #[derive(Copy)]
     struct PlaceItem as "crafting.place/1" {

@@ -25,7 +25,7 @@ fn decode(name: &str, archive: &[u8]) -> (String, usize) {
     by_name! {
         Hello, Welcome, MapRequest, Refused, Chat, EffectText, EffectTexts, EffectChange, ItemKind,
         ItemKinds, ItemView, ItemChanges, Command, Commands, Action, Snapshot, Body, BodyLimits, StatDelta,
-        Entities, Events, Jump, Interact, Respawn, Say, MoveItem, UseItem, Appearance, Craft, PlaceItem,
+        Entities, Events, Jump, Interact, Respawn, Say, MoveItem, UseItem, Appearance, Craft, QueueCraft, PlaceItem,
         Attack, Handle, Pick, PlanTravel, Inspect, InspectGrid, MotionRules, RecipeText, Recipes,
         WeaponText, Armoury, ActivityText, Activities, Discovery, Rain, Handling, Checked, ActivityChange,
         TravelPlan, Searched, Scouting, Readout, Overlay, Revealed, KnownTile, Profile, Looks, Outfit,

@@ -1,4 +1,4 @@
-//! The island's wetness and plants: patches, shaped by height, slope and the zones.
+//! The island's wetness, plants and fish: patches, shaped by height, slope and the zones.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +17,9 @@ pub(crate) struct Growth {
     patch_m: f32,
     contrast: f32,
     from_height_m: f32,
+    to_height_m: Option<f32>,
+    #[serde(default)]
+    least: f32,
     loss_per_m: f32,
     loss_per_degree: f32,
     in_zones: BTreeMap<String, f32>,
@@ -25,7 +28,7 @@ pub(crate) struct Growth {
 impl Growth {
     pub(crate) fn at(&self, map: &Map, secret: u64, at: Vec2) -> f32 {
         let height_m = map.geometry.height_at(at.x, at.y);
-        if height_m < self.from_height_m {
+        if height_m < self.from_height_m || self.to_height_m.is_some_and(|top_m| height_m > top_m) {
             return 0.0;
         }
         let octave = |octave: u64, finer: f32| {
@@ -35,7 +38,7 @@ impl Growth {
         let loss =
             height_m * self.loss_per_m + map.geometry.slope_degrees_at(at.x, at.y) * self.loss_per_degree;
         let zones = map.zones.iter().filter(|zone| zone.contains(Vec3::new(at.x, 0.0, at.y)));
-        (patches - loss).clamp(0.0, 1.0)
+        (patches - loss).clamp(self.least, 1.0)
             * zones.filter_map(|zone| self.in_zones.get(&zone.kind)).product::<f32>()
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::ActorId;
 
-/// Attempt: a player is about to say a line to everybody. Reviewers may reword it. Once it is said, this is an event
+/// Attempt: a player is about to say a line. Reviewers may reword it. Once it is said, this is an event
 /// too.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -14,16 +14,18 @@ pub struct Chatting {
     pub actor: ActorId,
     /// The line.
     pub text: String,
+    /// Whether only their team hears it. Otherwise everybody does.
+    pub is_to_team: bool,
 }
 
 impl Chatting {
-    /// Makes the attempt for one line.
+    /// Makes the attempt for one line to everybody.
     pub fn new(actor: ActorId, text: impl Into<String>) -> Self {
-        Self { actor, text: text.into() }
+        Self { actor, text: text.into(), is_to_team: false }
     }
 }
 
-/// Attempt: a player has typed a line that begins with a slash. If a module takes it as a command, this is an event too.
+/// Attempt: a player has typed a line that begins with a slash. If a reviewer takes it as a command, this is an event too.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ChatCommand {
@@ -34,7 +36,8 @@ pub struct ChatCommand {
     pub name: String,
     /// The rest of the line, with one space between its words.
     pub text: String,
-    /// A reviewer sets this if it will answer the event. Otherwise the line is ordinary chat.
+    /// A reviewer sets this if it will answer the event. Otherwise the line goes to a
+    /// [declared command](crate::Setup::chat_command), or is ordinary chat.
     #[serde(skip)]
     pub is_taken: bool,
 }

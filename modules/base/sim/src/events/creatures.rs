@@ -35,6 +35,8 @@ pub struct CreatureHit {
     pub victim: CreatureId,
     /// The player who dealt it. There is none for a fall.
     pub attacker: Option<ActorId>,
+    /// Whether it is a blow struck at arm's length.
+    pub is_melee: bool,
     /// Points of Health. By the time of the review, the zone's factor is in it.
     pub damage: f64,
     /// The number of the hitbox that was struck, and what the attacker saw the creature doing. A hit with none ignores
@@ -53,7 +55,16 @@ impl CreatureHit {
     /// Makes a hit that nobody dealt.
     pub fn new(victim: CreatureId, damage: f64, cause: impl Into<Cow<'static, str>>) -> Self {
         let details = Default::default();
-        Self { victim, attacker: None, damage, struck: None, cause: cause.into(), weapon: None, details }
+        Self {
+            victim,
+            attacker: None,
+            is_melee: false,
+            damage,
+            struck: None,
+            cause: cause.into(),
+            weapon: None,
+            details,
+        }
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) enum NameKind {
     Verb,
     Metric,
     HistoryKind,
+    Activity,
+    ChatCommand,
 }
 
 impl NameKind {
@@ -36,6 +38,8 @@ impl NameKind {
             Self::Verb => "verb",
             Self::Metric => "metric",
             Self::HistoryKind => "kind of history entry",
+            Self::Activity => "activity",
+            Self::ChatCommand => "chat command",
         }
     }
 

@@ -99,6 +99,7 @@ fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         ("aim", json!(actor.motion().aim.name())),
         ("activity", json!(actor.activity_id())),
         ("alive", json!(actor.is_alive())),
+        ("downed", json!(actor.is_down())),
         ("online", json!(world.actors.is_active(id))),
     ];
     let modules = world.hooks.stat_lines.iter().map(|(key, read)| (*key, read(world, actor)));

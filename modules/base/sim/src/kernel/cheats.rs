@@ -36,8 +36,10 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         Number("N", 0.0..=10_000.0),
         damage,
     );
-    setup.player_command(cheat("Kill", "Takes all Health, without a hit."), (), |_, world, id, ()| {
-        world.cheat_stat(id, Stat::Health, 0.0)
+    setup.player_command(cheat("Kill", "Kills outright, without a hit."), (), |_, world, id, ()| {
+        let reply = world.cheat_stat(id, Stat::Health, 0.0)?;
+        world.kill(id, "cheat");
+        Ok(reply)
     });
     setup.player_command(cheat("Respawn", "Gives a dead player a new life."), (), |_, world, id, ()| {
         world.respawn(id).map_err(|_| "is alive")?;
@@ -85,11 +87,15 @@ impl World {
             .ok_or("is dead; Lambeer.Respawn first".into())
     }
 
-    /// Sets a living actor's stat for a cheat, as far as its cap allows, and reports the change.
+    /// Sets a living actor's stat for a cheat, as far as its cap allows, and reports the change. Health revives one who
+    /// is down.
     pub fn cheat_stat(&mut self, id: ActorId, stat: Stat, value: f64) -> Outcome {
         let capped = self.modifiers(&self.actors[id]).after(stat, value, 0.0);
-        let actor = self.living(id)?;
-        let before = actor.stat(stat);
+        let before = self.living(id)?.stat(stat);
+        if stat == Stat::Health && capped > 0.0 {
+            self.revive(id, capped, None).ok();
+        }
+        let actor = &mut self.actors[id];
         actor.set_stat(stat, capped);
         let after = actor.stat(stat);
         self.blame_if_dying(id, Blow::of("cheat"));
@@ -98,9 +104,10 @@ impl World {
 }
 
 fn reset(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
-    let actor = world.living(id)?;
     let read = |actor: &Actor| Stat::ALL.map(|stat| (stat.name(), rounded(actor.stat(stat))));
-    let before = read(actor);
+    let before = read(world.living(id)?);
+    world.revive(id, Stat::MAX, None).ok();
+    let actor = &mut world.actors[id];
     Stat::ALL.into_iter().for_each(|stat| actor.set_stat(stat, Actor::best(stat)));
     let after = read(actor);
     let changed = before.iter().zip(&after).filter(|(before, after)| before != after);

@@ -17,17 +17,19 @@ macro_rules! expose {
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     expose!(setup.expose_attempt:
-        Access, Appearing, Attacking, Carry, ChatCommand, Chatting, ChoosingSpawn, CreatureHit, Hit, Join, Leave, Litter,
-        PieceHit, Product, Respawning, ThingHit, ToolUse
+        Access, Acting, Appearing, Attacking, Carry, ChatCommand, Chatting, ChoosingSpawn, CreatureHit, Dying, Hit, Join,
+        Leave, Litter, PieceHit, Product, Respawning, ThingHit, ToolUse
     );
     expose!(setup.expose_event:
         Acted, ActivityBegan, ActivityEnded, Attacked, ChatCommand, Chatting, CreatureAttacked, CreatureDied,
-        CreatureWasHit, Died, Due, Forgetting, Forgotten, Interacted, ItemMoved, Joined, Left, Litter, Noise, Owned,
-        PieceHit, Reloaded, Reshaped, Respawned, ShotAt, Started, ThingHit, ToolUse, WasHit
+        CreatureWasHit, Died, Discovered, Downed, Due, Forgetting, Forgotten, Interacted, ItemMoved, Joined, Left,
+        Litter, Noise, Owned, PieceHit, Reloaded, Reshaped, Respawned, Revived, ShotAt, Started, ThingHit, ToolUse,
+        WasHit
     );
     setup.adjustable("damage", |hit: &mut Hit, damage: Damage| hit.damage = *damage);
     setup.adjustable("damage", |hit: &mut CreatureHit, damage: Damage| hit.damage = *damage);
     setup.adjustable("damage", |hit: &mut PieceHit, damage: Damage| hit.damage = *damage);
+    setup.adjustable("is_downed", |dying: &mut Dying, is_downed: bool| dying.is_downed &= is_downed);
     setup.adjustable("linger_s", |leave: &mut Leave, span: Bounded<0, 3600>| leave.linger = span.duration());
     setup.adjustable("is_reserved", |join: &mut Join, is_reserved| join.is_reserved = is_reserved);
     setup.adjustable("places", |join: &mut Join, places: usize| join.places = join.places.min(places));

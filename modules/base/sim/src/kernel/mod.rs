@@ -16,14 +16,14 @@ mod zones;
 
 pub(crate) use items::Catalogue;
 
-use crate::events::{Died, Intent, Interacted, Respawning};
+use crate::events::{Died, Intent, Interacted, Respawning, Started};
 use crate::hooks::{ReadField, read_fields};
 use crate::messages::{
     CreatureKind, Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind,
 };
 use crate::rules::RuleError;
-use crate::world::{LastDeath, Owner, Wounds};
-use crate::{ActorId, Data, Module, Refusal, Setup, Stains, ThingId, World};
+use crate::world::{Downfall, LastDeath, Owner, Wounds};
+use crate::{ActorId, Data, Field, Module, Refusal, Setup, Stains, ThingId, World};
 
 pub(crate) struct Kernel;
 
@@ -47,6 +47,9 @@ impl Module for Kernel {
         setup.thing_state(|_, _, thing| Some(ThingKind { kind: thing.kind().to_owned() }));
         setup.action(|_, world, actor, invoke: Invoke| world.invoke(actor, &invoke));
         setup.kernel_data::<LastDeath>();
+        setup.kernel_data::<Downfall>();
+        setup.on(|_, world, _: &Started| world.bury_the_fallen());
+        setup.player_field(Field::hidden("markers"), |_, world, actor| world.markers_for(actor));
         setup.kernel_data::<Wounds>();
         setup.kernel_data::<Owner>();
         admin::declare(setup);

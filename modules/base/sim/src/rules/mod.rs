@@ -1,7 +1,9 @@
 //! Rule files: a module's defaults, the host's overrides, and errors that say where a value came from.
 
 mod bare;
+mod chances;
 mod mistakes;
+mod per_stat;
 mod reader;
 pub(crate) mod reload;
 pub(crate) mod sent;
@@ -9,11 +11,13 @@ mod values;
 
 use std::collections::BTreeMap;
 
+pub use chances::{EffectChances, LootTable};
 pub use lambeer_actors::{Amount, Bounded, Points, Rate, Seconds, Share};
 pub(crate) use lambeer_configs::advice::suggest_or_list;
 pub use lambeer_configs::advice::{slip_for, suggest};
 pub use lambeer_layers::RuleLayer;
 pub(crate) use mistakes::Mistakes;
+pub use per_stat::PerStat;
 pub(crate) use reader::Rules;
 use serde::Serialize;
 use serde_json::Value;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use lambeer_actors::Table;
 use lambeer_configs::advice::{reworded, suggest_or_list};
-use lambeer_layers::{Value, merge, tree};
+use lambeer_layers::{Value, merge, remove_switched_off, tree};
 use serde::de::DeserializeOwned;
 
 use super::{Mistakes, RuleError, RuleLayer, RuleValue, bare, values};
@@ -95,10 +95,10 @@ impl Rules {
         if known.is_none() {
             let defaults = parse(&RuleLayer::new(format!("built-in {module}.toml"), file))?;
             let mut merged = defaults.clone();
-            self.overrides
-                .iter()
-                .filter_map(|layer| tree::child(layer, module))
-                .for_each(|over| merge(&mut merged, over));
+            let overrides: Vec<_> =
+                self.overrides.iter().filter_map(|layer| tree::child(layer, module)).collect();
+            overrides.iter().for_each(|over| merge(&mut merged, over));
+            remove_switched_off(&mut merged, &[&overrides[..], &[&defaults]].concat());
             self.modules.push(ModuleRules { module, file: file.to_owned(), defaults, merged, json: None });
         }
         let ModuleRules { merged, json, .. } = &mut self.modules[index];

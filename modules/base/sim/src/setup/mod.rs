@@ -1,6 +1,7 @@
 //! What a module is, and the one place where it declares itself.
 
 mod admins;
+mod answers;
 mod descriptions;
 mod messages;
 mod metrics;
@@ -17,13 +18,14 @@ use lambeer_actors::Lasts;
 use lambeer_wire::descriptions::ThingDescription;
 use serde::de::DeserializeOwned;
 
+pub use self::answers::Marker;
 pub use self::descriptions::{Field, ThingStyle};
 pub use self::metrics::Counter;
 pub(crate) use self::metrics::Metric;
 pub use self::verbs::Verb;
 use crate::hooks::{Hooks, NameKind, ThingKind};
 use crate::host::blame::Running;
-use crate::rules::{RuleError, Rules, suggest};
+use crate::rules::{RuleError, Rules};
 use crate::{
     Actor, ActorId, Data, Effect, EffectId, Key, Kind, Kinds, Map, Modifiers, Name, Refusal, Species,
     SpeciesId, World,
@@ -134,8 +136,7 @@ impl<M: 'static> Setup<'_, M> {
 
     /// Returns a declared effect that the module will [apply](World::apply_effect) itself.
     pub fn effect(&self, id: &str) -> Result<EffectId, RuleError> {
-        let applied = |lasts: &Lasts| !matches!(lasts, Lasts::Between { .. } | Lasts::WhileTrue);
-        self.find_effect(id, applied, "\"until_removed\", \"permanent\" or { seconds = N }")
+        self.find_effect(id, Lasts::is_applied, "\"until_removed\", \"permanent\" or { seconds = N }")
     }
 
     /// Makes a declared effect hold exactly while `holds` says so.
@@ -214,6 +215,11 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.expected_things.push((self.name, key.to_owned(), kind.to_owned()));
     }
 
+    /// [Doubts](Setup::doubt) a species that the rule file names at `key`, if there are species and none has that id.
+    pub fn expect_species(&mut self, key: &str, id: &str) {
+        self.hooks.expected_species.push((self.name, key.to_owned(), id.to_owned()));
+    }
+
     /// Adds the `items` table of the rule file to the catalogue.
     pub fn items(&mut self, items: &BTreeMap<Name, Kind>) -> Result<(), RuleError> {
         let added = self.catalogue_mut().add(items);
@@ -255,11 +261,13 @@ impl<M: 'static> Setup<'_, M> {
     /// Checks an effect of an earlier module that the rule file names at `key`. While a module is
     /// disabled any name passes, since the effect may be that module's.
     pub fn check_effect(&self, key: &str, id: &str) -> Result<(), RuleError> {
-        if self.hooks.effects.find(id).is_some() || self.hooks.modules.iter().any(|(_, enabled)| !enabled) {
-            return Ok(());
-        }
-        let advice = suggest(id, self.hooks.effects.iter().map(|(_, id, _)| id));
-        Err(self.bad_rule(key, format!("there is no effect `{id}`{advice}")))
+        self.hooks.find_effect(id).map(drop).map_err(|problem| self.bad_rule(key, problem))
+    }
+
+    /// Requires an effect that can be [applied](World::apply_effect), which the rule file names at `key`. It checks once
+    /// every module is built, so the effect may be any module's.
+    pub fn expect_effect(&mut self, key: &str, id: &str) {
+        self.hooks.expected_effects.push((self.name, key.to_owned(), id.to_owned()));
     }
 
     pub(crate) fn catalogue_mut(&mut self) -> &mut Kinds {
@@ -314,6 +322,12 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks
             .modifiers
             .push(Box::new(move |world, actor, out| modify(&module.get(), world, actor, out)));
+    }
+
+    /// Works as [`Setup::modifiers`] does, after all of those. So `modify` can read what they come to.
+    pub fn last_modifiers(&mut self, modify: impl Fn(&M, &World, &Actor, &mut Modifiers) + 'static) {
+        self.modifiers(modify);
+        self.hooks.last_modifiers.extend(self.hooks.modifiers.pop());
     }
 
     /// Tells `listen` of each event `E`, after whatever caused it has finished.

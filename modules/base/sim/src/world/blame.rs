@@ -86,12 +86,15 @@ impl World {
         }
     }
 
-    /// Returns the hit behind an effect, and forgets them all. Injuries outlast death, but one wound earns one kill.
-    pub(super) fn take_wound(&mut self, actor: ActorId, effect: &str) -> Option<Blow> {
+    /// Injuries outlast death, but one wound earns one kill.
+    pub(super) fn forget_wounds(&mut self, actor: ActorId) {
         let key: Key<Wounds> = self.hooks.kernel_value();
-        let actor = &mut self.actors[actor];
-        let wound = actor.data.get(key).0.get(effect).copied();
-        actor.data.remove(key);
+        self.actors[actor].data.remove(key);
+    }
+
+    /// Returns the hit that caused an effect.
+    pub(super) fn wound_behind(&self, actor: &Actor, effect: &str) -> Option<Blow> {
+        let wound = actor.data.get(self.hooks.kernel_value::<Key<Wounds>>()).0.get(effect).copied();
         // An effect that has run out and begun again since has some other cause.
         wound.filter(|(since, _)| actor.effects.since(effect) == Some(*since)).map(|(_, blow)| blow)
     }

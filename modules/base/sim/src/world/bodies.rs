@@ -6,6 +6,7 @@ use crate::events::{
     ActivityBegan, ActivityEnded, Appearing, ChoosingSpawn, Hit, Respawned, Respawning, WasHit,
 };
 use crate::history::Entry;
+use crate::hooks::Hooks;
 use crate::host::prelude::*;
 use crate::{Activity, Actor, ActorId, Effect, EffectId, Factor, Modifiers, Refusal, Stat, Vec3, World};
 
@@ -19,7 +20,8 @@ impl World {
 
     pub(crate) fn gather(&self, actor: &Actor, out: &mut Modifiers) {
         actor.effects.modify(&self.hooks.effects, out);
-        self.hooks.modifiers.iter().for_each(|modify| modify(self, actor, out));
+        let Hooks { modifiers, last_modifiers, .. } = &*self.hooks;
+        modifiers.iter().chain(last_modifiers).for_each(|modify| modify(self, actor, out));
     }
 
     /// This is the one way to deal damage: has it reviewed, lowers Health, and announces it. Returns what landed.
@@ -37,10 +39,13 @@ impl World {
         let victim = hit.victim;
         let damage = hit.damage;
         let was_dying = self.actors[victim].is_dying();
+        if self.actors[victim].is_down() {
+            self.actors[victim].set_down(false);
+        }
         self.actors[victim].change_stat(Stat::Health, -damage);
         self.blame_if_dying(victim, self.blow_of(&hit));
         self.record_hit(&hit, Ok(self.actors[victim].is_dying() && !was_dying));
-        self.end_activity(victim, "hit");
+        self.interrupt_activity(victim, "hit");
         self.emit(WasHit(hit));
         Ok(damage)
     }
@@ -53,18 +58,24 @@ impl World {
 
     /// Scales a hit by both bodies' effects, and then lets the modules change or refuse it.
     fn review_hit(&self, hit: &mut Hit) -> Result<(), Refusal> {
-        let factor = |id: Option<ActorId>, factor| {
-            id.and_then(|id| self.actors.get(id)).map_or(1.0, |body| self.modifiers(body).factor(factor))
-        };
-        let melee = if hit.is_melee { factor(Some(hit.victim), Factor::MeleeTaken) } else { 1.0 };
-        let taken = factor(Some(hit.victim), Factor::DamageTaken) * melee;
-        let given = factor(hit.attacker, Factor::DamageGiven);
+        let victim = self.actors.get(hit.victim).map(|body| self.modifiers(body)).unwrap_or_default();
+        let melee = if hit.is_melee { victim.factor(Factor::MeleeTaken) } else { 1.0 };
+        let taken = victim.factor(Factor::DamageTaken) * melee;
+        let given = self.damage_given(hit.attacker, hit.is_melee);
         if taken == 0.0 {
             return Err("protected".into());
         }
         hit.damage *= given * taken;
         self.attempt(hit)?;
         if hit.damage.is_finite() && hit.damage > 0.0 { Ok(()) } else { Err("harmless".into()) }
+    }
+
+    /// Returns the factor on the damage that a player deals.
+    pub(super) fn damage_given(&self, attacker: Option<ActorId>, is_melee: bool) -> f64 {
+        let Some(body) = attacker.and_then(|id| self.actors.get(id)) else { return 1.0 };
+        let modifiers = self.modifiers(body);
+        let melee = if is_melee { modifiers.factor(Factor::MeleeGiven) } else { 1.0 };
+        modifiers.factor(Factor::DamageGiven) * melee
     }
 
     /// Starts an effect, or renews a timed one.
@@ -102,6 +113,13 @@ impl World {
         }
     }
 
+    /// Ends a body's activity, unless that is firm.
+    pub(super) fn interrupt_activity(&mut self, actor: ActorId, reason: &'static str) {
+        if !self.actors[actor].activity().is_some_and(Activity::is_firm) {
+            self.end_activity(actor, reason);
+        }
+    }
+
     /// Moves a body to a point on the map at once, or to the ground if the point is below it.
     pub fn teleport(&mut self, actor: ActorId, position: Vec3) -> Result<(), Refusal> {
         let geometry = &self.map.geometry;
@@ -109,7 +127,7 @@ impl World {
             return Err("off_the_map".into());
         }
         self.actors[actor].warp(position.with_y(position.y.max(geometry.height_at(position.x, position.z))));
-        self.end_activity(actor, "teleported");
+        self.interrupt_activity(actor, "teleported");
         Ok(())
     }
 
@@ -119,7 +137,7 @@ impl World {
             return Err("alive".into());
         }
         let position = self.pick_spawn();
-        self.revive(actor, position);
+        self.begin_life(actor, position);
         Ok(())
     }
 
@@ -134,12 +152,12 @@ impl World {
         }
         self.attempt(&mut Respawning { actor })?;
         self.attempt(&mut Appearing::new(position, Some(actor)))?;
-        self.revive(actor, position);
+        self.begin_life(actor, position);
         Ok(())
     }
 
-    fn revive(&mut self, actor: ActorId, position: Vec3) {
-        self.actors[actor].revive(position);
+    fn begin_life(&mut self, actor: ActorId, position: Vec3) {
+        self.actors[actor].begin_life(position);
         self.forget_death(actor);
         self.record(Entry::new("respawn", format!("{} respawned", self.name_of(actor))).player(actor));
         self.emit(Respawned { actor });

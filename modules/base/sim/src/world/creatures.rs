@@ -38,9 +38,8 @@ impl World {
         let creature = self.creatures.get(hit.victim).ok_or("dead")?;
         let species = self.creatures.species(creature.species());
         let is_on_weak_point = hit.struck.is_some_and(|(hitbox, doing)| species.is_open(hitbox, doing));
-        let attacker = hit.attacker.and_then(|id| self.actors.get(id));
         hit.damage *= hit.struck.map_or(1.0, |(hitbox, doing)| species.factor(hitbox, doing))
-            * attacker.map_or(1.0, |body| self.modifiers(body).factor(Factor::DamageGiven))
+            * self.damage_given(hit.attacker, hit.is_melee)
             * self.creature_modifiers(creature).factor(Factor::DamageTaken);
         self.attempt(&mut hit)?;
         if !(hit.damage.is_finite() && hit.damage > 0.0) {

@@ -1,18 +1,15 @@
-//! Dying, and what is to blame for it.
+//! A death, and telling of it.
 
 use lambeer_wire::descriptions::{Death, spelt_out};
 use serde::{Deserialize, Serialize};
 
 use super::Blow;
+use super::dying::Blame;
 use crate::events::Died;
 use crate::history::Entry;
 use crate::history::archive::show_place;
 use crate::host::prelude::*;
-use crate::{Actor, ActorId, Data, Key, Modifiers, Name, Stat, World};
-
-/// What took the last of a body's Health, between then and its death at the end of the tick.
-#[derive(Default)]
-struct FatalBlow(Option<Blow>);
+use crate::{Actor, ActorId, Data, Key, Name, World};
 
 /// How a dead player died. It is saved, so that one who was killed after leaving is told when they come back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,22 +20,10 @@ impl Data for LastDeath {
 }
 
 impl World {
-    /// Notes the cause of a body's death, if it has just lost its last Health. Later blows in that tick do not count.
-    pub(crate) fn blame_if_dying(&mut self, id: ActorId, blow: Blow) {
-        let actor = &mut self.actors[id];
-        if actor.is_dying() {
-            actor.scratch.get_mut::<FatalBlow>().0.get_or_insert(blow);
-        }
-    }
-
-    pub(super) fn die(&mut self, actor: ActorId) {
-        let FatalBlow(fatal) = std::mem::take(self.actors[actor].scratch.get_mut());
-        let cause = fatal.map_or_else(|| self.worst_drain(&self.actors[actor]), |blow| blow.cause);
-        let wound = self.take_wound(actor, &cause);
-        let mut blow = fatal.or(wound).unwrap_or_default();
-        blow.cause = cause;
-        let killer = blow.attacker;
-        self.record_death(actor, blow, fatal.is_none());
+    pub(super) fn die(&mut self, actor: ActorId, Blame { blow, is_by_drain }: Blame) {
+        let Blow { cause, attacker: killer, .. } = blow;
+        self.forget_wounds(actor);
+        self.record_death(actor, blow, is_by_drain);
         let death = self.describe_death(cause, killer);
         let key: Key<LastDeath> = self.hooks.kernel_value();
         *self.actors[actor].data.get_mut(key) = LastDeath(Some(death));
@@ -90,19 +75,6 @@ impl World {
             return None;
         }
         actor.data.get(self.hooks.kernel_value::<Key<LastDeath>>()).0.clone()
-    }
-
-    fn worst_drain(&self, actor: &Actor) -> Name {
-        let mut modifiers = Modifiers::explained();
-        self.gather(actor, &mut modifiers);
-        let drains = modifiers
-            .reasons()
-            .iter()
-            .filter(|reason| reason.on == Stat::Health.name() && reason.per_minute < 0.0);
-        drains
-            .min_by(|a, b| a.per_minute.total_cmp(&b.per_minute))
-            .map_or("unknown", |reason| &reason.cause)
-            .into()
     }
 
     fn describe_death(&self, cause: Name, killer: Option<ActorId>) -> Death {

@@ -2,10 +2,10 @@
 
 use lambeer_items::Transfer;
 
-use crate::events::{Carry, ItemMoved, Litter};
+use crate::events::{Carry, ItemMoved, Litter, ToolUse};
 use crate::host::prelude::*;
 use crate::kernel::looks;
-use crate::{ActorId, Holder, ItemId, Place, Refusal, Stains, ThingId, Transaction, Vec3, World};
+use crate::{ActorId, Holder, ItemId, Name, Place, Refusal, Stains, ThingId, Transaction, Vec3, World};
 
 impl World {
     /// The kind of thing that a dropped item lies in. It goes when the item does.
@@ -104,6 +104,23 @@ impl World {
     pub fn lying_in(&self, thing: ThingId) -> Option<ItemId> {
         self.hooks.thing_kinds.get(self.things.get(thing)?.kind()).filter(|kind| kind.is_heap)?;
         self.items.at(Place::Thing(thing)).first().copied()
+    }
+
+    /// Finds a tool of a kind that a player carries and may use. [Emit](World::emit) the result once the work is done,
+    /// and the tool wears.
+    pub fn find_tool(&self, actor: ActorId, kind: Name) -> Result<ToolUse, Refusal> {
+        let label = self.items.kinds().get(kind).map_or(&*kind, |kind| &kind.label);
+        let sentence = format!("{} ({label})", self.hooks.descriptions.sentence("missing_tool"));
+        let mut refusal = Refusal::from("missing_tool").saying(sentence);
+        for item in self.items.held_by(Holder::Actor(actor)) {
+            let mut tool = ToolUse::new(actor, item);
+            match (self.items[item].kind() == kind).then(|| self.attempt(&mut tool)) {
+                Some(Ok(())) => return Ok(tool),
+                Some(Err(why)) => refusal = why,
+                None => {}
+            }
+        }
+        Err(refusal)
     }
 
     /// Adds blood and wetness to an item; a negative amount takes away.

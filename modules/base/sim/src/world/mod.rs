@@ -1,10 +1,12 @@
 //! All the state of a game, and the means by which modules meet in it.
 
+mod answers;
 mod blame;
 mod bodies;
 mod creatures;
 mod death;
 mod dispatch;
+mod dying;
 mod forecast;
 mod history;
 mod holders;
@@ -38,6 +40,7 @@ use sha2::{Digest, Sha256};
 
 pub(crate) use self::blame::{Blow, Wounds};
 pub(crate) use self::death::LastDeath;
+pub(crate) use self::dying::Downfall;
 pub(crate) use self::holders::{Owner, describe_change, holder_json};
 pub use self::offers::{DryRun, Offers};
 pub use self::refusal::Refusal;
@@ -255,6 +258,16 @@ impl World {
         let from = self.actors[from].name().to_owned();
         tracing::info!(from, text, "chat");
         self.post(None, &Chat { from, text: text.to_owned() });
+    }
+
+    /// Shows a player's line to them and their teammates. It comes from `@team` and their name, which no name can be.
+    pub fn chat_to_team(&mut self, from: ActorId, text: &str) {
+        let said = format!("{} said to their team: {text}", self.name_of(from));
+        self.record(Entry::new("team_chat", said).player(from).with("message", text));
+        let line = Chat { from: format!("@team {}", self.actors[from].name()), text: text.to_owned() };
+        for listener in self.teammates(from).chain([from]).collect::<Vec<_>>() {
+            self.post(Some(listener), &line);
+        }
     }
 
     /// Returns where a player who is online connected from.

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use lambeer_wire::descriptions::{Offer, Target, Watch};
 
-use crate::events::Intent;
+use crate::events::{Acting, Intent};
 use crate::hooks::{Hooks, VerbOf};
 use crate::messages::{Interact, Invoke};
 use crate::{ActorId, Holder, ItemId, Message, Refusal, ThingId, Transaction, World};
@@ -59,7 +59,7 @@ impl Offers<'_> {
         self.push(id, label, action, check, true);
     }
 
-    fn push<A: Message>(
+    pub(crate) fn push<A: Message>(
         &mut self,
         id: &str,
         label: &str,
@@ -67,7 +67,8 @@ impl Offers<'_> {
         check: Result<(), Refusal>,
         is_default: bool,
     ) {
-        if self.offered.len() == Self::MAX || self.offered.iter().any(|offer| offer.id == id) {
+        let is_moot = check.as_ref().is_err_and(|refusal| refusal.reason() == "no_such_verb");
+        if is_moot || self.offered.len() == Self::MAX || self.offered.iter().any(|offer| offer.id == id) {
             return;
         }
         let mut offer = Offer::default();
@@ -103,6 +104,7 @@ impl World {
                 .collect()
         };
         (things.map(|thing| Target::Thing(*thing)))
+            .chain(watch.bodies.iter().take(Watch::MAX_BODIES).map(|body| Target::Body(*body)))
             .chain(watch.inventory.then_some(Target::Player))
             .chain(items.into_iter().map(|item| Target::Item(item.0)))
             .collect()
@@ -156,7 +158,16 @@ impl World {
                     None => {}
                 }
             }
+            Target::Body(id) => {
+                hooks.offers.bodies.iter().for_each(|ask| ask(world, actor, ActorId(id), &mut offers))
+            }
             _ => hooks.offers.player.iter().for_each(|ask| ask(world, actor, (), &mut offers)),
+        }
+        for offer in &mut offers.offered {
+            let action = if offer.action == Invoke::NAME { &offer.id } else { &offer.action };
+            if let Err(refusal) = self.review_by_type(&mut Acting { actor, action: action.clone().into() }) {
+                offer.refusal = Some(hooks.sentence("", &refusal));
+            }
         }
         offers.offered.sort_by_key(|offer| !offer.is_default);
         offers.offered
@@ -165,21 +176,38 @@ impl World {
     /// Does a declared verb, if its target is of the right kind and within the player's reach.
     pub(crate) fn invoke(&mut self, actor: ActorId, Invoke { verb, target }: &Invoke) -> Result<(), Refusal> {
         let hooks = self.hooks.clone();
-        let verb = hooks.verbs.get(verb.as_str()).ok_or("no_such_verb")?;
-        let is_right_kind = match verb.of {
-            VerbOf::Thing(kind) => self.access(actor, ThingId(*target), Intent::Interact)?.kind() == kind,
-            VerbOf::Item(_) if !self.carries(actor, ItemId(*target)) => return Err("not_carried".into()),
-            VerbOf::Item(_) if self.items.is_loaded(ItemId(*target)) => return Err("loaded".into()),
-            VerbOf::Item(kind) => &*self.items[ItemId(*target)].kind() == kind,
-        };
-        if is_right_kind { (verb.run)(self, actor, *target) } else { Err("no_such_verb".into()) }
+        let (id, verb) = hooks.verbs.get_key_value(verb.as_str()).ok_or("no_such_verb")?;
+        self.attempt(&mut Acting { actor, action: (*id).into() })?;
+        match verb.of {
+            VerbOf::Thing(kind) if self.access(actor, ThingId(*target), Intent::Interact)?.kind() != kind => {
+                return Err("no_such_verb".into());
+            }
+            VerbOf::Item if !self.carries(actor, ItemId(*target)) => return Err("not_carried".into()),
+            VerbOf::Item if self.items.is_loaded(ItemId(*target)) => return Err("loaded".into()),
+            VerbOf::Body(reach_m) => {
+                let other = u32::try_from(*target).map_err(|_| "out_of_reach")?;
+                self.reach_body(actor, ActorId(other), reach_m)?;
+            }
+            _ => {}
+        }
+        (verb.run)(self, actor, *target)
     }
 
-    /// Does the first verb that was declared for a thing's kind, if there is one. The thing must be in reach.
+    /// Does the first verb of a thing's kind that works. If none does, the refusal is that of the first that applies.
+    /// The thing must be in reach.
     pub(crate) fn invoke_first_verb(&mut self, actor: ActorId, thing: ThingId) -> Result<(), Refusal> {
         let hooks = self.hooks.clone();
-        let kind = self.things[thing].kind();
-        let first = hooks.verbs.values().find(|verb| matches!(verb.of, VerbOf::Thing(of) if of == kind));
-        first.map_or(Ok(()), |verb| (verb.run)(self, actor, thing.0))
+        let kind = self.things[thing].kind().to_owned();
+        let mut outcome = Ok(());
+        for verb in hooks.verbs.values().filter(|verb| matches!(verb.of, VerbOf::Thing(of) if of == kind)) {
+            match verb.is_default.then(|| (verb.run)(self, actor, thing.0)) {
+                Some(Ok(())) => return Ok(()),
+                Some(Err(refusal)) if refusal.reason() != "no_such_verb" => {
+                    outcome = outcome.and(Err(refusal))
+                }
+                _ => {}
+            }
+        }
+        outcome
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use lambeer_actors::Presence;
 use lambeer_wire::Malformed;
 
-use crate::events::{Acted, Join, Joined, Leave, Left};
+use crate::events::{Acted, Acting, Join, Joined, Leave, Left};
 use crate::history::Entry;
 use crate::host::prelude::*;
-use crate::messages::Command;
+use crate::messages::{Command, Invoke};
 use crate::motion::Motion;
-use crate::{ActorId, Identity, Input, Refusal, World};
+use crate::{ActorId, Identity, Input, Message, Refusal, World};
 
 impl World {
     /// Has a join reviewed by name. It is a step of its own in a journal, since it may end in a refusal.
@@ -74,7 +74,7 @@ impl World {
 
     pub(crate) fn control(&mut self, actor: ActorId, command: Command, input: Input, delay_frames: f32) {
         if self.actors[actor].command(command, input, delay_frames) {
-            self.end_activity(actor, "moved");
+            self.interrupt_activity(actor, "moved");
         }
     }
 
@@ -90,11 +90,19 @@ impl World {
         let during = self.actors[actor].activity().cloned();
         self.running = module;
         self.answering = Some((actor, action, sequence));
-        let outcome = self.on_record(|world| handle(world, actor, archive));
+        let is_question = hooks.questions.contains(action);
+        let outcome = self.on_record(|world| {
+            // A verb is reviewed by its own id, once that has been read.
+            let is_reviewed = !is_question && *action != Invoke::NAME;
+            match is_reviewed.then(|| world.attempt(&mut Acting { actor, action: (*action).into() })) {
+                Some(Err(refusal)) => Ok(Err(refusal)),
+                _ => handle(world, actor, archive),
+            }
+        });
         if let Err(refusal) = outcome.inspect_err(|_| self.answering = None)? {
             self.refuse(actor, refusal);
         }
-        if !hooks.questions.contains(action) {
+        if !is_question {
             self.actors[actor].mark_changed();
             self.emit(Acted { actor, action, during });
         }

@@ -35,9 +35,14 @@ impl World {
 
     /// Returns the point on the floor `distance_m` ahead of a body, unless a wall or the map's edge is in the way.
     pub fn ahead(&self, actor: ActorId, distance_m: f32) -> Option<Vec3> {
+        self.beside(actor, self.actors[actor].controls().input.heading() * distance_m)
+    }
+
+    /// Works as [`World::ahead`] does, in any direction.
+    pub fn beside(&self, actor: ActorId, offset: Vec3) -> Option<Vec3> {
         let actor = &self.actors[actor];
         let geometry = &self.map.geometry;
-        let point = actor.position() + actor.controls().input.heading() * distance_m;
+        let point = actor.position() + offset;
         let floor = point.with_y(geometry.floor_at(point));
         (geometry.contains(floor)
             && geometry.in_sight(actor.motion().eye(), floor + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M))

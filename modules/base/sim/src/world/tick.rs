@@ -63,7 +63,7 @@ impl World {
         for actor in actors {
             // An admin can take the last Health of a player who is away, whom no tick would find.
             if self.actors[actor].is_dying() {
-                self.die(actor);
+                self.settle_dying(actor);
                 self.deliver_events();
             }
             self.actors[actor].mark_changed();
@@ -104,7 +104,7 @@ impl World {
     fn handle_deaths(&mut self) {
         for actor in self.actors.present() {
             if self.actors[actor].is_dying() {
-                self.die(actor);
+                self.settle_dying(actor);
             }
         }
         self.remove_dead_creatures();

@@ -35,6 +35,12 @@ impl Countdown {
 }
 
 impl World {
+    /// Spends Stamina, as dearly as the body's modifiers make it. An exhausted body spends nothing and returns false.
+    pub fn exert(&mut self, actor: ActorId, stamina: f64) -> bool {
+        let cost = stamina * self.modifiers(&self.actors[actor]).factor(Factor::StaminaCost);
+        self.actors[actor].spend_stamina(cost)
+    }
+
     /// Returns how many seconds of work a body does in this tick.
     pub fn work_s(&self, actor: ActorId) -> f64 {
         self.clock.dt_s() * self.modifiers(&self.actors[actor]).factor(Factor::ActionSpeed)

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, anyhow};
 use lambeer_client::messages::{
-    Appearance, Craft, Destination, ItemView, Location, Lying, MoveItem, PlaceItem, Slot, UseItem,
-    WeaponState,
+    Appearance, Craft, Destination, ItemView, Location, Lying, MoveItem, PlaceItem, QueueCraft, Slot,
+    UseItem, WeaponState,
 };
 use lambeer_client::{Session, view};
 use serde_json::{Value, json};
@@ -46,6 +46,10 @@ pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> R
             let onto =
                 carried(session, onto).find(|other| other.id != item.id).ok_or(Missing("not_carried"))?;
             session.act(&moving(item, &[], Destination::Stack(onto.id))?)?;
+        }
+        ["craft", recipe, count] => {
+            let count = count.parse().context("COUNT is a whole number from 1 to 100")?;
+            session.act(&QueueCraft { recipe: recipe.to_owned(), count })?
         }
         ["craft", recipe] => session.act(&Craft { recipe: recipe.to_owned() })?,
         ["style", base @ ("male" | "female"), hair, skin, eyes] => {

@@ -35,7 +35,7 @@ Items (an ITEM is a kind, such as Bandage, or an id):
   take ITEM|all [COUNT]         take from the ground, or from the container that you opened
   put ITEM [COUNT]              put into that container
   split ITEM COUNT, merge ITEM ONTO
-  craft RECIPE
+  craft RECIPE [COUNT]          with a count, it is made after whatever you are making
 Fighting:
   aim hip|shoulder|ads, shoulder left|right
   face NAME|#ID                 put the crosshair on the nearest player or creature of that name
@@ -54,6 +54,14 @@ Building (a line that builds draws your hammer; with no X and Z, the piece is ju
   build on|stop                 enter build mode, or leave it
   lock CODE [KIND|ID]           fit a lock to a door, a box or a claim post in reach, or change its code
   code CODE [KIND|ID]           try a code on one
+Farming (each works on the nearest plot in reach):
+  dig, plant [SEED], water, harvest
+Teams:
+  team                          list your teammates
+  team invite|kick NAME, team accept|decline [NAME], team leave
+  team say TEXT                 talk to your team alone
+  team mark [X Z], team unmark  mark a place on their maps
+  revive [NAME]                 revive a teammate who is down; `do give_up` ends your own wait
 Activities:
   activities                    list them
   activity NAME                 start one, or cancel it
@@ -63,6 +71,9 @@ Activities:
   knowledge                     count the cells of the map that you know
 In scripts:
   wait SECONDS, quit";
+
+/// The verbs that are lines of their own, with no `do`.
+const SHORT_VERBS: [&str; 5] = ["dig", "plant", "water", "harvest", "revive"];
 
 /// What to do after a line.
 pub(crate) enum Next {
@@ -74,13 +85,16 @@ pub(crate) enum Next {
 /// Returns whether a line shows or does the verbs that the server offers.
 pub(crate) fn reads_verbs(line: &str) -> bool {
     let first = line.trim_start_matches('\u{feff}').split_whitespace().next().unwrap_or_default();
-    ["do", "verbs", "recipes", "lock", "code"].iter().any(|word| word.eq_ignore_ascii_case(first))
+    ["do", "verbs", "recipes", "lock", "code"]
+        .iter()
+        .chain(&SHORT_VERBS)
+        .any(|word| word.eq_ignore_ascii_case(first))
 }
 
 pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Result<Next> {
     let line = line.trim_start_matches('\u{feff}').trim();
-    if let Some((_, text)) = line.split_once(' ').filter(|(verb, _)| verb.eq_ignore_ascii_case("say")) {
-        session.act(&Say { text: text.to_owned() })?;
+    if let Some(text) = as_chat(line) {
+        session.act(&Say { text })?;
         return Ok(Next::Line);
     }
     let line = line.to_lowercase();
@@ -121,6 +135,10 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["do", verb, ref target @ ..] if target.len() <= 1 => {
             verbs::invoke(session, verb, target.first().copied())?
         }
+        ["plant", seed] => verbs::invoke(session, "sow", Some(seed))?,
+        [verb, ref target @ ..] if SHORT_VERBS.contains(&verb) && target.len() <= 1 => {
+            verbs::invoke(session, verb, target.first().copied())?
+        }
         ["wait", seconds] => {
             let seconds = number(seconds.trim_end_matches('s'))?.min(1e9);
             return Ok(Next::Wait(
@@ -145,6 +163,21 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
     session.set_input(input);
     let moves_the_camera = input.aim != before.aim || input.stance != before.stance;
     Ok(if moves_the_camera { Next::Wait(time_to_take_effect(session)) } else { Next::Line })
+}
+
+/// Returns what a line says in chat, if it is one that does. The server takes a team's commands that way.
+fn as_chat(line: &str) -> Option<String> {
+    let split = |text: &str| {
+        let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+        (first.to_lowercase(), rest.to_owned())
+    };
+    let (verb, rest) = split(line);
+    match (verb.as_str(), split(rest.trim_start())) {
+        ("say", _) if !rest.is_empty() => Some(rest),
+        ("team", (verb, text)) if verb == "say" => Some(format!("/t {text}")),
+        ("team", _) => Some(format!("/team {rest}")),
+        _ => None,
+    }
 }
 
 /// Returns how long until a new input has been sent and stepped. A `face` before that would aim from where the camera

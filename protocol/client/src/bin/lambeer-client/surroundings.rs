@@ -51,6 +51,7 @@ pub(crate) fn show_nearby(session: &Session, printer: &Printer) {
             }
         }
         add_fields(&mut line, &body.fields);
+        add_verbs(&mut line, &body.verbs);
         (body.distance_m, line)
     });
     let things =

@@ -28,7 +28,7 @@ struct Candidate {
     names: Vec<String>,
 }
 
-/// Lists the things in reach from the nearest on, then the items, and last the player.
+/// Lists the things in reach from the nearest on, then other players, then the items, and last the player.
 fn candidates(session: &Session) -> Vec<Candidate> {
     let item_id =
         |kind: u16| session.mirror().inventory().kind(kind).map(|kind| kind.id.clone()).unwrap_or_default();
@@ -50,7 +50,13 @@ fn candidates(session: &Session) -> Vec<Candidate> {
         label: item.label,
     });
     let player = Candidate { target: Target::Player, label: "You".into(), names: Vec::new() };
-    things.chain(items).chain([player]).collect()
+    let bodies = view::bodies(session, Instant::now()).into_iter().filter(|body| !body.verbs.is_empty());
+    let bodies = bodies.map(|body| Candidate {
+        target: Target::Body(body.id),
+        names: vec![format!("#{}", body.id), body.name.clone()],
+        label: body.name,
+    });
+    things.chain(bodies).chain(items).chain([player]).collect()
 }
 
 /// Prints a line for each target, with the verbs that would work. For a default one that would not, it says why.
