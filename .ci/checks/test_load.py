@@ -51,5 +51,10 @@ def test_bots_chop_build_and_break_in(tmp_path: Path) -> None:
     )
 
 
+def test_bots_farm_and_squads_revive(tmp_path: Path) -> None:
+    figures = ["actions.harvests", "actions.falls", "actions.revives"]
+    play(tmp_path, figures, "--scenario=homestead", "--players=40", "--ramp=1s", lengths_s=(35, 120))
+
+
 def test_bots_use_the_plugins(tmp_path: Path) -> None:
     play(tmp_path, ["actions.lines", "actions.buttons"], "--scenario=plugins", "--players=30", "--ramp=1s")

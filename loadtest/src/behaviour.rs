@@ -10,12 +10,14 @@ pub(crate) enum Behaviour {
     Fight,
     Melee,
     DualWield,
+    Squad,
     Hunt,
     Flee,
     Sneak,
     Haul,
     Gather,
     Chop,
+    Farm,
     Build,
     Raid,
     Tinker,
@@ -26,7 +28,7 @@ pub(crate) enum Behaviour {
 
 impl Behaviour {
     pub(crate) fn fights(self) -> bool {
-        matches!(self, Self::Fight | Self::Melee | Self::DualWield | Self::Hunt)
+        matches!(self, Self::Fight | Self::Melee | Self::DualWield | Self::Squad | Self::Hunt)
     }
 
     pub(crate) fn needs_houses(self) -> bool {

@@ -12,7 +12,7 @@ use crate::behaviour::{Behaviour, Cheat};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 9] = [
+const BUILT_IN: [(&str, &str); 10] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
@@ -20,6 +20,7 @@ const BUILT_IN: [(&str, &str); 9] = [
     ("soak", include_str!("../scenarios/soak.toml")),
     ("horde", include_str!("../scenarios/horde.toml")),
     ("raid", include_str!("../scenarios/raid.toml")),
+    ("homestead", include_str!("../scenarios/homestead.toml")),
     ("plugins", include_str!("../scenarios/plugins.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
 ];

@@ -12,6 +12,7 @@ use rand::seq::IndexedRandom;
 
 use super::context::Context;
 use super::loadout::{BLADES, GUNS, PROPS};
+use super::squad;
 use crate::behaviour::{Behaviour, Cheat};
 use crate::checks::Checks;
 
@@ -108,12 +109,19 @@ impl Fighter {
 
         let session = &*cx.session;
         let eye = cx.here + Vec3::Y * 1.5;
+        let team = squad::team(session);
         let is_fair_game = |(id, body): &(u32, Hitboxes)| match EntityId::Actor(*id).is_creature() {
             true => {
                 body.position.distance(cx.here)
                     < if cx.behaviour == Behaviour::Hunt { NOTICE_M } else { DEFEND_M }
             }
-            false => cx.behaviour != Behaviour::Hunt && body.position.distance(cx.home) < NOTICE_M,
+            false => {
+                cx.behaviour != Behaviour::Hunt
+                    && body.position.distance(cx.home) < NOTICE_M
+                    && !team.contains(id)
+                    // Squads spare the fallen, or nobody would live to be revived.
+                    && (team.is_empty() || squad::lies_at(session, *id).is_none())
+            }
         };
         let mut near: Vec<_> = session.bodies(cx.now).filter(is_fair_game).collect();
         near.sort_by(|(_, a), (_, b)| {

@@ -46,7 +46,7 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
     let loadouts: &[&[&str]] = match (group.behaviour, group.cheat) {
         (_, Some(Cheat::IllegalPair)) => &[&["Rifle", "Pistol", "RifleRound 60"]],
         (_, Some(Cheat::FireRate | Cheat::BackDated)) => &[&["Pistol", "PistolMagazine", "PistolRound 60"]],
-        (Behaviour::Fight | Behaviour::Hunt, _) => &[
+        (Behaviour::Fight | Behaviour::Squad | Behaviour::Hunt, _) => &[
             &["Rifle", "RifleMagazine", "RifleRound 30", "Helmet"],
             &["Pistol", "PistolMagazine", "PistolRound 30", "PlateCarrier"],
             &["Shotgun", "Shell 18", "Helmet"],
@@ -67,6 +67,7 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
         (Behaviour::Loot, _) => &[&["Cloth 4"]],
         (Behaviour::Gather, _) => &[&["Waterskin"]],
         (Behaviour::Chop, _) => &[&["FireAxe"]],
+        (Behaviour::Farm, _) => &[&["Shovel", "PotatoSeed 4"], &["Shovel", "CornSeed 4"]],
         (Behaviour::Build, _) => &[&["Hammer", "Wood 30", "Stone 8", "CodeLock", "Cloth 3"]],
         (Behaviour::Raid, _) => &[&["TimedCharge 2"]],
         _ => &[&[]],
@@ -93,6 +94,7 @@ pub(super) fn resupply(behaviour: Behaviour, session: &Session, rng: &mut impl R
     let count = |kind| inventory.all_of(kind).map(|stack| stack.count).sum::<u32>();
     let stock: &[_] = match behaviour {
         Behaviour::Build => &[("Wood", 25), ("Stone", 8), ("CodeLock", 1), ("Cloth", 1)],
+        Behaviour::Farm => &[("RawWater", 6)],
         Behaviour::Raid => &[("TimedCharge", 2)],
         _ => &[],
     };

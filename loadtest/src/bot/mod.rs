@@ -5,6 +5,7 @@ mod cheat;
 mod chop;
 mod context;
 mod evade;
+mod farm;
 mod fight;
 mod gather;
 mod inventory;
@@ -14,6 +15,7 @@ mod raid;
 mod roam;
 mod route;
 mod shared;
+mod squad;
 mod talk;
 mod tinker;
 
@@ -24,16 +26,18 @@ use cheat::Cheater;
 use chop::Woodcutter;
 use context::Context;
 use evade::Evader;
+use farm::Farmer;
 use fight::Fighter;
 use gather::Gatherer;
 use inventory::ItemManager;
-use lambeer_client::messages::Respawn;
+use lambeer_client::messages::{Hand, Respawn};
 use lambeer_client::{Input, Session, Stance, Update, Vec3};
 use raid::Raider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use roam::Roamer;
 pub(crate) use shared::Shared;
+use squad::SquadMember;
 use talk::Talker;
 use tinker::Tinkerer;
 
@@ -79,6 +83,8 @@ struct Life {
     talker: Talker,
     tinkerer: Tinkerer,
     woodcutter: Woodcutter,
+    farmer: Farmer,
+    squad_member: SquadMember,
     builder: Builder,
     raider: Raider,
     fighter: Option<Fighter>,
@@ -202,6 +208,8 @@ impl Bot {
                 talker: Talker::default(),
                 tinkerer: Tinkerer::default(),
                 woodcutter: Woodcutter::default(),
+                farmer: Farmer::default(),
+                squad_member: SquadMember::default(),
                 builder: Builder::default(),
                 raider: Raider::default(),
                 fighter,
@@ -229,7 +237,12 @@ impl Bot {
             rng: &mut self.rng,
             shared,
         };
-        if !Roamer::must_keep_still(cx) {
+        if cx.session.mirror().has_effect("downed") {
+            cx.session.hold_trigger(Hand::Right, false);
+            return cx.session.set_input(Input::default());
+        }
+        let is_reviving = behaviour == Behaviour::Squad && life.squad_member.run(cx);
+        if !is_reviving && !Roamer::must_keep_still(cx) {
             life.talker.run(cx);
             life.items.use_items(cx);
             let is_fighting = life
@@ -249,6 +262,7 @@ impl Bot {
                     life.roamer.run(cx, &mut life.items);
                 }
                 Behaviour::Chop if life.woodcutter.run(cx) => {}
+                Behaviour::Farm if life.farmer.run(cx) => {}
                 Behaviour::Build if life.builder.run(cx) => {}
                 Behaviour::Raid if life.raider.run(cx, &mut life.items) => {}
                 Behaviour::Gather => life.gatherer.run(cx),

@@ -13,11 +13,14 @@ use crate::scenario::Layout;
 /// When bots are spread out, the fighters among each this many meet, or they might never find each other.
 const SKIRMISH: usize = 20;
 
+/// The bots of a skirmish that fight in squads form them of this many.
+const SQUAD: usize = 4;
+
 /// Players spawn far from zombies, and so far from houses. A bot that needs a house starts this near one, or a short
 /// test would end before it arrived.
 const OUTSKIRTS_M: f32 = 30.0;
 
-/// Nothing can be built near a spawn, so a builder starts this far inland of its own.
+/// Nothing can be built near a spawn, so a builder or a farmer starts this far inland of its own.
 const INLAND_M: f32 = 50.0;
 
 pub(crate) struct Shared<'a> {
@@ -32,6 +35,8 @@ pub(crate) struct Shared<'a> {
     layout: Layout,
     /// Each gathering is where the first of its bots spawned.
     gatherings: BTreeMap<usize, Vec3>,
+    /// The ids of the players in each skirmish who fight in squads, in the order of their joining.
+    enlisted: BTreeMap<usize, Vec<u32>>,
 }
 
 impl<'a> Shared<'a> {
@@ -44,6 +49,7 @@ impl<'a> Shared<'a> {
             lines,
             layout,
             gatherings: BTreeMap::new(),
+            enlisted: BTreeMap::new(),
         }
     }
 
@@ -57,7 +63,7 @@ impl<'a> Shared<'a> {
     ) -> Vec3 {
         match self.layout {
             _ if self.probe.schedule.is_none() => here,
-            _ if behaviour == Behaviour::Build => {
+            _ if matches!(behaviour, Behaviour::Build | Behaviour::Farm) => {
                 // Each heads a little to one side, so that those from one spawn do not want the same land.
                 let inland = (-here.with_y(0.0)).normalize_or(Vec3::X);
                 here + (inland + inland.cross(Vec3::Y) * ((number % 7) as f32 - 3.0) / 2.0).normalize()
@@ -72,6 +78,15 @@ impl<'a> Shared<'a> {
             }
             Layout::Spread => here,
         }
+    }
+
+    /// Returns the ids of the players in a bot's squad so far, leader first.
+    pub(super) fn squad_of(&mut self, number: usize, id: u32) -> Vec<u32> {
+        let enlisted = self.enlisted.entry(number / SKIRMISH).or_default();
+        if !enlisted.contains(&id) {
+            enlisted.push(id);
+        }
+        enlisted.chunks(SQUAD).find(|squad| squad.contains(&id)).expect("it has enlisted").to_vec()
     }
 
     /// Returns how far from home a bot roams.

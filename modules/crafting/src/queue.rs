@@ -46,8 +46,9 @@ pub(crate) fn declare(setup: &mut Setup<Crafting>, tuning: &Tuning) -> Result<()
     setup.effect_while("crafting", |_, _, body| queue_of(body).is_some())?;
     setup.action(Crafting::make_instead);
     setup.action(Crafting::make_next);
-    for name in tuning.camps.keys().cloned() {
-        setup.activity(&name.clone(), move |this, world, actor| this.make_camp(world, actor, &name));
+    for name in tuning.camps.keys() {
+        let camp = name.clone();
+        setup.activity(name, move |this, world, actor| this.make_camp(world, actor, &camp));
     }
     setup
         .each_tick(Phase::Act, |this, world| world.actors.active().for_each(|actor| this.work(world, actor)));

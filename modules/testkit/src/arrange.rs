@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lambeer_sim::harness::Harness;
 use lambeer_sim::motion::{Geometry, Solid};
 use lambeer_sim::rules::RuleLayer;
-use lambeer_sim::{Blueprint, Map, Plugin, Site, Vec3};
+use lambeer_sim::{Blueprint, Game, Map, Plugin, Site, Vec3};
 
 use crate::Play;
 
@@ -80,6 +80,12 @@ pub fn with_site(rules: Blueprint, kind: &str, tag: &str) -> Blueprint {
 pub fn strictly(mut rules: Blueprint) -> Blueprint {
     rules.is_strict = true;
     rules
+}
+
+/// Returns what `lambeer-server check` says is wrong with one override.
+#[track_caller]
+pub fn mistake_in(rule: &str) -> String {
+    Game::new(strictly(standard()).rule(rule)).err().expect("it is refused").to_string()
 }
 
 /// Returns rules that add so many kinds of item.

@@ -6,10 +6,12 @@
 
 mod arrange;
 mod items;
+mod others;
 mod play;
 
 pub use arrange::{
-    Arrange, approved, built_in_modules, item_kinds, standard, strictly, two_storey_house, with_site,
+    Arrange, approved, built_in_modules, item_kinds, mistake_in, standard, strictly, two_storey_house,
+    with_site,
 };
 pub use items::{DONE, carrying};
 use lambeer_sim::harness::{Client, Harness};

@@ -5,6 +5,7 @@
     reason = "only the game itself has to give the same bits on every machine"
 )]
 
+mod hunting;
 mod knowledge;
 mod picking;
 mod scouting;
@@ -12,18 +13,19 @@ mod searching;
 mod secrecy;
 mod travel;
 mod trips;
+mod working;
 
 use lambeer_sim::harness::{Client, Harness, Update};
 use lambeer_sim::messages::{ActivityChange, Inspect, Pick, PlanTravel, Readout, TravelPlan};
 use lambeer_sim::{Blueprint, Land, Map, Message};
 use lambeer_testkit::{Arrange, Play, standard};
 
-/// Returns the flat map, with the same value all over both of its layers.
+/// Returns the flat map, with the same value all over each of its layers.
 fn land(value: f32) -> Blueprint {
     let land = Land::from_fn(1024, |_, _| value);
     standard()
         .hz(20)
-        .map(|map| map.layers.extend(["wetness", "plants"].map(|name| (name.into(), land.clone()))))
+        .map(|map| map.layers.extend(["wetness", "plants", "fish"].map(|name| (name.into(), land.clone()))))
 }
 
 /// Returns the island without its zombies, which would cut trips short.

@@ -243,3 +243,17 @@ fn once_a_base_has_a_post_it_is_not_enough_to_have_built_some_of_it() {
     play.join("Bob");
     assert!(play.position_of("Bob").distance(Vec3::new(POST_X, 0.0, POST_Z)) > 20.0);
 }
+
+#[test]
+fn a_claim_is_shared_with_the_teams_of_those_on_its_list_while_they_are_in_them() {
+    let (mut play, bob) = claimed();
+    play.command("Team Alice Bob");
+    play.game.leave(play.alice);
+    assert_eq!(found(&mut play, bob, 19.0), DONE);
+    play.command("teams remove Bob");
+    assert_eq!(found(&mut play, bob, -19.0), "claimed");
+
+    play.command("Team Alice Bob");
+    play.reload(rules().rule("rules.building.claims.shared = false").rules).unwrap();
+    assert_eq!(found(&mut play, bob, -19.0), "claimed");
+}

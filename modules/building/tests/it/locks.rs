@@ -145,3 +145,18 @@ fn what_a_stranger_is_sent_is_the_same_whatever_the_code_and_the_contents() {
     };
     assert_eq!(told("0427", "Pistol"), told("8136", "HeavyPistol"));
 }
+
+#[test]
+fn a_lock_opens_for_its_setters_team_who_cannot_change_it() {
+    let (mut play, door) = locked_hut();
+    let bob = play.teammate("Bob", X, -2.5);
+    assert_eq!(play.use_thing(bob, door), DONE);
+    assert_eq!(play.outcome_for(bob, &SetCode { thing: door, code: "0000".into() }), "locked");
+    assert_eq!(play.outcome_for(bob, &Manage { thing: door, how: Management::RemoveLock }), "locked");
+    play.command("teams remove Bob");
+    assert_eq!(play.use_thing(bob, door), "locked");
+
+    play.command("Team Alice Bob");
+    play.reload(rules().rule("rules.building.locks.shared = false").rules).unwrap();
+    assert_eq!(play.use_thing(bob, door), "locked");
+}

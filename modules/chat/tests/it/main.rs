@@ -156,3 +156,15 @@ fn a_notice_that_cannot_be_shown_is_refused() {
         assert!(error.starts_with("test.toml: rules.chat."), "{error}");
     }
 }
+
+#[test]
+fn help_lists_the_modules_commands_to_the_asker_alone() {
+    let mut game = game();
+    let [alice, bob] = ["Alice", "Bob"].map(|name| game.join(name));
+    game.act(alice, &Say { text: "/help".into() });
+    let lines = heard(&mut game, alice);
+    for command in ["/help:", "/t TEXT:", "/team ["] {
+        assert!(lines.iter().any(|line| line.starts_with(&format!(": {command}"))), "{lines:?}");
+    }
+    assert!(heard(&mut game, bob).is_empty());
+}

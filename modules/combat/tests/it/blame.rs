@@ -106,3 +106,18 @@ fn the_log_reaches_past_its_first_hundred_entries() {
     let first = play.json("combatlog limit 1 kind hit Alice")["entries"][0].take();
     assert_eq!(first["victim"], 2);
 }
+
+#[test]
+fn a_weapon_may_start_an_effect_and_is_credited_with_what_that_does() {
+    let barbed = || exact().rule("rules.combat.firearms.Pistol.applies.bleeding = 1");
+    let (mut play, bob) = shot(barbed(), 30);
+    assert!(play.client(bob).has_effect("bleeding"));
+    play.advance(120.0);
+    assert!(last_death(&mut play)["text"].as_str().unwrap().contains("bleeding, wounded by Alice"));
+
+    let (mut play, _, bob) = duel(barbed(), "Pistol", 10.0);
+    play.command("God Bob");
+    play.sight_on([0.0, CHEST_M, -10.0]);
+    play.expend(1);
+    assert!(!play.client(bob).has_effect("bleeding"));
+}

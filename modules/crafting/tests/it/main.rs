@@ -2,4 +2,5 @@
 
 mod fires;
 mod offers;
+mod queue;
 mod recipes;

@@ -1,6 +1,7 @@
 //! Choosing how to look.
 
 use lambeer_sim::messages::Appearance;
+use lambeer_sim::serde_json::json;
 use lambeer_testkit::{DONE, approved, carrying};
 
 const CHOSEN: Appearance = Appearance { female: true, hair: 11, skin: 7, eyes: 5 };
@@ -28,4 +29,14 @@ fn a_later_visit_needs_a_barber_in_reach() {
         assert_eq!(play.outcome(&CHOSEN), outcome);
     }
     assert_eq!(play.client(play.alice).state(), Some(CHOSEN));
+}
+
+#[test]
+fn a_client_is_told_the_choices_and_whether_the_first_is_still_open() {
+    let mut play = carrying(&[]);
+    for is_first in [true, false] {
+        let expected = json!({ "choices": { "hair": 12, "skin": 8, "eyes": 6 }, "is_first": is_first });
+        assert_eq!(play.field(play.alice, "style"), expected);
+        play.outcome(&CHOSEN);
+    }
 }

@@ -213,3 +213,22 @@ fn a_raised_multiplier_tops_up_at_once_what_nobody_has_taken_from() {
     play.advance(610.0);
     assert_eq!(play.present(), 3 + 4 + 1);
 }
+
+#[test]
+fn a_draw_may_give_nothing_and_an_override_may_change_or_remove_one_entry() {
+    let table = "[rules.inventory.loot]\ncrate_rolls = 250\ntables.crate = [['Stone', 1, 1], ['Wood', 1, 1], ['nothing', 2]]";
+    for (weights, shares) in
+        [("", [0.25, 0.25]), ("Wood = 0", [1.0 / 3.0, 0.0]), ("nothing = 0, Stone = 3", [0.75, 0.25])]
+    {
+        let mut play = approved()
+            .rule(table)
+            .rule(&format!("rules.inventory.loot.weights.crate = {{ {weights} }}"))
+            .play();
+        let chest = play.spawn("crate");
+        play.advance(5.0);
+        play.interact(chest);
+        for (kind, share) in ["Stone", "Wood"].into_iter().zip(shares) {
+            within(stacks(&play, kind).len() as f64 / 250.0, share, share.min(0.08));
+        }
+    }
+}

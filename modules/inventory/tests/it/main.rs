@@ -10,5 +10,6 @@ mod offers;
 mod random;
 mod slots;
 mod stains;
+mod tending;
 mod using;
 mod weight;

@@ -1,10 +1,11 @@
 //! Medicine, food, water and spoilage.
 
-use lambeer_sim::Stat::{Health, Hunger, Immunity, Thirst};
+use lambeer_sim::Stat::{Energy, Health, Hunger, Immunity, Sleep, Thirst};
 use lambeer_sim::events::Hit;
+use lambeer_sim::harness::Target;
 use lambeer_sim::messages::{Destination, Freshness, Rain, UseItem};
 use lambeer_sim::{Blueprint, Map, Plugin, Setup};
-use lambeer_testkit::{Arrange, DONE, Play, approved, carrying, near, standard};
+use lambeer_testkit::{Arrange, DONE, Play, approved, carrying, mistake_in, near, standard};
 
 #[test]
 fn each_medicine_cures_only_its_own_injury() {
@@ -192,4 +193,44 @@ fn old_food_keeps_apart_from_fresh() {
     play.advance(1200.0);
     play.give("RawMeat", 1);
     assert_eq!(play.inventory().all_of("RawMeat").count(), 2);
+}
+
+#[test]
+fn food_may_give_or_take_any_stat_and_start_an_effect() {
+    let food = "rules.inventory.uses.Berries = { gives = { energy = 7, sleep = -20, health = -60 }, applies.infection = 1 }";
+    let mut play = approved().rule(food).play();
+    play.give("Berries", 2);
+    play.set(Energy, 50.0);
+    assert_eq!(play.consume("Berries"), DONE);
+    assert_eq!([Energy, Sleep, Health].map(|stat| play.get(stat)), [57.0, 80.0, 40.0]);
+    assert!(play.has("infection"));
+    play.consume("Berries");
+    assert!(play.recorded("death")[0].starts_with("Alice (#1) died of food"));
+    assert!(mistake_in("rules.inventory.uses.Berries.applies.joy = 1").contains("uses.Berries.applies"));
+}
+
+#[test]
+fn one_press_drinks_from_a_waterskin_until_the_player_is_full_or_it_is_empty() {
+    let mut play = carrying(&[("Waterskin", 1)]);
+    let skin = Target::Item(play.id("Waterskin"));
+    assert_eq!(play.do_verb(skin, "drink"), "not_needed");
+    for (thirst, after, left) in [(75.0, 100.0, 15), (10.0, 25.0, 0)] {
+        play.set(Thirst, thirst);
+        assert_eq!(
+            (play.do_verb(skin, "drink"), play.get(Thirst), play.count("Sip")),
+            (DONE.into(), after, left)
+        );
+    }
+}
+
+#[test]
+fn the_rules_say_in_what_steps_food_ages_and_which_ages_stack() {
+    for (step_s, alike_s, stacks) in [(5, 20, 2), (5, 40, 1), (3600, 20, 1)] {
+        let rule = format!("rules.inventory.spoiled = {{ step_s = {step_s}, alike_s = {alike_s} }}");
+        let mut play = approved().hz(20).rule(&rule).play();
+        play.give("Berries", 1);
+        play.advance(30.0);
+        play.give("Berries", 1);
+        assert_eq!(play.inventory().all_of("Berries").count(), stacks, "{rule}");
+    }
 }

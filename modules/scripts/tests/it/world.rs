@@ -129,3 +129,27 @@ fn a_player_can_be_kicked() {
     game.command("go");
     assert_eq!(game.seat(alice).closed.as_ref().unwrap().1, "Idle too long");
 }
+
+#[test]
+fn a_script_sees_a_team_and_a_fall_and_may_revive_but_not_carry_off() {
+    let body = "local was, moved = alice.is_downed, alice:teleport(vector.create(9, 0, 9))
+        return { alice.team, was, moved, alice:revive(35), alice.is_downed }";
+    let (mut game, alice) = with(&going(body));
+    game.join("Bob");
+    for line in ["Pause", "Team Alice Bob", "Damage 500 Alice"] {
+        game.command(line);
+    }
+    assert_eq!(game.command("go"), "[1,true,false,true,false]");
+    assert_eq!(game.stat(alice, lambeer_sim::Stat::Health), 35.0);
+    assert_eq!(game.command("go"), "[1,false,true,false,false]");
+}
+
+#[test]
+fn a_script_may_refuse_a_death_which_leaves_one_health() {
+    let (mut game, alice) = with("lambeer.review('dying', function() return false end)");
+    game.command("Pause");
+    game.command("Damage 500 Alice");
+    assert_eq!((game.client(alice).is_alive(), game.stat(alice, lambeer_sim::Stat::Health)), (true, 1.0));
+    game.command("Kill Alice");
+    assert!(!game.client(alice).is_alive());
+}

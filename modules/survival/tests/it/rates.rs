@@ -182,3 +182,12 @@ fn stats_are_frozen_while_away() {
     play.relog(3600.0);
     assert_eq!(Stat::ALL.map(|stat| play.get(stat)), before);
 }
+
+#[test]
+fn a_host_sets_a_new_players_stats_and_they_are_given_only_once() {
+    let mut play = approved().rule("rules.survival.start = { hunger = 40, health = 70 }").play();
+    assert_eq!([Hunger, Health, Thirst].map(|stat| play.get(stat)), [40.0, 70.0, 100.0]);
+    play.set(Hunger, 90.0);
+    play.relog(0.0);
+    assert_eq!(play.get(Hunger), 90.0);
+}

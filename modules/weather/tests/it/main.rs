@@ -127,3 +127,14 @@ fn a_roof_shrinks_only_a_cold_zones_pull() {
     assert!(pull(standard(), "snow") < sheltered && sheltered < 0.0);
     near(pull(roofed(standard()), "desert"), pull(standard(), "desert"));
 }
+
+#[test]
+fn the_island_has_rain_of_its_own_but_not_under_the_approved_rules() {
+    for (rules, name, percent) in
+        [(standard(), "island", 100), (approved(), "island", 0), (standard(), "flat", 0)]
+    {
+        let mut play = rules.hz(20).map(|map| map.name = name.into()).play();
+        play.advance(1501.0);
+        assert_eq!(rain_percent(&play), percent, "{name}");
+    }
+}

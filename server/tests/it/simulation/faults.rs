@@ -106,6 +106,19 @@ impl Run {
                     server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y + 0.6, at.z));
                 }
             }
+            127..139 => {
+                let other = ["Alice", "Bob"].choose(rng).unwrap();
+                let lines = [
+                    format!("Team {other} {name}"),
+                    format!("TeleportTo {other} {name}"),
+                    format!("Damage 200 {name}"),
+                    format!("Plant potato {name}"),
+                    format!("Skill endurance {} {name}", rng.random_range(0..=10)),
+                ];
+                let line = lines.choose(rng).unwrap();
+                happened
+                    .extend(line.split(' ').next().filter(|_| server.command(now, line)).map(str::to_owned));
+            }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),
             43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),

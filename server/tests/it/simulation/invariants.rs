@@ -29,7 +29,7 @@ const PUBLIC: &[&str] = &[
 ];
 
 /// The keys that those fields may have.
-const PUBLIC_FIELDS: &[&str] = &["asleep", "building"];
+const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed"];
 
 /// How far a body may overlap a solid, and still count as having room.
 const SLACK_M: f32 = 0.005;
@@ -167,6 +167,7 @@ impl Watch {
         self.check_items(world, happened);
         self.check_creatures(world, happened);
         super::building::check(world, happened);
+        super::homestead::check(world, happened);
         happened.extend((world.things.count_of_kind("supply_crate") > 0).then(|| "supply crate".into()));
         for actor in world.actors.all() {
             let name = actor.name();

@@ -4,6 +4,7 @@ mod agreement;
 mod building;
 mod cable;
 mod faults;
+mod homestead;
 mod invariants;
 mod player;
 mod run;
@@ -79,6 +80,14 @@ const MUST_HAPPEN: &[&str] = &[
     "structures restore",
     "script stopped",
     "supply crate",
+    "team",
+    "downed",
+    "revive",
+    "harvest",
+    "forage",
+    "fish",
+    "tend_wound",
+    "Skill",
 ];
 
 /// The kinds of thing that have happened.
@@ -87,7 +96,7 @@ type Happened = BTreeSet<String>;
 fn blueprint() -> Blueprint {
     let mut map = Map::flat();
     let land = Land::from_fn(1024, |_, _| 0.9);
-    map.layers.extend(["wetness", "plants"].map(|name| (name.into(), land.clone())));
+    map.layers.extend(["wetness", "plants", "fish"].map(|name| (name.into(), land.clone())));
     map.sites.push(Site::new("bird", Vec3::ZERO));
     Blueprint::new(map, lambeer_server::built_in_modules())
 }

@@ -20,7 +20,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::cable::Cable;
 use super::server::{self, Server};
-use super::{Happened, building};
+use super::{Happened, building, homestead};
 
 const KIT: &[(&str, u32)] = &[
     ("Backpack", 1),
@@ -32,6 +32,10 @@ const KIT: &[(&str, u32)] = &[
     ("Wood", 4),
     ("CodeLock", 1),
     ("TimedCharge", 1),
+    ("Shovel", 1),
+    ("FishingRod", 1),
+    ("PotatoSeed", 2),
+    ("Splint", 1),
 ];
 
 /// The server gives up a handshake after this, without a word.
@@ -197,7 +201,9 @@ impl Player {
             if !self.is_playing {
                 session.set_input(Input::default());
             } else if session.is_ready() && now >= self.acts_at {
-                let pause_ms = match rng.random_range(0..10) {
+                let pause_ms = match rng.random_range(0..13) {
+                    10 => homestead::act(session, rng),
+                    11.. => homestead::help_out(session, now, rng).unwrap_or(Ok(0)),
                     0 => do_a_verb(session, now, rng, happened),
                     1 | 2 => building::act(session, now, rng),
                     3..8 if building::is_at_a_box(session, now) => building::act(session, now, rng),

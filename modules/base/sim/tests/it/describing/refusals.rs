@@ -81,8 +81,8 @@ fn every_reason_that_the_game_can_give_a_player_has_a_sentence() {
     assert!(reasons.len() > 80, "the search has stopped working");
     let play = standard().play();
     let sentences = &play.client(play.alice).descriptions().reasons;
-    // No player is told of these: the first four refuse a hit, and only a script gets the others.
-    let untold = ["god", "harmless", "no_pvp", "protected", "not_allowed", "too_many"];
+    // No player is told of these: the first five refuse a hit, and only a script gets the others.
+    let untold = ["god", "harmless", "no_pvp", "protected", "teammate", "not_allowed", "too_many"];
     reasons.retain(|reason| !sentences.contains_key(reason) && !untold.contains(&reason.as_str()));
     assert_eq!(reasons, [""; 0]);
 }

@@ -5,6 +5,7 @@ use lambeer_web::embed;
 
 const FILES: &[(&str, &str)] = embed![
     "activities.js",
+    "barber.js",
     "build.js",
     "buildings.js",
     "camera.js",
@@ -13,6 +14,7 @@ const FILES: &[(&str, &str)] = embed![
     "crafting.js",
     "creatures.js",
     "curtain.js",
+    "downed.js",
     "feed.js",
     "figures.js",
     "hands.js",
@@ -25,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "land.js",
     "link.js",
     "main.js",
+    "markers.js",
     "marks.js",
     "night.js",
     "notice.js",
@@ -35,6 +38,7 @@ const FILES: &[(&str, &str)] = embed![
     "structures.js",
     "style.css",
     "targets.js",
+    "team.js",
     "things.js",
     "threats.js",
     "verbs.js",

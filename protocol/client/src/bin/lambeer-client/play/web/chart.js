@@ -3,9 +3,11 @@
 import { planTrip, shown } from "./activities.js";
 import { camera } from "./camera.js";
 import { byId, find, freshPen, paint, penOf } from "./dom.js";
-import { ask } from "./link.js";
+import { act, ask } from "./link.js";
+import { drawMarkersOnChart } from "./markers.js";
 import { caption, route, stroke } from "./marks.js";
 import { game, radians } from "./state.js";
+import { teamCommand } from "./team.js";
 import { drawZones } from "./zones.js";
 
 /** @typedef {import("./state.js").Place} Place */
@@ -70,6 +72,7 @@ export function startCharts(land) {
     }
     drawZones(pen, toPixel, px / spanM);
     route(pen, shown.route.map(toPixel));
+    drawMarkersOnChart(pen, toPixel, canvas === whole);
     if (canvas === document.activeElement) {
       const [x, y] = cross.map((share) => share * px);
       caption(pen, "+", "#fff", x ?? 0, (y ?? 0) + 4);
@@ -104,15 +107,18 @@ export function startCharts(land) {
     draw(corner, camera.at, CORNER_M);
     if (!byId("map").hidden) draw(whole, middleOfWhole(), wholeM);
   }, DRAW_EVERY_MS);
-  /** @type {(across: number, down: number) => void} */
-  function planAt(across, down) {
+  /** Previews a trip to a point of the panel, or marks it. @type {(across: number, down: number, isMark: boolean) => void} */
+  function choose(across, down, isMark) {
     const [x, z] = middleOfWhole();
-    planTrip([x + (across - 0.5) * wholeM, z + (down - 0.5) * wholeM]);
+    /** @type {Place} */
+    const place = [x + (across - 0.5) * wholeM, z + (down - 0.5) * wholeM];
+    if (isMark) act(teamCommand(`mark ${place.map(Math.round).join(" ")}`));
+    else planTrip(place);
   }
   /** @param {number} steps Positive zooms out. */
   const zoom = (steps) => (wholeM = Math.min(sizeM, Math.max(sizeM / MOST_ZOOM, wholeM * 1.25 ** steps)));
-  whole.addEventListener("click", ({ offsetX, offsetY }) => {
-    planAt(offsetX / whole.clientWidth, offsetY / whole.clientHeight);
+  whole.addEventListener("click", ({ offsetX, offsetY, shiftKey }) => {
+    choose(offsetX / whole.clientWidth, offsetY / whole.clientHeight, shiftKey);
     whole.blur();
   });
   whole.addEventListener("focus", () => {
@@ -120,12 +126,12 @@ export function startCharts(land) {
     cross = [(camera.at[0] - x) / wholeM + 0.5, (camera.at[1] - z) / wholeM + 0.5];
   });
   whole.addEventListener("wheel", ({ deltaY }) => zoom(Math.sign(deltaY)), { passive: true });
-  whole.addEventListener("keydown", ({ key }) => {
+  whole.addEventListener("keydown", ({ key, shiftKey }) => {
     /** @type {(share: number, less: string, more: string) => number} */
     const moved = (share, less, more) =>
       Math.max(0, Math.min(1, share + CROSS_STEP * (Number(key === more) - Number(key === less))));
     cross = [moved(cross[0], "ArrowLeft", "ArrowRight"), moved(cross[1], "ArrowUp", "ArrowDown")];
     zoom(Number(key === "-") - Number(key === "+" || key === "="));
-    if (key === "Enter") planAt(...cross);
+    if (key === "Enter") choose(...cross, shiftKey);
   });
 }

@@ -1,6 +1,7 @@
 // The keyboard and the mouse. Keys are named by position, so they work on any layout.
 
 import { dropPlan, planTrip, setOff } from "./activities.js";
+import { closeBarber } from "./barber.js";
 import { pressWhileBuilding, toggleBuilding, tools } from "./build.js";
 import { camera, cursor, zoom } from "./camera.js";
 import { byId } from "./dom.js";
@@ -67,22 +68,22 @@ function toggleHighAim() {
 }
 
 function use() {
-  const { thing, verb } = usable() ?? {};
-  if (!thing || !verb) return;
+  const { subject, verb } = usable() ?? {};
+  if (!subject || !verb) return;
   // Closing the panel leaves a container open, so the server would have no news to open the panel with.
-  if (thing.id === game.inventory.looting) openLoot();
-  act(invoke({ thing: thing.id }, verb));
+  if ("thing" in subject.target && subject.target.thing === game.inventory.looting) openLoot();
+  act(invoke(subject.target, verb));
 }
 
 /** Opens the keypad for the thing that is prompted for: to enter its code, or else to fit a lock or change the code. */
 function workLock() {
-  const { thing } = usable() ?? {};
-  const verb = thing?.verbs.find(({ id }) => id === "enter_code" || id === "set_code");
-  if (!thing || !verb) toast("Stand by a door, a box or a claim post.", "bad");
+  const { subject } = usable() ?? {};
+  const verb = subject?.verbs.find(({ id }) => id === "enter_code" || id === "set_code");
+  if (!subject || !verb) toast("Stand by a door, a box or a claim post.", "bad");
   else if (verb.refusal) toast(verb.refusal, "bad");
   else {
     letGo();
-    act(invoke({ thing: thing.id }, verb));
+    act(invoke(subject.target, verb));
   }
 }
 
@@ -121,6 +122,7 @@ const PRESSES = {
   KeyI: () => togglePanel("inventory"),
   KeyK: () => togglePanel("crafting"),
   KeyJ: () => togglePanel("activities"),
+  KeyO: () => togglePanel("team"),
   KeyM: () => togglePanel("map"),
   Slash: () => togglePanel("guide"),
   Enter: () => {
@@ -129,6 +131,7 @@ const PRESSES = {
   },
   Escape: () => {
     closeNotice();
+    closeBarber();
     dropPlan();
     if (game.building.is_on) toggleBuilding();
     openPanel("");

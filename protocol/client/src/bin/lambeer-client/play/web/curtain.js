@@ -2,7 +2,7 @@
 
 import { byId, find, setChildren } from "./dom.js";
 import { act, ask, message, Refusal } from "./link.js";
-import { game, notesOf, valueOf, watch } from "./state.js";
+import { game, mine, notesOf, watch } from "./state.js";
 import { button } from "./verbs.js";
 
 const REPLACED = 409;
@@ -28,7 +28,7 @@ function bedButton({ id, position: [x, , z], wait_s: waitS }) {
 }
 
 watch(["me"], () => {
-  const beds = valueOf(game.me?.fields ?? [], "beds");
+  const beds = mine("beds");
   setChildren(byId("curtain-beds"), Array.isArray(beds) ? beds.map(bedButton) : []);
   // The curtain hides the HUD, whose notes may say how long there is to wait.
   const notes = notesOf(game.me?.fields ?? []).map((note) => `${note}.`);

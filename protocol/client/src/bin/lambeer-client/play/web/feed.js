@@ -46,8 +46,9 @@ say.addEventListener("keydown", (event) => {
 });
 
 on("chat", ({ from, text }) => {
+  // No player's name can begin with this sign.
   const line = from
-    ? make("p", "", make("bdi", "", from), make("span", "", text))
+    ? make("p", from.startsWith("@") ? "to-team" : "", make("bdi", "", from), make("span", "", text))
     : make("p", "server", text);
   push(byId("lines"), line, MAX_LINES);
 });

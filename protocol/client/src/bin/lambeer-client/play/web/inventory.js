@@ -4,6 +4,7 @@ import { byId, make, setChildren } from "./dom.js";
 import { BACK, details, HANDS, kindOf, QUICK } from "./items.js";
 import { openPanel } from "./panels.js";
 import { game, notesOf, watch } from "./state.js";
+import { subjects } from "./targets.js";
 import { button, choices, invoke } from "./verbs.js";
 import { spelt } from "./words.js";
 
@@ -34,14 +35,14 @@ function carriedRow(item) {
 const lootRow = (item) =>
   make("div", "item row", make("span", "head", ...label(item)), choices({ item: item.id }, item.verbs));
 
-/** @param {import("./state.js").Thing} thing */
-const thingRow = ({ id, label, description, fields, verbs }) =>
+/** @param {ReturnType<typeof subjects>[number]} subject */
+const subjectRow = ({ target, label, description, fields, verbs }) =>
   make(
     "div",
     "item",
     make("span", "head", make("b", "", label), make("small", "", notesOf(fields).join(" · "))),
     make("small", "about", description),
-    choices({ thing: id }, verbs),
+    choices(target, verbs),
   );
 
 /** @type {(name: string, items: Item[]) => HTMLElement[]} */
@@ -119,11 +120,14 @@ watch(["inventory", "rules"], () => {
   showCarried();
 });
 
-watch(["things", "inventory"], () => {
+watch(["things", "bodies", "inventory"], () => {
   showLoot();
   const near = game.things.filter((thing) => thing.is_in_reach && thing.id !== game.inventory.looting);
   // The order of their ids holds still while the player moves, and that of their distances would not.
-  const rows = near.toSorted((a, b) => a.id - b.id).map(thingRow);
+  const things = near
+    .toSorted((a, b) => a.id - b.id)
+    .map((thing) => ({ ...thing, target: { thing: thing.id } }));
+  const rows = [...subjects().filter(({ target }) => "body" in target), ...things].map(subjectRow);
   setChildren(byId("within-reach"), rows.length ? [make("h3", "", "Within reach"), ...rows] : []);
 });
 

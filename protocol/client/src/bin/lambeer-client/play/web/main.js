@@ -1,9 +1,12 @@
+import "./barber.js";
 import "./crafting.js";
+import "./downed.js";
 import "./feed.js";
 import "./hands.js";
 import "./hud.js";
 import "./inventory.js";
 import "./keypad.js";
+import "./team.js";
 import { startInspecting } from "./activities.js";
 import { startCharts } from "./chart.js";
 import { held } from "./controls.js";

@@ -1,8 +1,9 @@
 // The side panel, which shows one page at a time.
 
 import { byId, controlsIn } from "./dom.js";
+import { isDown } from "./downed.js";
 
-const NAMES = ["inventory", "crafting", "activities", "map", "guide"];
+const NAMES = ["inventory", "crafting", "activities", "team", "map", "guide"];
 const SCROLL_PX = 60;
 
 let open = "";
@@ -28,7 +29,8 @@ export function openPanel(name) {
 export const togglePanel = (name) => openPanel(open === name ? "" : name);
 
 /** Returns which verbs the page is showing, so that the server works out no others. */
-export const scope = () => (["inventory", "crafting", "activities"].includes(open) ? "everything" : "slots");
+export const scope = () =>
+  ["inventory", "crafting", "activities"].includes(open) || isDown() ? "everything" : "slots";
 
 /**
  * Whether a key is for the panels and not for the game. While a panel is open the arrows move through it. Once a

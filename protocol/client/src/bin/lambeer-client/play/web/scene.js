@@ -8,6 +8,7 @@ import { drawCreature, drawSign } from "./creatures.js";
 import { byId, find, freshPen, make, setChildren } from "./dom.js";
 import { drawBody, drawName } from "./figures.js";
 import { drawGround } from "./land.js";
+import { drawMarkersInScene } from "./markers.js";
 import { blob, caption, route, stroke } from "./marks.js";
 import { drawNight } from "./night.js";
 import { drawRain, drawSparks } from "./sparks.js";
@@ -112,6 +113,7 @@ function draw(pen, land, self, now) {
   drawGhost(pen);
   drawCaptions(pen, things);
   drawThreats(pen);
+  drawMarkersInScene(pen, others);
   showPrompt(pen);
 }
 
@@ -160,19 +162,19 @@ function drawCaptions(pen, things) {
 
 /** Says what the use key would do, or why it would do nothing. @param {Pen} pen */
 function showPrompt(pen) {
-  const { thing, verb } = usable() ?? {};
-  if (!thing) return setChildren(byId("prompt"), []);
+  const { subject, verb } = usable() ?? {};
+  if (!subject) return setChildren(byId("prompt"), []);
   if (verb) {
     Object.assign(pen, { strokeStyle: "#f2b544", lineWidth: 1.5 });
     pen.beginPath();
-    pen.arc(...toScreen(placeOf(thing.position)), 0.55 * camera.pxPerM, 0, 2 * Math.PI);
+    pen.arc(...toScreen(placeOf(subject.position)), 0.55 * camera.pxPerM, 0, 2 * Math.PI);
     pen.stroke();
   }
-  const lock = thing.verbs.find(({ id, refusal }) => id === "set_code" && !refusal);
+  const lock = subject.verbs.find(({ id, refusal }) => id === "set_code" && !refusal);
   const lockKey = lock ? [" · ", make("kbd", "", "L"), lock.label] : [];
   const lines = verb
-    ? [make("kbd", "", "E"), verb.label, ...lockKey, make("small", "", thing.description)]
-    : [thing.label, make("small", "why", thing.verbs.findLast((one) => one.is_default)?.refusal ?? "")];
+    ? [make("kbd", "", "E"), verb.label, ...lockKey, make("small", "", subject.description)]
+    : [subject.label, make("small", "why", subject.verbs.findLast((one) => one.is_default)?.refusal ?? "")];
   setChildren(byId("prompt"), [make("p", "", ...lines)]);
 }
 

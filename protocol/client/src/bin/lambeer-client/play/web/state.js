@@ -7,12 +7,18 @@
 /**
  * @typedef {{key: string, value: unknown, text: string | null}} Field
  * @typedef {{id: string, label: string, is_default: boolean, refusal: string | null}} Verb
+ * @typedef {{female: boolean, hair: number, skin: number, eyes: number}} Appearance
+ * @typedef {{choices: {hair: number, skin: number, eyes: number}, is_first: boolean}} Style
+ * @typedef {{id: number, name: string, online: boolean}} Person
+ * @typedef {{label: string, position: Point, colour: string, body?: number}} Marker
+ * @typedef {{stage: number, is_dry: boolean, colour: string | null}} Crop
  * @typedef {{id: number, position: Point, yaw: number, stance: string, aim: string, is_alive: boolean,
- *   death: {text: string} | null, outfit: Outfit, activities: string[],
+ *   death: {text: string} | null, outfit: Outfit, appearance: Appearance, activities: string[],
  *   progress: {label: string, percent: number} | null, hindrance: string | null,
  *   viewpoint: [thing: number, position: Point] | null, fields: Field[], verbs: Verb[]}} Player
  * @typedef {{id: number, name: string, position: Point, yaw: number, stance: string, aim: string,
- *   is_alive: boolean, blood: number, outfit: Outfit, fields: Field[], distance_m: number,
+ *   is_alive: boolean, blood: number, outfit: Outfit, appearance: Appearance, fields: Field[],
+ *   verbs: Verb[], distance_m: number,
  *   creature: {species: string, is_hostile: boolean, doing: string, open: string | null} | null}} Body
  * @typedef {{zone: string, part: string, from: Point, to: Point, radius_m: number}} Hitbox
  * @typedef {{description: string, colour: string, hitboxes: Hitbox[]}} Species
@@ -122,3 +128,6 @@ export const notesOf = (fields) => fields.flatMap(({ text }) => text ?? []);
 
 /** @type {(fields: Field[], key: string) => unknown} */
 export const valueOf = (fields, key) => fields.find((field) => field.key === key)?.value;
+
+/** Returns the value of one of the player's own fields. @type {(key: string) => unknown} */
+export const mine = (key) => valueOf(game.me?.fields ?? [], key);

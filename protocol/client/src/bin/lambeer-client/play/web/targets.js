@@ -1,7 +1,8 @@
 // What the cursor is on, and what the use key would use.
 
 import { camera, cursor } from "./camera.js";
-import { apart, game, placeOf } from "./state.js";
+import { inSlot, mainHand } from "./items.js";
+import { apart, game, placeOf, radians } from "./state.js";
 import { working } from "./verbs.js";
 
 /** How near the cursor must be to count as on something. */
@@ -31,13 +32,31 @@ export function underCursor(all) {
     : undefined;
 }
 
+/** Lists the players and the things that have verbs, with the players first. */
+export const subjects = () =>
+  [
+    ...game.bodies.map((body) => ({ ...body, label: body.name, description: "", target: { body: body.id } })),
+    ...game.things.map((thing) => ({ ...thing, target: { thing: thing.id } })),
+  ].filter(({ verbs }) => verbs.length > 0);
+
+/** Returns the ground ahead, if the player holds something that could dig it. @param {import("./state.js").Player} me */
+function soil({ position: [x, y, z], yaw }) {
+  /** @type {import("./state.js").Point} */
+  const position = [x - Math.sin(radians(yaw)), y, z - Math.cos(radians(yaw))];
+  const tool = inSlot(`${mainHand()}_hand`);
+  const verb = working(tool?.verbs ?? []).find(({ id }) => id === "dig");
+  const subject = { label: "", description: "", position, verbs: [], target: { item: tool?.id ?? 0 } };
+  return verb && { subject, verb };
+}
+
 /**
- * Returns the thing to prompt for, and the verb that the use key would do to it, if any would work.
- * The thing under the cursor comes first, and then the nearest that can be used.
+ * Returns what to prompt for, and the verb that the use key would do to it, if any would work.
+ * What is under the cursor comes first, then the nearest that can be used, and then the ground.
  */
 export function usable() {
   if (!game.me?.is_alive || game.me.viewpoint) return undefined;
-  const near = game.things.filter((thing) => thing.verbs.length > 0);
-  const thing = underCursor(near) ?? near.find(({ verbs }) => working(verbs).length > 0) ?? near[0];
-  return thing && { thing, verb: working(thing.verbs).find((verb) => verb.is_default) };
+  const near = subjects();
+  const subject = underCursor(near) ?? near.find(({ verbs }) => working(verbs).length > 0);
+  if (subject) return { subject, verb: working(subject.verbs).find((verb) => verb.is_default) };
+  return soil(game.me) ?? (near[0] && { subject: near[0], verb: undefined });
 }

@@ -18,6 +18,18 @@ function drawLock(pen, { fields }) {
   blob(pen, "#ff6b6b", 0, 0, 0.07);
 }
 
+/** A plant's stage runs from 1 to 4, which is ripe. It is 0 once it has withered. @type {Drawing} */
+function drawPlot(pen, { fields }) {
+  const crop = /** @type {import("./state.js").Crop | undefined} */ (valueOf(fields, "crop"));
+  slab(pen, crop?.is_dry === false ? "#46301e" : "#8a6844", 0, 0, 0.9, 0.9);
+  if (!crop) return;
+  for (const x of [-0.2, 0.2])
+    for (const y of [-0.2, 0.2]) {
+      blob(pen, crop.stage ? "#58a84c" : "#b09a6a", x, y, 0.04 + 0.04 * (crop.stage || 2));
+      if (crop.stage === 4) blob(pen, crop.colour ?? "#fff", x, y, 0.11);
+    }
+}
+
 /** @type {Map<string, Drawing>} */
 const PICTURES = new Map(
   Object.entries(
@@ -57,6 +69,7 @@ const PICTURES = new Map(
         }
         blob(pen, "#3a7d45", 0, 0, 0.6);
       },
+      plot: drawPlot,
       rock(pen) {
         blob(pen, "#a9a59c", 0, 0, 0.6, 0.48);
         blob(pen, "#c4c0b6", 0.16, -0.1, 0.28, 0.22);

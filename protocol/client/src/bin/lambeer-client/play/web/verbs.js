@@ -3,16 +3,18 @@
 import { make } from "./dom.js";
 
 /** @typedef {import("./state.js").Verb} Verb */
-/** @typedef {"player" | {item: number} | {thing: number}} Target */
+/** @typedef {"player" | {item: number} | {thing: number} | {body: number}} Target */
 
 /** These verbs are offered without their code, which the keypad asks for. */
 const NEED_A_CODE = ["enter_code", "set_code"];
 
 /** @type {(target: Target, verb: Verb) => import("./link.js").Action} */
-export const invoke = (target, { id, label }) =>
-  NEED_A_CODE.includes(id) && typeof target === "object" && "thing" in target
-    ? { do: "keypad", verb: id, thing: target.thing, label }
-    : { do: "verb", target, id };
+export function invoke(target, { id, label }) {
+  if (NEED_A_CODE.includes(id) && typeof target === "object" && "thing" in target)
+    return { do: "keypad", verb: id, thing: target.thing, label };
+  // A barber's verb is offered with the look that the player has, and the page asks for a new one.
+  return id === "restyle" ? { do: "barber" } : { do: "verb", target, id };
+}
 
 /** @param {Verb[]} verbs */
 export const working = (verbs) => verbs.filter((verb) => verb.refusal === null);

@@ -1,0 +1,59 @@
+//! No way of leaving saves a player who is down, or their items.
+
+use super::*;
+
+#[test]
+fn however_they_leave_there_is_one_death_and_one_corpse() {
+    let ways: [(&str, fn(&mut Play)); 5] = [
+        ("logging out", |play| play.game.leave(play.alice)),
+        ("a lost connection", |play| play.game.lose(play.alice)),
+        ("a kick", |play| _ = play.command("kick Alice")),
+        ("a second login", |_| ()),
+        ("a restart", |play| play.restart(rules())),
+    ];
+    for (way, leave) in ways {
+        let (mut play, bob) = fallen(rules());
+        play.seat(bob).mute = true;
+        leave(&mut play);
+        play.step();
+        play.alice = play.join("Alice");
+        play.advance(50.0);
+        assert_eq!((play.fate(), play.toll()), ("dead", [1, 1]), "{way}");
+        assert_eq!((play.count("Knife"), play.present()), (0, 1), "{way}");
+    }
+}
+
+#[test]
+fn one_who_was_down_at_a_crash_dies_once_though_they_never_come_back() {
+    let (mut play, bob) = fallen(rules());
+    [play.alice, bob].into_iter().for_each(|client| play.seat(client).mute = true);
+    for _ in 0..2 {
+        play.save();
+        play.reopen(rules());
+        play.step();
+        assert_eq!((play.toll(), play.present()), ([1, 1], 1));
+    }
+}
+
+#[test]
+fn the_body_of_one_who_has_left_dies_and_is_not_downed() {
+    let mut play = rules().play();
+    play.give("Knife", 1);
+    play.teammate("Bob", 30.0, 0.0);
+    play.set(Stat::Health, 5.0);
+    play.command("Damage 1 Alice");
+    play.game.leave(play.alice);
+    play.stab("Carol", -20.0);
+    assert_eq!((play.toll(), play.recorded("down").len()), ([1, 1], 0));
+}
+
+#[test]
+fn turning_the_rule_off_or_leaving_the_team_frees_nobody() {
+    let (mut play, _) = fallen(rules());
+    play.say(play.alice, "/team leave");
+    play.reload(rules().rule("rules.downed.enabled = false").rules).unwrap();
+    play.advance(44.0);
+    assert_eq!(play.fate(), "down");
+    play.advance(2.0);
+    assert_eq!((play.fate(), play.toll()), ("dead", [1, 1]));
+}
