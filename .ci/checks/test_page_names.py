@@ -184,6 +184,11 @@ def message(name: str, **fields: object) -> Json:
     return {"do": "send", "name": name, "fields": fields}
 
 
+def values(subjects: list[Json], key: str) -> list[object]:
+    """The values of one field, on all that have it."""
+    return [field["value"] for subject in subjects for field in subject["fields"] if field["key"] == key]
+
+
 def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
     folder = with_script(tmp_path / "data", MENU)
     with hosted("--set=world.map=island", ZONE, SHORT_FUSE, folder=folder) as server, ExitStack() as cleanup:
@@ -231,7 +236,10 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         charge = server.json("find TimedCharge")["items"][0]["id"]
         set_charge = {"do": "verb", "target": {"item": charge}, "id": "set_charge"}
         page.hear("building.blast/1", {"do": "build_mode", "is_on": False}, set_charge)
-        server.command(f"Teleport {x} {y} {z + 3} Alice")
+        for line in (f"Teleport {x} {y} {z + 3}", "Team Bob", "Plant corn"):
+            server.command(f"{line} Alice")
+        wait_until(lambda: values(page.poll()["things"], "crop"), "she sees the plant")
+        wait_until(lambda: values([page.poll()["me"]], "markers"), "she sees where Bob is")
         craft = {"do": "verb", "target": "player", "id": "craft.bandage"}
         wait_until(lambda: page.poll(craft)["me"]["progress"], "she is crafting")
         game = dict(page.game)
@@ -251,6 +259,11 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         "Verb": game["inventory"]["carried"][0]["verbs"],
         "Player": [game["me"], page.game["me"]],
         "Body": game["bodies"],
+        "Appearance": game["me"]["appearance"],
+        "Style": values([game["me"]], "style"),
+        "Person": values([game["me"]], "team"),
+        "Marker": values([game["me"]], "markers"),
+        "Crop": values(game["things"], "crop"),
         "Species": rules["species"],
         "Hitbox": rules["species"]["walker"]["hitboxes"],
         "Thing": game["things"],

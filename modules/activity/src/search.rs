@@ -1,5 +1,7 @@
 //! Gathering: wander, pay for a search, and roll for a find. What is sought is all data.
 
+use std::collections::BTreeSet;
+
 use lambeer_sim::events::ToolUse;
 use lambeer_sim::messages::{Hand, Pick, Searched};
 use lambeer_sim::motion::Vec3Swizzles;
@@ -21,13 +23,12 @@ struct Wander {
 
 pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) {
     setup.sends::<Searched>();
-    for (name, Search { layer, .. }) in &tuning.searches {
-        if !setup.map().layers.contains_key(layer) {
-            tracing::warn!(
-                "the map `{}` has no {layer}.png, so `{name}` will never find anything",
-                setup.map().name
-            );
-        }
+    let map = setup.map();
+    let layers: BTreeSet<_> = tuning.searches.values().map(|search| &search.layer).collect();
+    for layer in layers.into_iter().filter(|layer| !map.layers.contains_key(*layer)) {
+        let searches = tuning.searches.iter().filter(|(_, search)| search.layer == *layer);
+        let names = Vec::from_iter(searches.map(|(name, _)| format!("`{name}`"))).join(" and ");
+        tracing::warn!("the map `{}` has no {layer}.png, so {names} will never find anything", map.name);
     }
 }
 

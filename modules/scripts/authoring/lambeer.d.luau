@@ -47,6 +47,10 @@ declare extern type Player with
 	is_online: boolean
 	--- Whether they are.
 	is_alive: boolean
+	--- Whether they are down: alive with no Health, and waiting to be revived.
+	is_downed: boolean
+	--- The number of their team. Players who have the same one are teammates.
+	team: number?
 	--- Where their feet are, or were when they left. Y is up.
 	position: vector
 	--- Their eight stats, each from 0 to 100.
@@ -61,9 +65,11 @@ declare extern type Player with
 	function can(self, permission: string): boolean
 	--- Deals a real hit, which a safe zone or a review may refuse. Armour is ignored.
 	function hurt(self, damage: number, attacker: Player?): (boolean, string?)
+	--- Gives Health to one who is down.
+	function revive(self, health: number): (boolean, string?)
 	--- Sets a stat, as far as their effects allow.
 	function set_stat(self, stat: string, value: number): (boolean, string?)
-	--- Moves them to the floor at a position, or beside it. It is refused if they would have no room.
+	--- Moves them to the floor at a position, or beside it. It is refused if they are down, or would have no room.
 	function teleport(self, position: vector): (boolean, string?)
 	--- Starts an effect such as `bleeding`, or renews it. A host can add effects in the rules.
 	function apply_effect(self, effect: string): (boolean, string?)
@@ -164,6 +170,14 @@ export type Acted = {
 	during: Activity?,
 }
 
+--- Attempt: a player's action is about to be handled. Modules are also asked when verbs are worked out, and scripts are not.
+export type Acting = {
+	--- The player who acts.
+	player: Player,
+	--- The name of the message, such as `core.jump/1`, or the id of a declared verb, such as `harvest`.
+	action: string,
+}
+
 --- A primary activity began.
 export type ActivityBegan = {
 	--- The player whose activity it is.
@@ -212,7 +226,7 @@ export type Carry = {
 	weight_kg: number,
 }
 
---- Attempt: a player has typed a line that begins with a slash. If a module takes it as a command, this is an event too.
+--- Attempt: a player has typed a line that begins with a slash. If a reviewer takes it as a command, this is an event too.
 export type ChatCommand = {
 	--- The player who typed it.
 	player: Player,
@@ -222,12 +236,14 @@ export type ChatCommand = {
 	text: string,
 }
 
---- Attempt: a player is about to say a line to everybody. Reviewers may reword it. Once it is said, this is an event too.
+--- Attempt: a player is about to say a line. Reviewers may reword it. Once it is said, this is an event too.
 export type Chatting = {
 	--- The player who speaks.
 	player: Player,
 	--- The line.
 	text: string,
+	--- Whether only their team hears it. Otherwise everybody does.
+	is_to_team: boolean,
 }
 
 --- Attempt: a player is about to be put at one of the map's spawns, picked by chance from those that are left here.
@@ -266,6 +282,8 @@ export type CreatureHit = {
 	victim: Creature,
 	--- The player who dealt it. There is none for a fall.
 	attacker: Player?,
+	--- Whether it is a blow struck at arm's length.
+	is_melee: boolean,
 	--- Points of Health. By the time of the review, the zone's factor is in it.
 	damage: number,
 	--- An id for what did the damage, such as `gun`.
@@ -296,10 +314,40 @@ export type Died = {
 	killer: Player?,
 }
 
+--- A player has come to know more of the map.
+export type Discovered = {
+	--- The player.
+	player: Player,
+	--- How many cells they knew nothing of until now.
+	cells: number,
+}
+
+--- A player has gone down. They are alive with no Health, no drain can kill them, and any hit does.
+export type Downed = {
+	--- The player who is down.
+	player: Player,
+	--- What took the last of their Health.
+	cause: string,
+	--- The player who gets the kill if they die.
+	attacker: Player?,
+}
+
 --- The time has come for which a thing was scheduled.
 export type Due = {
 	--- The thing. An earlier listener may have removed it.
 	thing: Thing,
+}
+
+--- Attempt: a player's Health has run out, and they are about to die. A refusal leaves them 1 Health. It is not asked about one who is down already, or whom an admin kills.
+export type Dying = {
+	--- The player.
+	player: Player,
+	--- What took the last of their Health, such as `gun` or `bleeding`.
+	cause: string,
+	--- The player who would get the kill.
+	killer: Player?,
+	--- Whether they go down instead. A module that sets this must revive them or kill them in the end.
+	is_downed: boolean,
 }
 
 --- An admin is about to delete a player's character. What is attached to it can still be read.
@@ -480,6 +528,14 @@ export type Respawned = {
 export type Respawning = {
 	--- The player who is dead.
 	player: Player,
+}
+
+--- A player who was down has Health again.
+export type Revived = {
+	--- The player who was down.
+	player: Player,
+	--- The player who revived them. There is none for a cheat or a script.
+	helper: Player?,
 }
 
 --- A shot that could have hurt a body passed close by it.

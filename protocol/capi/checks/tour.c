@@ -314,9 +314,13 @@ static void activities(void) {
     assert(readout.at[0] == x && layer < readout.count && fabsf(readout.values[layer] - player.position[1]) < 2);
     OK(lambeer_inspect_grid(client, "height", x, z, 4));
     AWAIT(MESSAGE, "activity.overlay/1");
-    OK(lambeer_plan_travel(client, x + 8, z));
-    AWAIT(MESSAGE, "activity.planned/1");
-    OK(lambeer_travel_plan(client, &plan));
+    // A spawn is random, and a boulder may lie just east of it.
+    for (int tries = 0; tries < 6 && !(plan.flags & LAMBEER_PLAN_REACHABLE); tries++) {
+        z += (float)(tries % 2 ? -3 * tries : 3 * tries);
+        OK(lambeer_plan_travel(client, x + 8, z));
+        AWAIT(MESSAGE, "activity.planned/1");
+        OK(lambeer_travel_plan(client, &plan));
+    }
     assert(plan.flags & LAMBEER_PLAN_REACHABLE && plan.to[1] == z && plan.distance_m > 7 && plan.seconds > 0);
     assert(plan.step_count > 0 && fabsf(plan.steps[2 * plan.step_count - 2] - x - 8) < 1 && plan.effects);
     OK(lambeer_pick_activity_to(client, "travel", x + 8, z));

@@ -385,7 +385,7 @@
 
 #define LAMBEER_WATCH_NOTHING 0
 
-// The things that are in reach or nearly so, which is enough for prompts. A client starts with this.
+// The things and players that are in reach or nearly so, which is enough for prompts. A client starts with this.
 #define LAMBEER_WATCH_NEARBY 1
 
 // Nearby things, and the items in the player's hands and other slots, for a hotbar.
@@ -1145,7 +1145,7 @@ LambeerResult lambeer_set_code(struct LambeerClient *client, uint64_t thing, Lam
 LambeerResult lambeer_watch(struct LambeerClient *client,
                             uint32_t scope);
 
-// Lists the verbs of a thing, an item or the player, by its `LAMBEER_SUBJECT_`. One that is not watched has none.
+// Lists the verbs of a thing, a body, an item or the player, by its `LAMBEER_SUBJECT_`. One that is not watched has none.
 // The player's include one for each recipe, such as `craft.bandage`.
 LambeerResult lambeer_verb(struct LambeerClient *client,
                            uint32_t subject,

@@ -136,9 +136,10 @@ fn the_manifest_offers_each_activity() {
     let play = standard().play();
     let Activities { activities, layers } = play.client(play.alice).state().unwrap();
     let offered = activities.iter().filter(|text| text.in_panel).map(|text| &text.id);
-    assert!(offered.eq(["gather_water", "gathering", "inspect", "rest", "scout", "travel"]));
+    let all = "fish forage gather_water gathering hunt inspect make_camp rest ritual scout tend_wound travel";
+    assert!(offered.eq(all.split(' ')));
     assert!(activities.iter().all(|text| text.exclusive == (text.id != "inspect")));
-    assert_eq!(layers, ["plants", "water", "height", "slope"]);
+    assert_eq!(layers, ["fish", "plants", "water", "height", "slope"]);
 }
 
 #[test]

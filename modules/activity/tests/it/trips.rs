@@ -85,7 +85,8 @@ fn make(game: &mut Harness, player: Client, plan: &TravelPlan) -> (f64, BTreeSet
 
 #[test]
 fn a_plan_is_within_two_percent_of_its_trip_and_names_its_effects() {
-    let rules = island().hz(20);
+    // A plan assumes that the weather holds.
+    let rules = island().hz(20).rule("rules.weather.maps.island = []");
     let map = rules.map.clone();
     let mut game = Harness::new(rules);
     let rng = &mut StdRng::seed_from_u64(8);

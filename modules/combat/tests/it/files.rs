@@ -40,7 +40,9 @@ fn all_that_can_be_carried_can_be_found_or_made() {
     for row in kinds.as_array().unwrap() {
         let kind = &row["item"].as_str().unwrap()["Item.".len()..];
         let is_made = rules::CRAFTING.contains(&format!("outputs.{kind} "));
-        assert!(is_made || rules::INVENTORY.contains(&format!("\"{kind}\"")) || kind == "Table", "{kind}");
+        let is_found =
+            [rules::INVENTORY, rules::ACTIVITY].iter().any(|file| file.contains(&format!("\"{kind}\"")));
+        assert!(is_made || is_found || kind == "Table", "{kind}");
         assert!(is_made || !(kind.ends_with("Round") || kind == "Shell"), "{kind} has no recipe");
     }
 }

@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn however_they_leave_there_is_one_death_and_one_corpse() {
-    let ways: [(&str, fn(&mut Play)); 5] = [
+    type Leave = fn(&mut Play);
+    let ways: [(&str, Leave); 5] = [
         ("logging out", |play| play.game.leave(play.alice)),
         ("a lost connection", |play| play.game.lose(play.alice)),
         ("a kick", |play| _ = play.command("kick Alice")),
@@ -27,11 +28,12 @@ fn however_they_leave_there_is_one_death_and_one_corpse() {
 fn one_who_was_down_at_a_crash_dies_once_though_they_never_come_back() {
     let (mut play, bob) = fallen(rules());
     [play.alice, bob].into_iter().for_each(|client| play.seat(client).mute = true);
-    for _ in 0..2 {
+    // The history of this harness begins again at each start.
+    for new_deaths in [1, 0] {
         play.save();
         play.reopen(rules());
         play.step();
-        assert_eq!((play.toll(), play.present()), ([1, 1], 1));
+        assert_eq!((play.toll(), play.present()), ([new_deaths, 1], 1));
     }
 }
 

@@ -53,10 +53,7 @@ fn it_dies_after_thirty_dry_minutes_and_its_plot_can_be_sown_again() {
     let alice = play.alice;
     assert_eq!(seen_by(&mut play, alice, plot), "Potato, withered");
     play.give("CornSeed", 1);
-    assert_eq!(
-        play.offered(Target::Thing(plot)),
-        ["harvest: withered", "water: withered", "plant: Plant a seed"]
-    );
+    assert_eq!(play.possible(Target::Thing(plot)), ["plant"]);
 }
 
 #[test]
@@ -105,7 +102,8 @@ fn an_hour_that_is_skipped_grows_as_much_as_an_hour_of_ticks() {
             play.command("Advance 1h");
         } else {
             play.command("Resume");
-            play.run(60.0 * MINUTE);
+            // That command has run the first tick.
+            play.run(60.0 * MINUTE - 0.05);
             play.command("Pause");
         }
         play.state()

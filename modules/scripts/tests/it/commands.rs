@@ -67,7 +67,8 @@ fn permissions_come_from_groups_which_are_saved() {
     let alice = game.join("Alice");
     assert_eq!(say(&mut game, alice, "/secret"), ["You may not use /secret."]);
     say(&mut game, alice, "/help");
-    assert_eq!(game.client(alice).panel().unwrap().lines, ["/echo TEXT: Says it back."]);
+    let listed = game.client(alice).panel().unwrap().lines.iter().filter_map(|line| line.split(' ').next());
+    assert_eq!(Vec::from_iter(listed), ["/echo", "/t", "/team"]);
     has(game.try_command("group add frends Alice"), "did you mean `friends`?");
     game.leave(alice);
     game.command("group add friends Alice");

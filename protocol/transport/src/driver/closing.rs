@@ -38,7 +38,10 @@ impl<L: Link> Driver<L> {
         let Some(peer) = self.table.get(handle) else { return };
         let reason = &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)];
         peer.connection.close(now, code, Bytes::copy_from_slice(reason.as_bytes()));
-        let packet = self.send_close(now, handle);
+        // quinn paces a close like the data that is queued ahead of it, and a process that is stopping cannot wait.
+        // By the time of a round trip from now, the pacer lets it through.
+        let paced_until = now + peer.connection.rtt();
+        let packet = self.send_close(paced_until, handle);
         if self.table.counts.closing >= MAX_CLOSING_PEERS {
             return self.forget(handle);
         }
@@ -65,7 +68,7 @@ impl<L: Link> Driver<L> {
         }
         let connection = &mut peer.connection;
         if packet.is_empty() {
-            // Pacing kept the close from being sent at all.
+            // A full congestion window kept the close from being sent at all.
             *packet = self.io.send_next(now, connection).unwrap_or_default().to_vec();
         } else {
             let route = Route { remote: connection.remote_address(), local_ip: connection.local_ip() };

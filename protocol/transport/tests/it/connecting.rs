@@ -114,6 +114,24 @@ fn the_reason_for_a_close_gets_through_heavy_loss() {
 }
 
 #[test]
+fn a_close_behind_queued_data_leaves_at_once_since_its_process_may_be_stopping() {
+    let mut rig = Rig::new(path(100, 0.0), 1);
+    let (to_client, _) = rig.join();
+    rig.server.send_bulk(to_client, pattern(250_000).into());
+    rig.server.close(rig.now, to_client, 3, "stopping");
+    rig.server.flush(rig.now);
+    // Only the client runs from here on.
+    let events = (0..100).filter_map(|_| {
+        rig.now += std::time::Duration::from_millis(10);
+        rig.client.receive(rig.now);
+        rig.client.poll()
+    });
+    let causes =
+        events.filter_map(|event| if let Event::Closed { cause, .. } = event { Some(cause) } else { None });
+    assert_eq!(Vec::from_iter(causes), [Cause::Closed { code: 3, reason: "stopping".into() }]);
+}
+
+#[test]
 fn a_client_may_change_its_address() {
     let mut rig = Rig::new(path(20, 0.0), 1);
     let (to_client, to_server) = rig.join();

@@ -12,8 +12,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::Happened;
 
-pub(super) fn is_at_a_box(session: &Session, now: Instant) -> bool {
-    view::things(session, now).iter().any(|thing| thing.is_in_reach && thing.kind == "box")
+pub(super) fn is_at_a_fixture(session: &Session, now: Instant) -> bool {
+    view::things(session, now)
+        .iter()
+        .any(|thing| thing.is_in_reach && ["box", "door"].contains(&&*thing.kind))
 }
 
 /// Does one thing to a structure, which may well be refused. Returns how many milliseconds to leave for it.

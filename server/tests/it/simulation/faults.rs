@@ -106,6 +106,13 @@ impl Run {
                     server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y + 0.6, at.z));
                 }
             }
+            143..149 => {
+                // Nor do they often come to a door.
+                let doors = server.host.game.world().things.of_kind("door");
+                if let Some(at) = doors.choose(rng).map(|thing| thing.position()) {
+                    server.command(now, &format!("Teleport {} {} {} {name}", at.x, at.y, at.z + 0.8));
+                }
+            }
             127..139 => {
                 let other = ["Alice", "Bob"].choose(rng).unwrap();
                 let lines = [
@@ -118,6 +125,12 @@ impl Run {
                 let line = lines.choose(rng).unwrap();
                 happened
                     .extend(line.split(' ').next().filter(|_| server.command(now, line)).map(str::to_owned));
+            }
+            139..143 => {
+                // Teammates are seldom side by side when one falls, so that is arranged.
+                for line in ["Team Alice", "TeleportTo Alice", "Damage 200"] {
+                    server.command(now, &format!("{line} {name}"));
+                }
             }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),

@@ -12,6 +12,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::Happened;
 
+pub(super) fn can_revive(session: &Session, now: Instant) -> bool {
+    view::bodies(session, now).iter().flat_map(|body| &body.verbs).any(|verb| verb.id == "revive")
+}
+
 /// Does whatever is offered for a player or a plot that is near. Returns how many milliseconds to leave for it.
 pub(super) fn help_out(
     session: &mut Session,

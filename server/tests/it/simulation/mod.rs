@@ -17,7 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use lambeer_sim::{Blueprint, Land, Map, Site, Vec3};
 use run::Run;
 
-const USUAL_SEEDS: Range<u64> = 0..16;
+const USUAL_SEEDS: Range<u64> = 0..20;
 
 /// What the usual seeds must meet between them, or they would prove nothing.
 const MUST_HAPPEN: &[&str] = &[

@@ -202,11 +202,14 @@ impl Player {
                 session.set_input(Input::default());
             } else if session.is_ready() && now >= self.acts_at {
                 let pause_ms = match rng.random_range(0..13) {
+                    _ if homestead::can_revive(session, now) => {
+                        homestead::help_out(session, now, rng).unwrap_or(Ok(0))
+                    }
                     10 => homestead::act(session, rng),
                     11.. => homestead::help_out(session, now, rng).unwrap_or(Ok(0)),
                     0 => do_a_verb(session, now, rng, happened),
                     1 | 2 => building::act(session, now, rng),
-                    3..8 if building::is_at_a_box(session, now) => building::act(session, now, rng),
+                    3..8 if building::is_at_a_fixture(session, now) => building::act(session, now, rng),
                     _ => act(session, now, rng),
                 };
                 // In a partition, too many actions may be waiting.
