@@ -52,3 +52,29 @@ def test_a_zombie_is_listed_with_what_it_is_doing_and_can_be_shot_in_the_head() 
         seen = alice.next_event("nearby")
         assert (seen["name"], seen["species"], seen["doing"]) == ("Slow One", "walker", "chasing")
         wait_until(lambda: server.json("creatures")["creatures"][0]["health"] == 4, "its head is hit")
+
+
+def test_the_lines_for_farms_and_teams() -> None:
+    with hosted("--set=rules.downed.revive.seconds=0.2") as server:
+        alice, bob = server.join("Alice"), server.join("Bob")
+        alice.send("wait 1\ndig")
+        assert alice.next_event("error")["message"] == "`dig` needs a shovel"
+        for cheat in (
+            "Give Shovel 1",
+            "Give CornSeed 1",
+            "Give PotatoSeed 1",
+            "Give Water 1",
+            "Teleport 0 0 60",
+        ):
+            server.command(f"{cheat} Alice")
+        alice.send("wait 0.5\ndig\nwait 0.5\nplant potato\nwater\nteam invite Bob")
+        assert "invites you" in bob.next_event("chat")["text"]
+        (plot,) = server.json("plots")["plots"]
+        assert plot["crop"] == "potato" and plot["water_s"] > 590
+        bob.send("/team accept")
+        wait_until(lambda: server.json("teams")["teams"], "they are a team")
+        for cheat in ("Rain 1", "Advance 30m", "Teleport 1 0 60 Bob", "Damage 200 Bob"):
+            server.command(cheat)
+        alice.send("wait 0.5\nharvest\nrevive\nwait 1\nteam leave")
+        wait_until(lambda: not server.json("teams")["teams"], "she has left the team")
+        assert server.json("stats Bob")["health"] >= 19 and "RawPotato" in server.command("inventory Alice")

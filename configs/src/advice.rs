@@ -76,7 +76,9 @@ fn in_plain_words(problem: &str) -> Option<String> {
         Some((_, value)) => value.trim_end_matches('`').to_owned(),
         None => found.replace("sequence", "a list").replace("map", "a table"),
     };
-    Some(format!("must be {expected}, not {found}"))
+    let is_removal = expected == "a table" && found == "false";
+    let advice = if is_removal { " (that removes an entry, but none has this name)" } else { "" };
+    Some(format!("must be {expected}, not {found}{advice}"))
 }
 
 /// Returns "; did you mean `x`?" for the candidate nearest to `wrong`, or nothing if none resembles it.

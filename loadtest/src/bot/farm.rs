@@ -38,7 +38,7 @@ impl Farmer {
         let mirror = cx.session.mirror();
         let mut offers = plots.iter().flat_map(|plot| mirror.verbs(Target::Thing(plot.id)));
         let shovel = mirror.inventory().all_of("Shovel").next().map(|shovel| shovel.id);
-        match (offers.find(|offer| offer.refusal.is_none()).cloned(), shovel) {
+        match (offers.find(|offer| offer.is_default && offer.refusal.is_none()).cloned(), shovel) {
             (Some(offer), _) => _ = cx.session.invoke(&offer),
             (None, Some(target)) if plots.len() < PLOTS && (self.turns < PLOTS || plots.is_empty()) => {
                 cx.session.act(&Invoke { verb: "dig".into(), target }).ok();

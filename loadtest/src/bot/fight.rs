@@ -22,6 +22,9 @@ const NOTICE_M: f32 = 60.0;
 /// A bot that is out to fight players turns on a creature that is this near.
 const DEFEND_M: f32 = 10.0;
 
+/// A squad spares whoever is this near a player who is down, or nobody would live to be revived.
+const TRUCE_M: f32 = 3.0;
+
 /// How far a bot's aim wanders from the middle of its target.
 const WOBBLE_M: f32 = 0.3;
 
@@ -110,6 +113,8 @@ impl Fighter {
         let session = &*cx.session;
         let eye = cx.here + Vec3::Y * 1.5;
         let team = squad::team(session);
+        let bodies = session.bodies(cx.now).filter(|_| !team.is_empty());
+        let fallen: Vec<_> = bodies.filter_map(|(id, _)| squad::lies_at(session, id)).collect();
         let is_fair_game = |(id, body): &(u32, Hitboxes)| match EntityId::Actor(*id).is_creature() {
             true => {
                 body.position.distance(cx.here)
@@ -119,8 +124,7 @@ impl Fighter {
                 cx.behaviour != Behaviour::Hunt
                     && body.position.distance(cx.home) < NOTICE_M
                     && !team.contains(id)
-                    // Squads spare the fallen, or nobody would live to be revived.
-                    && (team.is_empty() || squad::lies_at(session, *id).is_none())
+                    && fallen.iter().all(|place| place.distance(body.position) > TRUCE_M)
             }
         };
         let mut near: Vec<_> = session.bodies(cx.now).filter(is_fair_game).collect();

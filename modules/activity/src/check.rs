@@ -8,6 +8,12 @@ use crate::tuning::{Costs, Does, Entry, Tuning};
 
 impl Tuning {
     pub(crate) fn check(&self, setup: &mut Setup<Activities>) -> Result<(), RuleError> {
+        if let Some(id) =
+            [Activity::IDLE, crate::inspect::ID].into_iter().find(|id| !self.activities.contains_key(*id))
+        {
+            let problem = "it cannot be removed; `in_panel = false` takes it off the menu";
+            return Err(setup.bad_rule(&format!("activities.{id}"), problem));
+        }
         for (id, entry) in &self.activities {
             if let Some((key, problem)) = self.fault_in(id, entry) {
                 return Err(setup.bad_rule(&format!("activities.{id}.{key}"), problem));
@@ -18,7 +24,7 @@ impl Tuning {
             if let Some(id) = ids.iter().find(is_stray) {
                 return Err(setup.bad_rule(
                     &format!("{table}.{id}"),
-                    format!("no activity of this name does \"{word}\""),
+                    format!("no activity of this name does \"{word}\"; to remove one, set both to false"),
                 ));
             }
             let lacking = self.activities.iter().find(|(id, entry)| entry.does == does && !ids.contains(id));

@@ -88,6 +88,7 @@ impl Building {
     ) {
         let List(listed) = &*world.things[post].data.get(self.list);
         let manage = |how| Manage { thing: post.0, how };
+        let access = access.clone().and_then(|()| self.check_knows_code(world, post, actor));
         if !listed.contains(&actor) {
             offers.add("join_list", "Join its list", &manage(Management::JoinList), access.clone());
         }
@@ -101,7 +102,8 @@ impl Building {
         }
     }
 
-    /// Whoever can use a post can change its list, so a lock or a locked door is what keeps it.
+    /// Whoever can use a post can change its list, so a lock or a locked door is what keeps it. A teammate needs the
+    /// code, or they could keep the claim after leaving the team.
     pub(crate) fn change_list(
         &self,
         world: &mut World,
@@ -112,6 +114,7 @@ impl Building {
         let piece = self.reach_fixture(world, actor, post)?;
         let thing = Some(world.access(actor, post, Intent::Interact)?).filter(|thing| thing.kind() == POST);
         let List(mut listed) = thing.ok_or("no_such_verb")?.data.get(self.list).into_owned();
+        self.check_knows_code(world, post, actor)?;
         let did = match how {
             Management::JoinList if listed.contains(&actor) => return Err("listed".into()),
             Management::JoinList if listed.len() >= MAX_LISTED => return Err("list_full".into()),

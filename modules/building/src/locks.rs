@@ -68,8 +68,18 @@ impl Building {
                 && setter().is_some_and(|setter| world.are_teammates(setter, player)))
     }
 
-    fn check_knows_code(&self, world: &World, thing: ThingId, player: ActorId) -> Result<(), Refusal> {
-        if self.remembers(world, thing, player) { Ok(()) } else { Err("locked".into()) }
+    /// A thing with no lock needs none.
+    pub(crate) fn check_knows_code(
+        &self,
+        world: &World,
+        thing: ThingId,
+        player: ActorId,
+    ) -> Result<(), Refusal> {
+        if !self.has_lock(world, thing) || self.remembers(world, thing, player) {
+            Ok(())
+        } else {
+            Err("locked".into())
+        }
     }
 
     /// The two verbs that take a code are offered without one. A front end asks the player for it.

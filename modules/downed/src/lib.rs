@@ -164,5 +164,11 @@ fn give_up(world: &mut World, actor: ActorId) -> Result<(), Refusal> {
 
 /// Refuses a player who is down whatever is not on a list.
 fn hold_back(body: &Actor, allowed: &[String], name: &str) -> Result<(), Refusal> {
-    if body.is_down() && allowed.iter().all(|other| other != name) { Err("downed".into()) } else { Ok(()) }
+    // One who has given up is no longer down, but has the activity until they die at the end of the frame.
+    let is_held = body.is_down() || body.activity_id() == DOWNED;
+    if is_held && allowed.iter().all(|other| other.trim_start_matches('/') != name) {
+        Err("downed".into())
+    } else {
+        Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! Digging a plot.
+//! Digging a plot, and filling one in.
 
 use lambeer_sim::events::{Access, ToolUse};
 use lambeer_sim::{ActorId, Data, DryRun, ItemId, Refusal, Setup, ThingId, Vec3, Verb, World};
@@ -21,6 +21,18 @@ pub(crate) fn declare(setup: &mut Setup<Farming>) {
     let check =
         |this: &Farming, world: &mut DryRun, actor, tool| this.check_dig(world, actor, tool).map(drop);
     setup.any_item_verb(Verb::new("dig", "Dig a plot").secondary(), check, Farming::dig);
+    setup.thing_verb(
+        PLOT,
+        Verb::new("fill_in", "Fill it in").secondary(),
+        |_, world, actor, plot| check_digger(world, actor, plot),
+        |_, world, actor, plot| {
+            check_digger(world, actor, plot).map(|()| world.remove_thing(plot, "filled in"))
+        },
+    );
+}
+
+fn check_digger(world: &World, actor: ActorId, plot: ThingId) -> Result<(), Refusal> {
+    if world.owner_of(plot) == Some(actor) { Ok(()) } else { Err("no_such_verb".into()) }
 }
 
 impl Farming {

@@ -14,6 +14,8 @@ const ROUNDING_S: f64 = 1e-6;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plant {
     pub(crate) crop: Name,
+    /// How long it is since it was sown.
+    age_s: f64,
     /// How long it has had water.
     grown_s: f64,
     /// How long the water in its plot will last.
@@ -36,7 +38,9 @@ impl Plant {
 
     /// Takes the plant through so many seconds of steady rain, or of none.
     pub(crate) fn pass(&mut self, seconds: f64, rain: f64, tuning: &Tuning) {
-        if seconds == 0.0 || self.is_dead(tuning) {
+        let was_dead = self.is_dead(tuning);
+        self.age_s += seconds;
+        if seconds == 0.0 || was_dead {
             self.dry_s += seconds;
             return;
         }
@@ -67,12 +71,14 @@ impl Plant {
     }
 
     pub(crate) fn is_dead(&self, tuning: &Tuning) -> bool {
-        self.dry_s + ROUNDING_S >= *tuning.dies_dry_s
+        self.dead_s(tuning) + ROUNDING_S >= 0.0
     }
 
     /// Returns how long it has been dead, which is less than nothing while it lives.
     pub(crate) fn dead_s(&self, tuning: &Tuning) -> f64 {
-        self.dry_s - *tuning.dies_dry_s
+        // Rain alone can keep a plant alive, so without an end to its life, abandoned fields would fill the world.
+        let life_s = tuning.crops.get(&self.crop).map_or(0.0, |crop| *crop.grows_s) + *tuning.rots_s;
+        (self.dry_s - *tuning.dies_dry_s).max(self.age_s - life_s)
     }
 
     /// A plant of a crop that the rules no longer have looks dead, so that its plot can be used again.

@@ -114,6 +114,10 @@ impl Farming {
     }
 
     fn plan_pour(&self, world: &World, actor: ActorId, plot: ThingId) -> Result<Pour, Refusal> {
+        // Using a ripe plot with a full bag must say so, and not go on to pour a bottle away.
+        if self.ripe_crop(world, plot).is_ok() {
+            return Err("no_such_verb".into());
+        }
         let rule = &self.tuning.water;
         let wanted_s = rule.pour_s.min(*rule.holds_s - self.living_plant(world, plot)?.water_s);
         if wanted_s < rule.pour_s.min(*rule.holds_s) * LEAST_POUR {

@@ -16,6 +16,7 @@ type Period = Bounded<1, 31_536_000>;
 pub(crate) struct Tuning {
     pub(crate) reach_m: Bounded<0, 20>,
     pub(crate) dies_dry_s: Period,
+    pub(crate) rots_s: Period,
     pub(crate) fallow_s: Period,
     pub(crate) digging: Digging,
     pub(crate) water: Water,

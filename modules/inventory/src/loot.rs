@@ -35,6 +35,9 @@ impl Data for Restock {
 /// A stack that appeared in a spot, and its [`pieces`] then.
 type Drawn = (ItemId, u32);
 
+/// A draw that gave nothing.
+const NOTHING: Drawn = (ItemId(0), 0);
+
 /// The loot of a spot. Only this keeps new loot from coming, so neither what a player puts in nor what they leave
 /// over does. A saved world may have a filled spot with no such record.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -123,6 +126,7 @@ impl Inventory {
         let place = Place::Thing(spot);
         let position = world.things[spot].position();
         let room = if world.things[spot].kind() == CRATE { self.tuning.crate_stacks.into() } else { 0 };
+        stock.retain(|drawn| *drawn != NOTHING);
         let touched: Vec<_> = stock.extract_if(.., |drawn| !is_untouched(world, spot, *drawn)).collect();
         for (id, _) in touched {
             let there = world.items.at(place);
@@ -134,18 +138,21 @@ impl Inventory {
         }
     }
 
-    /// Draws what is missing from `stock`. A draw that gives nothing is made again when loot that was taken would return.
+    /// Draws what is missing from `stock`. A draw that gives nothing stands until the spot's loot next returns.
     fn fill(&self, world: &mut World, id: ThingId, stock: &mut Vec<Drawn>) -> Restock {
         let spot = &world.things[id];
         let Some(table) = self.tuning.loot.table_for(spot.kind(), &spot.tag) else { return Restock::Filled };
-        let rolls = self.rolls(spot);
-        for _ in stock.len()..rolls {
-            let Some((kind, count)) = table.draw(world, self.dice) else { continue };
+        for _ in stock.len()..self.rolls(spot) {
+            let Some((kind, count)) = table.draw(world, self.dice) else {
+                stock.push(NOTHING);
+                continue;
+            };
             let made = world.transact("loot", |items| items.create(kind, count, Place::Thing(id)));
             let made = made.expect("the tables were checked against the catalogue");
             stock.push((made, pieces(world, made)));
         }
-        match stock.len() < rolls {
+        // Nobody can take from a spot that got nothing at all, so its wait begins now.
+        match !stock.is_empty() && stock.iter().all(|drawn| *drawn == NOTHING) {
             true => Restock::Due(world.clock().now() + self.tuning.loot.returns_s.duration()),
             false => Restock::Filled,
         }
@@ -153,7 +160,11 @@ impl Inventory {
 }
 
 fn is_untouched(world: &World, spot: ThingId, (id, count): Drawn) -> bool {
-    world.items.get(id).is_some_and(|item| item.place() == Place::Thing(spot) && pieces(world, id) >= count)
+    (id, count) == NOTHING
+        || world
+            .items
+            .get(id)
+            .is_some_and(|item| item.place() == Place::Thing(spot) && pieces(world, id) >= count)
 }
 
 /// Returns how many items a stack is, with all that is inside it. A magazine that was emptied and put back has been

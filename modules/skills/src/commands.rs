@@ -21,10 +21,10 @@ impl Skills {
         let row = |id: &String| {
             let progress = self.progress(&world.actors[player], id);
             let level = progress as u8;
-            let text = format!(
-                "{id:<12} level {level}, {}% of the way to the next",
-                (progress.fract() * 100.0).floor()
-            );
+            let mut text = format!("{id:<12} level {level}");
+            if level < self.tuning.top_level {
+                text += &format!(", {}% of the way to the next", (progress.fract() * 100.0).floor());
+            }
             Reply::new(text, json!({ "name": id, "level": level, "progress": rounded(progress.fract()) }))
         };
         Ok(Reply::list("skills", self.tuning.skills.keys().map(row)))

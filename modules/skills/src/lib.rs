@@ -101,7 +101,7 @@ impl Skills {
             let label = self.tuning.label(id);
             match (progress.fract() * 10.0) as u8 {
                 0 => format!("{label} {}", progress as u8),
-                tenths => format!("{label} {} (+{tenths}0%)", progress as u8),
+                tenths => format!("{label} {} ({tenths}0% to the next)", progress as u8),
             }
         };
         let all: Vec<_> = self.tuning.skills.keys().map(words).collect();

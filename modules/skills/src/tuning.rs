@@ -50,6 +50,13 @@ impl Tuning {
     pub(crate) fn declare_effects(&self, setup: &mut Setup<Skills>) -> Result<Vec<EffectId>, RuleError> {
         setup.check_effect("load_effect", &self.load_effect)?;
         setup.effects(&self.effects)?;
+        // Nothing would ever take such an effect from those who have it.
+        if let Some(id) = self.effects.keys().find(|id| !self.skills.contains_key(*id)) {
+            return Err(setup.bad_rule(
+                &format!("effects.{id}"),
+                "there is no skill of this name; remove both or neither",
+            ));
+        }
         let effect_of = |id: &String| match self.effects.get(id) {
             None => {
                 Err(setup.bad_rule(&format!("skills.{id}"), "it needs a table of its name under `effects`"))

@@ -52,6 +52,13 @@ impl Teams {
     fn mark(&self, world: &mut World, actor: ActorId, place: Option<Vec3>) -> Result<(), Refusal> {
         world.team_of(actor).ok_or("no_team")?;
         world.actors[actor].data.get_mut(self.member).mark = place;
+        if let Some(Vec3 { x, z, .. }) = place {
+            self.tell_team(
+                world,
+                actor,
+                &format!("{} has marked {x:.0} {z:.0}.", world.actors[actor].name()),
+            );
+        }
         Ok(())
     }
 }

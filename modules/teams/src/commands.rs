@@ -17,7 +17,7 @@ pub(crate) fn declare(setup: &mut Setup<Teams>) {
     let remove = Command::change("teams remove", "Takes a player out of their team.").needs(Role::Moderator);
     setup.command(remove.giving_way().even_offline(), KnownPlayer, |this, world, player| {
         change(world, player, |world| {
-            this.remove(world, player, "was taken out of").map_err(|_| "is in no team")
+            this.remove(world, player, "was taken out of").map_err(|_| "that player is in no team")
         })
     });
     let join = Command::cheat("Team", "Puts a player in the team of PLAYER, with no invitation.");

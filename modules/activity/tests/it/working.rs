@@ -67,8 +67,31 @@ fn a_row_that_names_what_is_not_there_is_refused() {
         ("trails.hunt.species = ['elk']", "elk"),
         ("searches.fish.needs = 'Net'", "Net"),
         ("activities.rest.does = 'track'", "trails"),
+        ("activities.inspect = false", "cannot be removed"),
+        ("activities.idle = false", "cannot be removed"),
     ] {
         let error = mistake_in(&format!("rules.activity.{rule}"));
         assert!(error.contains("rules.activity.") && error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn an_activity_that_is_removed_while_it_goes_on_just_ends() {
+    for (id, table) in [("forage", "searches"), ("fish", "searches"), ("hunt", "trails"), ("ritual", "works")]
+    {
+        let mut play = land(1.0).play();
+        for line in
+            ["Give Berries 3", "Give FishingRod 1", "Spawn campfire", "Creature deer 200 0 0", "Advance 2s"]
+        {
+            play.command(line);
+        }
+        play.begin(id);
+        play.advance(30.0);
+        let removal = format!("[rules.activity]\nactivities.{id} = false\n{table}.{id} = false");
+        play.reload(land(1.0).rule(&removal).rules).unwrap();
+        play.advance(30.0);
+        assert_eq!((play.doing(), play.outcome(&pick(id))), (String::new(), "no_such_activity".into()));
+        play.begin("inspect");
+        assert!(play.read("plants", [0.0, 0.0]) > 0.0 && play.read("fish", [0.0, 0.0]) > 0.0);
     }
 }

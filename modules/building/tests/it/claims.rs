@@ -50,13 +50,16 @@ fn a_claim_reserves_building_within_20_m_for_its_list() {
 }
 
 #[test]
-fn a_locked_post_takes_no_stranger_on_its_list() {
+fn a_locked_post_takes_nobody_without_the_code_on_its_list() {
     let (mut play, bob) = claimed();
     let post = play.only("claim_post");
     play.lock(post, "0427");
     play.command(&format!("Teleport {X} {FLOOR_Y} 0.5 Bob"));
     for how in [Management::JoinList, Management::ClearList] {
         assert_eq!(play.outcome_for(bob, &Manage { thing: post, how }), "locked");
+        play.command("Team Alice Bob");
+        assert_eq!(play.outcome_for(bob, &Manage { thing: post, how }), "locked");
+        play.command("teams remove Bob");
     }
 }
 

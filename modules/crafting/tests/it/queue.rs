@@ -89,5 +89,5 @@ fn an_override_removes_a_recipe_and_a_misspelt_one_is_refused() {
     let Recipes { recipes } = play.client(play.alice).state().unwrap();
     assert!(recipes.iter().all(|recipe| recipe.id != "timed_charge"));
     assert_eq!(queue(&mut play, "timed_charge", 1), "no_such_recipe");
-    assert!(mistake_in("rules.crafting.recipes.timed_chrage = false").contains("timed_chrage"));
+    assert!(mistake_in("rules.crafting.recipes.timed_chrage = false").contains("none has this name"));
 }

@@ -1,5 +1,7 @@
 //! No way of leaving saves a player who is down, or their items.
 
+use lambeer_sim::messages::{Destination, Invoke, MoveItem};
+
 use super::*;
 
 #[test]
@@ -58,4 +60,17 @@ fn turning_the_rule_off_or_leaving_the_team_frees_nobody() {
     assert_eq!(play.fate(), "down");
     play.advance(2.0);
     assert_eq!((play.fate(), play.toll()), ("dead", [1, 1]));
+}
+
+#[test]
+fn giving_up_frees_no_action_in_the_same_frame() {
+    let (mut play, _) = fallen(rules());
+    let alice = play.alice;
+    let chest = play.spawn("crate");
+    let stash = MoveItem { item: play.id("Knife"), count: 1, to: Destination::Thing(chest) };
+    play.queue(alice, &Invoke { verb: "give_up".into(), target: 0 });
+    play.queue(alice, &stash);
+    play.step();
+    play.step();
+    assert_eq!((play.refusals(alice), play.toll()), (vec!["downed".into()], [1, 1]));
 }

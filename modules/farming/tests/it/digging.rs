@@ -50,6 +50,15 @@ fn a_player_has_only_so_many_plots_until_a_bare_one_has_gone() {
 }
 
 #[test]
+fn only_its_digger_can_fill_a_plot_in() {
+    let (mut play, plot) = sown(rules());
+    let bob = play.stranger("Bob", 1.0, 0.0);
+    let fill_in = lambeer_sim::messages::Invoke { verb: "fill_in".into(), target: plot };
+    assert_eq!([play.outcome_for(bob, &fill_in), play.outcome(&fill_in)], ["no_such_verb", DONE]);
+    assert!(play.plots().is_empty());
+}
+
+#[test]
 fn a_mistake_in_a_crop_is_named() {
     for (rule, words) in [
         ("crops.corn.seed = 'PotatoSeed'", "grows from that seed already"),

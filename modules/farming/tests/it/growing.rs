@@ -53,7 +53,19 @@ fn it_dies_after_thirty_dry_minutes_and_its_plot_can_be_sown_again() {
     let alice = play.alice;
     assert_eq!(seen_by(&mut play, alice, plot), "Potato, withered");
     play.give("CornSeed", 1);
-    assert_eq!(play.possible(Target::Thing(plot)), ["plant"]);
+    assert_eq!(play.possible(Target::Thing(plot)), ["plant", "fill_in"]);
+}
+
+#[test]
+fn a_plant_that_the_rain_keeps_alive_rots_in_the_end_and_its_plot_goes() {
+    let (mut play, _) = sown(rules().rule("rules.farming = { rots_s = 600, fallow_s = 60 }"));
+    play.command("Rain 1");
+    play.advance(40.0 * MINUTE - 1.0);
+    assert_eq!(play.plots()[0]["dead"], false);
+    play.advance(1.0);
+    assert_eq!(play.plots()[0]["dead"], true);
+    play.advance(62.0);
+    assert!(play.plots().is_empty());
 }
 
 #[test]

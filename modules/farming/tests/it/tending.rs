@@ -85,11 +85,13 @@ fn anybody_may_pick_a_crop_and_its_digger_can_be_told_who() {
 #[test]
 fn a_harvest_that_would_not_all_fit_stays_in_the_plot() {
     let (mut play, plot) = ripe();
+    play.give("Water", 1);
+    play.advance(5.0 * MINUTE);
     while !play.try_command("Give Knife 1 Alice").starts_with("error:") {}
     // One place is enough for the potatoes, but not for the seed as well.
     for _ in 0..2 {
         let before = play.present();
-        assert_eq!(play.do_verb(Target::Thing(plot), "harvest"), "no_room");
+        assert_eq!(play.interact(plot), "no_room");
         assert_eq!((play.present(), play.state()[0]), (before, 1.0));
         assert_eq!(play.shift(play.id("Knife"), 1, Destination::Ground), DONE);
     }

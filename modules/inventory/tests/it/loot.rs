@@ -225,7 +225,8 @@ fn a_draw_may_give_nothing_and_an_override_may_change_or_remove_one_entry() {
             .rule(&format!("rules.inventory.loot.weights.crate = {{ {weights} }}"))
             .play();
         let chest = play.spawn("crate");
-        play.advance(5.0);
+        // Waiting does not fill the places that got nothing.
+        play.advance(1300.0);
         play.interact(chest);
         for (kind, share) in ["Stone", "Wood"].into_iter().zip(shares) {
             within(stacks(&play, kind).len() as f64 / 250.0, share, share.min(0.08));

@@ -177,7 +177,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             let player = call.body()?;
             let position = call.arguments.vector("position")?;
             if_alive(call, player, |world| {
-                if world.actors[player].is_down() {
+                if world.actors[player].is_down() || world.actors[player].is_dying() {
                     return Err("downed".into());
                 }
                 world.map().geometry.contains(position).then_some(()).ok_or("off_the_map")?;

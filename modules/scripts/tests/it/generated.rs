@@ -217,14 +217,15 @@ fn reference() -> String {
     write_entries(&mut out, documented());
     writeln!(out, "\n## Tables\n\n```luau\n{}```", SHAPES.replace("export ", "")).unwrap();
     let exposed = exposed();
-    out += "\n## Events\n\n`lambeer.d.luau` explains each field, and has a type for each event, such as `WasHit`.\n\n\
+    out += "\n## Events\n\n`lambeer.d.luau` explains each field, and has a type for each event, such as `WasHit`. A module's own\n\
+            events, such as `farming.harvested`, are on [its page](../README.md#the-games-modules).\n\n\
             | Name | Fields | |\n|---|---|---|\n\
             | `loaded` | | This script has been started, at a start of the server or during play. |\n";
     for event in events().iter().filter(|it| exposed.events.contains(&it.type_name.to_snake_case())) {
         write_event(&mut out, event, &[]);
     }
     out += "\n## Attempts\n\nA review may change the fields in bold. It cannot veto `leave` or `choosing_spawn`. It can\n\
-            only lower `places`, and only take entries out of `spawns`.\n\n| Name | Fields | |\n|---|---|---|\n";
+            only lower `places`, only clear `is_downed`, and only take entries out of `spawns`.\n\n| Name | Fields | |\n|---|---|---|\n";
     for event in events() {
         if let Some((_, fields)) =
             exposed.attempts.iter().find(|(name, _)| *name == event.type_name.to_snake_case())

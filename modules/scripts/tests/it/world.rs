@@ -153,3 +153,15 @@ fn a_script_may_refuse_a_death_which_leaves_one_health() {
     game.command("Kill Alice");
     assert!(!game.client(alice).is_alive());
 }
+
+#[test]
+fn a_verb_that_a_script_refuses_cannot_be_had_by_just_using_the_thing() {
+    let (mut game, alice) = with("lambeer.review('acting', function(it) return it.action ~= 'water' end)");
+    game.command("Give Water 1 Alice");
+    let thing = game.json("Plant corn Alice")["plot"].as_u64().unwrap();
+    game.act(alice, &lambeer_sim::messages::Interact { thing });
+    assert_eq!(
+        (game.refusals(alice).len(), game.json("plots")["plots"][0]["water_s"].take()),
+        (1, json!(0.0))
+    );
+}

@@ -189,7 +189,8 @@ fn no_skill_alters_an_approved_number() {
 }
 
 #[test]
-fn a_skill_without_its_effect_is_refused() {
+fn a_skill_without_its_effect_is_refused_and_so_is_the_reverse() {
+    assert!(mistake_in("rules.skills.skills.strength = false").contains("remove both"));
     let error = mistake_in(
         "rules.skills.skills.luck = { learns = {}, first_level = 1, then_more = 0, each_level = {} }",
     );

@@ -26,7 +26,7 @@ pub(super) fn help_out(
     let bodies = view::bodies(session, now).into_iter().map(|body| Target::Body(body.id));
     let targets = bodies.chain(plots.map(|plot| Target::Thing(plot.id)));
     let offers = targets.flat_map(|target| session.mirror().verbs(target));
-    let offer = offers.filter(|offer| offer.refusal.is_none()).choose(rng)?.clone();
+    let offer = offers.filter(|offer| offer.is_default && offer.refusal.is_none()).choose(rng)?.clone();
     session.set_input(Input { forward: 0, right: 0, ..session.input() });
     Some(session.invoke(&offer).map(|()| 600))
 }

@@ -199,13 +199,13 @@ impl World {
         let hooks = self.hooks.clone();
         let kind = self.things[thing].kind().to_owned();
         let mut outcome = Ok(());
-        for verb in hooks.verbs.values().filter(|verb| matches!(verb.of, VerbOf::Thing(of) if of == kind)) {
-            match verb.is_default.then(|| (verb.run)(self, actor, thing.0)) {
-                Some(Ok(())) => return Ok(()),
-                Some(Err(refusal)) if refusal.reason() != "no_such_verb" => {
-                    outcome = outcome.and(Err(refusal))
-                }
-                _ => {}
+        let verbs = hooks.verbs.iter().filter(|(_, verb)| matches!(verb.of, VerbOf::Thing(of) if of == kind));
+        for (id, verb) in verbs.filter(|(_, verb)| verb.is_default) {
+            let allowed = self.attempt(&mut Acting { actor, action: (*id).into() });
+            match allowed.and_then(|()| (verb.run)(self, actor, thing.0)) {
+                Ok(()) => return Ok(()),
+                Err(refusal) if refusal.reason() != "no_such_verb" => outcome = outcome.and(Err(refusal)),
+                Err(_) => {}
             }
         }
         outcome

@@ -48,7 +48,9 @@ pub(crate) fn run(words: &[&str], session: &mut Session, printer: &Printer) -> R
             session.act(&moving(item, &[], Destination::Stack(onto.id))?)?;
         }
         ["craft", recipe, count] => {
-            let count = count.parse().context("COUNT is a whole number from 1 to 100")?;
+            let count = count.parse().ok().filter(|count| (1..=100).contains(count));
+            let count =
+                count.context("give a recipe as `recipes` lists it, and then a count from 1 to 100")?;
             session.act(&QueueCraft { recipe: recipe.to_owned(), count })?
         }
         ["craft", recipe] => session.act(&Craft { recipe: recipe.to_owned() })?,

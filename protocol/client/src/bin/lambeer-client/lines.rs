@@ -54,6 +54,7 @@ Building (a line that builds draws your hammer; with no X and Z, the piece is ju
   build on|stop                 enter build mode, or leave it
   lock CODE [KIND|ID]           fit a lock to a door, a box or a claim post in reach, or change its code
   code CODE [KIND|ID]           try a code on one
+  drink                         drink your fill from a waterskin
 Farming (each works on the nearest plot in reach):
   dig, plant [SEED], water, harvest
 Teams:
@@ -72,9 +73,6 @@ Activities:
 In scripts:
   wait SECONDS, quit";
 
-/// The verbs that are lines of their own, with no `do`.
-const SHORT_VERBS: [&str; 5] = ["dig", "plant", "water", "harvest", "revive"];
-
 /// What to do after a line.
 pub(crate) enum Next {
     Line,
@@ -87,7 +85,7 @@ pub(crate) fn reads_verbs(line: &str) -> bool {
     let first = line.trim_start_matches('\u{feff}').split_whitespace().next().unwrap_or_default();
     ["do", "verbs", "recipes", "lock", "code"]
         .iter()
-        .chain(&SHORT_VERBS)
+        .chain(verbs::SHORT.iter().map(|(verb, _)| verb))
         .any(|word| word.eq_ignore_ascii_case(first))
 }
 
@@ -135,8 +133,14 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["do", verb, ref target @ ..] if target.len() <= 1 => {
             verbs::invoke(session, verb, target.first().copied())?
         }
-        ["plant", seed] => verbs::invoke(session, "sow", Some(seed))?,
-        [verb, ref target @ ..] if SHORT_VERBS.contains(&verb) && target.len() <= 1 => {
+        ["plant", crop] => {
+            let seed = format!("{}seed", crop.strip_suffix("seed").unwrap_or(crop));
+            let is_carried = session.mirror().inventory().all_of(&seed).next().is_some();
+            verbs::invoke(session, "sow", Some(if is_carried { &seed } else { crop }))?
+        }
+        [verb, ref target @ ..]
+            if verbs::SHORT.iter().any(|(short, _)| *short == verb) && target.len() <= 1 =>
+        {
             verbs::invoke(session, verb, target.first().copied())?
         }
         ["wait", seconds] => {
@@ -173,6 +177,7 @@ fn as_chat(line: &str) -> Option<String> {
     };
     let (verb, rest) = split(line);
     match (verb.as_str(), split(rest.trim_start())) {
+        _ if line.starts_with('/') => Some(line.to_owned()),
         ("say", _) if !rest.is_empty() => Some(rest),
         ("team", (verb, text)) if verb == "say" => Some(format!("/t {text}")),
         ("team", _) => Some(format!("/team {rest}")),

@@ -9,10 +9,28 @@ use serde_json::json;
 
 use crate::print::Printer;
 
+/// The verbs that are lines of their own, with no `do`, and what each needs.
+pub(crate) const SHORT: [(&str, &str); 6] = [
+    ("dig", "a shovel"),
+    ("plant", "a bare plot in reach"),
+    ("water", "a growing plant in reach"),
+    ("harvest", "a plant in reach"),
+    ("revive", "a teammate in reach who is down"),
+    ("drink", "a waterskin"),
+];
+
+fn lacking(verb: &str) -> String {
+    match SHORT.iter().find(|(short, _)| *short == verb) {
+        Some((_, needs)) => format!("`{verb}` needs {needs}"),
+        None if verb == "sow" => "that is not a seed".to_owned(),
+        None => format!("nothing here has the verb `{verb}`; `verbs` lists what you can do"),
+    }
+}
+
 /// Nothing within the player's reach has the verb that a line names.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NotOffered {
-    #[error("nothing here has the verb `{0}`; `verbs` lists what you can do")]
+    #[error("{}", lacking(.0))]
     Verb(String),
     #[error("you carry no `{0}`, and none is in reach; name a thing or an item by its kind or its id")]
     Target(String),
