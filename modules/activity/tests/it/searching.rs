@@ -138,20 +138,32 @@ fn finds_deplete_a_local_stock_which_is_saved_and_refills() {
 }
 
 #[test]
-fn the_manuals_fishing_takes_only_data() {
-    let manual = include_str!("../../README.md");
-    let example = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
-    let rules = standard().map(|map| {
-        map.layers.insert("fish".into(), Land::from_fn(64, |_, _| 1.0));
-        map.rules = Some(("map.toml".into(), example.into()));
-    });
-    let mut play = rules.play();
+fn the_manuals_new_activities_take_only_data() {
+    let manual = include_str!("../../README.md").split("### Add an activity").nth(1).unwrap();
+    let examples = manual.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
+    let [whittle, salvage] = Vec::from_iter(examples)[..] else { panic!("the manual has two examples") };
+    let with = |example: &str| {
+        let rules = standard().map(|map| {
+            map.layers.insert("scrap".into(), Land::from_fn(64, |_, _| 1.0));
+            map.rules = Some(("map.toml".into(), example.into()));
+        });
+        rules.play()
+    };
+
+    let mut play = with(whittle);
+    play.command("Give Wood 1 Alice");
+    play.begin("whittle");
+    play.advance(21.0);
+    assert_eq!([play.count("Wood"), play.count("Splint")], [0, 2]);
+
+    let mut play = with(salvage);
+    play.command("Give Shovel 1 Alice");
     play.begin("inspect");
-    play.begin("fishing");
+    play.begin("salvage");
     let (searches, finds) = tally(&mut play, 120.0);
-    assert!(searches == 12 && finds > 0 && play.count("RawMeat") as usize == finds);
+    assert!(searches == 12 && finds > 0 && play.count("Scrap") as usize == finds);
     near(play.get(Energy), 100.0 - 2.0 * 0.5 - 12.0 * 0.5);
-    assert!(play.read("fish", [0.0; 2]) < 1.0 && play.position().length() == 0.0);
+    assert!(play.read("scrap", [0.0; 2]) < 1.0 && play.position().length() == 0.0);
 }
 
 #[test]

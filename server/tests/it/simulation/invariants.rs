@@ -264,6 +264,10 @@ impl Watch {
         } * before.speed.max(actor.limits().speed);
         let m_per_s = (actor.position() - before.position).with_y(0.0).length() / world.clock().dt_s() as f32;
         let is_nudged = before.touched_piece || touches_piece(world, before.position);
+        if is_nudged && !actor.is_alive() {
+            // A piece may be built where somebody lies dead, and then pushes them aside.
+            return;
+        }
         let slack_m_per_s = 0.02 + if is_nudged { SLACK_M / world.clock().dt_s() as f32 } else { 0.0 };
         assert!(m_per_s <= allowed_m_per_s + slack_m_per_s, "{name} went {m_per_s} m/s at {gait:?}");
         // An activity, which has a gait of its own, changes a body's revision as it begins.
