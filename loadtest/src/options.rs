@@ -49,8 +49,8 @@ pub(crate) struct Options {
     /// The server to test [default: start one, with a throw-away world]
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub(crate) server: Option<SocketAddr>,
-    /// mixed, firefight, join-storm, churn, soak, cheaters, or a TOML file
     #[arg(long, value_name = "NAME|FILE", default_value = "mixed")]
+    #[arg(help = format!("{}, or a TOML file", Scenario::built_in_names()))]
     pub(crate) scenario: String,
     /// How many bots [default: the scenario's, or 60]
     #[arg(long)]

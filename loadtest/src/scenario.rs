@@ -83,14 +83,16 @@ struct Stage {
 }
 
 impl Scenario {
+    pub(crate) fn built_in_names() -> String {
+        BUILT_IN.map(|(name, _)| name).join(", ")
+    }
+
     /// Reads a built-in scenario by name, or a file.
     pub(crate) fn load(name: &str) -> Result<Self> {
         let text = match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
             Some((_, text)) => (*text).to_owned(),
             None if Path::new(name).exists() => lambeer_settings::read_text(Path::new(name))?,
-            None => {
-                bail!("`{name}` is neither a file nor one of {}", BUILT_IN.map(|(name, _)| name).join(", "))
-            }
+            None => bail!("`{name}` is neither a file nor one of {}", Self::built_in_names()),
         };
         let scenario: Self = toml::from_str(&text).with_context(|| format!("scenario {name}"))?;
         ensure!(
