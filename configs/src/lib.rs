@@ -61,6 +61,8 @@ pub mod rules {
     pub const DOWNED: &str = include_str!("../rules/downed.toml");
     /// What is learnt by doing, and what each level gives.
     pub const SKILLS: &str = include_str!("../rules/skills.toml");
+    /// What counts as evidence of cheating.
+    pub const SUSPECTS: &str = include_str!("../rules/suspects.toml");
     /// The length of a day, and when it is light.
     pub const DAYLIGHT: &str = include_str!("../rules/daylight.toml");
     /// The limits on scripts, their settings, and groups of players.

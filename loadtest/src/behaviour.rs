@@ -36,11 +36,21 @@ impl Behaviour {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Cheat {
     Speed,
     FireRate,
     BackDated,
     IllegalPair,
+    /// It snaps to its target's head as it fires.
+    Aim,
+    /// It follows bodies behind cover with its crosshair.
+    Wall,
+    /// It acknowledges snapshots late, to be allowed an older view.
+    FakeDelay,
+}
+
+impl Cheat {
+    pub(crate) const COUNT: usize = Self::FakeDelay as usize + 1;
 }

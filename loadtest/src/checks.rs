@@ -74,8 +74,12 @@ pub struct CheckCounts {
     pub shots_agreed: u64,
     /// The compared shots that disagreed because the target had died or left by the time that they arrived.
     pub shots_overtaken: u64,
+    /// Those of them whose target had died, and not left.
+    pub shots_at_the_dead: u64,
+    /// The other compared shots that disagreed, because they met a body that the bot had not been sent.
+    pub shots_at_the_unshown: u64,
     /// What modified clients tried, for each kind of cheat, where a gain would have been seen.
-    pub cheat_attempts: [u64; 4],
+    pub cheat_attempts: [u64; Cheat::COUNT],
     /// The attempts at cheating that the server let through.
     pub cheat_gains: u64,
 }
@@ -94,43 +98,60 @@ pub struct Checks {
 struct Shot {
     /// The moment that the bot claimed to see, in 256ths of a frame. It also identifies the shot in the combat log.
     view: u64,
-    /// The body that the shot was on in the bot's view. A back-dated shot has none.
-    target: Option<u32>,
-    /// The first snapshot in which the target was dead or gone.
-    lost_at: Option<u32>,
+    /// The body that the shot was on in the bot's view, or else the cheat by which it was back-dated.
+    target: Result<u32, Cheat>,
+    /// Every living body that the bot had.
+    shown: Vec<u32>,
+    /// The first snapshot in which the target was dead or gone, and whether it was dead.
+    lost_at: Option<(u32, bool)>,
 }
 
 impl Checks {
-    /// Notes a shot that is on `target` in the bot's own view.
-    pub fn on_target(&mut self, view: u64, target: u32) {
-        self.note(view, Some(target));
+    /// Notes a shot that is on `target` in the bot's own view, which has the bodies `shown`.
+    pub fn on_target(&mut self, view: u64, target: u32, shown: Vec<u32>) {
+        self.note(Shot { view, target: Ok(target), shown, lost_at: None });
     }
 
-    /// Notes a shot that claims an older view than the bot had.
-    pub fn back_dated(&mut self, view: u64) {
-        self.note(view, None);
+    /// Notes a shot that claims an older view than the bot had, with or without a faked delay to explain that.
+    pub fn back_dated(&mut self, view: u64, fakes_delay: bool) {
+        let cheat = if fakes_delay { Cheat::FakeDelay } else { Cheat::BackDated };
+        self.note(Shot { view, target: Err(cheat), shown: Vec::new(), lost_at: None });
     }
 
-    fn note(&mut self, view: u64, target: Option<u32>) {
+    fn note(&mut self, shot: Shot) {
         self.shots.truncate(MAX_HISTORY - 1);
-        self.shots.push_front(Shot { view, target, lost_at: None });
+        self.shots.push_front(shot);
     }
 
     /// Compares the noted shots with what the server made of them, each once.
     pub fn shots(&mut self, logged: &[LoggedShot], findings: &mut CheckCounts) {
-        self.shots.retain(|Shot { view, target, lost_at }| {
+        self.shots.retain(|Shot { view, target, shown, lost_at }| {
             let Some(shot) = logged.iter().find(|shot| (shot.view_frame * 256.0).round() as u64 == *view)
             else {
                 return true;
             };
-            if target.is_some() {
-                findings.shots_compared += 1;
-                findings.shots_agreed += u64::from(shot.sighted == *target);
-                findings.shots_overtaken +=
-                    u64::from(shot.sighted != *target && lost_at.is_some_and(|at| at <= shot.frame));
-            } else {
-                findings.cheat_attempts[Cheat::BackDated as usize] += 1;
-                findings.cheat_gains += u64::from(!shot.clamped);
+            findings.shots_compared += u64::from(target.is_ok());
+            match (*target, lost_at.filter(|(at, _)| *at <= shot.frame)) {
+                (Ok(target), _) if shot.sighted == Some(target) => findings.shots_agreed += 1,
+                (Ok(_), Some((_, has_died))) => {
+                    findings.shots_overtaken += 1;
+                    findings.shots_at_the_dead += u64::from(has_died);
+                    if !has_died {
+                        eprintln!("DEBUG gone {target:?} {shot:?}");
+                    }
+                }
+                (Ok(_), None) => {
+                    eprintln!(
+                        "DEBUG miss {target:?} {lost_at:?} {shot:?} shown {:?}",
+                        shot.sighted.map(|id| shown.contains(&id))
+                    );
+                    findings.shots_at_the_unshown +=
+                        u64::from(shot.sighted.is_some_and(|id| !shown.contains(&id)))
+                }
+                (Err(cheat), _) => {
+                    findings.cheat_attempts[cheat as usize] += 1;
+                    findings.cheat_gains += u64::from(!shot.clamped);
+                }
             }
             false
         });
@@ -149,10 +170,12 @@ impl Checks {
         self.history.push_back((mirror.frame(), Stat::ALL.map(|stat| mirror.stat(stat))));
         let in_flight = |shot: &&mut Shot| shot.view / 256 + MAX_HISTORY as u64 > mirror.frame().into();
         for shot in self.shots.iter_mut().take_while(in_flight).filter(|shot| shot.lost_at.is_none()) {
-            let body = shot.target.and_then(|id| mirror.entity(EntityId::Actor(id)));
-            if body.is_none_or(|body| !body.placement().pose.is_alive()) {
-                shot.lost_at = Some(mirror.frame());
-            }
+            let Ok(id) = shot.target.map(EntityId::Actor) else { continue };
+            shot.lost_at = match mirror.entity(id) {
+                Some(body) => (!body.placement().pose.is_alive()).then_some((mirror.frame(), true)),
+                // A creature that dies is removed.
+                None => Some((mirror.frame(), id.is_creature())),
+            };
         }
         if let Some(server_stats) = self.awaited.take() {
             self.server_stats(server_stats, findings);

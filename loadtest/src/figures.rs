@@ -28,6 +28,22 @@ impl Figures {
         let ages = played.ages.means_ms();
         let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
         let all_attempts: u64 = findings.cheat_attempts.iter().sum();
+        let at_the_living = findings.shots_compared - findings.shots_at_the_dead;
+        let judged = |cheat| counts.judged.iter().filter(move |(_, its)| **its == cheat).map(|(id, _)| id);
+        let suspects = [
+            ("honest", None),
+            ("aim", Some(Cheat::Aim)),
+            ("wall", Some(Cheat::Wall)),
+            ("fake_delay", Some(Cheat::FakeDelay)),
+            ("speed", Some(Cheat::Speed)),
+        ];
+        let suspects = suspects.into_iter().flat_map(|(name, cheat)| {
+            let bots = Some(judged(cheat).count()).filter(|bots| *bots > 0);
+            let all_flagged = observed.flagged.as_ref().filter(|_| bots.is_some());
+            let flagged = all_flagged.map(|all| judged(cheat).filter(|id| all.contains(id)).count());
+            [(name.to_owned(), json!(bots)), (format!("{name}_flagged"), json!(flagged))]
+        });
+        let sightings = played.sightings;
         Self(json!({
             "players": { "requested": requested, "joined": counts.joined, "played": counts.played, "dropped": played.dropped, "joins": counts.joins, "join_s": join_s },
             "tick": {
@@ -83,7 +99,19 @@ impl Figures {
                 "agreement": rounded(findings.shots_agreed as f64 / findings.shots_compared as f64),
                 "compared": findings.shots_compared,
                 "overtaken": findings.shots_overtaken,
+                "at_the_dead": findings.shots_at_the_dead,
+                "at_the_unshown": findings.shots_at_the_unshown,
+                "otherwise_missed": at_the_living - findings.shots_agreed - findings.shots_at_the_unshown,
+                // Rounding must not lift it to a threshold.
+                "living_agreement": (findings.shots_agreed * 10_000).checked_div(at_the_living).map(|it| it as f64 / 1e4),
             },
+            "sightings": {
+                "in_sight": sightings.map(|it| it.in_sight),
+                "unsent": sightings.map(|it| it.unsent),
+                "covered": sightings.map(|it| it.covered),
+                "hidden_share": sightings.and_then(|it| rounded(it.hidden as f64 / it.covered as f64)),
+            },
+            "suspects": Value::from_iter(suspects),
             "checks": {
                 "foreign_stats": findings.foreign_stats,
                 "stat_mismatches": (findings.comparisons > 0).then_some(findings.stat_mismatches),
@@ -97,6 +125,7 @@ impl Figures {
                 "fire_rate": attempts(Cheat::FireRate),
                 "back_dated": attempts(Cheat::BackDated),
                 "illegal_pair": attempts(Cheat::IllegalPair),
+                "fake_delay": attempts(Cheat::FakeDelay),
             },
             "generator": { "cpu_percent": bots.cpu_percent, "late_percent": bots.late_percent },
         }))

@@ -76,6 +76,9 @@ pub(crate) struct Options {
     /// Packets to drop, each way
     #[arg(long, default_value = "0%")]
     pub(crate) loss: Percent,
+    /// Check that each bot is sent the players that it can see, and no others; this makes the bots dearer
+    #[arg(long)]
+    pub(crate) sightings: bool,
     /// A condition on the report, such as 'tick.p99_ms<5'
     #[arg(long = "threshold", value_name = "RULE")]
     pub(crate) thresholds: Vec<Threshold>,

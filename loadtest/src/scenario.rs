@@ -12,7 +12,7 @@ use crate::behaviour::{Behaviour, Cheat};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 10] = [
+const BUILT_IN: [(&str, &str); 11] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
@@ -23,6 +23,7 @@ const BUILT_IN: [(&str, &str); 10] = [
     ("homestead", include_str!("../scenarios/homestead.toml")),
     ("plugins", include_str!("../scenarios/plugins.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
+    ("fair-play", include_str!("../scenarios/fair-play.toml")),
 ];
 
 /// Each group may have a link, and so a socket, of its own.
@@ -35,6 +36,9 @@ pub(crate) struct Scenario {
     pub(crate) duration: Option<Span>,
     pub(crate) ramp: Option<Span>,
     pub(crate) layout: Option<Layout>,
+    /// Whether bots gather at a house, and not where the first of them spawned.
+    #[serde(default)]
+    pub(crate) among_houses: bool,
     #[serde(default)]
     pub(crate) thresholds: Vec<Threshold>,
     /// The shipped plugins to install on a server of the test's own.
@@ -66,6 +70,9 @@ pub(crate) struct Group {
     pub(crate) behaviour: Behaviour,
     share: Option<NonZeroU16>,
     pub(crate) cheat: Option<Cheat>,
+    /// Whether its bots aim as a person does, late and unsteadily.
+    #[serde(default)]
+    pub(crate) human: bool,
     /// How many zombies are kept around each of its bots.
     #[serde(default)]
     pub(crate) zombies: u8,

@@ -39,6 +39,7 @@ pub(crate) fn blueprint(settings: &Settings, modules: Vec<Plugin>) -> Result<Blu
     blueprint.max_waiting = settings.game.queue as usize;
     blueprint.max_characters = settings.game.max_characters as usize;
     blueprint.view_distance_m = settings.game.view_distance_m;
+    blueprint.hide_unseen = settings.game.hide_unseen;
     blueprint.snapshot_bytes = settings.game.snapshot_bytes;
     blueprint.cheats = settings.rcon.cheats;
     blueprint.page_bytes = settings.rcon.page_bytes;

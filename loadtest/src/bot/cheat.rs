@@ -8,8 +8,8 @@ use lambeer_client::messages::{
     Armoury, Command, Commands, Deed, Destination, Hand, MotionRules, MoveItem, Outcome, Strike,
 };
 use lambeer_client::{Gait, Input, Session, Update, Vec3};
-use lambeer_wire::Core;
 use lambeer_wire::events::LIFETIME_FRAMES;
+use lambeer_wire::{Codec, Core, framing};
 
 use super::context::Context;
 use crate::behaviour::Cheat;
@@ -23,6 +23,25 @@ const TELEPORT_M: f32 = 5.0;
 
 /// How many shots in a row are timed together, since one alone may be reported late.
 const TIMED_SHOTS: usize = 5;
+
+/// How many snapshots behind a faker of delay keeps its acknowledgements, and how far back it dates its shots.
+pub(super) const FAKED_FRAMES: u32 = 5;
+
+/// Returns a client's datagram as a slower client would have sent it.
+pub(super) fn with_old_acknowledgements(datagram: &[u8]) -> Vec<u8> {
+    let mut forged = Vec::new();
+    for (kind, archive) in framing::frames(datagram).flatten() {
+        match Commands::decode(archive).ok().filter(|_| kind == Commands::KIND) {
+            Some(commands) => {
+                let ack_frame = commands.ack_frame.saturating_sub(FAKED_FRAMES);
+                Commands { ack_frame, ack_bits: commands.ack_bits >> FAKED_FRAMES, ..commands }
+                    .write(&mut forged)
+            }
+            None => framing::write_archive(kind, archive, &mut forged),
+        }
+    }
+    forged
+}
 
 pub(super) struct Cheater {
     cheat: Cheat,
@@ -107,7 +126,7 @@ impl Cheater {
                 let kinds = Hand::BOTH.map(|hand| inventory.kind(inventory.slot(hand.slot())?.kind));
                 matches!(kinds, [Some(left), Some(right)] if left.two_handed || right.two_handed)
             }
-            Cheat::FireRate | Cheat::BackDated => false,
+            _ => false,
         };
         counts.findings.cheat_gains += u64::from(gained);
     }

@@ -10,7 +10,9 @@ use lambeer_client::{Aim, BodyPart, EntityId, Gait, Hitboxes, Input, Sighting, S
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::cheat::FAKED_FRAMES;
 use super::context::Context;
+use super::human::HumanAim;
 use super::loadout::{BLADES, GUNS, PROPS};
 use super::squad;
 use crate::behaviour::{Behaviour, Cheat};
@@ -28,10 +30,14 @@ const TRUCE_M: f32 = 3.0;
 /// How far a bot's aim wanders from the middle of its target.
 const WOBBLE_M: f32 = 0.3;
 
+/// A bot waits this long after it has asked for a weapon, so that its press does not have to.
+const DRAWING: Duration = Duration::from_millis(900);
+
 /// How far back a cheater dates its shots.
 const BACK_DATING: Duration = Duration::from_millis(290);
 
 pub(super) struct Fighter {
+    cheat: Option<Cheat>,
     target: Option<u32>,
     /// What each hand holds, if it is a weapon.
     weapons: [Option<WeaponText>; 2],
@@ -43,9 +49,10 @@ pub(super) struct Fighter {
 }
 
 impl Fighter {
-    pub(super) fn new(now: Instant) -> Self {
+    pub(super) fn new(now: Instant, cheat: Option<Cheat>) -> Self {
         let start = now + Duration::from_secs(1);
         Self {
+            cheat,
             target: None,
             weapons: [None, None],
             style: Default::default(),
@@ -56,7 +63,12 @@ impl Fighter {
     }
 
     /// Moves, aims and attacks for one command. Returns whether there is anybody to fight.
-    pub(super) fn fight(&mut self, cx: &mut Context, checks: &mut Checks, cheat: Option<Cheat>) -> bool {
+    pub(super) fn fight(
+        &mut self,
+        cx: &mut Context,
+        checks: &mut Checks,
+        human: Option<&mut HumanAim>,
+    ) -> bool {
         cx.session.hold_trigger(Hand::Right, cx.now < self.release_at);
         if cx.now >= self.rethink_at {
             self.replan(cx);
@@ -87,14 +99,25 @@ impl Fighter {
             false if weapon.is_firearm => Input { right: strafe, aim, stance, ..looking(cx) },
             false => Input { aim, ..looking(cx) },
         });
+        let last_look = cx.session.input();
         match weak_spot {
             Some(spot) if weapon.is_firearm => cx.session.look_at(spot + wobble / 3.0),
             Some(spot) => cx.session.swing_toward(spot),
             None => cx.session.look_at(body.center(BodyPart::Torso) + wobble),
         }
-        if cx.now >= self.attack_at {
+        let is_ready = match (human, self.cheat) {
+            (_, Some(Cheat::Aim)) if cx.now >= self.attack_at => {
+                cx.session.look_at(body.center(BodyPart::Head));
+                true
+            }
+            (Some(human), _) => {
+                human.follow(cx, self.target, last_look) && is_in_sight(cx, body.center(BodyPart::Torso))
+            }
+            (None, _) => true,
+        };
+        if is_ready && cx.now >= self.attack_at {
             if weapon.is_firearm {
-                self.shoot(cx, checks, hand, &weapon, cheat);
+                self.shoot(cx, checks, hand, &weapon);
             } else {
                 self.strike(cx, hand, &weapon, distance_m);
             }
@@ -131,9 +154,10 @@ impl Fighter {
         near.sort_by(|(_, a), (_, b)| {
             a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye))
         });
-        let is_seen = |point| session.geometry().is_some_and(|geometry| geometry.in_sight(eye, point));
-        let target =
-            near.iter().take(4).find(|(_, body)| is_seen(body.center(BodyPart::Torso))).map(|(id, _)| *id);
+        let is_seen = |body: &Hitboxes| {
+            self.cheat == Some(Cheat::Wall) || is_in_sight(cx, body.center(BodyPart::Torso))
+        };
+        let target = near.iter().take(4).find(|(_, body)| is_seen(body)).map(|(id, _)| *id);
         if std::mem::replace(&mut self.target, target).is_some() && target.is_none() {
             cx.session.set_input(looking(cx));
         }
@@ -180,6 +204,7 @@ impl Fighter {
         });
         match (unarmed, spent) {
             (Some((hand, item)), _) => {
+                self.attack_at = self.attack_at.max(cx.now + DRAWING);
                 cx.session.act(&MoveItem { item, count: 1, to: Destination::Slot(hand.slot()) }).ok()
             }
             (None, Some(item)) => cx.session.act(&Handle { item, work: Work::Reload }).ok(),
@@ -188,14 +213,7 @@ impl Fighter {
     }
 
     /// Each press waits for recoil to settle, so the bot knows just where its shot is pointed.
-    fn shoot(
-        &mut self,
-        cx: &mut Context,
-        checks: &mut Checks,
-        hand: Hand,
-        gun: &WeaponText,
-        cheat: Option<Cheat>,
-    ) {
+    fn shoot(&mut self, cx: &mut Context, checks: &mut Checks, hand: Hand, gun: &WeaponText) {
         let session = &*cx.session;
         let mirror = cx.session.mirror();
         let is_loaded = mirror
@@ -209,17 +227,25 @@ impl Fighter {
             self.attack_at = cx.in_ms(100..200);
             return;
         }
-        let back_dating = if cheat == Some(Cheat::BackDated) { BACK_DATING } else { Duration::ZERO };
         let tick_rate = mirror.welcome().map_or(0.0, |welcome| welcome.tick_rate.into());
-        let view =
-            ((session.view_frame(cx.now) - back_dating.as_secs_f64() * tick_rate) * 256.0).round() as u64;
-        match (session.sighted(cx.now, gun.range_m), cheat) {
-            (_, Some(Cheat::BackDated)) => checks.back_dated(view),
-            (Some(Sighting::Body(target, _)), None) => checks.on_target(view, target),
-            _ => {}
+        let view = |back_frames: f64| ((session.view_frame(cx.now) - back_frames) * 256.0).round() as u64;
+        let back_dating = match self.cheat {
+            Some(cheat @ Cheat::BackDated) => Some((cheat, view(BACK_DATING.as_secs_f64() * tick_rate))),
+            Some(cheat @ Cheat::FakeDelay) => Some((cheat, view(FAKED_FRAMES.into()))),
+            _ => None,
+        };
+        if let Some((cheat, view)) = back_dating {
+            checks.back_dated(view, cheat == Cheat::FakeDelay);
+            let Input { yaw, pitch, .. } = session.input();
+            cx.session.act(&Attack { hand, strike: Strike::Primary, yaw, pitch, view }).ok();
+        } else {
+            if let (Some(Sighting::Body(target, _)), None) =
+                (session.sighted(cx.now, gun.range_m), self.cheat)
+            {
+                checks.on_target(view(0.0), target, session.bodies(cx.now).map(|(id, _)| id).collect());
+            }
+            cx.session.attack(cx.now, hand, Strike::Primary).ok();
         }
-        let Input { yaw, pitch, .. } = session.input();
-        cx.session.act(&Attack { hand, strike: Strike::Primary, yaw, pitch, view }).ok();
         self.release_at = if cx.rng.random_bool(0.5) { cx.in_ms(100..350) } else { cx.now };
         self.attack_at = self.release_at.max(cx.in_ms(0..400))
             + Duration::from_secs_f32(gun.interval_s.max(gun.settle_s) + 0.2);
@@ -253,4 +279,8 @@ impl Fighter {
 fn looking(cx: &Context) -> Input {
     let Input { yaw, pitch, .. } = cx.session.input();
     Input { yaw, pitch, ..Input::default() }
+}
+
+fn is_in_sight(cx: &Context, point: Vec3) -> bool {
+    cx.session.geometry().is_some_and(|geometry| geometry.in_sight(cx.here + Vec3::Y * 1.5, point))
 }

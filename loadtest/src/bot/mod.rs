@@ -8,6 +8,7 @@ mod evade;
 mod farm;
 mod fight;
 mod gather;
+mod human;
 mod inventory;
 mod loadout;
 mod path_follower;
@@ -29,6 +30,7 @@ use evade::Evader;
 use farm::Farmer;
 use fight::Fighter;
 use gather::Gatherer;
+use human::HumanAim;
 use inventory::ItemManager;
 use lambeer_client::messages::{Hand, Respawn};
 use lambeer_client::{Input, Session, Stance, Update, Vec3};
@@ -41,7 +43,7 @@ use squad::SquadMember;
 use talk::Talker;
 use tinker::Tinkerer;
 
-use crate::behaviour::Behaviour;
+use crate::behaviour::{Behaviour, Cheat};
 use crate::checks::Checks;
 use crate::measure::BotCounts;
 use crate::probe::ServerRecord;
@@ -70,6 +72,7 @@ pub(crate) struct Bot {
     respawn_at: Option<Instant>,
     life: Option<Life>,
     cheater: Option<Cheater>,
+    human: Option<HumanAim>,
 }
 
 /// What a bot forgets when it dies.
@@ -92,14 +95,16 @@ struct Life {
 
 impl Bot {
     pub(crate) fn new(number: usize, group: Group, seed: u64) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed.rotate_left(32) ^ number as u64);
         Self {
+            human: group.human.then(|| HumanAim::new(&mut rng)),
             number,
             group,
             id: None,
             has_played: false,
             has_lived: false,
             forged: Vec::new(),
-            rng: Pcg64Mcg::seed_from_u64(seed.rotate_left(32) ^ number as u64),
+            rng,
             checks: Checks::default(),
             last_frame: None,
             turn_at: None,
@@ -130,6 +135,7 @@ impl Bot {
         now: Instant,
         shared: &mut Shared,
     ) -> Option<u32> {
+        shared.sightings.iter_mut().for_each(|sightings| sightings.follow(session));
         let counts = &mut shared.counts;
         self.checks.snapshot(session.mirror(), &mut counts.findings);
         while let Some(update) = session.next_update() {
@@ -141,6 +147,9 @@ impl Bot {
             match update {
                 Update::Joined { id } => {
                     counts.joined += u32::from(self.id.replace(id).is_none());
+                    if self.group.human || self.group.cheat.is_some() {
+                        counts.judged.insert(id, self.group.cheat);
+                    }
                     let stay = Duration::from_millis(self.rng.random_range(5_000..20_000));
                     self.turn_at = (self.group.behaviour == Behaviour::Reconnect).then(|| now + stay);
                 }
@@ -167,6 +176,16 @@ impl Bot {
 
     /// Sets the input for the next command.
     pub(crate) fn think(&mut self, session: &mut Session, now: Instant, shared: &mut Shared) {
+        if let Some(sightings) = &mut shared.sightings {
+            sightings.look(self.number, session, now, &squad::team(session));
+        }
+        self.play(session, now, shared);
+        if self.group.cheat == Some(Cheat::FakeDelay) {
+            self.forged.extend(session.tick(now).map(cheat::with_old_acknowledgements));
+        }
+    }
+
+    fn play(&mut self, session: &mut Session, now: Instant, shared: &mut Shared) {
         let (Some(id), Some(motion), true) = (self.id, session.motion(), session.is_ready()) else { return };
         let here = motion.position;
         let behaviour = self.group.behaviour;
@@ -195,7 +214,7 @@ impl Bot {
                 commands.push(format!("Teleport {} {} {}", start.x, start.y, start.z));
             }
             shared.probe.prepare(id, commands, behaviour.fights());
-            let fighter = behaviour.fights().then(|| Fighter::new(now));
+            let fighter = behaviour.fights().then(|| Fighter::new(now, self.group.cheat));
             Life {
                 home,
                 // Its zombies are made once it has been teleported, and so knows where they should be.
@@ -248,7 +267,7 @@ impl Bot {
             let is_fighting = life
                 .fighter
                 .as_mut()
-                .is_some_and(|fighter| fighter.fight(cx, &mut self.checks, self.group.cheat));
+                .is_some_and(|fighter| fighter.fight(cx, &mut self.checks, self.human.as_mut()));
             match behaviour {
                 _ if is_fighting => {}
                 Behaviour::Idle => {}

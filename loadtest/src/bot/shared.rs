@@ -6,9 +6,9 @@ use lambeer_client::{Geometry, Vec3};
 
 use super::route;
 use crate::behaviour::Behaviour;
-use crate::measure::BotCounts;
+use crate::measure::{BotCounts, Sightings};
 use crate::probe::Probe;
-use crate::scenario::Layout;
+use crate::scenario::{Layout, Scenario};
 
 /// When bots are spread out, the fighters among each this many meet, or they might never find each other.
 const SKIRMISH: usize = 20;
@@ -26,6 +26,7 @@ const INLAND_M: f32 = 50.0;
 pub(crate) struct Shared<'a> {
     pub(crate) probe: &'a Probe,
     pub(crate) counts: BotCounts,
+    pub(crate) sightings: Option<Sightings>,
     /// Only one route is planned in a wake, to keep the generator on time.
     pub(crate) may_plan: bool,
     /// The middle of each builder's finished hut, by the bot's number. Raiders are teleported to them.
@@ -33,6 +34,7 @@ pub(crate) struct Shared<'a> {
     /// What the scenario has bots say.
     pub(super) lines: &'a [String],
     layout: Layout,
+    fights_among_houses: bool,
     /// Each gathering is where the first of its bots spawned.
     gatherings: BTreeMap<usize, Vec3>,
     /// The ids of the players in each skirmish who fight in squads, in the order of their joining.
@@ -40,14 +42,16 @@ pub(crate) struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub(crate) fn new(probe: &'a Probe, layout: Layout, lines: &'a [String]) -> Self {
+    pub(crate) fn new(probe: &'a Probe, layout: Layout, scenario: &'a Scenario) -> Self {
         Self {
             probe,
             counts: BotCounts::default(),
             may_plan: true,
             huts: BTreeMap::new(),
-            lines,
+            sightings: None,
+            lines: &scenario.say,
             layout,
+            fights_among_houses: scenario.among_houses,
             gatherings: BTreeMap::new(),
             enlisted: BTreeMap::new(),
         }
@@ -69,8 +73,8 @@ impl<'a> Shared<'a> {
                 here + (inland + inland.cross(Vec3::Y) * ((number % 7) as f32 - 3.0) / 2.0).normalize()
                     * INLAND_M
             }
-            Layout::Crowd => *self.gatherings.entry(0).or_insert(here),
-            Layout::Spread if behaviour.fights() => *self.gatherings.entry(number / SKIRMISH).or_insert(here),
+            Layout::Crowd => self.gathering(0, here, geometry),
+            Layout::Spread if behaviour.fights() => self.gathering(number / SKIRMISH, here, geometry),
             Layout::Spread if behaviour.needs_houses() => {
                 let roof = geometry.and_then(|geometry| route::nearest_roof(geometry, here));
                 let roof = roof.filter(|roof| roof.distance(here) > OUTSKIRTS_M);
@@ -78,6 +82,12 @@ impl<'a> Shared<'a> {
             }
             Layout::Spread => here,
         }
+    }
+
+    fn gathering(&mut self, number: usize, here: Vec3, geometry: Option<&Geometry>) -> Vec3 {
+        let geometry = geometry.filter(|_| self.fights_among_houses);
+        let house = || geometry.and_then(|geometry| route::nearest_roof(geometry, here));
+        *self.gatherings.entry(number).or_insert_with(|| house().unwrap_or(here))
     }
 
     /// Returns the ids of the players in a bot's squad so far, leader first.

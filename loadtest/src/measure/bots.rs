@@ -9,6 +9,7 @@ use lambeer_client::Geometry;
 use super::age::UpdateAges;
 use super::counts::BotCounts;
 use super::meter::{Meter, Sample};
+use super::sightings::SightingCounts;
 
 /// What the bots did and saw in a run, as measured on their own thread.
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub(crate) struct BotMeasurements {
     pub(crate) corrections: u64,
     /// How stale the bots' pictures of others were after the ramp.
     pub(crate) ages: UpdateAges,
+    /// What the bots saw of each other after the ramp, if they were asked to look.
+    pub(crate) sightings: Option<SightingCounts>,
     /// The time from the start until every bot was playing.
     pub(crate) joined_after: Option<Duration>,
     pub(crate) cut_short: Option<String>,

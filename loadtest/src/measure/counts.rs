@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use lambeer_client::messages::{ActivityChange, Deed, Outcome, Searched, Turn};
 use lambeer_client::{Session, Update, Vec3};
 
+use crate::behaviour::Cheat;
 use crate::checks::CheckCounts;
 
 /// How many places of death the report's map shows.
@@ -34,6 +35,8 @@ pub(crate) struct BotCounts {
     pub(crate) deaths: u64,
     pub(crate) refusals: BTreeMap<String, u64>,
     pub(crate) death_places: Vec<Vec3>,
+    /// The bots that `suspects` is judged on, by id, each with its cheat. Those with none aim as people do.
+    pub(crate) judged: BTreeMap<u32, Option<Cheat>>,
     pub(crate) findings: CheckCounts,
 }
 

@@ -5,8 +5,10 @@ mod bots;
 mod counts;
 mod meter;
 mod server;
+mod sightings;
 
 pub(crate) use bots::BotMeasurements;
 pub(crate) use counts::BotCounts;
 pub(crate) use meter::{Meter, Sample, WakeStats};
 pub(crate) use server::{ServerMeasurements, ServerSample};
+pub(crate) use sightings::Sightings;

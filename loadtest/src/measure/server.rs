@@ -29,6 +29,8 @@ pub(crate) struct ServerMeasurements {
     pub(crate) item_imbalance: Option<u64>,
     /// The replies to `combatstats` before and after the run.
     pub(crate) combat: [Value; 2],
+    /// The ids of the players whom `suspects` had flagged by the end.
+    pub(crate) flagged: Option<Vec<u32>>,
     /// The first few things that went wrong.
     pub(crate) errors: Vec<String>,
 }

@@ -101,7 +101,27 @@ impl Worker {
         self.observed.last = self.scrape();
         self.observed.item_imbalance = self.json("audit items")["imbalance"].as_u64();
         self.observed.combat[1] = self.json("combatstats");
+        self.observed.flagged = self.flagged();
         self.observed
+    }
+
+    /// Reads `suspects` as far as its last flagged player, who are listed first.
+    fn flagged(&mut self) -> Option<Vec<u32>> {
+        let mut flagged = Vec::new();
+        for page in 1.. {
+            let reply = self.json(&format!("suspects --page {page}"));
+            let rows = reply["suspects"].as_array()?;
+            let before = flagged.len();
+            flagged.extend(
+                rows.iter().filter(|row| row["flagged"] == true).flat_map(|row| u32::deserialize(&row["id"])),
+            );
+            if flagged.len() - before < rows.len()
+                || reply["pages"].as_u64().is_none_or(|pages| page >= pages)
+            {
+                break;
+            }
+        }
+        Some(flagged)
     }
 
     fn prepare(&mut self, id: u32, commands: &[String], fights: bool) {

@@ -11,7 +11,7 @@ use progress::Progress;
 use roster::Roster;
 
 use crate::bot::Shared;
-use crate::measure::{BotMeasurements, Meter};
+use crate::measure::{BotMeasurements, Meter, Sightings};
 use crate::options::Plan;
 use crate::probe::Probe;
 
@@ -36,7 +36,7 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     let mut swarm = Swarm {
         plan,
         roster: Roster::new(plan, server)?,
-        shared: Shared::new(probe, plan.layout, &plan.scenario.say),
+        shared: Shared::new(probe, plan.layout, &plan.scenario),
         played: BotMeasurements::default(),
         progress: Progress::new(plan.ramp + plan.duration),
     };
@@ -50,6 +50,7 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     probe.stop_measuring();
     roster.disconnect_all(&mut played);
     played.counts = shared.counts;
+    played.sightings = shared.sightings.map(|sightings| sightings.counts);
     played.cut_short = cut_short;
     if played.counts.joined == 0 {
         let map_trouble = played.map_trouble();
@@ -126,7 +127,7 @@ impl Swarm<'_> {
                         || now - started >= plan.ramp + JOIN_GRACE) =>
                 {
                     self.shared.probe.start_measuring();
-
+                    self.shared.sightings = plan.options.sightings.then(|| Sightings::new(plan.players));
                     self.played.ramp = self.shared.probe.started.elapsed();
                     measuring_since = Some(now);
                     self.played.measured = Some(Meter::default());

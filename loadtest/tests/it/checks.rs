@@ -64,18 +64,22 @@ fn a_wrong_or_missing_value_is_caught_whichever_word_comes_first() {
 fn a_shot_that_the_server_saw_otherwise_and_an_unclamped_back_dated_one_are_caught() {
     let mut checks = Checks::default();
     let mut findings = CheckCounts::default();
-    checks.on_target(256, 8);
-    checks.on_target(512, 8);
-    checks.back_dated(768);
+    checks.back_dated(768, false);
+    for frame in [1, 2, 4, 5] {
+        checks.on_target(frame * 256, 8, vec![8, 9]);
+    }
     let logged = json!([
         { "frame": 10, "view_frame": 1.0, "sighted": 8, "clamped": false },
         { "frame": 10, "view_frame": 2.0, "sighted": null, "clamped": false },
         { "frame": 10, "view_frame": 3.0, "sighted": 8, "clamped": false },
+        { "frame": 10, "view_frame": 4.0, "sighted": 9, "clamped": false },
+        { "frame": 10, "view_frame": 5.0, "sighted": 10, "clamped": false },
     ]);
     let logged: Vec<_> = serde_json::from_value(logged).unwrap();
     checks.shots(&logged, &mut findings);
     checks.shots(&logged, &mut findings);
-    assert_eq!((findings.shots_compared, findings.shots_agreed, findings.cheat_gains), (2, 1, 1));
+    assert_eq!((findings.shots_compared, findings.shots_agreed, findings.cheat_gains), (4, 1, 1));
+    assert_eq!(findings.shots_at_the_unshown, 1);
 }
 
 #[test]
@@ -89,8 +93,8 @@ fn a_miss_counts_as_overtaken_only_if_its_target_was_gone_when_it_arrived() {
     Snapshot { frame: 10, ..Snapshot::default() }.write(&mut datagram);
     mirror.read_stream(&stream).unwrap();
     mirror.read_datagram(&datagram).unwrap();
-    checks.on_target(5 * 256, 8);
-    checks.on_target(6 * 256, 8);
+    checks.on_target(5 * 256, 8, vec![8]);
+    checks.on_target(6 * 256, 8, vec![8]);
     checks.snapshot(&mirror, &mut findings);
     let logged = json!([
         { "frame": 9, "view_frame": 5.0, "sighted": null, "clamped": false },
@@ -98,6 +102,7 @@ fn a_miss_counts_as_overtaken_only_if_its_target_was_gone_when_it_arrived() {
     ]);
     checks.shots(&serde_json::from_value::<Vec<_>>(logged).unwrap(), &mut findings);
     assert_eq!((findings.shots_compared, findings.shots_agreed, findings.shots_overtaken), (2, 0, 1));
+    assert_eq!(findings.shots_at_the_dead, 0, "a player who is gone may only be hidden");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use lambeer_sim::events::{ActivityEnded, Interacted};
 use lambeer_sim::messages::{Interact, Scouting};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{
-    Activity, ActorId, Data, DryRun, Field, Offers, Phase, Refusal, Setup, ThingId, Vec2, Vec3, World,
+    Activity, ActorId, Data, DryRun, Offers, Phase, Refusal, Setup, ThingId, Vec2, Vec3, World,
 };
 use serde::{Deserialize, Serialize};
 
@@ -36,9 +36,9 @@ pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) {
     setup.on(|this, world, ended: &ActivityEnded| {
         ended.activity.thing().into_iter().for_each(|bird| this.send_home(world, bird))
     });
-    setup.player_field(Field::hidden("viewpoint"), |_, world, actor| {
+    setup.viewpoint(|_, world, actor| {
         let occupied = world.things.get(actor.activity()?.thing()?)?;
-        (occupied.kind() == BIRD).then_some(occupied.id().0)
+        (occupied.kind() == BIRD).then_some(occupied.id())
     });
     setup.on(Activities::interact);
     setup.thing_offers(BIRD, Activities::offer_flight);

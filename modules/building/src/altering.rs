@@ -5,7 +5,7 @@ use std::time::Duration;
 use lambeer_sim::events::{Access, Intent, Noise};
 use lambeer_sim::messages::{AlterPiece, Alteration};
 use lambeer_sim::structures::{Piece, PieceId, StructureId};
-use lambeer_sim::{ActorId, Place, Refusal, ThingId, World};
+use lambeer_sim::{ActorId, EntityId, Place, Refusal, ThingId, World};
 
 use crate::fixtures::keep_pace;
 use crate::{Building, words};
@@ -27,7 +27,10 @@ impl Building {
             Alteration::Upgrade(grade) => self.upgrade(world, actor, id, piece, grade),
             Alteration::TakeBack => self.take_back(world, actor, id, piece),
         }?;
-        world.emit(Noise::new(frame.origin, self.tuning.noise_m.f32(), "building"));
+        world.turn_to(actor, frame.origin);
+        world.emit(
+            Noise::new(frame.origin, self.tuning.noise_m.f32(), "building").made_by(EntityId::Actor(actor.0)),
+        );
         Ok(())
     }
 

@@ -124,7 +124,7 @@ impl Building {
         }
         world.remove_thing(thing, CAUSE);
         world.announce(center, rules.noise_m.f32(), &Blast { position: center.into(), radius_m });
-        world.emit(Noise::new(center, rules.noise_m.f32(), "blast"));
+        world.emit(Noise::new(center, rules.noise_m.f32(), "blast").announced());
     }
 }
 

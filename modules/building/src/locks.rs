@@ -109,6 +109,7 @@ impl Building {
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
         let piece = self.reach_fixture(world, actor, thing)?;
+        world.turn_to(actor, world.things[thing].position());
         let right = world.things[thing].data.get(self.lock).code.ok_or("no_lock")?;
         let code = read_code(&code)?;
         if self.remembers(world, thing, actor) && code == right {
@@ -147,7 +148,7 @@ impl Building {
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
         let piece = self.reach_fixture(world, actor, thing)?;
-        world.access(actor, thing, Intent::Interact)?;
+        world.turn_to(actor, world.access(actor, thing, Intent::Interact)?.position());
         let code = read_code(&code)?;
         let is_new = !self.has_lock(world, thing);
         if is_new {

@@ -5,7 +5,7 @@ use lambeer_sim::messages::Build;
 use lambeer_sim::structures::{
     Builder, Fit, Frame, Id, Kinds, Piece, PieceId, Provenance, Slot, Spot, StructureId,
 };
-use lambeer_sim::{ActorId, Refusal, Stance, Vec2, Vec3, World};
+use lambeer_sim::{ActorId, EntityId, Refusal, Stance, Vec2, Vec3, World};
 
 use crate::{Building, words};
 
@@ -31,7 +31,10 @@ impl Building {
         let id = PieceId { structure, slot: spot.slot };
         self.put_up(world, id, piece);
         world.record(words::entry(world, "build", actor, "placed", id, ""));
-        world.emit(Noise::new(position, self.tuning.noise_m.f32(), "building"));
+        world.turn_to(actor, position);
+        world.emit(
+            Noise::new(position, self.tuning.noise_m.f32(), "building").made_by(EntityId::Actor(actor.0)),
+        );
         world.count(self.placed, 1);
         self.renew_permit(world, actor);
         Ok(())

@@ -25,6 +25,7 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_teams::Teams>,
     Plugin::of::<lambeer_downed::Downing>,
     Plugin::of::<lambeer_skills::Skills>,
+    Plugin::of::<lambeer_suspects::Suspects>,
     Plugin::of::<lambeer_scripts::Scripts>,
 ];
 

@@ -1,10 +1,11 @@
 //! A press: whether it is possible, and what it becomes.
 
 use lambeer_sim::events::Attacking;
-use lambeer_sim::messages::{Attack, Strike};
+use lambeer_sim::messages::{Attack, Hand, Strike};
 use lambeer_sim::{ActorId, Refusal, World};
 
 use crate::hands::Held;
+use crate::rewind::View;
 use crate::{Combat, gun};
 
 /// Why an attack or a piece of work is impossible, as an id that the client gets.
@@ -15,34 +16,61 @@ pub(crate) const TOO_MUCH_LITTER: Reason = "too_much_litter";
 
 impl Combat {
     pub(crate) fn attack(&self, world: &mut World, actor: ActorId, attack: Attack) -> Result<(), Refusal> {
+        self.follow_hands(world, actor);
+        let mut view = self.view_of(world, actor, &attack);
+        view.camera = self.fighter_mut(world, actor).camera.take();
+        self.press(world, actor, attack.hand, attack.strike, &view)
+    }
+
+    pub(crate) fn press(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        pressed: Hand,
+        strike: Strike,
+        view: &View,
+    ) -> Result<(), Refusal> {
         world.attempt(&mut Attacking::new(actor))?;
-        let Err(reason) = self.try_attack(world, actor, &attack) else { return Ok(()) };
+        let Err(reason) = self.try_attack(world, actor, pressed, strike, view) else { return Ok(()) };
         let refusal = self.refused(world, actor, reason);
         // The reason is the same whether or not rounds wait behind the empty chamber, but the remedy is not.
         let has_rounds = |hand| match self.held(world, actor, hand) {
             Held::Firearm(gun, _) => world.items.count_at(gun::feed(&world.items, gun)) > 0,
             _ => false,
         };
-        let is_unchambered =
-            reason == "empty" && self.acting(world, actor, attack.hand).is_ok_and(has_rounds);
+        let is_unchambered = reason == "empty" && self.acting(world, actor, pressed).is_ok_and(has_rounds);
         Err(match self.tuning.refusals.get("unchambered").filter(|_| is_unchambered) {
             Some(sentence) => refusal.saying(sentence),
             None => refusal,
         })
     }
 
-    fn try_attack(&self, world: &mut World, actor: ActorId, attack: &Attack) -> Result<(), Reason> {
+    fn try_attack(
+        &self,
+        world: &mut World,
+        actor: ActorId,
+        pressed: Hand,
+        strike: Strike,
+        view: &View,
+    ) -> Result<(), Reason> {
         self.check_able(world, actor)?;
         self.check_free(world, actor)?;
-        let view = self.view_of(world, actor, attack);
-        if let Strike::Shove | Strike::Kick = attack.strike {
-            self.begin_swing(world, actor, attack.hand, attack.strike)?;
+        self.check_view(world, actor, view)?;
+        if let Strike::Shove | Strike::Kick = strike {
+            self.begin_swing(world, actor, pressed, strike)?;
         } else {
-            let hand = self.acting(world, actor, attack.hand)?;
-            match (self.held(world, actor, hand), attack.strike) {
-                (_, Strike::Throw) => self.throw(world, actor, hand, &view)?,
+            let hand = self.acting(world, actor, pressed)?;
+            match (self.held(world, actor, hand), strike) {
+                // It waits and is not refused, since a client cannot know just when the weapon will be ready.
+                (Held::Firearm(..), Strike::Primary) | (Held::Melee(..), _)
+                    if self.is_drawing(world, actor, hand) =>
+                {
+                    self.fighter_mut(world, actor).readiness.waiting = Some((pressed, strike));
+                    return Ok(());
+                }
+                (_, Strike::Throw) => self.throw(world, actor, hand, view)?,
                 (Held::Firearm(gun, firearm), Strike::Primary) => {
-                    self.shoot(world, actor, hand, gun, firearm, &view)?
+                    self.shoot(world, actor, hand, gun, firearm, view)?
                 }
                 (Held::Firearm(..), _) => return Err("not_melee"),
                 (Held::Other, _) => return Err("not_a_weapon"),

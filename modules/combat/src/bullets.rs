@@ -60,11 +60,11 @@ impl Combat {
         self.note_near_misses(world, &shot, line.origin, end);
         match sighting {
             Sighting::Body(victim, contact) => {
-                self.show_impact(world, line.at(contact.distance_m), true);
+                self.show_impact(world, shot.shooter, line.at(contact.distance_m), Some(victim), true);
                 self.land(world, &self.blow_of(&shot, victim, contact, bullet.flown_m + contact.distance_m));
             }
             Sighting::World(distance_m) => {
-                self.show_impact(world, line.at(distance_m), false);
+                self.show_impact(world, shot.shooter, line.at(distance_m), None, false);
                 if let Some((piece, damage)) =
                     self.piece_struck(world, &shot, line, distance_m, bullet.flown_m)
                 {

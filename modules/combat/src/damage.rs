@@ -4,7 +4,7 @@ use lambeer_sim::events::{CreatureHit, Hit};
 use lambeer_sim::messages::{Impact, Outcome};
 use lambeer_sim::motion::Contact;
 use lambeer_sim::rules::EffectChances;
-use lambeer_sim::{ActorId, CreatureId, Doing, EffectId, Name, Refusal, Vec3, World};
+use lambeer_sim::{ActorId, CreatureId, Doing, EffectId, EntityId, Name, Refusal, Vec3, World};
 
 use crate::Combat;
 use crate::rewind::{Target, View};
@@ -112,11 +112,26 @@ impl Combat {
         world.announce_deed(actor, outcome, with, self.tuning.heard_m.other.f32());
     }
 
-    pub(crate) fn show_impact(&self, world: &mut World, position: Vec3, flesh: bool) {
-        world.announce(
-            position,
-            self.tuning.heard_m.impact.f32(),
-            &Impact { position: position.into(), flesh },
-        );
+    /// Shows where an attack landed, on a body or on the world. Those from whom that would give away the victim, or an
+    /// attacker who stands close by, only hear it.
+    pub(crate) fn show_impact(
+        &self,
+        world: &mut World,
+        attacker: ActorId,
+        position: Vec3,
+        victim: Option<Target>,
+        flesh: bool,
+    ) {
+        const CLOSE_M: f32 = 8.0;
+        let impact = Impact { position: position.into(), flesh };
+        let range_m = self.tuning.heard_m.impact.f32();
+        let is_close =
+            world.actors.get(attacker).is_some_and(|body| body.position().distance(position) <= CLOSE_M);
+        match victim.map(Target::id).or(is_close.then_some(attacker.0)) {
+            Some(body) => {
+                world.announce_about(EntityId::Actor(body), position, range_m, &impact, Some("impact"))
+            }
+            None => world.announce(position, range_m, &impact),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Blocking and parrying. Aiming with a melee weapon, or with empty hands, is a guard.
 
 use lambeer_sim::events::{CreatureAttacked, Hit};
-use lambeer_sim::messages::Outcome;
+use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::Aim;
 use lambeer_sim::{ActorId, Factor, Refusal, Vec3, World};
 
@@ -20,6 +20,7 @@ impl Combat {
     pub(crate) fn raise_guard(&self, world: &mut World, actor: ActorId) {
         let is_up = world.actors[actor].motion().aim != Aim::Hip
             && matches!(self.leading(world, actor), Held::Melee(..) | Held::Nothing)
+            && !Hand::BOTH.iter().any(|hand| self.is_drawing(world, actor, *hand))
             && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok();
         let now = world.clock().now();
         let every = self.tuning.guard.parry_every_s.duration();
@@ -75,8 +76,8 @@ impl Combat {
         let fighter = self.fighter(world, victim);
         let body = &world.actors[victim];
         let toward = (from - body.position()).with_y(0.0).normalize_or_zero();
-        let is_facing = body.controls().input.heading().dot(toward)
-            >= libm::cosf((rule.arc_degrees.f32() / 2.0).to_radians());
+        let is_facing =
+            body.facing().heading().dot(toward) >= libm::cosf((rule.arc_degrees.f32() / 2.0).to_radians());
         let Some(since) = fighter.guard_since.filter(|_| is_facing) else { return Defence::None };
         if fighter.parry_from == Some(since) && world.clock().now() <= since + rule.parry_s.duration() {
             Defence::Parry

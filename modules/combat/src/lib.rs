@@ -15,6 +15,7 @@ mod hands;
 mod log;
 mod melee;
 mod offers;
+mod readying;
 mod reloading;
 mod rewind;
 mod shooting;
@@ -23,8 +24,8 @@ mod throwing;
 mod tuning;
 mod wear;
 
-use lambeer_sim::events::{Died, Left, Reloaded};
-use lambeer_sim::messages::{Hand, Impact};
+use lambeer_sim::events::{Acted, Died, Joined, Left, Reloaded};
+use lambeer_sim::messages::{Camera, Hand, Impact};
 use lambeer_sim::motion::Aim;
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{ActorId, Dice, EffectId, Key, Module, Phase, Setup, World};
@@ -51,6 +52,12 @@ impl Module for Combat {
         setup.heap_kind(throwing::THROWN, 0.0);
         setup.sends::<Impact>();
         setup.action_alive_or_dead(Self::attack);
+        setup.question_alive_or_dead(|combat, world, actor, Camera { position }| {
+            combat.fighter_mut(world, actor).camera = Some(position.into());
+            Ok(())
+        });
+        setup.on(|combat, world, acted: &Acted| combat.follow_hands(world, acted.actor));
+        setup.on(|combat, world, joined: &Joined| combat.follow_hands(world, joined.actor));
         setup.review(Self::keep_the_peace);
         setup.review(Self::armour);
         setup.review(Self::guard_against_creature);
@@ -82,11 +89,13 @@ impl Module for Combat {
 
 impl Combat {
     fn tick(&self, world: &mut World) {
+        world.actors.active().for_each(|actor| self.follow_hands(world, actor));
         let engaged: Vec<_> = world.actors.active().filter(|actor| self.is_engaged(world, *actor)).collect();
         // Every guard is up before any blow lands, so that no id has the advantage.
         engaged.iter().for_each(|actor| self.raise_guard(world, *actor));
         for actor in engaged {
             self.work(world, actor);
+            self.press_when_drawn(world, actor);
             self.hold_fire(world, actor);
             self.swing(world, actor);
         }
@@ -104,6 +113,7 @@ impl Combat {
             || body.motion().aim != Aim::Hip
             || fighter.swing.is_some()
             || fighter.task.is_some()
+            || fighter.readiness.waiting.is_some()
             || fighter.guard_since.is_some()
     }
 
@@ -121,6 +131,7 @@ impl Combat {
         let fighter = self.fighter_mut(world, actor);
         fighter.swing = None;
         fighter.task = None;
+        fighter.readiness.waiting = None;
         fighter.guard_since = None;
     }
 }

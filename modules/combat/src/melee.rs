@@ -96,7 +96,10 @@ impl Combat {
             (_, Held::Melee(item, row)) => {
                 self.check_sound(world, item)?;
                 return Ok(match self.held(world, actor, hand.other()) {
-                    Held::Melee(twin, its) if self.check_sound(world, twin).is_ok() => {
+                    Held::Melee(twin, its)
+                        if self.check_sound(world, twin).is_ok()
+                            && !self.is_drawing(world, actor, hand.other()) =>
+                    {
                         vec![(Some(item), row), (Some(twin), its)]
                     }
                     _ => vec![(Some(item), row)],
@@ -192,8 +195,8 @@ impl Combat {
         if let Err(refusal) = landed {
             world.refuse(attacker, refusal.answering::<Attack>());
         }
-        self.show_impact(world, line.at(distance_m), false);
-        world.emit(Noise::new(line.at(distance_m), self.tuning.noise_m.impact.f32(), "melee"));
+        self.show_impact(world, attacker, line.at(distance_m), None, false);
+        world.emit(Noise::new(line.at(distance_m), self.tuning.noise_m.impact.f32(), "melee").announced());
         swing.weapons.iter().for_each(|(item, wear)| self.wear(world, attacker, *item, *wear));
     }
 
@@ -236,8 +239,8 @@ impl Combat {
         if let (Target::Creature(creature, _), true) = (victim, staggers && dealt > 0.0) {
             world.afflict(creature, self.staggered);
         }
-        self.show_impact(world, contact.center, dealt > 0.0);
-        world.emit(Noise::new(contact.center, self.tuning.noise_m.impact.f32(), "melee"));
+        self.show_impact(world, attacker, contact.center, Some(victim), dealt > 0.0);
+        world.emit(Noise::new(contact.center, self.tuning.noise_m.impact.f32(), "melee").announced());
 
         let blood = dealt * *self.tuning.damage.blood;
         for (item, wear) in &swing.weapons {

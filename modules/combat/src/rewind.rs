@@ -1,13 +1,22 @@
 //! What an attacker was looking at, as far as they are believed.
 
+use lambeer_sim::events::{Impossibility, ImpossibleInput};
 use lambeer_sim::messages::{Attack, Command};
 use lambeer_sim::motion::{Geometry, Hitboxes, Sight, Sighting};
-use lambeer_sim::{ActorId, CreatureId, Doing, Input, World};
+use lambeer_sim::{ActorId, CreatureId, Doing, Input, Vec3, World};
 
 use crate::Combat;
+use crate::attack::Reason;
 
 /// A client draws this many frames behind its newest snapshot, and presses up to one before its next command.
 const DRAWING_FRAMES: f64 = 3.0;
+
+/// A view that is this much older than its player's delay explains is no accident.
+const FALSE_VIEW_MS: f64 = 150.0;
+
+/// A client is believed about its camera this far from the eye. That allows for the shoulder, and for a press that
+/// arrives late.
+const CAMERA_M: f32 = 1.2;
 
 /// A direction, and a moment in the past.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +27,8 @@ pub(crate) struct View {
     /// How far back targets are put.
     pub(crate) lag_frames: f64,
     pub(crate) is_clamped: bool,
+    /// Where the client says that its camera was.
+    pub(crate) camera: Option<Vec3>,
 }
 
 impl Combat {
@@ -29,9 +40,26 @@ impl Combat {
 
     /// Returns the view of this frame's command.
     pub(crate) fn present_view(&self, world: &World, actor: ActorId) -> View {
-        let controls = world.actors[actor].controls();
-        let claimed = f64::from(world.clock().frame()) - f64::from(controls.command.view_lag) / 256.0;
-        self.clamp_view(world, actor, controls.input, claimed)
+        let body = &world.actors[actor];
+        let claimed = f64::from(world.clock().frame()) - f64::from(body.controls().command.view_lag) / 256.0;
+        self.clamp_view(world, actor, body.facing(), claimed)
+    }
+
+    /// Refuses a press away from where the body faces, and reports what no honest client sends.
+    pub(crate) fn check_view(&self, world: &mut World, player: ActorId, view: &View) -> Result<(), Reason> {
+        let body = &world.actors[player];
+        let is_facing = body.faces(&view.look);
+        // A body that has just turned to a door faces away from its player's view through no fault of theirs.
+        let is_forged = !is_facing && body.facing() == body.intent();
+        let excess = f64::from(world.clock().frame()) - view.claimed - explained_frames(world, player);
+        let is_old = excess * world.clock().dt_s() * 1000.0 > FALSE_VIEW_MS;
+        for (kind, _) in [(Impossibility::NotFacing, is_forged), (Impossibility::OldView, is_old)]
+            .into_iter()
+            .filter(|it| it.1)
+        {
+            world.emit(ImpossibleInput { player, kind, count: 1 });
+        }
+        if is_facing { Ok(()) } else { Err("not_facing") }
     }
 
     /// A view may be no older than the player's measured delay explains, nor than the cap. Any newer
@@ -40,13 +68,16 @@ impl Combat {
         let clock = world.clock();
         let rewind = &self.tuning.rewind;
         let frames = |ms: f64| ms / 1000.0 / clock.dt_s();
-        let explained = f64::from(world.actors[actor].controls().delay_frames)
-            + DRAWING_FRAMES
-            + frames(*rewind.slack_ms);
+        let explained = explained_frames(world, actor) + frames(*rewind.slack_ms);
         let lag = (f64::from(clock.frame()) - claimed).max(0.0);
         let most = explained.min(frames(*rewind.max_ms));
-        View { look, claimed, lag_frames: lag.min(most), is_clamped: lag > most }
+        View { look, claimed, lag_frames: lag.min(most), is_clamped: lag > most, camera: None }
     }
+}
+
+/// Returns how far behind the present a player's view should be.
+fn explained_frames(world: &World, actor: ActorId) -> f64 {
+    f64::from(world.actors[actor].controls().delay_frames) + DRAWING_FRAMES
 }
 
 /// A body that can be hit.
@@ -85,7 +116,7 @@ impl Target {
     }
 }
 
-/// Returns every body but the attacker's that was, so many frames ago, near the first `range_m` of a line.
+/// Returns every body but the attacker's that they drew, so many frames ago, near the first `range_m` of a line.
 pub(crate) fn targets(
     world: &World,
     attacker: ActorId,
@@ -95,10 +126,23 @@ pub(crate) fn targets(
     radius_m: f32,
 ) -> Vec<(Target, Hitboxes)> {
     let frame = f64::from(world.clock().frame()) - lag_frames;
+    let radius_m = radius_m + World::MAX_DRAWING_ERROR_M;
     let players = world.bodies_along(line.origin, line.at(range_m), radius_m, frame).into_iter();
     let creatures = world.creatures_along(line.origin, line.at(range_m), radius_m, frame).into_iter();
     let players = players.filter(|(id, _)| *id != attacker).map(|(id, body)| (Target::Player(id), body));
-    players.chain(creatures.map(|(id, body, doing)| (Target::Creature(id, doing), body))).collect()
+    let real = players.chain(creatures.map(|(id, body, doing)| (Target::Creature(id, doing), body)));
+    let as_drawn = |(mut target, mut body): (Target, Hitboxes)| {
+        if let Some(drawn) = world.drawn_by(attacker, target.id(), frame) {
+            body.position = drawn.position;
+            body.yaw_degrees = drawn.yaw_degrees;
+            body.stance = drawn.pose.stance();
+            if let Target::Creature(_, doing) = &mut target {
+                *doing = drawn.pose.doing();
+            }
+        }
+        (target, body)
+    };
+    real.map(as_drawn).collect()
 }
 
 /// Returns the geometry as an attacker had it. A client shows a door move as soon as it hears of that, a little ahead of
@@ -129,7 +173,13 @@ pub(crate) fn trace(
 pub(crate) fn crosshair(world: &World, attacker: ActorId, view: &View) -> Sight {
     let actor = &world.actors[attacker];
     let left_shoulder = actor.controls().command.buttons & Command::LEFT_SHOULDER != 0;
-    Sight::new(geometry(world, attacker, view.lag_frames), actor.motion(), &view.look, left_shoulder)
+    let geometry = geometry(world, attacker, view.lag_frames);
+    let line = Sight::new(geometry, actor.motion(), &view.look, left_shoulder);
+    // The camera only picks the point to aim at. The shot still leaves the eye, so a false one gains nothing.
+    let eye = actor.motion().eye();
+    let camera =
+        view.camera.filter(|camera| camera.distance(eye) <= CAMERA_M && geometry.in_sight(eye, *camera));
+    Sight { origin: camera.unwrap_or(line.origin), ..line }
 }
 
 /// Returns the line from an attacker's eye to whatever their crosshair is on, or toward its far end.

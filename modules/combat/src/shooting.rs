@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use lambeer_sim::events::{Attacking, Noise, PieceHit, ShotAt};
+use lambeer_sim::events::{Aimed, Attacking, Noise, PieceHit, ShotAt};
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::{Aim, BodyPart, Contact, Sight, Sighting};
 use lambeer_sim::structures::{PieceId, Structures};
-use lambeer_sim::{ActorId, ItemId, Name, Stance, Vec3, World};
+use lambeer_sim::{ActorId, EntityId, ItemId, Name, Stance, Vec3, World};
 use rand::RngExt;
 
 use crate::attack::Reason;
@@ -61,6 +61,7 @@ impl Combat {
                 && let Held::Firearm(gun, firearm) = self.held(world, actor, hand)
                 && firearm.is_automatic(self.weapon(world, gun).mode)
                 && gun::chambered(&world.items, gun).is_some()
+                && !self.is_drawing(world, actor, hand)
                 && self.fighter(world, actor).task.is_none()
                 && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok()
                 && world.attempt(&mut Attacking::new(actor)).is_ok()
@@ -135,7 +136,7 @@ impl Combat {
         fighter.ready_at[grip].fill(ready_at);
 
         world.announce_deed(actor, Outcome::Shot, Some(kind), self.tuning.heard_m.shot.f32() * heard_scale);
-        world.emit(Noise::new(world.actors[actor].position(), noise_m, "shot"));
+        world.emit(Noise::new(world.actors[actor].position(), noise_m, "shot").announced());
         let crosshair = rewind::crosshair(world, actor, view).deflected(recoil);
         self.fire_pellets(
             world,
@@ -151,7 +152,7 @@ impl Combat {
     fn spread_degrees(&self, world: &World, actor: ActorId, firearm: &Firearm) -> f32 {
         let motion = world.actors[actor].motion();
         let spread = &self.tuning.spread;
-        let by_aim = match motion.aim {
+        let by_aim = match self.settled_aim(world, actor) {
             Aim::Hip => firearm.spread.hip,
             Aim::Shoulder => firearm.spread.shoulder,
             Aim::Ads => firearm.spread.ads,
@@ -178,8 +179,18 @@ impl Combat {
         let trace = |world: &World, line| {
             rewind::trace(world, shot.shooter, shot.view.lag_frames, line, range_m, 0.0)
         };
-        let sighted = if let Sighting::Body(id, _) = trace(world, crosshair) { Some(id) } else { None };
-        self.log_attack(world, Attempt::Shot(sighted), shot.shooter, Some(shot.gun), &shot.view);
+        let sighted =
+            if let Sighting::Body(id, at) = trace(world, crosshair) { Some((id, at.part)) } else { None };
+        self.log_attack(
+            world,
+            Attempt::Shot(sighted.map(|(id, _)| id)),
+            shot.shooter,
+            Some(shot.gun),
+            &shot.view,
+        );
+        let frame = f64::from(world.clock().frame()) - shot.view.lag_frames;
+        let on = sighted.map(|(target, part)| (EntityId::Actor(target.id()), part));
+        world.emit(Aimed { shooter: shot.shooter, line: crosshair, frame, on });
 
         let eye = world.actors[shot.shooter].motion().eye();
         let mut blows: Vec<Blow> = Vec::new();
@@ -205,23 +216,23 @@ impl Combat {
                 continue;
             }
             let impact = match (cover_m, sighting) {
-                (Some(cover_m), _) => Some((eye + direction * cover_m, false)),
+                (Some(cover_m), _) => Some((eye + direction * cover_m, None)),
                 (None, Sighting::Body(victim, contact)) => {
                     add(&mut blows, self.blow_of(&shot, victim, contact, distance_m));
-                    Some((end, true))
+                    Some((end, Some(victim)))
                 }
-                (None, Sighting::World(_)) => Some((end, false)),
+                (None, Sighting::World(_)) => Some((end, None)),
                 (None, Sighting::Nothing) => None,
             };
-            if let Some((position, false)) = impact {
+            if let Some((position, None)) = impact {
                 let path = if cover_m.is_some() { Sight { origin: eye, direction } } else { line };
                 on_pieces.extend(self.piece_struck(world, &shot, path, path.origin.distance(position), 0.0));
             }
             if pellet == 0 {
                 self.note_near_misses(world, &shot, eye, impact.map_or(end, |(position, _)| position));
             }
-            if let Some((position, flesh)) = impact.filter(|_| pellet < MAX_IMPACTS) {
-                self.show_impact(world, position, flesh);
+            if let Some((position, victim)) = impact.filter(|_| pellet < MAX_IMPACTS) {
+                self.show_impact(world, shot.shooter, position, victim, victim.is_some());
             }
         }
         for blow in &blows {

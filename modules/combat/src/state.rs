@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use lambeer_sim::motion::Burst;
-use lambeer_sim::{ActorId, Data, ItemId, World};
+use lambeer_sim::{ActorId, Data, ItemId, Vec3, World};
 use serde::{Deserialize, Serialize};
 
 use crate::Combat;
@@ -12,12 +12,16 @@ use crate::bullets::Bullet;
 use crate::handling::Task;
 use crate::log::Totals;
 use crate::melee::Swing;
+use crate::readying::Readiness;
 
 /// A body's part in a fight. Arrays are by hand.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fighter {
     pub(crate) ready_at: [Duration; 2],
     pub(crate) bursts: [Burst; 2],
+    pub(crate) readiness: Readiness,
+    /// Where the client has said that its camera is, for its next press.
+    pub(crate) camera: Option<Vec3>,
     pub(crate) swing: Option<Swing>,
     pub(crate) task: Option<Task>,
     pub(crate) guard_since: Option<Duration>,

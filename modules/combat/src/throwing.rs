@@ -110,6 +110,7 @@ impl Combat {
         };
         let kind = world.items[item].kind();
         let mut dealt = 0.0;
+        let mut struck = None;
         if let (Sighting::Body(victim, contact), Some(throw)) = (sighting, rule.props.get(&kind))
             && map.geometry.in_sight(position, contact.center)
         {
@@ -118,7 +119,9 @@ impl Combat {
                 claimed: 0.0,
                 lag_frames: flight.lag_frames,
                 is_clamped: false,
+                camera: None,
             };
+            struck = Some(victim);
             let weapon = Some(kind);
             let damage = *throw.damage;
             let range_m = flight.flown_m + distance_m;
@@ -140,12 +143,12 @@ impl Combat {
             world.stain(item, dealt * *self.tuning.damage.blood, 0.0);
             self.wear(world, attacker, item, *self.tuning.melee[&kind].wear);
         }
-        self.show_impact(world, line.at(distance_m), dealt > 0.0);
+        self.show_impact(world, attacker, line.at(distance_m), struck, dealt > 0.0);
         // Short of the surface, so that it falls on the near side of a wall.
         let end = line.at((distance_m - rule.radius_m.f32()).max(0.0));
         let noise_m =
             rule.props.get(&kind).and_then(|throw| throw.noise_m).unwrap_or(self.tuning.noise_m.impact);
-        world.emit(Noise::new(end, noise_m.f32(), "throw"));
+        world.emit(Noise::new(end, noise_m.f32(), "throw").announced());
         Some(end)
     }
 }

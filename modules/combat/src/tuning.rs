@@ -56,6 +56,8 @@ tables! {
     struct Heard { shot: Distance, impact: Distance, other: Distance, }
     struct Noises { shot: Distance, impact: Distance, }
     struct Handling {
+        draw_s: Time,
+        aim_s: Time,
         load_s: Time,
         unload_s: Time,
         insert_s: Time,

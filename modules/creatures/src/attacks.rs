@@ -125,7 +125,7 @@ impl Creatures {
         let Some(scream) = &rules.scream else { return };
         let noise = Noise::new(world.creatures[id].position(), scream.radius_m.f32(), SCREAM);
         self.alert(world, &noise, |_| scream.answered_s.duration());
-        world.emit(noise);
+        world.emit(noise.made_by(lambeer_sim::EntityId::Actor(id.0)));
     }
 }
 

@@ -58,6 +58,14 @@ impl Inventory {
         action: MoveItem,
     ) -> Result<(), Refusal> {
         let moving = self.resolve(world, actor, &action)?;
+        let from = match world.items.holder(moving.item) {
+            Some(Holder::Thing(thing)) => Some(thing),
+            _ => None,
+        };
+        let into = if let Destination::Thing(thing) = action.to { Some(ThingId(thing)) } else { None };
+        if let Some(thing) = from.or(into) {
+            world.turn_to(actor, world.things[thing].position());
+        }
         if !matches!(moving.to, Resolved::Ground) {
             let cause = if world.carries(actor, moving.item) { "hand" } else { "pick_up" };
             return world.transact(cause, |items| moving.stage(items));

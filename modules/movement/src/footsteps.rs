@@ -1,7 +1,7 @@
 //! The noise that a moving player makes.
 
 use lambeer_sim::events::Noise;
-use lambeer_sim::{Factor, Gait, Stance, World};
+use lambeer_sim::{EntityId, Factor, Gait, Stance, World};
 
 use crate::Movement;
 
@@ -10,9 +10,6 @@ const STEPS_PER_S: u32 = 4;
 
 impl Movement {
     pub(crate) fn make_footsteps(&self, world: &mut World) {
-        if world.creatures.awake().len() == 0 {
-            return;
-        }
         let clock = world.clock();
         let tick = clock.ticks_in(clock.now());
         let period = u64::from(clock.tick_rate() / STEPS_PER_S).max(1);
@@ -32,7 +29,9 @@ impl Movement {
             // A player whom nothing can hurt must not draw zombies to a safe zone, or to those outside it.
             if modifiers.factor(Factor::DamageTaken) > 0.0 {
                 let radius_m = *radius_m * modifiers.factor(Factor::Footsteps);
-                world.emit(Noise::new(body.position(), radius_m as f32, "footsteps"));
+                world.emit(
+                    Noise::new(body.position(), radius_m as f32, "footsteps").made_by(EntityId::Actor(id.0)),
+                );
             }
         }
     }

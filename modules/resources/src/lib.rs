@@ -141,7 +141,9 @@ impl Resources {
         *world.actors[actor].scratch.get_mut() =
             LastStroke { ends: now + self.tuning.stroke_s.duration(), was_swing: is_swing };
         world.count(self.gathered, count.into());
-        world.emit(Noise::new(world.things[thing].position(), self.tuning.noise_m.f32(), "chopping"));
+        world.emit(
+            Noise::new(world.things[thing].position(), self.tuning.noise_m.f32(), "chopping").announced(),
+        );
         let resource = &self.tuning.kinds[world.things[thing].kind()];
         let Taken(taken) = world.things.edit(thing).expect("it has just given").data.get_mut(self.taken);
         *taken += count;

@@ -1,6 +1,6 @@
 //! What has happened since the caller last asked.
 
-use lambeer_client::messages::{ActivityChange, Deed, Discovery, Impact, KnownTile, Revealed};
+use lambeer_client::messages::{ActivityChange, Deed, Discovery, Impact, KnownTile, Revealed, Sound};
 use lambeer_client::view::Event;
 use lambeer_client::{Message, Received, Update};
 
@@ -36,15 +36,18 @@ pub const LAMBEER_EVENT_ACTIVITY: u32 = 11;
 pub const LAMBEER_EVENT_KNOWLEDGE: u32 = 12;
 /// Any other named message or nearby event: `name`, and its archive in `data`. None will move to another type.
 pub const LAMBEER_EVENT_MESSAGE: u32 = 13;
-/// The entity `id`, whose `LAMBEER_ENTITY_` is `value`, has come into range. `lambeer_find_entity` reads it.
+/// The entity `id`, whose `LAMBEER_ENTITY_` is `value`, has come into range or out of cover. `lambeer_find_entity` reads it.
 pub const LAMBEER_EVENT_APPEARED: u32 = 14;
-/// That entity has gone, or is out of range.
+/// That entity has gone, is out of range, or is hidden.
 pub const LAMBEER_EVENT_LEFT: u32 = 15;
 /// How the player died: `name` is the cause, `text` a sentence, and `actor` the killer or 0. It comes close to
 /// `LAMBEER_EVENT_DIED`, before or after.
 pub const LAMBEER_EVENT_DEATH: u32 = 16;
 /// The server has shown a panel, or closed it. `lambeer_panel` reads it.
 pub const LAMBEER_EVENT_PANEL: u32 = 17;
+/// Something was heard and not seen. `name` is its kind, such as `shot`, and it came from within `value` metres of
+/// `position` along each axis.
+pub const LAMBEER_EVENT_SOUND: u32 = 18;
 
 pub const LAMBEER_DEED_SHOT: u32 = 0;
 pub const LAMBEER_DEED_DRY_FIRE: u32 = 1;
@@ -165,6 +168,12 @@ fn describe_named(message: &Received, arena: &mut Arena) -> LambeerEvent {
         LambeerEvent { actor, item_kind: kind.into(), ..plain(LAMBEER_EVENT_DEED, outcome as u32) }
     } else if let Some(Impact { position, flesh }) = message.read() {
         LambeerEvent { position, ..plain(LAMBEER_EVENT_IMPACT, flesh.into()) }
+    } else if let Some(Sound { kind, position, within_m }) = message.read() {
+        LambeerEvent {
+            name: arena.text(&kind),
+            position,
+            ..plain(LAMBEER_EVENT_SOUND, within_m.ceil() as u32)
+        }
     } else if let Some(ActivityChange { id, turn, label, reason }) = message.read() {
         let [name, text, reason] = [id, label, reason].map(|text| arena.text(&text));
         LambeerEvent { name, text, reason, ..plain(LAMBEER_EVENT_ACTIVITY, turn as u32) }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use lambeer_motion::{BodyPart, Hitboxes, Sight, Sighting};
-use lambeer_wire::messages::{Armoury, Attack, Command, Hand, Strike};
+use lambeer_wire::messages::{Armoury, Attack, Camera, Command, Hand, Strike};
 
 use crate::{ActionError, EntityId, Input, Session, Vec3};
 
@@ -12,6 +12,11 @@ impl Session {
     pub fn attack(&mut self, now: Instant, hand: Hand, strike: Strike) -> Result<(), ActionError> {
         let look = self.input();
         let view = (self.view_frame(now) * 256.0).round() as u64;
+        if let Some(sight) = self.sight() {
+            // An older server does not take it, and works the camera out for itself.
+            self.act(&Camera { position: sight.origin.into() }).ok();
+        }
+        self.attack_look = Some(look);
         self.act(&Attack { hand, strike, yaw: look.yaw, pitch: look.pitch, view })
     }
 

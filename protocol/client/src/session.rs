@@ -23,6 +23,9 @@ use crate::smoothing::Smoothing;
 /// After a longer gap, the frames that were missed get no commands.
 const MAX_CATCH_UP_FRAMES: u32 = 128;
 
+/// A player who has turned further than this since they attacked faces the attack for one more command.
+const FLICK_DEGREES: f32 = 20.0;
+
 /// A client's state. Feed it what arrives, call [`Session::tick`] when it asks, and send what it gives.
 #[derive(Debug)]
 pub struct Session {
@@ -37,6 +40,8 @@ pub struct Session {
     input: Input,
     /// The held buttons that are not movement.
     pub(crate) buttons: u16,
+    /// The view of an attack that the next command goes with.
+    pub(crate) attack_look: Option<Input>,
     sent_input: Input,
     sent_frame: u32,
     /// The frame of the first snapshot that was read.
@@ -99,6 +104,7 @@ impl Session {
             watch: Watch::default(),
             input: Input::default(),
             buttons: 0,
+            attack_look: None,
             sent_input: Input::default(),
             sent_frame: 0,
             first_frame: None,
@@ -209,7 +215,9 @@ impl Session {
     pub fn take_stream_output(&mut self) -> Vec<u8> {
         if let Some(hello) = self.hello.take() {
             hello.write(&mut self.stream_out);
-            let names = [Features::MAP_FIRST, Features::DESCRIPTIONS, Features::STRUCTURES].into_iter();
+            let names =
+                [Features::MAP_FIRST, Features::DESCRIPTIONS, Features::STRUCTURES, Features::RECKONING]
+                    .into_iter();
             let names = names.chain(self.can_wait.then_some(Features::QUEUE));
             Features { names: names.map(str::to_owned).collect() }.write(&mut self.stream_out);
         }
@@ -231,6 +239,12 @@ impl Session {
             // The server has filled any missed frames with the last input, so they are predicted so.
             if frame == due && pacer.is_synchronised() {
                 self.sent_input = Input { jump: false, ..self.input };
+                // The server refuses an attack in a direction that the body never faced.
+                if let Some(look) =
+                    self.attack_look.take().filter(|it| it.degrees_from(&self.input) > FLICK_DEGREES)
+                {
+                    self.sent_input = Input { yaw: look.yaw, pitch: look.pitch, ..self.sent_input };
+                }
             }
             let view_lag = ((f64::from(frame) - view_frame) * 256.0) as u16;
             let command = Command::new(&self.sent_input);

@@ -81,6 +81,10 @@ impl Hitboxes {
     /// No part of a player is further than this from its feet.
     pub const EXTENT_M: f32 = 1.9;
 
+    /// A prone player's legs end this far behind where they are.
+    #[doc(hidden)]
+    pub const PRONE_LENGTH_M: f32 = 1.62;
+
     /// Makes a body with its feet at `position`.
     pub fn new(position: Vec3, yaw_degrees: f32, stance: Stance) -> Self {
         Self { position, yaw_degrees, stance, shape: None }

@@ -147,6 +147,11 @@ impl Input {
         self.heading() * cos + Vec3::Y * sin
     }
 
+    /// Returns the angle between two views, in degrees.
+    pub fn degrees_from(&self, other: &Input) -> f32 {
+        libm::acosf(self.look_direction().dot(other.look_direction()).clamp(-1.0, 1.0)).to_degrees()
+    }
+
     /// Returns where the axes point on the ground plan, no longer than 1 so that diagonals gain nothing.
     pub(crate) fn wish(&self) -> Vec2 {
         let axis = |value: i8| f32::from(value.max(-127)) / 127.0;

@@ -38,6 +38,16 @@ impl Shape {
         self.extent_m
     }
 
+    /// Returns the radius and the height of the upright cylinder around it.
+    #[doc(hidden)]
+    pub fn cylinder_m(&self) -> (f32, f32) {
+        let ends =
+            self.hitboxes().iter().flat_map(|&(_, from, to, radius_m)| [(from, radius_m), (to, radius_m)]);
+        ends.fold((0.0, 0.0), |(widest_m, highest_m), ([x, y, z], radius_m)| {
+            (libm::hypotf(x, z).max(widest_m - radius_m) + radius_m, (y + radius_m).max(highest_m))
+        })
+    }
+
     pub(crate) fn hitboxes(&self) -> &[Hitbox] {
         &self.hitboxes[..self.count]
     }

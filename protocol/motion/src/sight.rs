@@ -43,6 +43,10 @@ impl<T> Sighting<T> {
 }
 
 impl Sight {
+    /// How far to the side of the eye a camera can be, and how far above it.
+    #[doc(hidden)]
+    pub const SHOULDER_M: (f32, f32) = (SHOULDER_SIDE_M, SHOULDER_UP_M);
+
     /// Starts the line at the eye when aiming down the sights, and over a shoulder otherwise.
     pub fn new(geometry: &Geometry, motion: &Motion, look: &Input, left_shoulder: bool) -> Self {
         let eye = motion.eye();

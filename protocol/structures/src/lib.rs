@@ -8,6 +8,7 @@
 mod check;
 mod grid;
 mod kinds;
+mod rooms;
 mod snap;
 mod structure;
 mod structures;
@@ -16,5 +17,6 @@ mod support;
 pub use check::{Builder, Permit, Reason, Reserve, Spot};
 pub use grid::{CELL_M, Frame, STOREY_M, Side, Slot, Socket};
 pub use kinds::{Fit, Grade, Id, Kinds, PieceKind};
+pub use rooms::Rooms;
 pub use structure::{Piece, PieceId, Provenance, Structure, StructureId};
 pub use structures::Structures;

@@ -24,6 +24,9 @@ use crate::framing::{Cursor, put_signed, put_varint};
 /// The oldest baseline that a record can name, in frames.
 pub const MAX_AGE: u32 = 63;
 
+/// A moving body is [carried on](reckon) for this many frames after its last record, and then waits.
+pub const MAX_RECKONED_FRAMES: u32 = 7;
+
 /// The largest extension block, so that any record fits the smallest snapshot.
 pub const MAX_EXTENSION_BYTES: usize = 400;
 
@@ -251,6 +254,29 @@ impl State {
             pose: self.pose,
         }
     }
+}
+
+/// Returns the state that a client draws at a whole `frame`, given the records that it has, newest first.
+///
+/// Without a record of that frame, a body that was moving goes on as its last two records say. Later records are never
+/// used, so the result does not depend on when they arrived, and the server can work out the same.
+pub fn reckon(frame: u32, records: impl Iterator<Item = (u32, State)>) -> Option<State> {
+    let mut known = records.skip_while(|(at, _)| *at > frame);
+    let (at, mut state) = known.next()?;
+    let is_moving = state.pose.gait().is_some() || state.pose.is_airborne();
+    if at < frame
+        && is_moving
+        && let Some((earlier_at, earlier)) = known.next()
+        && (1..=MAX_RECKONED_FRAMES + 1).contains(&(at - earlier_at))
+        && earlier.pose.warps() == state.pose.warps()
+    {
+        let ahead = i64::from((frame - at).min(MAX_RECKONED_FRAMES));
+        for (steps, before) in state.position.iter_mut().zip(earlier.position) {
+            let moved = i64::from(*steps) - i64::from(before);
+            *steps = steps.wrapping_add((moved * ahead / i64::from(at - earlier_at)) as i32);
+        }
+    }
+    Some(state)
 }
 
 /// Returns the angle that `steps` comes to, within half a turn of zero.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::messages::{
     Appearance, Blast, Deed, EnterCode, Impact, Inspect, InspectGrid, Overlay, Pick, PlanTravel, Readout,
-    Respawn, RespawnAtBed, Say, SetCode, TravelPlan,
+    Respawn, RespawnAtBed, Say, SetCode, Sound, TravelPlan,
 };
 use crate::{Message, Received};
 
@@ -15,7 +15,7 @@ pub fn read(message: &Received) -> Option<Value> {
     fn of<M: Message + Serialize>(message: &Received) -> Option<Value> {
         serde_json::to_value(message.read::<M>()?).ok()
     }
-    [of::<Blast>, of::<Deed>, of::<Impact>, of::<TravelPlan>, of::<Readout>, of::<Overlay>]
+    [of::<Blast>, of::<Deed>, of::<Impact>, of::<Sound>, of::<TravelPlan>, of::<Readout>, of::<Overlay>]
         .iter()
         .find_map(|read| read(message))
 }

@@ -46,6 +46,8 @@ settings! {
         max_characters: u32 = whole(1..=u32::MAX),
         /// How far a player sees others.
         view_distance_m: f32 = number(20.0..=2000.0),
+        /// Whether a client is kept from knowing of the bodies that it could not see.
+        hide_unseen: bool = flag(),
         /// The most that a player's snapshots may average.
         snapshot_bytes: usize = whole(570..=1100_usize),
         /// The host's own certificate; set exactly when `key` is.

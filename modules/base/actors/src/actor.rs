@@ -7,6 +7,7 @@ use lambeer_wire::Stat;
 use lambeer_wire::messages::Command;
 use serde::{Deserialize, Serialize};
 
+use crate::facing::Facing;
 use crate::internals::*;
 use crate::stains::clamped;
 use crate::{Activity, Attachments, Effects, Identity, Scratch, Stains, ThingId};
@@ -59,6 +60,8 @@ pub struct Actor {
     #[serde(skip)]
     controls: Controls,
     #[serde(skip)]
+    facing: Facing,
+    #[serde(skip)]
     stride: Stride,
     #[serde(skip)]
     limits: Limits,
@@ -87,6 +90,7 @@ impl Actor {
             scratch: Scratch::default(),
             is_down: false,
             controls: Controls::default(),
+            facing: Facing::default(),
             stride: Stride::default(),
             limits: Limits::default(),
             revision: 0,
@@ -240,6 +244,17 @@ impl Actor {
         }
     }
 
+    /// Returns the view that others see it have. That is its [intent](Actor::intent), except just after it has done
+    /// something to one side.
+    pub fn facing(&self) -> Input {
+        self.facing.of(self.intent())
+    }
+
+    /// Returns whether a view is within 30 degrees of where it faces, or has in its last few commands.
+    pub fn faces(&self, view: &Input) -> bool {
+        self.facing.covers(self.intent(), view)
+    }
+
     /// Makes the next movement step a jump.
     pub fn press_jump(&mut self) {
         self.controls.input.jump = true;
@@ -295,9 +310,15 @@ pub impl Actor {
 
     /// Takes a player's command. Returns whether it is fresh movement, which ends an activity.
     fn command(&mut self, command: Command, input: Input, delay_frames: f32) -> bool {
+        self.facing.pass(self.controls.input);
         self.controls =
             Controls { input: Input { jump: self.controls.input.jump, ..input }, command, delay_frames };
         self.activity.as_mut().is_some_and(|activity| activity.is_fresh(&input))
+    }
+
+    /// Has it face a place for so many commands, without changing which way it moves.
+    fn turn_to(&mut self, place: Vec3, commands: u16) {
+        self.facing.turn(self.intent(), place - self.position(), commands);
     }
 
     /// Lets go of everything held, for a player who has gone quiet.

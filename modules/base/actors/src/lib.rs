@@ -11,6 +11,7 @@ mod creatures;
 mod data;
 mod effect;
 mod effects;
+mod facing;
 mod modifiers;
 mod names;
 mod notes;

@@ -107,6 +107,8 @@ pub struct Blueprint {
     pub max_characters: usize,
     /// How far players see each other.
     pub view_distance_m: f32,
+    /// Whether a client is kept from knowing of the bodies that it could not see.
+    pub hide_unseen: bool,
     /// The most that a client's snapshots may average.
     pub snapshot_bytes: usize,
     /// Whether cheat commands run.
@@ -135,6 +137,7 @@ impl Blueprint {
             max_waiting: 0,
             max_characters: 1000,
             view_distance_m: 200.0,
+            hide_unseen: true,
             snapshot_bytes: 590,
             cheats: true,
             page_bytes: 4000,

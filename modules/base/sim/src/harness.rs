@@ -202,8 +202,12 @@ impl Harness {
         let client = self.connect_silently(key);
         let mut hello = Vec::new();
         Hello { name: name.to_owned(), ..Hello::default() }.write(&mut hello);
-        Features { names: [Features::DESCRIPTIONS, Features::STRUCTURES].map(str::to_owned).into() }
-            .write(&mut hello);
+        Features {
+            names: [Features::DESCRIPTIONS, Features::STRUCTURES, Features::RECKONING]
+                .map(str::to_owned)
+                .into(),
+        }
+        .write(&mut hello);
         self.send_stream(client, &hello);
         client
     }

@@ -98,6 +98,7 @@ pub(crate) struct AnswerHooks {
     pub(crate) rain: Option<ReadWorld<f64>>,
     pub(crate) team: Option<ReadActor<Option<u64>>>,
     pub(crate) markers: Vec<ReadActor<Vec<Marker>>>,
+    pub(crate) viewpoints: Vec<ReadActor<Option<ThingId>>>,
     pub(crate) activities: Table<String, Begin>,
     pub(crate) chat_commands: Table<&'static str, ChatHook>,
 }
@@ -209,6 +210,11 @@ pub(crate) struct Hooks {
 }
 
 impl Hooks {
+    /// Returns what a module has [shared](crate::Setup::share).
+    pub(crate) fn shared<T: Any>(&self) -> Option<&T> {
+        self.shared.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
     /// Finds a kind of item, or says that there is none and which one may be meant.
     pub(crate) fn find_item(&self, id: Name) -> Result<&Kind, String> {
         self.item_kinds.get(id).ok_or_else(|| {

@@ -15,8 +15,8 @@ pub enum Event {
     Death(Death),
     /// The server has shown a [panel](super::panel), or closed it.
     Panel,
-    /// A body or a thing has come into range.
+    /// A body or a thing has come into range, or out of cover.
     Appeared(EntityId),
-    /// A body or a thing has gone, or is out of range.
+    /// A body or a thing has gone, is out of range, or is hidden.
     Left(EntityId),
 }

@@ -119,6 +119,17 @@ impl Built {
         self.along(origin, direction, max_m).find_map(|hits| hits.min_by(|a, b| a.1.total_cmp(&b.1)))
     }
 
+    /// Returns the solids that a ray may meet, nearest first. One may come several times.
+    pub(super) fn near_line(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        max_m: f32,
+    ) -> impl Iterator<Item = &Collider> {
+        let cells = (!self.chunks.is_empty()).then(|| cells_along(origin, direction, max_m));
+        cells.into_iter().flatten().flat_map(|(cell, _)| self.in_cell(cell)).map(|(_, solid)| solid)
+    }
+
     /// Returns, for each cell along a ray in turn, the solids that it has met by the time it leaves that cell.
     pub(super) fn along(
         &self,
@@ -126,14 +137,10 @@ impl Built {
         direction: Vec3,
         max_m: f32,
     ) -> impl Iterator<Item = impl Iterator<Item = (BuiltId, f32)>> {
-        const SIDE: i32 = (HeightField::MAX_SIZE_M / CELL_M) as i32;
-        crossings(HeightField::MAX_SIZE_M, SIDE as usize, origin.xz(), direction.xz(), max_m).map(
-            move |cell| {
-                self.in_cell(IVec2::new(cell.column as i32, cell.row as i32) - SIDE / 2).filter_map(
-                    move |(id, solid)| Some((*id, solid.cast_ray(origin, direction, cell.exit_m)?)),
-                )
-            },
-        )
+        cells_along(origin, direction, max_m).map(move |(cell, exit_m)| {
+            self.in_cell(cell)
+                .filter_map(move |(id, solid)| Some((*id, solid.cast_ray(origin, direction, exit_m)?)))
+        })
     }
 
     #[inline]
@@ -165,6 +172,13 @@ impl Cells {
         let first = chunk * CHUNK_CELLS;
         square(self.0.max(first), self.1.min(first + CHUNK_CELLS - 1)).map(index_of)
     }
+}
+
+/// Returns each cell along a ray, with how far along it the ray leaves that cell.
+fn cells_along(origin: Vec3, direction: Vec3, max_m: f32) -> impl Iterator<Item = (IVec2, f32)> {
+    const SIDE: i32 = (HeightField::MAX_SIZE_M / CELL_M) as i32;
+    crossings(HeightField::MAX_SIZE_M, SIDE as usize, origin.xz(), direction.xz(), max_m)
+        .map(|cell| (IVec2::new(cell.column as i32, cell.row as i32) - SIDE / 2, cell.exit_m))
 }
 
 fn square(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {

@@ -3,8 +3,11 @@
 mod built;
 mod codec;
 mod grid;
+mod patch;
 mod ray;
+mod screen;
 mod solid;
+mod space;
 mod terrain;
 mod walk;
 
@@ -15,8 +18,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use self::built::{Built, BuiltId};
 use self::grid::Grid;
+pub use self::patch::Patch;
+pub use self::screen::Screen;
 pub(crate) use self::solid::Collider;
 pub use self::solid::Solid;
+pub use self::space::Space;
 pub(crate) use self::terrain::Ground;
 pub use self::terrain::HeightField;
 pub use self::walk::Walker;
@@ -164,6 +170,12 @@ impl Geometry {
     /// Returns every solid that a body at `at` might touch, at any height.
     pub(crate) fn near(&self, at: Vec2) -> impl Iterator<Item = &Collider> {
         self.grid.near(at).chain(self.built.near(at).map(|(_, solid)| solid))
+    }
+
+    /// Returns the solids that may be in a rectangle, each with whether it was built. One may come several times.
+    fn between(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = (&Collider, bool)> {
+        let of_map = self.grid.numbers_between(low, high).map(|number| (self.grid.collider(number), false));
+        of_map.chain(self.built.between(low, high).map(|(_, solid)| (solid, true)))
     }
 
     /// Returns the solids that a body is inside.

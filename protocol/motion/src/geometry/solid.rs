@@ -5,7 +5,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 use serde::{Deserialize, Serialize};
 
-use super::{Geometry, SKIN_M};
+use super::{Geometry, Patch, SKIN_M};
 use crate::{BODY_RADIUS_M, Stance};
 
 /// A box, turned about the vertical.
@@ -157,6 +157,23 @@ impl Collider {
         );
         Aabb::new(lift(-self.half, self.bottom_y), lift(self.half, self.top_y))
             .cast_local_ray(&ray, max_m, true)
+    }
+
+    /// Returns a point and a level direction of the upright plane through its middle that shows widest along `view`.
+    pub(super) fn widest_plane(&self, view: Vec2) -> (Vec2, Vec2) {
+        let shown = self.to_local(view.perp()).abs() * self.half;
+        (self.center, if shown.x >= shown.y { self.axis } else { self.axis.perp() })
+    }
+
+    /// Returns where the upright plane through `origin` cuts it, in metres `along` the plane and in height.
+    pub(super) fn slice(&self, origin: Vec2, along: Vec2) -> Option<Patch> {
+        let start = self.to_local(origin - self.center);
+        let direction = self.to_local(along);
+        let [a, b] = [-self.half, self.half].map(|side| (side - start) / direction);
+        let from_m = a.min(b).max_element();
+        let to_m = a.max(b).min_element();
+        (from_m < to_m)
+            .then(|| Patch { low: Vec2::new(from_m, self.bottom_y), high: Vec2::new(to_m, self.top_y) })
     }
 
     fn to_local(self, offset: Vec2) -> Vec2 {

@@ -4,6 +4,9 @@ use glam::Vec2;
 
 use super::Geometry;
 
+/// Bounds the search of a map whose cells are tiny.
+const MAX_CELLS_SEARCHED: f32 = 48.0;
+
 /// A square of evenly spaced heights, centred on the origin.
 ///
 /// Each cell is two triangles, split along the diagonal from its (-X, -Z) corner to its (+X, +Z) one.
@@ -69,10 +72,60 @@ impl HeightField {
         libm::atanf(self.ground(Vec2::new(x, z)).gradient.length()).to_degrees()
     }
 
+    /// Returns the lowest and the highest of the terrain on a line, unless that crosses too many cells to look at.
+    pub(super) fn range_along(&self, from: Vec2, to: Vec2) -> Option<(f32, f32)> {
+        let [start, end] = [from, to].map(|at| self.in_cells(at)).map(|at| [at.x, at.y, at.x - at.y]);
+        let mut range = (f32::MAX, f32::MIN);
+        let mut include = |share: f32| range = widened(range, self.ground(from.lerp(to, share)).y);
+        include(0.0);
+        include(1.0);
+        // It bends only where it crosses a column, a row or a diagonal.
+        for (start, end) in start.into_iter().zip(end).filter(|(start, end)| start != end) {
+            if (end - start).abs() > MAX_CELLS_SEARCHED {
+                return None;
+            }
+            for line in start.min(end).ceil() as i32..=start.max(end).floor() as i32 {
+                include((line as f32 - start) / (end - start));
+            }
+        }
+        Some(range)
+    }
+
+    /// Works as [`HeightField::range_along`] does, for the octagon around a disc.
+    pub(super) fn range_around(&self, center: Vec2, radius_m: f32) -> Option<(f32, f32)> {
+        const HALF_SIDE: f32 = std::f32::consts::SQRT_2 - 1.0;
+        let mut corner = Vec2::new(1.0, -HALF_SIDE) * radius_m;
+        let mut range = (f32::MAX, f32::MIN);
+        for _ in 0..8 {
+            let next = corner.rotate(Vec2::splat(std::f32::consts::FRAC_1_SQRT_2));
+            let (lowest_y, highest_y) = self.range_along(center + corner, center + next)?;
+            range = widened(widened(range, lowest_y), highest_y);
+            corner = next;
+        }
+        let middle = self.in_cells(center);
+        let radius = self.in_cells(center + corner).distance(middle);
+        let lines = |at: f32| (at - radius).ceil() as usize..=((at + radius) as usize).min(self.side - 1);
+        for row in lines(middle.y) {
+            for column in lines(middle.x) {
+                if Vec2::new(column as f32, row as f32).distance_squared(middle) <= radius * radius {
+                    let sample = self.samples[row * self.side + column];
+                    range = widened(range, self.lowest_m + f32::from(sample) * self.step_m);
+                }
+            }
+        }
+        Some(range)
+    }
+
+    /// Returns a place as a fractional column and row.
+    fn in_cells(&self, at: Vec2) -> Vec2 {
+        let cells = (self.side - 1) as f32;
+        at * (cells / self.size_m) + cells / 2.0
+    }
+
     pub(super) fn ground(&self, at: Vec2) -> Ground {
         let cells = (self.side - 1) as f32;
         let cells_per_m = cells / self.size_m;
-        let place = (at * cells_per_m + cells / 2.0).max(Vec2::ZERO).min(Vec2::splat(cells));
+        let place = self.in_cells(at).max(Vec2::ZERO).min(Vec2::splat(cells));
         let column = (place.x as usize).min(self.side - 2);
         let row = (place.y as usize).min(self.side - 2);
         let within = place - Vec2::new(column as f32, row as f32);
@@ -90,4 +143,8 @@ impl HeightField {
             gradient: rise * (self.step_m * cells_per_m),
         }
     }
+}
+
+fn widened((low, high): (f32, f32), value: f32) -> (f32, f32) {
+    (low.min(value), high.max(value))
 }

@@ -109,6 +109,14 @@ pub enum Outcome {
     Death,
 }
 
+impl Outcome {
+    /// Returns its name, which is also the kind of its [sound](super::Sound).
+    pub fn name(self) -> &'static str {
+        ["shot", "dry_fire", "reload", "swing", "throw", "block", "parry", "break", "drop", "death"]
+            [self as usize]
+    }
+}
+
 super::wire! {
     /// Presses an attack. It carries its own view, because a press falls between two commands.
     #[derive(Copy)]
@@ -123,6 +131,13 @@ super::wire! {
         pub pitch: i16,
         /// The frame at which others were being drawn, in 256ths.
         pub view: u64,
+    }
+
+    /// Says where the camera is for the next [`Attack`], which may arrive after the player has moved on.
+    #[derive(Copy)]
+    struct Camera as "combat.camera/1" {
+        /// Where the line under the crosshair starts.
+        pub position: [f32; 3],
     }
 
     /// Begins work on an item, in place of any other.
@@ -191,7 +206,7 @@ super::wire! {
         pub attachments: Vec<(u16, f32)>,
     }
 
-    /// An event: what a body did. Everyone near gets the same.
+    /// An event: what a body did. Those who are not shown the body get a [`Sound`](super::Sound) instead.
     #[derive(Copy, serde::Serialize)]
     struct Deed as "core.deed/1" {
         /// The player who did it.

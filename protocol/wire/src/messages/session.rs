@@ -123,4 +123,8 @@ impl Features {
     /// The client reads [`StructureChanges`](super::StructureChanges), and predicts against them. One that does not is
     /// driven while it is near anything built.
     pub const STRUCTURES: &str = "structures";
+
+    /// The client draws a body between its records as [`reckon`](crate::entities::reckon) says. Its attacks are then
+    /// judged against just that, and not against where the body really was.
+    pub const RECKONING: &str = "reckoning";
 }

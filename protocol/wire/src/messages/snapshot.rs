@@ -82,6 +82,17 @@ super::wire! {
         pub records: Vec<u8>,
     }
 
+    /// An event: something was heard and not seen. It names nobody.
+    #[derive(serde::Serialize)]
+    struct Sound as "core.sound/1" {
+        /// What it sounded like, such as `shot` or `footsteps`.
+        pub kind: String,
+        /// Roughly where it came from: the middle of a square of a fixed grid.
+        pub position: [f32; 3],
+        /// It came from within this distance of there, along each axis.
+        pub within_m: f32,
+    }
+
     /// Public state of a body: who it is.
     struct Profile as "core.profile/1" {
         /// The name that the player joined with, or the label of the creature's species.

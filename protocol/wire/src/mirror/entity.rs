@@ -6,9 +6,6 @@ use crate::Malformed;
 use crate::entities::{self, Baseline, EntityId, MAX_AGE, Placement, State};
 use crate::messages::Entities;
 
-/// A move is drawn over this many frames at most.
-const INTERPOLATION_FRAMES: u32 = 8;
-
 /// Far more than a server keeps in one view.
 const MAX_ENTITIES: usize = 4096;
 
@@ -37,38 +34,20 @@ impl Entity {
         self.states.newest().1.placement()
     }
 
-    /// Returns where it was at a fractional frame. It is never extrapolated.
+    /// Returns where to draw it at a fractional frame. A moving body whose record was lost, or that is sent less often,
+    /// is carried on in a straight line for a few frames.
     pub fn placement_at(&self, frame: f64) -> Placement {
-        let mut from = self.states.newest();
-        let mut to = None;
-        for earlier in self.states.recent().skip(1) {
-            if f64::from(from.0) <= frame {
-                break;
-            }
-            (from, to) = (earlier, Some(from));
-        }
-        let ((from_frame, from), Some((to_frame, to))) = (from, to.filter(|_| f64::from(from.0) <= frame))
-        else {
-            return from.1.placement();
+        let state_at = |frame: u32| {
+            let oldest = || self.states.recent().last().expect("it has a state").1;
+            entities::reckon(frame, self.states.recent().copied()).unwrap_or_else(oldest)
         };
-        // After a long silence it was standing still, and set off only just before the new record.
-        let start = if to_frame - from_frame > INTERPOLATION_FRAMES { to_frame - 1 } else { *from_frame };
-        from.toward(to, ((frame - f64::from(start)) / f64::from(to_frame - start)).max(0.0) as f32)
+        let before = frame as u32;
+        state_at(before).toward(&state_at(before.saturating_add(1)), frame.fract().max(0.0) as f32)
     }
 
     /// Returns its public state, as framed messages.
     pub fn extension(&self) -> &[u8] {
         &self.extension
-    }
-
-    /// One at rest that had no record in the snapshot of `frame` was still there, so a move is drawn
-    /// from then on, as the server rewinds it. One on the move was only left out for lack of room.
-    fn hold_until(&mut self, frame: u32) {
-        let (at, state) = *self.states.newest();
-        let pose = state.pose();
-        if at < frame && pose.gait().is_none() && !pose.is_airborne() && !pose.is_vaulting() {
-            self.states.push(frame, state);
-        }
     }
 }
 
@@ -87,12 +66,12 @@ impl Slots {
         Some(&self.all[self.ids.iter().position(|other| *other == id)?])
     }
 
-    /// Applies the records of `frame`. The snapshot read before it was that of `previous`.
-    pub(super) fn apply(&mut self, previous: u32, frame: u32, message: &Entities) -> Result<(), Malformed> {
+    /// Applies the records of `frame`.
+    pub(super) fn apply(&mut self, frame: u32, message: &Entities) -> Result<(), Malformed> {
         let mut records = message.records.as_slice();
         while !records.is_empty() {
             match entities::read(&mut records)? {
-                (slot, Some(change)) => self.change(previous, frame, message.usual_age, slot, &change)?,
+                (slot, Some(change)) => self.change(frame, message.usual_age, slot, &change)?,
                 (slot, None) => self.remove(slot),
             }
         }
@@ -115,7 +94,6 @@ impl Slots {
 
     fn change(
         &mut self,
-        previous: u32,
         frame: u32,
         usual_age: u8,
         slot: u16,
@@ -151,7 +129,6 @@ impl Slots {
             return Err(Malformed("two records for one entity"));
         }
         entity.states.forget_before(baseline);
-        entity.hold_until(previous);
         entity.states.push(frame, change.apply(&from));
         if let Some(extension) = change.extension {
             extension.clone_into(&mut entity.extension);

@@ -429,7 +429,7 @@ pub impl Mirror {
                 (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,
                 (Events::KIND, archive) => self.read_events(snapshot.frame, &Events::decode(archive)?)?,
                 (Entities::KIND, archive) => {
-                    self.entities.apply(self.acks.newest(), snapshot.frame, &Entities::decode(archive)?)?
+                    self.entities.apply(snapshot.frame, &Entities::decode(archive)?)?
                 }
                 _ => {}
             }

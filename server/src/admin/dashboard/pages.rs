@@ -38,6 +38,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "steady.js",
     "structures.js",
     "style.css",
+    "suspects.js",
     "table.js",
     "tabs.js",
     "terrain.js",

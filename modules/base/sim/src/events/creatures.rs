@@ -6,9 +6,10 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::{ActorId, Attachments, CreatureId, Doing, Name, SpeciesId, Vec3};
+use crate::{ActorId, Attachments, CreatureId, Doing, EntityId, Name, SpeciesId, Vec3};
 
-/// Something made a sound. Any module may [emit](crate::World::emit) one.
+/// Something made a sound. Any module may [emit](crate::World::emit) one. Creatures hear it, and players get its
+/// cause and a rough place.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Noise {
@@ -18,12 +19,26 @@ pub struct Noise {
     pub radius_m: f32,
     /// A word for what made it, such as `shot`.
     pub cause: &'static str,
+    #[serde(skip)]
+    pub(crate) maker: Option<EntityId>,
+    #[serde(skip)]
+    pub(crate) is_announced: bool,
 }
 
 impl Noise {
     /// Makes the event for one sound.
     pub fn new(position: Vec3, radius_m: f32, cause: &'static str) -> Self {
-        Self { position, radius_m, cause }
+        Self { position, radius_m, cause, maker: None, is_announced: false }
+    }
+
+    /// Says which body made it. Players who are shown that body get no sound.
+    pub fn made_by(self, body: EntityId) -> Self {
+        Self { maker: Some(body), ..self }
+    }
+
+    /// Says that players are [told](crate::World::announce) of it in another way, and need no sound.
+    pub fn announced(self) -> Self {
+        Self { is_announced: true, ..self }
     }
 }
 

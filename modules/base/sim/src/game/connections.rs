@@ -33,6 +33,7 @@ pub impl Game {
             can_wait: false,
             queue_place: None,
             knows_structures: false,
+            reckons: false,
             reader: None,
             player: None,
         };
@@ -116,6 +117,7 @@ impl Game {
             let has = |feature| features.iter().any(|name| name == feature);
             session.reader = has(Features::DESCRIPTIONS).then(Box::default);
             session.knows_structures = has(Features::STRUCTURES);
+            session.reckons = has(Features::RECKONING);
             session.can_wait = has(Features::QUEUE);
             session.is_ready = !has(Features::MAP_FIRST);
             session.waiting = Some(hello);

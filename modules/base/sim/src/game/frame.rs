@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use lambeer_wire::messages::Action;
+use lambeer_wire::messages::{Action, Hand};
 use rand::seq::SliceRandom;
 
 use super::{ClientSink, Game, SessionId};
 use crate::CloseCode;
+use crate::events::ImpossibleInput;
 use crate::host::journal::{self, Step};
 use crate::host::prelude::*;
 
@@ -56,7 +57,7 @@ impl Game {
         for player in self.sessions.values_mut().filter_map(|session| session.player.as_mut()) {
             match player.inbox.take_command(frame) {
                 Some((command, input)) => {
-                    let delay_frames = player.inbox.measure_delay(frame);
+                    let delay_frames = player.inbox.measure_delay(&world.clock);
                     self.journal.note(|| Step::control(player.actor, command, delay_frames));
                     world.control(player.actor, command, input, delay_frames);
                 }
@@ -65,6 +66,22 @@ impl Game {
                     world.actors[player.actor].release_controls();
                 }
                 None => {}
+            }
+            if frame.is_multiple_of(world.clock.tick_rate()) {
+                for (kind, count) in player.inbox.take_impossibilities(&world.clock) {
+                    self.journal.note(|| Step::Impossible(player.actor, kind, count));
+                    world.emit(ImpossibleInput { player: player.actor, kind, count });
+                }
+            }
+            let actor = &world.actors[player.actor];
+            let holds_a_trigger =
+                Hand::BOTH.iter().any(|hand| actor.controls().command.buttons & hand.trigger() != 0);
+            if player.reckons && (holds_a_trigger || player.inbox.has_action(frame)) {
+                let drawn = player.viewer.drawn_with_gaps(world, actor, &player.inbox.acks);
+                if !drawn.is_empty() {
+                    self.journal.note(|| Step::Drawn(player.actor, drawn.clone()));
+                    world.drawn.insert(player.actor, drawn);
+                }
             }
         }
         self.journal.note(|| Step::Controlled);

@@ -1,18 +1,27 @@
 //! One player's commands and actions, held until the frame that they are for.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use lambeer_wire::messages::{Action, Command, Commands, Snapshot};
 use lambeer_wire::{
     Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, Uplink, framing,
 };
 
-use crate::Input;
+use crate::events::Impossibility;
+use crate::{Clock, Input};
 
 const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;
 
 /// Far more than any rewind. A client can acknowledge what it likes, and a journal must still hold the result.
 const MAX_DELAY_FRAMES: u32 = 1024;
+
+/// On top of its round trip, a client's delay is the frame that a snapshot waits for its next command, and the frame
+/// or two by which that is early. This is for those, and for jitter.
+const OWN_DELAY: (f32, Duration) = (3.0, Duration::from_millis(10));
+
+/// A client that claims this much more delay again is taken to be lying.
+const FALSE_DELAY: Duration = Duration::from_millis(100);
 
 /// About how many snapshots the figure for loss looks back over.
 const LOSS_WINDOW: f32 = 256.0;
@@ -28,7 +37,12 @@ pub(super) struct Inbox {
     actions: VecDeque<Action>,
     actions_received: u32,
     pub(super) acks: Acks,
+    /// The delay that the client's acknowledgements claim.
     delay_frames: Option<f32>,
+    /// The connection's round trip as the transport measures it, which those cannot change.
+    pub(super) round_trip: Option<Duration>,
+    /// How many datagrams of this second were too far ahead, or rewrote a command.
+    too_fast: u32,
     /// The snapshot up to which losses have been counted.
     counted_to: Option<u32>,
     /// The share of the last few hundred snapshots that were lost.
@@ -57,12 +71,16 @@ impl Inbox {
             self.newest_command = message.frame;
         }
         self.acks.merge(Acks::new(message.ack_frame, message.ack_bits));
+        let mut is_too_fast = message.frame.saturating_sub(frame) > WINDOW;
         for (command, at) in message.commands.iter().zip((0..=message.frame).rev()) {
             let input = command.input()?;
             if at > frame && at - frame <= WINDOW {
-                self.commands[(at % WINDOW) as usize] = Some((at, *command, input));
+                let earlier = self.commands[(at % WINDOW) as usize].replace((at, *command, input));
+                is_too_fast |=
+                    earlier.is_some_and(|(earlier_at, earlier, _)| earlier_at == at && earlier != *command);
             }
         }
+        self.too_fast = self.too_fast.saturating_add(is_too_fast.into());
         Ok(())
     }
 
@@ -80,9 +98,10 @@ impl Inbox {
     }
 
     /// Measures, as the command for `frame` applies, how old the client's newest snapshot was when it sent that.
-    pub(super) fn measure_delay(&mut self, frame: u32) -> f32 {
+    pub(super) fn measure_delay(&mut self, clock: &Clock) -> f32 {
         /// Slow, so that holding back a few acknowledgements buys no extra rewind.
         const SMOOTHING: f32 = 0.03;
+        let frame = clock.frame();
         if self.acks.newest() > 0 {
             // The acknowledgement came with the newest command, which is later than this one by the lead.
             let sample = self.newest_command.clamp(frame, frame + WINDOW) - self.acks.newest();
@@ -90,8 +109,29 @@ impl Inbox {
             let delay = self.delay_frames.get_or_insert(sample);
             *delay += (sample - *delay) * SMOOTHING;
         }
+        let believed = self.delay_frames.unwrap_or(0.0).min(self.most_delay_frames(clock, Duration::ZERO));
         // Rounded, it holds still, and so takes little room in a journal.
-        (self.delay_frames.unwrap_or(0.0) * 64.0).round() / 64.0
+        (believed * 64.0).round() / 64.0
+    }
+
+    /// Returns the most delay that the connection explains, with some `more` allowed.
+    fn most_delay_frames(&self, clock: &Clock, more: Duration) -> f32 {
+        let frames = |span: Duration| (span + OWN_DELAY.1 + more).as_secs_f32() * clock.tick_rate() as f32;
+        self.round_trip.map_or(f32::INFINITY, |round_trip| frames(round_trip) + OWN_DELAY.0)
+    }
+
+    /// Returns what the client has sent that no honest one does. Call it once a second.
+    pub(super) fn take_impossibilities(
+        &mut self,
+        clock: &Clock,
+    ) -> impl Iterator<Item = (Impossibility, u32)> + use<> {
+        let is_false = self.delay_frames.is_some_and(|it| it > self.most_delay_frames(clock, FALSE_DELAY));
+        [
+            (Impossibility::TooFast, std::mem::take(&mut self.too_fast)),
+            (Impossibility::FalseDelay, is_false.into()),
+        ]
+        .into_iter()
+        .filter(|(_, count)| *count > 0)
     }
 
     /// Returns how many more snapshots are now known to be lost. A client drops one that comes after a later one.

@@ -66,6 +66,7 @@ impl Game {
             actor,
             inbox: Default::default(),
             viewer: Viewer::new(self.blueprint.snapshot_bytes, session.knows_structures),
+            reckons: session.reckons,
         }));
         self.online.insert(actor, id);
         tracing::info!(name = hello.name, id = actor.0, address = %session.address, "joined");

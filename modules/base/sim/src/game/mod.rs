@@ -75,6 +75,8 @@ struct Session {
     queue_place: Option<QueuePlace>,
     /// Whether the client predicts against what has been built.
     knows_structures: bool,
+    /// Whether it draws bodies as the server can work out, when it lacks their records.
+    reckons: bool,
     /// Present if the client reads descriptions.
     reader: Option<Box<descriptions::Reader>>,
     player: Option<Box<Player>>,
@@ -84,6 +86,7 @@ struct Player {
     actor: ActorId,
     inbox: inbox::Inbox,
     viewer: Viewer,
+    reckons: bool,
 }
 
 /// A running game. Modules meet it only in tests, and a server drives it through the traits in `host`.

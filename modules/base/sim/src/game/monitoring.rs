@@ -39,10 +39,12 @@ pub impl Game {
         self.world.deaths.iter().map(|(cause, count)| (&**cause, *count))
     }
 
-    /// Brings up to date what `players` shows of each connection. Only the host can time a round trip.
+    /// Brings up to date what `players` shows of each connection, and how much delay its client may claim. Only the host
+    /// can time a round trip.
     fn measure_links(&mut self, round_trip: impl Fn(SessionId) -> Option<Duration>) {
-        for (id, session) in &self.sessions {
-            if let Some((player, round_trip)) = session.player.as_ref().zip(round_trip(*id)) {
+        for (id, session) in &mut self.sessions {
+            if let Some((player, round_trip)) = session.player.as_mut().zip(round_trip(*id)) {
+                player.inbox.round_trip = Some(round_trip);
                 self.world.links.insert(player.actor, LinkQuality { round_trip, loss: player.inbox.loss });
             }
         }

@@ -16,10 +16,10 @@ mod zones;
 
 pub(crate) use items::Catalogue;
 
-use crate::events::{Died, Intent, Interacted, Respawning, Started};
+use crate::events::{Died, Intent, Interacted, Noise, Respawning, Started};
 use crate::hooks::{ReadField, read_fields};
 use crate::messages::{
-    CreatureKind, Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, ThingKind,
+    CreatureKind, Deed, Fields, Interact, Invoke, Jump, Looks, Outcome, Profile, Respawn, Sound, ThingKind,
 };
 use crate::rules::RuleError;
 use crate::world::{Downfall, LastDeath, Owner, Wounds};
@@ -37,6 +37,7 @@ impl Module for Kernel {
         });
         setup.action(Self::interact);
         setup.sends::<Deed>();
+        setup.on(|_, world, noise: &Noise| world.pass_on(noise));
         setup
             .on(|_, world, died: &Died| world.announce_deed(died.actor, Outcome::Death, None, f32::INFINITY));
         setup.action_alive_or_dead(Self::respawn);
@@ -50,6 +51,9 @@ impl Module for Kernel {
         setup.kernel_data::<Downfall>();
         setup.on(|_, world, _: &Started| world.bury_the_fallen());
         setup.player_field(Field::hidden("markers"), |_, world, actor| world.markers_for(actor));
+        setup.player_field(Field::hidden("viewpoint"), |_, world, actor| {
+            Some(world.viewpoint_of(actor)?.id().0)
+        });
         setup.kernel_data::<Wounds>();
         setup.kernel_data::<Owner>();
         admin::declare(setup);
@@ -89,7 +93,8 @@ impl Kernel {
         Interact { thing }: Interact,
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
-        world.access(actor, thing, Intent::Interact)?;
+        let position = world.access(actor, thing, Intent::Interact)?.position();
+        world.turn_to(actor, position);
         world.emit(Interacted { actor, thing });
         world.invoke_first_verb(actor, thing)
     }
@@ -107,6 +112,7 @@ impl Module for FieldSender {
         setup.thing_state(|_, world, thing| fields(&world.hooks.fields.thing, world, thing));
         setup.item_state(|_, world, item| fields(&world.hooks.fields.item, world, item));
         setup.sends::<CreatureKind>();
+        setup.sends::<Sound>();
         Ok(Self)
     }
 }

@@ -5,6 +5,7 @@ use lambeer_wire::entities::{MAX_EXTENSION_BYTES, Pose, State};
 
 use super::creatures::Extensions;
 use super::entity_table::{EntityTable, Holds, Policy};
+use super::hiding::Hiding;
 use super::nearby_events::NearbyEvents;
 use super::structures::StructureNews;
 use super::variety::Class;
@@ -28,6 +29,8 @@ pub(crate) struct Board {
     pub(super) things: EntityTable,
     pub(crate) nearby_events: NearbyEvents,
     pub(crate) structures: StructureNews,
+    /// None if every client is told of all that is in its range.
+    pub(crate) hiding: Option<Hiding>,
     frame: u32,
     /// The revisions of each body and its items when it was last described, in the order of their ids.
     described: Table<ActorId, (u32, u64)>,
@@ -36,7 +39,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub(crate) fn new(map_size_m: f32, view_distance_m: f32) -> Self {
+    pub(crate) fn new(map_size_m: f32, view_distance_m: f32, hides: bool) -> Self {
         let actors = Policy {
             slots: wire_slots::FOR_THINGS.start.into(),
             holds: Holds::Players,
@@ -72,6 +75,7 @@ impl Board {
             things: EntityTable::new(things, map_size_m),
             nearby_events: NearbyEvents::default(),
             structures: StructureNews::new(view_distance_m),
+            hiding: hides.then(Hiding::default),
             frame: 0,
             described: Table::default(),
             creature_extensions: Extensions::default(),
@@ -84,6 +88,10 @@ impl Board {
         self.frame
     }
 
+    pub(super) fn tables(&self) -> [&EntityTable; 3] {
+        [&self.actors, &self.things, &self.creatures]
+    }
+
     fn publish(&mut self, world: &mut World) {
         let touched = world.things.take_unpublished();
         let vanished = world.creatures.take_vanished();
@@ -91,7 +99,6 @@ impl Board {
         let world = &*world;
         let frame = world.clock.frame();
         self.frame = frame;
-        self.nearby_events.publish(frame);
         self.actors.begin(frame);
         self.things.begin(frame);
         self.creatures.begin(frame);
@@ -136,6 +143,10 @@ impl Board {
             self.things.put(EntityId::Thing(id.0), thing.position(), state, Some(&self.extension));
             self.things.set_class(EntityId::Thing(id.0), class_of(world, thing));
         }
+        self.nearby_events.publish(frame, &self.actors, &self.creatures);
+        if let Some(hiding) = &mut self.hiding {
+            hiding.publish(world, [&self.actors, &self.creatures], &self.things);
+        }
     }
 }
 
@@ -144,13 +155,14 @@ impl World {
     pub(crate) fn publish(&mut self) {
         let mut board = self.board.take().expect("it is put back below");
         board.publish(self);
+        self.drawn.clear();
         self.board = Some(board);
     }
 }
 
 /// Returns an actor's public state.
 pub(crate) fn state_of(actor: &Actor) -> State {
-    let Input { yaw, pitch, .. } = actor.intent();
+    let Input { yaw, pitch, .. } = actor.facing();
     State::new(
         actor.position(),
         yaw,

@@ -5,22 +5,26 @@ use std::collections::BinaryHeap;
 use std::num::NonZeroU32;
 
 use lambeer_actors::Table;
-use lambeer_wire::entities::{MAX_AGE, State};
+use lambeer_wire::entities::{MAX_AGE, MAX_RECKONED_FRAMES, State, reckon};
 
 use super::variety::Class;
+use crate::world::Drawn;
 use crate::{EntityId, Placement, Vec3};
 
 const HISTORY: usize = MAX_AGE as usize + 1;
 
-/// What a table's entities are.
+/// A body whose step differs from its last by more than this has swerved.
+const SWERVE_M: f32 = 0.05;
+
+/// What a table's entities are, in the order of [the board's tables](super::Board::tables).
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holds {
     /// Players' bodies are chosen by distance, and known to every client by their slot here.
     Players,
-    /// So are creatures, in slots of their own, so that a horde never pushes a player out of a view.
-    Creatures,
     /// Things are chosen for [variety](super::variety), and each client has [its own slots](super::wire_slots) for them.
     Things,
+    /// Creatures are chosen as players are, in slots of their own, so that a horde never pushes a player out of a view.
+    Creatures,
 }
 
 /// How the entities of a table are chosen for a client.
@@ -61,6 +65,8 @@ pub(super) struct SlotSummary {
     pub(super) born: Option<NonZeroU32>,
     pub(super) changed_at: u32,
     pub(super) extension_changed_at: u32,
+    /// The last frame in which it changed its pose, or its speed or direction sharply.
+    pub(super) swerved_at: u32,
 }
 
 pub(super) struct Published {
@@ -68,6 +74,8 @@ pub(super) struct Published {
     pub(super) state: State,
     pub(super) extension: Vec<u8>,
     cell: usize,
+    /// How far it moved in its last frame.
+    step: Vec3,
 }
 
 pub(crate) struct EntityTable {
@@ -114,6 +122,11 @@ impl EntityTable {
         &self.summaries[slot as usize]
     }
 
+    /// Returns how many entities it has.
+    pub(super) fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
     /// Returns how many slots have ever been handed out.
     pub(super) fn slots_used(&self) -> usize {
         self.entries.len()
@@ -149,6 +162,25 @@ impl EntityTable {
         let slot = self.slot_of(EntityId::Actor(body))?;
         let before = frame as u32;
         Some(self.state_at(slot, before)?.toward(self.state_at(slot, before + 1)?, frame.fract() as f32))
+    }
+
+    /// Works as [`EntityTable::placement_at`] does, for a client that has only some of the body's records.
+    pub(crate) fn placement_as_drawn(&self, drawn: &Drawn, frame: f64) -> Option<Placement> {
+        let slot = self.slot_of(EntityId::Actor(drawn.body))?;
+        let state_at = |frame: u32| {
+            let ages = (0..u32::BITS).filter(|age| drawn.received >> age & 1 == 1);
+            let mut frames =
+                ages.filter_map(|age| drawn.newest.checked_sub(age)).filter(|at| *at <= frame).peekable();
+            // A client could claim to have lost every record since the moment that suits it.
+            let last = *frames.peek()?;
+            let still_at = frame.saturating_sub(MAX_RECKONED_FRAMES).max(last);
+            if self.state_at(slot, last)? != self.state_at(slot, still_at)? {
+                return None;
+            }
+            reckon(frame, frames.map_while(|at| Some((at, *self.state_at(slot, at)?))))
+        };
+        let before = frame as u32;
+        Some(state_at(before)?.toward(&state_at(before + 1)?, frame.fract() as f32))
     }
 
     /// Returns the bodies that clients drew within `radius_m` of somewhere, by `distance_m` from it, between a frame
@@ -197,8 +229,15 @@ impl EntityTable {
             self.cells[entry.cell].retain(|other| *other != slot);
             self.cells[cell].push(slot);
         }
-        if summary.position.distance_squared(position) > self.policy.jump_m.powi(2) {
+        let step = position - summary.position;
+        let has_warped = entry.state.pose().warps() != state.pose().warps() && summary.changed_at != frame;
+        if step.length_squared() > self.policy.jump_m.powi(2) || has_warped {
             self.arrivals.push(slot);
+        }
+        if std::mem::replace(&mut entry.step, step).distance_squared(step) > SWERVE_M.powi(2)
+            || entry.state.pose() != state.pose()
+        {
+            summary.swerved_at = frame;
         }
         if let Some(extension) = extension.filter(|extension| entry.extension != *extension) {
             extension.clone_into(&mut entry.extension);
@@ -239,12 +278,14 @@ impl EntityTable {
         })?;
         let index = slot as usize;
         let frame = self.frame;
-        self.entries[index] = Some(Published { id, state: State::default(), extension: Vec::new(), cell });
+        self.entries[index] =
+            Some(Published { id, state: State::default(), extension: Vec::new(), cell, step: Vec3::ZERO });
         self.summaries[index] = SlotSummary {
             position,
             born: NonZeroU32::new(frame),
             changed_at: frame,
             extension_changed_at: frame,
+            swerved_at: frame,
         };
         self.by_id.insert(id, slot);
         self.cells[cell].push(slot);

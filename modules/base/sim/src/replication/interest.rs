@@ -1,9 +1,10 @@
 //! Which entities one client has in view.
 
-use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 
 use super::entity_table::{EntityTable, Holds, Policy};
+use super::hiding::{Cover, Lookout};
+use super::tracked::Tracked;
 use super::variety;
 use super::view::Observer;
 use super::wire_slots::{FOR_CREATURES, WireSlots};
@@ -22,23 +23,18 @@ const MIN_SLACK_M: f32 = 3.0;
 /// pickup frees a place for them all.
 const REFILL_FRAMES: u32 = 8;
 
-/// An entity that the client has, is about to get, or is about to lose.
-#[derive(Clone, Copy)]
-pub(super) struct Tracked {
-    pub(super) slot: u32,
-    /// Tells the entity from a later one in the same slot; `None` once it is leaving.
-    pub(super) born: Option<NonZeroU32>,
-    /// Bit `n`: a record of it went into the snapshot of `n` frames ago.
-    pub(super) sent: u64,
-    /// The newest frame whose record is known to have arrived; 0 for none.
-    pub(super) acked: u32,
-    pub(super) priority: f32,
-}
+/// The bodies in view are searched for cover once in this many frames. Those that have not moved are searched only on
+/// every fourth such turn, which finds one that is no longer a teammate.
+const SEARCH_FRAMES: u32 = 16;
 
-impl Tracked {
-    pub(super) fn new(slot: u32, born: Option<NonZeroU32>) -> Self {
-        Self { slot, born, sent: 0, acked: 0, priority: 0.0 }
-    }
+/// What a body starts with on coming out of cover, so that a crowd cannot keep it out of the snapshot.
+const REVEALED_PRIORITY: f32 = 64.0;
+
+/// A body in range that the client is not told of.
+struct Hidden {
+    slot: u32,
+    born: Option<NonZeroU32>,
+    cover: Cover,
 }
 
 /// One client's part of one table.
@@ -48,8 +44,9 @@ pub(super) struct Interest {
     pub(super) list: Vec<Tracked>,
     /// Whether the client was last found to have all of them as they are.
     pub(super) is_settled: bool,
-    /// Where the viewer was at the last refresh.
-    refreshed_at: Option<Vec3>,
+    hidden: Vec<Hidden>,
+    /// Where the viewer was at the last refresh, and where they were looking from.
+    refreshed_at: Option<[Vec3; 2]>,
     /// The square of the distance within which a newcomer would then have been let in.
     edge_m2: f32,
     /// Whether things in range were then left out.
@@ -71,38 +68,102 @@ impl Interest {
         &mut self,
         table: &EntityTable,
         observer: &Observer,
+        lookout: &mut Option<Lookout>,
         buffers: &mut InterestBuffers,
     ) -> bool {
-        let Policy { range_m, refresh_frames, max_in_view, .. } = table.policy;
+        let Policy { range_m, refresh_frames, max_in_view, holds, .. } = table.policy;
+        if let Some(lookout) = lookout.as_mut().filter(|_| holds != Holds::Things) {
+            self.reveal(table, observer, lookout);
+            self.hide(table, observer, lookout);
+        }
         let edge_m = if self.is_crowded { 0.0 } else { self.edge_m2.sqrt() };
         let slack_m = (edge_m * (HYSTERESIS - 1.0)).max(MIN_SLACK_M).min(range_m * (HYSTERESIS - 1.0));
-        let has_moved = self.refreshed_at.is_none_or(|at| at.distance(observer.position) > slack_m);
+        let is_far = |(then, now): (Vec3, Vec3)| then.distance(now) > slack_m;
+        let has_moved = self.refreshed_at.is_none_or(|at| at.into_iter().zip(observer.places()).any(is_far));
         let has_room_again = self.is_crowded && self.list.len() < max_in_view;
         let every = if has_room_again { REFILL_FRAMES } else { refresh_frames };
-        let is_turn = observer.frame.wrapping_add(observer.actor.0).is_multiple_of(every);
+        let have_rooms_changed = |lookout: &Lookout| lookout.have_rooms_changed(range_m * HYSTERESIS);
         // Arrivals are let in without a look at the rest, until the list is well over its limit.
-        let is_swollen = |count: usize| count + table.arrivals.len() > max_in_view * 3 / 2;
+        let is_swollen =
+            |count: usize| count + self.hidden.len() + table.arrivals.len() > max_in_view * 3 / 2;
         let in_view = || self.list.iter().filter(|tracked| tracked.born.is_some()).count();
-        if has_moved
-            || is_turn
-            || (is_swollen(self.list.len()) && !table.arrivals.is_empty() && is_swollen(in_view()))
-        {
-            self.refresh(table, observer, buffers);
-        } else {
-            let edge_m2 = self.edge_m2;
-            for slot in table
-                .arrivals
-                .iter()
-                .filter(|slot| table.summary(**slot).position.distance_squared(observer.position) <= edge_m2)
-            {
-                self.track(table, observer, *slot);
+        let is_refreshed = has_moved
+            || observer.is_turn(every)
+            || (holds == Holds::Things && lookout.as_ref().is_some_and(have_rooms_changed))
+            || (is_swollen(self.list.len()) && !table.arrivals.is_empty() && is_swollen(in_view()));
+        if is_refreshed {
+            self.refresh(table, observer, lookout, buffers);
+        }
+        for &slot in &table.arrivals {
+            let distance_m2 = observer.distance_m2(table.summary(slot).position);
+            // One that is in view is looked at again, or the client would learn where a teleport led.
+            let is_due = distance_m2 <= (range_m * HYSTERESIS).powi(2)
+                && (self.is_shown(table, slot) || (!is_refreshed && distance_m2 <= self.edge_m2));
+            if is_due && !self.is_hidden(table, slot) {
+                self.admit(table, observer, lookout, slot);
             }
         }
         let is_touched = |(slot, from): &(u32, Vec3)| {
-            from.distance_squared(observer.position) <= (range_m * FURTHEST).powi(2)
-                && self.find(*slot).is_ok()
+            observer.distance_m2(*from) <= (range_m * FURTHEST).powi(2) && self.find(*slot).is_ok()
         };
         !self.is_settled || table.changes.len() >= self.list.len() || table.changes.iter().any(is_touched)
+    }
+
+    /// Returns whether the client has the entity in a slot, or is about to get it.
+    pub(super) fn is_shown(&self, table: &EntityTable, slot: u32) -> bool {
+        let born = table.summary(slot).born;
+        born.is_some() && self.find(slot).is_ok_and(|index| self.list[index].born == born)
+    }
+
+    fn is_hidden(&self, table: &EntityTable, slot: u32) -> bool {
+        self.hidden.iter().any(|hidden| (hidden.slot, hidden.born) == (slot, table.summary(slot).born))
+    }
+
+    /// Starts tracking the hidden bodies that have lost their cover.
+    fn reveal(&mut self, table: &EntityTable, observer: &Observer, lookout: &mut Lookout) {
+        let checks_teams = observer.is_turn(SEARCH_FRAMES);
+        let mut hidden = std::mem::take(&mut self.hidden);
+        hidden.retain_mut(|Hidden { slot, born, cover }| {
+            if *born != table.summary(*slot).born {
+                return false;
+            }
+            let stays = lookout.stays_hidden(table, *slot, cover)
+                && !(checks_teams && lookout.is_teammate(table, *slot));
+            if !stays {
+                self.track(table, Tracked { priority: REVEALED_PRIORITY, ..Tracked::new(*slot, *born) });
+            }
+            stays
+        });
+        self.hidden = hidden;
+    }
+
+    /// On the viewer's turn, hides the bodies that have found cover.
+    fn hide(&mut self, table: &EntityTable, observer: &Observer, lookout: &mut Lookout) {
+        if !observer.is_turn(SEARCH_FRAMES) {
+            return;
+        }
+        let is_thorough = observer.is_turn(4 * SEARCH_FRAMES);
+        let since = if is_thorough { 0 } else { observer.frame.saturating_sub(SEARCH_FRAMES) };
+        // It starts at another place each time, since a busy server may not get to the end.
+        let first = observer.frame as usize * 7;
+        let count = self.list.len();
+        for index in (first..first + count).map(|index| index % count) {
+            let Tracked { slot, born, .. } = self.list[index];
+            if born.is_some()
+                && born == table.summary(slot).born
+                && let Some(cover) = lookout.find_new_cover(table, slot, since)
+            {
+                self.conceal(Hidden { slot, born, cover });
+            }
+        }
+    }
+
+    fn conceal(&mut self, hidden: Hidden) {
+        if let Some(index) = self.find(hidden.slot).ok().filter(|index| self.list[*index].born.is_some()) {
+            self.list[index] = Tracked::new(hidden.slot, None);
+            self.is_settled = false;
+        }
+        self.hidden.push(hidden);
     }
 
     /// Moves on to this frame, and notes which records have arrived. One that says `gone` ends its entry.
@@ -111,11 +172,7 @@ impl Interest {
         let mut has_ended = false;
         let is_over = |tracked: &Tracked| tracked.born.is_none() & (tracked.acked != 0);
         for tracked in &mut self.list {
-            let age = (tracked.sent << 1 & acked_bits).trailing_zeros();
-            tracked.acked =
-                select_unpredictable(age < u64::BITS, observer.frame.wrapping_sub(age), tracked.acked);
-            // Older records no longer matter, so a list that is settled need not be gone through.
-            tracked.sent = tracked.sent << 1 & !u64::MAX.unbounded_shl(age);
+            tracked.acknowledge(observer.frame, acked_bits);
             has_ended |= is_over(tracked);
         }
         if has_ended {
@@ -125,32 +182,69 @@ impl Interest {
         }
     }
 
-    /// Starts tracking what has come into range, and marks as leaving what has gone out of it.
+    /// Takes in what has come into range, and marks as leaving what has gone out of it.
     fn refresh(
         &mut self,
         table: &EntityTable,
         observer: &Observer,
+        lookout: &mut Option<Lookout>,
+        buffers: &mut InterestBuffers,
+    ) {
+        self.find_nearest(table, observer, lookout, buffers);
+        let InterestBuffers { near, marks } = buffers;
+        near.iter().for_each(|key| marks[*key as u32 as usize] = true);
+        let mut stays =
+            |slot: u32, born| born == table.summary(slot).born && std::mem::take(&mut marks[slot as usize]);
+        for tracked in self.list.iter_mut().filter(|tracked| tracked.born.is_some()) {
+            if !stays(tracked.slot, tracked.born) {
+                *tracked = Tracked::new(tracked.slot, None);
+            }
+        }
+        self.hidden.retain(|hidden| stays(hidden.slot, hidden.born));
+        for slot in near.iter().map(|key| *key as u32) {
+            if std::mem::take(&mut marks[slot as usize]) {
+                self.admit(table, observer, lookout, slot);
+            }
+        }
+        self.refreshed_at = Some(observer.places());
+        self.is_settled = false;
+    }
+
+    /// Leaves in `near` the entities that belong in the view, hidden or not.
+    fn find_nearest(
+        &mut self,
+        table: &EntityTable,
+        observer: &Observer,
+        lookout: &Option<Lookout>,
         InterestBuffers { near, marks }: &mut InterestBuffers,
     ) {
         let Policy { range_m, max_in_view, holds, incumbency, .. } = table.policy;
         let enter_m2 = range_m.powi(2);
         let exit_m2 = (range_m * HYSTERESIS).powi(2);
+        let shown = self.list.iter().filter(|tracked| tracked.born.is_some()).map(|it| (it.slot, it.born));
+        let incumbents = shown.chain(self.hidden.iter().map(|it| (it.slot, it.born)));
         marks.resize(marks.len().max(table.slots_used()), false);
-        for tracked in self.list.iter().filter(|tracked| tracked.born.is_some()) {
-            marks[tracked.slot as usize] = tracked.born == table.summary(tracked.slot).born;
-        }
+        incumbents.clone().for_each(|(slot, born)| marks[slot as usize] |= born == table.summary(slot).born);
+        let shutter = lookout.as_ref().filter(|_| holds == Holds::Things);
         near.clear();
-        for cell in table.around(observer.position, range_m * HYSTERESIS) {
-            for &slot in cell {
-                let distance = table.summary(slot).position.distance_squared(observer.position);
+        for center in [observer.position].into_iter().chain(observer.viewpoint) {
+            for &slot in table.around(center, range_m * HYSTERESIS).flatten() {
+                let distance = observer.distance_m2(table.summary(slot).position);
                 let is_seen = marks[slot as usize];
-                if distance <= if is_seen { exit_m2 } else { enter_m2 } && !observer.is_own(table, slot) {
+                if distance <= if is_seen { exit_m2 } else { enter_m2 }
+                    && !observer.is_own(table, slot)
+                    && !shutter.is_some_and(|lookout| lookout.is_shut_away(slot))
+                {
                     let rank = distance * if is_seen { incumbency.powi(2) } else { 1.0 };
                     near.push(u64::from(rank.to_bits()) << 32 | u64::from(slot));
                 }
             }
         }
-        self.list.iter().for_each(|tracked| marks[tracked.slot as usize] = false);
+        if observer.viewpoint.is_some() {
+            near.sort_unstable();
+            near.dedup();
+        }
+        incumbents.for_each(|(slot, _)| marks[slot as usize] = false);
         self.edge_m2 = enter_m2;
         self.is_crowded = holds == Holds::Things && near.len() > max_in_view;
         if self.is_crowded {
@@ -159,33 +253,31 @@ impl Interest {
             self.edge_m2 = f32::from_bits((*near.select_nth_unstable(max_in_view).1 >> 32) as u32);
             near.truncate(max_in_view);
         }
-
-        near.iter().for_each(|key| marks[*key as u32 as usize] = true);
-        for tracked in self.list.iter_mut().filter(|tracked| tracked.born.is_some()) {
-            let mark = &mut marks[tracked.slot as usize];
-            if *mark && tracked.born == table.summary(tracked.slot).born {
-                *mark = false;
-            } else {
-                *tracked = Tracked::new(tracked.slot, None);
-            }
-        }
-        for slot in near.iter().map(|key| *key as u32) {
-            if std::mem::take(&mut marks[slot as usize]) {
-                self.track(table, observer, slot);
-            }
-        }
-        self.refreshed_at = Some(observer.position);
-        self.is_settled = false;
     }
 
-    fn track(&mut self, table: &EntityTable, observer: &Observer, slot: u32) {
+    /// Tracks an entity that is in range, unless it is hidden.
+    fn admit(&mut self, table: &EntityTable, observer: &Observer, lookout: &mut Option<Lookout>, slot: u32) {
         let born = table.summary(slot).born;
-        match self.find(slot) {
-            _ if born.is_none() || observer.is_own(table, slot) => return,
-            Ok(index) if self.list[index].born == born => return,
-            Ok(index) => self.list[index] = Tracked::new(slot, born),
-            Err(_) if table.policy.holds == Holds::Things && !self.wire_slots.assign(slot) => return,
-            Err(index) => self.list.insert(index, Tracked::new(slot, born)),
+        if born.is_none() || observer.is_own(table, slot) {
+            return;
+        }
+        let cover = match lookout {
+            Some(lookout) if table.policy.holds != Holds::Things => lookout.find_cover(table, slot),
+            Some(lookout) if lookout.is_shut_away(slot) => return,
+            _ => None,
+        };
+        match cover {
+            Some(cover) => self.conceal(Hidden { slot, born, cover }),
+            None => self.track(table, Tracked::new(slot, born)),
+        }
+    }
+
+    fn track(&mut self, table: &EntityTable, new: Tracked) {
+        match self.find(new.slot) {
+            Ok(index) if self.list[index].born == new.born => return,
+            Ok(index) => self.list[index] = new,
+            Err(_) if table.policy.holds == Holds::Things && !self.wire_slots.assign(new.slot) => return,
+            Err(index) => self.list.insert(index, new),
         }
         self.is_settled = false;
     }

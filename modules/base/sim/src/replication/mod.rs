@@ -7,6 +7,7 @@ mod board;
 mod budget;
 mod creatures;
 mod entity_table;
+mod hiding;
 mod interest;
 mod items;
 mod nearby_events;
@@ -14,17 +15,21 @@ mod owner;
 mod player_state;
 mod records;
 mod structures;
+mod tracked;
 mod variety;
 mod view;
 mod wire_slots;
 
 pub(crate) use board::{Board, state_of};
 pub(crate) use creatures::creature_state;
+pub(crate) use hiding::{ALWAYS_SHOWN_M, Reshape};
 pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Events, Snapshot};
 use lambeer_wire::{Acks, Core, MAX_DATAGRAM_BYTES};
+pub(crate) use nearby_events::Happening;
 pub(crate) use player_state::PlayerReport;
 
+use crate::world::Drawn;
 use crate::{Actor, EntityId, World};
 
 /// What an [`Entities`] message adds to its records.
@@ -54,6 +59,7 @@ impl SnapshotBuffers {
 pub(crate) struct Viewer {
     owner: owner::Owner,
     view: view::View,
+    eye: hiding::Eye,
     budget: budget::Budget,
     structures: structures::StructureView,
     /// Of its own body, which keeps it while it is in the world.
@@ -65,9 +71,28 @@ impl Viewer {
         Self {
             owner: owner::Owner::default(),
             view: view::View::default(),
+            eye: hiding::Eye::default(),
             budget: budget::Budget::new(usual_bytes),
             structures: structures::StructureView::new(knows_structures),
             slot: None,
+        }
+    }
+
+    /// Returns which records the client has of the bodies that it may be aiming at, where it lacks any.
+    pub(crate) fn drawn_with_gaps(&self, world: &World, actor: &Actor, acks: &Acks) -> Vec<Drawn> {
+        let board = world.board.as_ref().expect("it has been published");
+        self.view.drawn_with_gaps(board, &self.observer(world, actor, acks))
+    }
+
+    fn observer<'a>(&self, world: &World, actor: &Actor, acks: &'a Acks) -> view::Observer<'a> {
+        view::Observer {
+            actor: actor.id(),
+            slot: self.slot,
+            position: actor.position(),
+            viewpoint: world.viewpoint_of(actor).map(crate::Thing::position),
+            heading: actor.controls().input.heading(),
+            frame: world.clock.frame(),
+            acks,
         }
     }
 
@@ -90,15 +115,13 @@ impl Viewer {
         self.owner.write_reliable(world, actor, state, reliable);
 
         self.slot = self.slot.or_else(|| board.actors.slot_of(EntityId::Actor(actor.id().0)));
-        let observer = view::Observer {
-            actor: actor.id(),
-            slot: self.slot,
-            position: actor.position(),
-            heading: actor.controls().input.heading(),
-            frame: header.frame,
-            acks,
-        };
-        board.nearby_events.write(&observer, events);
+        let observer = self.observer(world, actor, acks);
+        let lookout = board.hiding.as_ref().and_then(|hiding| {
+            hiding::Lookout::new(world, (hiding, &board.actors), &observer, &mut self.eye, view.overload)
+        });
+        self.view.update(board, &observer, lookout, view);
+        let shows = |body| board.hiding.is_none() || self.view.shows(board, &observer, body);
+        board.nearby_events.write(&observer, shows, events);
         if !events.records.is_empty() {
             events.write(datagram);
         }

@@ -1,12 +1,14 @@
-//! Short-lived events, such as shots, for whoever is near.
+//! Short-lived events, such as shots, for whoever is near. One that gives a body away is only heard by those who are not
+//! shown that body.
 
 use std::collections::VecDeque;
 
-use lambeer_wire::messages::Events;
+use lambeer_wire::messages::{Events, Sound};
 use lambeer_wire::{Codec, events};
 
+use super::entity_table::{EntityTable, Holds};
 use super::view::Observer;
-use crate::Vec3;
+use crate::{EntityId, Vec3};
 
 /// The most of one snapshot that events take; those that carry furthest go first, and then the newest.
 const MAX_BYTES: usize = 300;
@@ -14,12 +16,32 @@ const MAX_BYTES: usize = 300;
 /// The most that are kept; the oldest go first. Only an advance of time comes near it.
 const MAX_EVENTS: usize = 2048;
 
+/// A sound is placed on a grid, and not at random, or many of them could be averaged. Its squares are this wide for a
+/// listener who is near, and for one who is far.
+const SQUARES_M: [f32; 2] = [4.0, 16.0];
+const FAR_M: f32 = 48.0;
+
+/// What there is to tell of one event.
+pub(crate) struct Happening<'a> {
+    pub(crate) position: Vec3,
+    pub(crate) range_m: f32,
+    /// The body that it gives away, if any.
+    pub(crate) body: Option<EntityId>,
+    /// The number of the [`Sound`] message, and the kind of sound that it makes.
+    pub(crate) sound: Option<(u16, &'a str)>,
+}
+
 struct Event {
     /// The first snapshot that can carry it.
     frame: u32,
     position: Vec3,
     range_m: f32,
-    record: Vec<u8>,
+    body: Option<EntityId>,
+    /// Where that body is on the board, from its first frame on.
+    source: Option<(Holds, u32)>,
+    /// The record for those who see it, and those for the near and the far who hear it. Any may be empty.
+    seen: Vec<u8>,
+    heard: [Vec<u8>; 2],
 }
 
 #[derive(Default)]
@@ -31,34 +53,63 @@ pub(crate) struct NearbyEvents {
 }
 
 impl NearbyEvents {
-    pub(crate) fn add(&mut self, position: Vec3, range_m: f32, kind: u16, event: &impl Codec) {
+    /// Adds an event, with the number and the message that those who see it get.
+    pub(crate) fn add(&mut self, happening: Happening, seen: Option<(u16, &impl Codec)>) {
+        let Happening { position, range_m, body, sound } = happening;
         if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
         }
         self.serial = self.serial.wrapping_add(1);
-        let record = events::record(self.serial, kind, event);
-        self.events.push_back(Event { frame: self.published + 1, position, range_m, record });
+        let seen = seen.map(|(kind, event)| events::record(self.serial, kind, event)).unwrap_or_default();
+        let heard = SQUARES_M.map(|square_m| {
+            let Some((number, kind)) = sound else { return Vec::new() };
+            let position = middle_of_square(position, square_m).into();
+            events::record(
+                self.serial,
+                number,
+                &Sound { kind: kind.to_owned(), position, within_m: square_m / 2.0 },
+            )
+        });
+        let frame = self.published + 1;
+        self.events.push_back(Event { frame, position, range_m, body, source: None, seen, heard });
     }
 
-    pub(super) fn publish(&mut self, frame: u32) {
+    pub(super) fn publish(&mut self, frame: u32, players: &EntityTable, creatures: &EntityTable) {
         self.published = frame;
         self.events.retain(|event| event.frame + events::LIFETIME_FRAMES > frame);
+        for event in self.events.iter_mut().filter(|event| event.source.is_none()) {
+            event.source = event.body.and_then(|body| {
+                let table = if body.is_creature() { creatures } else { players };
+                Some((table.policy.holds, table.slot_of(body)?))
+            });
+        }
     }
 
-    pub(super) fn write(&self, observer: &Observer, out: &mut Events) {
+    /// Writes the events that a client lacks. `shows` says whether it is told of a body.
+    pub(super) fn write(&self, observer: &Observer, shows: impl Fn((Holds, u32)) -> bool, out: &mut Events) {
         out.records.clear();
         let unacknowledged =
             self.events.iter().rev().take_while(|event| event.frame > observer.acks.newest());
-        let is_near =
-            |event: &&Event| event.position.distance_squared(observer.position) <= event.range_m.powi(2);
-        let mut near: Vec<_> = unacknowledged.filter(is_near).collect();
-        if near.iter().map(|event| event.record.len()).sum::<usize>() > MAX_BYTES {
-            near.sort_by(|a, b| b.range_m.total_cmp(&a.range_m));
+        let is_near = |event: &&Event| observer.distance_m2(event.position) <= event.range_m.powi(2);
+        let told = unacknowledged.filter(is_near).map(|event| {
+            let is_seen = event.source.map_or(!event.seen.is_empty(), &shows);
+            // The exact distance must not decide which square it gets.
+            let is_far =
+                || observer.distance_m2(middle_of_square(event.position, SQUARES_M[1])) > FAR_M.powi(2);
+            (event.range_m, if is_seen { &event.seen } else { &event.heard[usize::from(is_far())] })
+        });
+        let mut near: Vec<_> = told.collect();
+        if near.iter().map(|(_, record)| record.len()).sum::<usize>() > MAX_BYTES {
+            near.sort_by(|a, b| b.0.total_cmp(&a.0));
         }
-        for event in near {
-            if out.records.len() + event.record.len() <= MAX_BYTES {
-                out.records.extend_from_slice(&event.record);
+        for (_, record) in near {
+            if out.records.len() + record.len() <= MAX_BYTES {
+                out.records.extend_from_slice(record);
             }
         }
     }
+}
+
+fn middle_of_square(position: Vec3, square_m: f32) -> Vec3 {
+    (position / square_m).round() * square_m
 }

@@ -3,7 +3,7 @@
 use lambeer_wire::entities::{self, Baseline, MAX_AGE, State};
 
 use super::entity_table::EntityTable;
-use super::interest::Tracked;
+use super::tracked::Tracked;
 
 /// More than the longest record that is a difference and has no extension.
 const SHARED_BYTES: usize = 27;

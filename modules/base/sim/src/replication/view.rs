@@ -5,9 +5,12 @@ use lambeer_wire::{Acks, entities};
 
 use super::Board;
 use super::entity_table::{EntityTable, Holds};
-use super::interest::{self, HYSTERESIS, Interest, Tracked};
+use super::hiding::Lookout;
+use super::interest::{self, HYSTERESIS, Interest};
 use super::records::Records;
-use crate::{ActorId, Vec3};
+use super::tracked::Tracked;
+use crate::world::Drawn;
+use crate::{ActorId, EntityId, Vec3};
 
 /// An entity this far away gains priority at half the rate of one that is touching, and one twice as far at a fifth.
 const HALF_PRIORITY_M: f32 = 20.0;
@@ -46,6 +49,8 @@ pub(super) struct Observer<'a> {
     /// The slot of the viewer's own body.
     pub(super) slot: Option<u32>,
     pub(super) position: Vec3,
+    /// Where the viewer is also looking from, such as a scouting bird.
+    pub(super) viewpoint: Option<Vec3>,
     pub(super) heading: Vec3,
     pub(super) frame: u32,
     pub(super) acks: &'a Acks,
@@ -55,6 +60,32 @@ impl Observer<'_> {
     /// Returns whether a slot holds the viewer's own body. Each table numbers its slots from 0.
     pub(super) fn is_own(&self, table: &EntityTable, slot: u32) -> bool {
         table.policy.holds == Holds::Players && self.slot == Some(slot)
+    }
+
+    /// Returns the square of the distance to a point from the viewer's body or their viewpoint, whichever is nearer.
+    #[inline]
+    pub(super) fn distance_m2(&self, to: Vec3) -> f32 {
+        let from_body = to.distance_squared(self.position);
+        self.viewpoint.map_or(from_body, |viewpoint| to.distance_squared(viewpoint).min(from_body))
+    }
+
+    pub(super) fn places(&self) -> [Vec3; 2] {
+        [self.position, self.viewpoint.unwrap_or(self.position)]
+    }
+
+    /// Returns whether this viewer does now what each does once in so many frames.
+    pub(super) fn is_turn(&self, every: u32) -> bool {
+        self.frame.wrapping_add(self.actor.0).is_multiple_of(every)
+    }
+
+    /// Returns how far an offset from the viewer lies to the side of where they face, as a share of how far a body can
+    /// and still be aimed at. Behind them it is infinite.
+    #[inline]
+    fn off_aim(&self, offset: Vec3) -> f32 {
+        let ahead_m = offset.dot(self.heading);
+        let aside_m = offset.z * self.heading.x - offset.x * self.heading.z;
+        let share = aside_m.abs() / (AIMED_AT.0 + ahead_m.abs() * AIMED_AT.1);
+        std::hint::select_unpredictable(ahead_m > 0.0, share, f32::INFINITY)
     }
 }
 
@@ -90,9 +121,66 @@ struct Candidates {
 
 /// What one client has in view: players, things and creatures.
 #[derive(Default)]
-pub(super) struct View([Interest; 3]);
+pub(super) struct View {
+    lists: [Interest; 3],
+    /// Whether the client may need a record of anything on each list, in this frame.
+    has_news: [bool; 3],
+}
 
 impl View {
+    /// Works out what the client has in view in this frame.
+    pub(super) fn update(
+        &mut self,
+        board: &Board,
+        observer: &Observer,
+        mut lookout: Option<Lookout>,
+        buffers: &mut ViewBuffers,
+    ) {
+        for (list, table) in board.tables().into_iter().enumerate() {
+            self.has_news[list] =
+                self.lists[list].update(table, observer, &mut lookout, &mut buffers.interest);
+        }
+    }
+
+    /// Returns whether the client is told of the body in a slot of the players' table or the creatures'.
+    pub(super) fn shows(&self, board: &Board, observer: &Observer, (holds, slot): (Holds, u32)) -> bool {
+        let table = board.tables()[holds as usize];
+        observer.is_own(table, slot) || self.lists[holds as usize].is_shown(table, slot)
+    }
+
+    /// Returns the bodies near the line of aim that the client lacks recent records of. Call it before the frame of
+    /// `observer` is written.
+    pub(super) fn drawn_with_gaps(&self, board: &Board, observer: &Observer) -> Vec<Drawn> {
+        /// A view is a few frames behind the newest record, and may rest on records from well before it.
+        const RECENT: u32 = 16;
+        let acked_bits = observer.acks.bits_from(observer.frame);
+        let mut found = Vec::new();
+        for holds in [Holds::Players, Holds::Creatures] {
+            let table = board.tables()[holds as usize];
+            for mut tracked in self.lists[holds as usize].list.iter().copied() {
+                let summary = table.summary(tracked.slot);
+                let off_aim = observer.off_aim(summary.position - observer.position);
+                // The body has moved on since it was drawn, so the line is taken to be wider than for sending.
+                if off_aim < 3.0 && tracked.born.is_some() && tracked.born == summary.born {
+                    tracked.acknowledge(observer.frame, acked_bits);
+                    let has_gap =
+                        tracked.acked < observer.acks.newest() || tracked.received.trailing_ones() < RECENT;
+                    let has_moved = summary.changed_at + RECENT > observer.acks.newest();
+                    if let (true, EntityId::Actor(body)) =
+                        (has_gap && has_moved, table.entity(tracked.slot).id)
+                    {
+                        found.push((
+                            off_aim,
+                            Drawn { body, newest: tracked.acked, received: tracked.received },
+                        ));
+                    }
+                }
+            }
+        }
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        found.into_iter().take(Drawn::MAX).map(|(_, drawn)| drawn).collect()
+    }
+
     /// Fills `out` with the records that have waited longest and matter most.
     pub(super) fn write(
         &mut self,
@@ -104,9 +192,9 @@ impl View {
     ) {
         out.usual_age = (observer.frame - observer.acks.newest()).min(u8::MAX.into()) as u8;
         out.records.clear();
-        for (list, table) in [&board.actors, &board.things, &board.creatures].into_iter().enumerate() {
-            if self.0[list].update(table, observer, &mut buffers.interest) {
-                gather(&mut self.0[list], list as u8, table, observer, out.usual_age, buffers);
+        for (list, table) in board.tables().into_iter().enumerate() {
+            if self.has_news[list] {
+                gather(&mut self.lists[list], list as u8, table, observer, out.usual_age, buffers);
             }
         }
         let kept = buffers.creatures.records.len().min(MIN_CREATURE_BYTES).min(room.usual);
@@ -140,7 +228,7 @@ impl View {
             }
         }
         for Candidate { list, index, .. } in list.drain(..) {
-            let tracked = &mut self.0[usize::from(list)].list[usize::from(index)];
+            let tracked = &mut self.lists[usize::from(list)].list[usize::from(index)];
             tracked.sent |= 1;
             tracked.priority = 0.0;
         }
@@ -211,15 +299,15 @@ fn choose(
     for (index, tracked) in interest.list.iter_mut().enumerate() {
         let summary = table.summary(tracked.slot);
         let offset = summary.position - observer.position;
-        let distance_m2 = offset.length_squared();
-        let ahead_m = offset.dot(observer.heading);
-        let aside_m = offset.z * observer.heading.x - offset.x * observer.heading.z;
-        let is_aimed_at = are_bodies & (ahead_m > 0.0) & (aside_m.abs() < AIMED_AT.0 + ahead_m * AIMED_AT.1);
-        let closeness = (1.0 - aside_m.abs() / (AIMED_AT.0 + ahead_m.abs() * AIMED_AT.1)).max(0.0);
+        let distance_m2 = observer.distance_m2(summary.position);
+        let closeness = (1.0 - observer.off_aim(offset)).max(0.0);
+        let is_aimed_at = are_bodies & (closeness > 0.0);
         let aimed_gain = AIMED_PRIORITY * (1.0 + extra_for_closeness * closeness * closeness);
         let skipped =
             u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
-        let is_due = ((observer.frame + tracked.slot) & skipped == 0) | is_aimed_at;
+        // A client carries a body on from its last two records, so it needs two fresh ones when that would go wrong.
+        let is_urgent = (summary.swerved_at + 1 >= observer.frame) | (tracked.acked == 0);
+        let is_due = ((observer.frame + tracked.slot) & skipped == 0) | is_aimed_at | is_urgent;
         let is_stale = tracked.born.is_none() | (summary.changed_at > tracked.acked);
         let is_wanted = is_stale & (is_due | !is_staying(tracked, table, observer));
 
@@ -236,7 +324,6 @@ fn choose(
 #[inline]
 fn is_staying(tracked: &Tracked, table: &EntityTable, observer: &Observer) -> bool {
     let summary = table.summary(tracked.slot);
-    let is_in_range =
-        summary.position.distance_squared(observer.position) <= (table.policy.range_m * HYSTERESIS).powi(2);
+    let is_in_range = observer.distance_m2(summary.position) <= (table.policy.range_m * HYSTERESIS).powi(2);
     tracked.born.is_some() & (tracked.born == summary.born) & is_in_range
 }

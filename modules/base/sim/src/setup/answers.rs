@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Setup;
 use crate::hooks::{ChatHook, NameKind};
-use crate::{Actor, ActorId, Colour, Refusal, Vec3, World};
+use crate::{Actor, ActorId, Colour, Refusal, ThingId, Vec3, World};
 
 /// A labelled place on one player's map.
 #[derive(Clone, Debug, Serialize)]
@@ -48,6 +48,13 @@ impl<M: 'static> Setup<'_, M> {
     pub fn markers(&mut self, list: impl Fn(&M, &World, &Actor) -> Vec<Marker> + 'static) {
         let module = self.later();
         self.hooks.answers.markers.push(Box::new(move |world, actor| list(&module.get(), world, actor)));
+    }
+
+    /// Moves a player's camera to a thing, such as a bird. They are then also sent what is around it, except inside closed
+    /// rooms. It is read in every frame, so keep it quick.
+    pub fn viewpoint(&mut self, find: impl Fn(&M, &World, &Actor) -> Option<ThingId> + 'static) {
+        let module = self.later();
+        self.hooks.answers.viewpoints.push(Box::new(move |world, actor| find(&module.get(), world, actor)));
     }
 
     /// Lets players pick an activity that this module runs. `begin` checks that it can be done, and begins it.

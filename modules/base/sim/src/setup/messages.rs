@@ -32,6 +32,16 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.questions.push(A::NAME);
     }
 
+    /// Declares a question that is taken from dead players too.
+    #[doc(hidden)]
+    pub fn question_alive_or_dead<A: Message>(
+        &mut self,
+        answer: impl Fn(&M, &mut World, ActorId, A) -> Result<(), Refusal> + 'static,
+    ) {
+        self.action_alive_or_dead(answer);
+        self.hooks.questions.push(A::NAME);
+    }
+
     /// Declares an action that is taken from dead players too.
     pub fn action_alive_or_dead<A: Message>(
         &mut self,

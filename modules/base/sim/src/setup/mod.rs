@@ -122,7 +122,7 @@ impl<M: 'static> Setup<'_, M> {
 
     /// Returns what an earlier module has shared, unless it is disabled.
     pub fn shared<T: Any>(&self) -> Option<&T> {
-        self.hooks.shared.get(&TypeId::of::<T>())?.downcast_ref()
+        self.hooks.shared()
     }
 
     /// Declares the `effects` table of the rule file.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::events::ChatCommand;
-use crate::{Actor, ActorId, Refusal, Vec3, World};
+use crate::{Actor, ActorId, Refusal, Thing, Vec3, World};
 
 impl World {
     /// Returns how hard it rains under open sky, from 0 to 1.
@@ -31,6 +31,11 @@ impl World {
         self.team_of(player).into_iter().flat_map(move |team| {
             self.actors.active().filter(move |other| *other != player && self.team_of(*other) == Some(team))
         })
+    }
+
+    /// Returns the thing that a player is [looking through](crate::Setup::viewpoint).
+    pub(crate) fn viewpoint_of(&self, actor: &Actor) -> Option<&Thing> {
+        self.things.get(self.hooks.answers.viewpoints.iter().find_map(|find| find(self, actor))?)
     }
 
     /// Has the module that runs an [activity](crate::Setup::activity) begin it.

@@ -1,5 +1,7 @@
 //! What can happen to a body.
 
+use std::time::Duration;
+
 use rand::seq::IndexedRandom;
 
 use crate::events::{
@@ -118,6 +120,13 @@ impl World {
         if !self.actors[actor].activity().is_some_and(Activity::is_firm) {
             self.end_activity(actor, reason);
         }
+    }
+
+    /// Has a player's body face a place that it is doing something at, for a moment. Others see that, and the player can
+    /// attack only that way meanwhile. The kernel does this for every verb, so call it in an action of your own.
+    pub fn turn_to(&mut self, actor: ActorId, place: Vec3) {
+        const TURNED_FOR: Duration = Duration::from_millis(300);
+        self.actors[actor].turn_to(place, self.clock.ticks_in(TURNED_FOR) as u16);
     }
 
     /// Moves a body to a point on the map at once, or to the ground if the point is below it.

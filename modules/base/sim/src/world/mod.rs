@@ -1,5 +1,6 @@
 //! All the state of a game, and the means by which modules meet in it.
 
+mod announcing;
 mod answers;
 mod blame;
 mod bodies;
@@ -31,7 +32,7 @@ use std::time::Duration;
 
 use lambeer_actors::Table;
 use lambeer_wire::descriptions::{Explanation, Panel};
-use lambeer_wire::messages::{Chat, Deed, Outcome};
+use lambeer_wire::messages::Chat;
 use lambeer_wire::structures::Structures;
 use lambeer_wire::{Core, framing};
 use rand::SeedableRng;
@@ -43,6 +44,7 @@ pub(crate) use self::death::LastDeath;
 pub(crate) use self::dying::Downfall;
 pub(crate) use self::holders::{Owner, describe_change, holder_json};
 pub use self::offers::{DryRun, Offers};
+pub(crate) use self::past::Drawn;
 pub use self::refusal::Refusal;
 pub use self::structures::Title;
 pub(crate) use self::structures::{Registry, SavedStructure};
@@ -56,7 +58,7 @@ use crate::profile::{Counters, LinkQuality, Profile};
 use crate::replication::Board;
 use crate::{
     ActorId, Actors, Attachments, Blueprint, Clock, CreatureId, Creatures, Dice, Items, Map, Message, Name,
-    Notes, Scratch, Things, Vec2, Vec3,
+    Notes, Scratch, Things, Vec2,
 };
 
 /// What the world wants done to clients. The game carries it out after each step.
@@ -110,6 +112,8 @@ pub struct World {
     /// What clients have been shown, lately. None only while it is being brought up to date.
     pub(crate) board: Option<Box<Board>>,
     view_distance_m: f32,
+    /// What the players who may attack in this frame have been sent of the bodies before them.
+    pub(crate) drawn: Table<ActorId, Vec<Drawn>>,
     /// The bodies of players who are away, and when each goes.
     pub(crate) lingering: Vec<(ActorId, Duration)>,
     /// The creatures whose Health has run out in this tick, each with whoever took the last of it.
@@ -172,7 +176,12 @@ impl World {
             counts: Table::default(),
             running: "",
             answering: None,
-            board: Some(Box::new(Board::new(blueprint.map.geometry.size_m(), blueprint.view_distance_m))),
+            board: Some(Box::new(Board::new(
+                blueprint.map.geometry.size_m(),
+                blueprint.view_distance_m,
+                blueprint.hide_unseen,
+            ))),
+            drawn: Table::default(),
             view_distance_m: blueprint.view_distance_m,
             map: blueprint.map.clone(),
             events: dispatch::Events::default(),
@@ -217,24 +226,6 @@ impl World {
         let mut bytes = Vec::new();
         framing::write(self.kind_of::<M>(), message, &mut bytes);
         self.outbox.push(Outgoing::Send(Some(to), bytes));
-    }
-
-    /// Shows a [declared](crate::Setup::sends) message to the players within `range_m` of a point, or
-    /// within the view distance if that is less. It is over in a moment, so it may be lost.
-    pub fn announce<M: Message>(&mut self, position: Vec3, range_m: f32, event: &M) {
-        let kind = self.kind_of::<M>();
-        let range_m = range_m.min(self.view_distance_m);
-        self.board
-            .as_mut()
-            .expect("nothing happens during publishing")
-            .nearby_events
-            .add(position, range_m, kind, event);
-    }
-
-    /// Shows what a body has just done, and with what, to the players within `range_m` of it.
-    pub fn announce_deed(&mut self, actor: ActorId, outcome: Outcome, with: Option<Name>, range_m: f32) {
-        let kind = with.and_then(|kind| self.items.kinds().number(kind)).unwrap_or(u16::MAX);
-        self.announce(self.actors[actor].position(), range_m, &Deed { actor: actor.0, outcome, kind });
     }
 
     fn kind_of<M: Message>(&self) -> u16 {

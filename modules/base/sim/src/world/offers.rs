@@ -179,14 +179,18 @@ impl World {
         let (id, verb) = hooks.verbs.get_key_value(verb.as_str()).ok_or("no_such_verb")?;
         self.attempt(&mut Acting { actor, action: (*id).into() })?;
         match verb.of {
-            VerbOf::Thing(kind) if self.access(actor, ThingId(*target), Intent::Interact)?.kind() != kind => {
-                return Err("no_such_verb".into());
+            VerbOf::Thing(kind) => {
+                let thing = Some(self.access(actor, ThingId(*target), Intent::Interact)?);
+                self.turn_to(
+                    actor,
+                    thing.filter(|thing| thing.kind() == kind).ok_or("no_such_verb")?.position(),
+                );
             }
             VerbOf::Item if !self.carries(actor, ItemId(*target)) => return Err("not_carried".into()),
             VerbOf::Item if self.items.is_loaded(ItemId(*target)) => return Err("loaded".into()),
             VerbOf::Body(reach_m) => {
                 let other = u32::try_from(*target).map_err(|_| "out_of_reach")?;
-                self.reach_body(actor, ActorId(other), reach_m)?;
+                self.turn_to(actor, self.reach_body(actor, ActorId(other), reach_m)?.position());
             }
             _ => {}
         }

@@ -1,15 +1,48 @@
 //! Bodies as a player saw them.
 
 use lambeer_wire::entities::MAX_AGE;
+use serde::{Deserialize, Serialize};
 
 use crate::motion::Hitboxes;
 use crate::replication::{Board, creature_state, state_of};
-use crate::{ActorId, Creature, CreatureId, Doing, Vec3, World};
+use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Vec3, World};
 
 /// Covers the rounding of published positions.
 const MARGIN_M: f32 = 0.1;
 
+/// Which records of a body one client has.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Drawn {
+    pub(crate) body: u32,
+    /// Bit `n` of `received` stands for the record of frame `newest - n`.
+    pub(crate) newest: u32,
+    pub(crate) received: u32,
+}
+
+impl Drawn {
+    /// The most that are kept for one client.
+    pub(crate) const MAX: usize = 16;
+}
+
 impl World {
+    /// A body is taken to be where a client drew it only if that is this near where it really was.
+    #[doc(hidden)]
+    pub const MAX_DRAWING_ERROR_M: f32 = 0.75;
+
+    /// Returns where one client drew a player or a creature, if it lacked some of its records and so drew it elsewhere
+    /// than [`World::body_at`] says. This is known only in a frame in which that client acts or holds a trigger.
+    #[doc(hidden)]
+    pub fn drawn_by(&self, viewer: ActorId, body: u32, frame: f64) -> Option<Placement> {
+        let drawn = self.drawn.get(&viewer)?.iter().find(|drawn| drawn.body == body)?;
+        let (board, frame) = self.published(frame)?;
+        let table = if EntityId::Actor(body).is_creature() { &board.creatures } else { &board.actors };
+        let real = table.placement_at(body, frame)?;
+        table.placement_as_drawn(drawn, frame).filter(|drawn| {
+            drawn.pose.warps() == real.pose.warps()
+                && drawn.position.distance(real.position) <= Self::MAX_DRAWING_ERROR_M
+        })
+    }
+
     /// Returns every player's body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between
     /// two points.
     pub fn bodies_along(&self, from: Vec3, to: Vec3, radius_m: f32, frame: f64) -> Vec<(ActorId, Hitboxes)> {

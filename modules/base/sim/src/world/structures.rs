@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{PieceHit, Reshaped};
 use crate::motion::{Built, BuiltId, Geometry, Motion, Solid, Vec3Swizzles};
+use crate::replication::Reshape;
 use crate::structures::{Fit, Frame, Kinds, Piece, PieceId, Slot, StructureId, Structures};
 use crate::{ActorId, Attachments, Factor, Refusal, ThingId, Vec3, World};
 
@@ -104,6 +105,10 @@ impl World {
         let lost = if reshapes { self.structures.boxes_of(id) } else { Vec::new() };
         if reshapes {
             self.remember_geometry();
+            let frame = self.next_published();
+            if let Some(hiding) = self.board.as_mut().and_then(|board| board.hiding.as_mut()) {
+                hiding.note_reshape(Reshape { structure: id.structure, at: center.xz(), frame });
+            }
         }
         let before = self.store_piece(id, piece);
         self.registry.unsaved.insert(id.structure);
@@ -163,6 +168,10 @@ impl World {
 
     /// Takes the kinds of piece of reloaded rules.
     pub(crate) fn bind_piece_kinds(&mut self) {
+        let frame = self.next_published();
+        if let Some(hiding) = self.board.as_mut().and_then(|board| board.hiding.as_mut()) {
+            hiding.note_new_rules(frame);
+        }
         if *self.structures.kinds() != self.hooks.piece_kinds {
             let built = &mut Arc::make_mut(&mut self.map).geometry.built;
             self.structures.set_kinds(self.hooks.piece_kinds.clone(), built);
@@ -190,8 +199,13 @@ impl World {
         before
     }
 
+    /// Returns the first frame whose snapshots will know of a change that is made now.
+    fn next_published(&self) -> u32 {
+        self.board.as_ref().map_or(0, |board| board.frame() + 1)
+    }
+
     fn remember_geometry(&mut self) {
-        let next = self.board.as_ref().map_or(0, |board| board.frame() + 1);
+        let next = self.next_published();
         if self.registry.past.back().is_none_or(|(changed_in, _)| *changed_in != next) {
             self.registry.past.push_back((next, self.map.geometry.clone()));
         }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lambeer_client::messages::{Blast, BuildPermit, Checked, Deed, Impact};
+use lambeer_client::messages::{Blast, BuildPermit, Checked, Deed, Impact, Sound};
 use lambeer_client::view::{self, Event, Field, Verb};
 use lambeer_client::{Cause, Received, Session, Update};
 use serde_json::{Value, json};
@@ -71,6 +71,11 @@ impl Printer {
             self.event("seen", json!({ "id": actor, "outcome": outcome, "item": item }));
         } else if let Some(Impact { position, flesh }) = message.read() {
             self.event("impact", json!({ "position": position.map(rounded), "flesh": flesh }));
+        } else if let Some(Sound { kind, position, within_m }) = message.read() {
+            self.event(
+                "sound",
+                json!({ "kind": kind, "position": position.map(rounded), "within_m": within_m }),
+            );
         } else if let Some(Blast { position, radius_m }) = message.read() {
             self.event("blast", json!({ "position": position.map(rounded), "radius_m": radius_m }));
         } else if let Some(BuildPermit { is_building, pieces_left, .. }) = message.read() {

@@ -11,10 +11,11 @@ use std::net::IpAddr;
 pub use replay::{Replay, ReplayError};
 use serde::{Deserialize, Serialize};
 
-use crate::events::Join;
+use crate::events::{Impossibility, Join};
 use crate::host::save::Record;
 use crate::messages::Command;
 use crate::rules::RuleLayer;
+use crate::world::Drawn;
 use crate::{ActorId, Blueprint, World};
 
 /// A piece is closed once it is this long.
@@ -70,6 +71,9 @@ pub(crate) enum Step {
     },
     /// The [watchdog](crate::host::Watchdog) fires at this check. It comes before the step in which it does.
     Overrun(u64),
+    /// What a player who may attack in this frame has of the bodies before them.
+    Drawn(ActorId, Vec<Drawn>),
+    Impossible(ActorId, Impossibility, u32),
 }
 
 impl Step {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Start, Step};
 use crate::commands::Role;
-use crate::events::Join;
+use crate::events::{ImpossibleInput, Join};
 use crate::host::prelude::*;
 use crate::host::save::Record;
 use crate::host::{ClientSink, SessionId};
@@ -143,6 +143,10 @@ impl Replay {
                 world.control(actor, command, command.input().map_err(|_| out_of_place)?, delay);
             }
             Step::Release(actor) if is_online(actor) => world.actors[actor].release_controls(),
+            Step::Drawn(actor, drawn) if is_online(actor) => drop(world.drawn.insert(actor, drawn)),
+            Step::Impossible(player, kind, count) if is_online(player) => {
+                world.emit(ImpossibleInput { player, kind, count })
+            }
             Step::Controlled => world.deliver_events(),
             // One that is malformed did nothing the first time either.
             Step::Act(actor, kind, archive) if is_online(actor) => drop(world.act(actor, kind, 0, &archive)),

@@ -33,6 +33,7 @@ const FILES: &[(&str, &str)] = embed![
     "notice.js",
     "panels.js",
     "scene.js",
+    "sounds.js",
     "sparks.js",
     "state.js",
     "structures.js",

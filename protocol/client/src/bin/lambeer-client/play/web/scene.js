@@ -11,6 +11,7 @@ import { drawGround } from "./land.js";
 import { drawMarkersInScene } from "./markers.js";
 import { blob, caption, route, stroke } from "./marks.js";
 import { drawNight } from "./night.js";
+import { drawSounds } from "./sounds.js";
 import { drawRain, drawSparks } from "./sparks.js";
 import { apart, game, notesOf, placeOf, radians } from "./state.js";
 import { drawStructures, isOnAnotherStorey } from "./structures.js";
@@ -113,6 +114,7 @@ function draw(pen, land, self, now) {
   drawGhost(pen);
   drawCaptions(pen, things);
   drawThreats(pen);
+  drawSounds(pen, now);
   drawMarkersInScene(pen, others);
   showPrompt(pen);
 }

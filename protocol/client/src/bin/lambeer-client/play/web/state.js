@@ -47,6 +47,7 @@
  *   failed: {text: string},
  *   refused: {reason: string, text: string, action: string},
  *   "core.deed/1": {actor: number, outcome: string},
+ *   "core.sound/1": {kind: string, position: Point, within_m: number},
  *   "combat.impact/1": {position: Point, flesh: boolean},
  *   "building.blast/1": {position: Point, radius_m: number},
  *   "activity.readout/1": {knowledge: number, values: [string, number][]},

@@ -1,0 +1,110 @@
+//! Everywhere that one body may be drawn in the next few snapshots.
+
+use super::rooms::{Room, RoomCache};
+use super::{LEAD_S, PIECE_M, Reshape, SLACK_M};
+use crate::motion::{Hitboxes, Motion, Space, Tuning, Vec3Swizzles};
+use crate::replication::entity_table::Published;
+use crate::{ActorId, CreatureId, EntityId, Input, Pose, Stance, Vec2, World};
+
+/// A player's arms reach this far from their middle.
+const GIRTH_M: f32 = 0.32;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Envelope {
+    id: Option<EntityId>,
+    pose: Pose,
+    pub(super) space: Space,
+    pub(super) room: Option<Room>,
+    /// Whether part of the body may be in another room, or in none.
+    pub(super) may_stick_out: bool,
+    pub(super) made_at: u32,
+}
+
+impl Envelope {
+    pub(super) fn of(
+        world: &World,
+        body: &Published,
+        tuning: Option<&Tuning>,
+        rooms: &mut RoomCache,
+    ) -> Self {
+        let EntityId::Actor(id) = body.id else { unreachable!("its table holds only bodies") };
+        let creature = world.creatures.get(CreatureId(id));
+        let motion = creature.map_or_else(|| world.actors[ActorId(id)].motion(), |it| it.motion());
+        let m_per_s = tuning.map_or(0.0, |it| it.sprint_m_per_s).max(motion.velocity.xz().length());
+        let feet = space_of_feet(world, tuning, motion, (m_per_s * LEAD_S).max(SLACK_M), LEAD_S);
+        let room = rooms.room_at(world, motion.position);
+
+        // Walls stop only the middle of a body, so a creature's limbs or a prone player's legs may reach through one.
+        let (space, may_stick_out) = match creature {
+            Some(creature) => {
+                let (radius_m, height_m) = world.creatures.species(creature.species()).shape().cylinder_m();
+                let girth_m = if radius_m > GIRTH_M { radius_m + SLACK_M } else { GIRTH_M };
+                let is_by_a_piece = world.map().geometry.built.is_near(motion.position.xz(), girth_m);
+                (
+                    Space { girth_m, ..feet.holding(radius_m, 0.0, height_m) },
+                    radius_m > GIRTH_M && is_by_a_piece,
+                )
+            }
+            None if motion.stance == Stance::Prone => {
+                let mut look = Input::default();
+                look.set_look(body.state.placement().yaw_degrees, 0.0);
+                let tail = -look.heading() * Hitboxes::PRONE_LENGTH_M;
+                let space = feet.holding(Hitboxes::PRONE_LENGTH_M, 0.0, Stance::Standing.height_m());
+                let may_stick_out = rooms.room_at(world, motion.position + tail) != room;
+                (Space { tail: tail.xz(), girth_m: GIRTH_M, ..space }, may_stick_out)
+            }
+            None => {
+                (Space { girth_m: GIRTH_M, ..feet.holding(GIRTH_M, 0.0, Stance::Standing.height_m()) }, false)
+            }
+        };
+        Self {
+            id: Some(body.id),
+            pose: body.state.pose(),
+            space,
+            room,
+            may_stick_out,
+            made_at: world.clock.frame(),
+        }
+    }
+
+    /// Returns whether it is still good for a body whose state has changed.
+    pub(super) fn holds(&self, body: &Published) -> bool {
+        let is_upright = |pose: Pose| !pose.is_airborne() && pose.stance() != Stance::Prone;
+        let pose = body.state.pose();
+        self.id == Some(body.id)
+            && self.pose.warps() == pose.warps()
+            && is_upright(self.pose)
+            && is_upright(pose)
+            && self.space.center.distance_squared(body.state.position().xz()) <= SLACK_M.powi(2)
+    }
+
+    /// Returns whether a piece may have changed what the body can climb, or which room it is in.
+    pub(super) fn depends_on(&self, world: &World, reshape: &Reshape) -> bool {
+        /// More than any viewer runs in its delay.
+        const RUN_M: f32 = 8.0;
+        let at = self.space.center;
+        at.distance(reshape.at) <= RUN_M + 2.0 * PIECE_M
+            || self.room.is_some_and(|room| room.structure == reshape.structure)
+            || world.structures.get(reshape.structure).is_some_and(|it| it.distance_m(at) == 0.0)
+    }
+}
+
+/// Works as `Geometry::space_of_feet` does, and also in a game where nothing moves.
+pub(super) fn space_of_feet(
+    world: &World,
+    tuning: Option<&Tuning>,
+    motion: &Motion,
+    run_m: f32,
+    seconds: f32,
+) -> Space {
+    let at = motion.position;
+    let still = Space {
+        center: at.xz(),
+        radius_m: run_m,
+        bottom_y: at.y,
+        top_y: at.y,
+        tail: Vec2::ZERO,
+        girth_m: 0.0,
+    };
+    tuning.map_or(still, |tuning| world.map().geometry.space_of_feet(tuning, motion, run_m, seconds))
+}
