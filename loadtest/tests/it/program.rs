@@ -74,7 +74,9 @@ fn a_figure_with_no_samples_is_null_and_fails_its_threshold() {
     expect_in(folder.path(), arguments, 99, &["checks.cheat_gains==0, but it was not measured"]);
     let report: Value = serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap();
     assert_eq!(report["passed"], false);
-    assert_eq!(report["hits"], json!({ "agreement": null, "compared": 0, "overtaken": 0 }));
+    let hits = ["agreement", "living_agreement", "compared"].map(|figure| report["hits"][figure].clone());
+    assert_eq!(hits, [json!(null), json!(null), json!(0)]);
+    assert_eq!(report["sightings"]["unsent"], json!(null));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What an attacker was looking at, as far as they are believed.
 
-use lambeer_sim::events::{Impossibility, ImpossibleInput};
+use lambeer_sim::evidence::{Impossibility, ImpossibleInput};
 use lambeer_sim::messages::{Attack, Command};
 use lambeer_sim::motion::{Geometry, Hitboxes, Sight, Sighting};
 use lambeer_sim::{ActorId, CreatureId, Doing, Input, Vec3, World};

@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use lambeer_sim::events::{Aimed, Attacking, Noise, PieceHit, ShotAt};
+use lambeer_sim::events::{Attacking, Noise, PieceHit, ShotAt};
+use lambeer_sim::evidence::Aimed;
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::{Aim, BodyPart, Contact, Sight, Sighting};
 use lambeer_sim::structures::{PieceId, Structures};

@@ -462,7 +462,7 @@ export type Litter = {
 	dropping: Item?,
 }
 
---- Something made a sound. Any module may emit one.
+--- Something made a sound. Any module may emit one. Creatures hear it, and players get its cause and a rough place.
 export type Noise = {
 	--- Where it was made.
 	position: vector,

@@ -55,7 +55,7 @@ impl Habits {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Marks {
-    /// By [kind](lambeer_sim::events::Impossibility).
+    /// By [kind](lambeer_sim::evidence::Impossibility).
     pub(crate) counts: [u64; 4],
     /// How long they have been online, which those are weighed against.
     pub(crate) played_s: u64,

@@ -11,7 +11,8 @@ mod weighing;
 use std::time::Duration;
 
 use evidence::{Departed, Habits, Marks};
-use lambeer_sim::events::{ImpossibleInput, Left};
+use lambeer_sim::events::Left;
+use lambeer_sim::evidence::ImpossibleInput;
 use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{Counter, Key, Module, Phase, Setup, World};

@@ -1,6 +1,6 @@
 //! The type of `suspects.toml`, which explains each value.
 
-use lambeer_sim::events::Impossibility;
+use lambeer_sim::evidence::Impossibility;
 use lambeer_sim::rules::Bounded;
 use serde::Deserialize;
 

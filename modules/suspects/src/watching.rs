@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::Aimed;
+use lambeer_sim::evidence::Aimed;
 use lambeer_sim::messages::Command;
 use lambeer_sim::motion::{BodyPart, Hitboxes, Sight};
 use lambeer_sim::{ActorId, EntityId, Input, World};

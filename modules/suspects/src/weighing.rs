@@ -1,7 +1,7 @@
 //! Turning a player's counts into evidence that an admin can read.
 
 use lambeer_sim::commands::rounded;
-use lambeer_sim::events::Impossibility;
+use lambeer_sim::evidence::Impossibility;
 use lambeer_sim::{Actor, World};
 use serde::Serialize;
 

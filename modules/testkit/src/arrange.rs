@@ -61,7 +61,10 @@ impl Arrange for Blueprint {
         self
     }
 
-    fn play(self) -> Play {
+    fn play(mut self) -> Play {
+        // Time is paused, so a weapon would never be drawn. A test's own rules can put these back.
+        self.rules
+            .insert(0, RuleLayer::new("at-once.toml", "rules.combat.handling = { draw_s = 0, aim_s = 0 }"));
         let mut game = Harness::new(self.map(|map| map.spawns = vec![Vec3::ZERO]));
         game.command("Pause");
         let alice = game.join("Alice");

@@ -131,10 +131,10 @@
 // Any other named message or nearby event: `name`, and its archive in `data`. None will move to another type.
 #define LAMBEER_EVENT_MESSAGE 13
 
-// The entity `id`, whose `LAMBEER_ENTITY_` is `value`, has come into range. `lambeer_find_entity` reads it.
+// The entity `id`, whose `LAMBEER_ENTITY_` is `value`, has come into range or out of cover. `lambeer_find_entity` reads it.
 #define LAMBEER_EVENT_APPEARED 14
 
-// That entity has gone, or is out of range.
+// That entity has gone, is out of range, or is hidden.
 #define LAMBEER_EVENT_LEFT 15
 
 // How the player died: `name` is the cause, `text` a sentence, and `actor` the killer or 0. It comes close to
@@ -143,6 +143,10 @@
 
 // The server has shown a panel, or closed it. `lambeer_panel` reads it.
 #define LAMBEER_EVENT_PANEL 17
+
+// Something was heard and not seen. `name` is its kind, such as `shot`, and it came from within `value` metres of
+// `position` along each axis.
+#define LAMBEER_EVENT_SOUND 18
 
 #define LAMBEER_DEED_SHOT 0
 

@@ -21,7 +21,7 @@ mod tuning;
 pub use body::{BODY_RADIUS_M, Motion, Vault};
 pub use breath::{Breath, StaminaRates};
 #[doc(hidden)]
-pub use geometry::{Built, BuiltId, Patch, Screen, Space, Walker};
+pub use geometry::{Built, BuiltId, Occluder, Patch, Space, Walker};
 pub use geometry::{Geometry, GeometryError, HeightField, Solid};
 pub use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use hitboxes::{BodyPart, Contact, Hitboxes};

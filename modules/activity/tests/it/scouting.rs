@@ -65,3 +65,24 @@ fn using_a_bird_obeys_the_manifest() {
     play.begin("rest");
     assert_eq!(play.outcome(&Interact { thing }), "unavailable");
 }
+
+#[test]
+fn a_bird_sees_for_its_owner_who_still_sees_around_their_body() {
+    let mut play = aviary().solid([-20.0, 0.0, -6.2], [20.0, 4.0, -6.0]).play();
+    let others =
+        [("Behind", -30.0), ("Far", -400.0), ("Near", 8.0)].map(|(name, z)| play.stranger(name, 0.0, z));
+    let seen = |play: &Play| {
+        others.map(|other| play.client(play.alice).entity(EntityId::Actor(play.actor(other).0)).is_some())
+    };
+    play.run(1.0);
+    assert_eq!(seen(&play), [false, false, true]);
+    play.begin("scout");
+    play.command("Resume");
+    play.run(3.0);
+    assert_eq!(seen(&play), [true, false, true]);
+    play.run(22.0);
+    assert_eq!(seen(&play), [false, true, true]);
+    play.advance(30.0);
+    play.run(2.5);
+    assert_eq!(seen(&play), [false, false, true]);
+}

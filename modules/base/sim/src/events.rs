@@ -4,7 +4,6 @@
 //!
 //! Scripts get each of these by its name in snake case, with the fields that it serializes.
 
-mod aim;
 mod chat;
 mod creatures;
 mod dying;
@@ -16,8 +15,6 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-#[doc(hidden)]
-pub use self::aim::{Aimed, Impossibility, ImpossibleInput};
 pub use self::chat::{ChatCommand, Chatting};
 pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
 pub use self::dying::{Downed, Dying, Revived};

@@ -11,6 +11,8 @@ mod blueprint;
 mod clock;
 pub mod commands;
 pub mod events;
+#[doc(hidden)]
+pub mod evidence;
 mod game;
 pub mod harness;
 pub mod history;

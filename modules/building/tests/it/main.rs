@@ -9,6 +9,7 @@ mod admins;
 mod altering;
 mod claims;
 mod files;
+mod hiding;
 mod locks;
 mod placing;
 mod raids;

@@ -102,6 +102,7 @@ fn the_most_extreme_views_do_no_harm() {
     for (kind, strike) in [("Shotgun", Primary), ("LongRifle", Primary), ("Bottle", Throw)] {
         for (pitch, view) in [(i16::MAX, u64::MAX), (i16::MIN, 0)] {
             let (mut play, _, _) = duel(exact(), kind, 0.0);
+            play.game.seat(play.alice).input.pitch = pitch;
             play.command("Resume");
             assert_eq!(play.outcome(&Attack { hand: Right, strike, yaw: u16::MAX, pitch, view }), "");
             play.run(6.0);

@@ -2,7 +2,9 @@
 
 mod built;
 mod codec;
+mod fence;
 mod grid;
+mod occluder;
 mod patch;
 mod ray;
 mod screen;
@@ -18,8 +20,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use self::built::{Built, BuiltId};
 use self::grid::Grid;
+pub use self::occluder::Occluder;
 pub use self::patch::Patch;
-pub use self::screen::Screen;
 pub(crate) use self::solid::Collider;
 pub use self::solid::Solid;
 pub use self::space::Space;

@@ -165,6 +165,27 @@ impl Collider {
         (self.center, if shown.x >= shown.y { self.axis } else { self.axis.perp() })
     }
 
+    /// Returns whether its footprint comes within `radius_m` of an endless line.
+    pub(super) fn nears_line(&self, origin: Vec2, direction: Vec2, radius_m: f32) -> bool {
+        let across = direction.perp();
+        (self.center - origin).dot(across).abs() <= radius_m + self.to_local(across).abs().dot(self.half)
+    }
+
+    /// Returns the ends of a level line through it that shows wide along `view`. For a wall it is the line down its middle,
+    /// which crosses that of the next wall at a corner.
+    pub(super) fn widest_line(&self, view: Vec2) -> [Vec2; 2] {
+        /// Rounding must leave no crack between two walls that touch.
+        const OVERLAP_M: f32 = 0.001;
+        let half = self.half + OVERLAP_M;
+        let side = self.to_local(view.perp());
+        let end = match half.x / half.y {
+            3.0.. => half * Vec2::X,
+            ..0.33 => half * Vec2::Y,
+            _ => half.copysign(side),
+        };
+        [-end, end].map(|end| self.center + self.axis.rotate(end))
+    }
+
     /// Returns where the upright plane through `origin` cuts it, in metres `along` the plane and in height.
     pub(super) fn slice(&self, origin: Vec2, along: Vec2) -> Option<Patch> {
         let start = self.to_local(origin - self.center);

@@ -72,11 +72,15 @@ impl HeightField {
         libm::atanf(self.ground(Vec2::new(x, z)).gradient.length()).to_degrees()
     }
 
-    /// Returns the lowest and the highest of the terrain on a line, unless that crosses too many cells to look at.
-    pub(super) fn range_along(&self, from: Vec2, to: Vec2) -> Option<(f32, f32)> {
+    /// Returns the lowest and the highest of the terrain on a line, unless that crosses too many cells to look at. Each
+    /// height is first followed down a `slope` to `origin`.
+    pub(super) fn range_along(&self, [from, to]: [Vec2; 2], origin: Vec2, slope: Vec2) -> Option<(f32, f32)> {
         let [start, end] = [from, to].map(|at| self.in_cells(at)).map(|at| [at.x, at.y, at.x - at.y]);
         let mut range = (f32::MAX, f32::MIN);
-        let mut include = |share: f32| range = widened(range, self.ground(from.lerp(to, share)).y);
+        let mut include = |share: f32| {
+            let at = from.lerp(to, share);
+            range = widened(range, self.ground(at).y - slope.dot(at - origin));
+        };
         include(0.0);
         include(1.0);
         // It bends only where it crosses a column, a row or a diagonal.
@@ -92,13 +96,13 @@ impl HeightField {
     }
 
     /// Works as [`HeightField::range_along`] does, for the octagon around a disc.
-    pub(super) fn range_around(&self, center: Vec2, radius_m: f32) -> Option<(f32, f32)> {
+    pub(super) fn range_around(&self, center: Vec2, radius_m: f32, slope: Vec2) -> Option<(f32, f32)> {
         const HALF_SIDE: f32 = std::f32::consts::SQRT_2 - 1.0;
         let mut corner = Vec2::new(1.0, -HALF_SIDE) * radius_m;
         let mut range = (f32::MAX, f32::MIN);
         for _ in 0..8 {
             let next = corner.rotate(Vec2::splat(std::f32::consts::FRAC_1_SQRT_2));
-            let (lowest_y, highest_y) = self.range_along(center + corner, center + next)?;
+            let (lowest_y, highest_y) = self.range_along([center + corner, center + next], center, slope)?;
             range = widened(widened(range, lowest_y), highest_y);
             corner = next;
         }
@@ -107,9 +111,11 @@ impl HeightField {
         let lines = |at: f32| (at - radius).ceil() as usize..=((at + radius) as usize).min(self.side - 1);
         for row in lines(middle.y) {
             for column in lines(middle.x) {
-                if Vec2::new(column as f32, row as f32).distance_squared(middle) <= radius * radius {
+                let offset = Vec2::new(column as f32, row as f32) - middle;
+                if offset.length_squared() <= radius * radius {
+                    let rise_m = slope.dot(offset) * self.size_m / (self.side - 1) as f32;
                     let sample = self.samples[row * self.side + column];
-                    range = widened(range, self.lowest_m + f32::from(sample) * self.step_m);
+                    range = widened(range, self.lowest_m + f32::from(sample) * self.step_m - rise_m);
                 }
             }
         }

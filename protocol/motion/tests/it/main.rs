@@ -8,4 +8,5 @@ mod geometry;
 mod ground;
 mod hitboxes;
 mod invariants;
+mod occluders;
 mod rig;

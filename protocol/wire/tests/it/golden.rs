@@ -32,7 +32,8 @@ fn decode(name: &str, archive: &[u8]) -> (String, usize) {
         Asleep, ThingKind, Lying, Lit, WeaponState, Freshness, Deed, Impact, Destination, Hand, Location,
         Outcome, Slot, Strike, Turn, Work, Features, MapOffer, MapReady, Described, Invoke, Fields,
         CreatureKind, TravelTo, PlanTravelTo, PieceView, ReserveView, StructureChanges, BuildMode,
-        BuildPermit, Build, AlterPiece, EnterCode, SetCode, Manage, Blast, RespawnAtBed, Alteration, Management
+        BuildPermit, Build, AlterPiece, EnterCode, SetCode, Manage, Blast, RespawnAtBed, Alteration, Management,
+        Camera, Sound
     }
 }
 

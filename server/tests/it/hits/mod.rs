@@ -4,6 +4,7 @@ mod accuracy;
 mod creatures;
 mod events;
 mod firing;
+mod gaps;
 mod melee;
 mod rewind;
 mod silhouette;

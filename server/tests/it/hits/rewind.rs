@@ -129,6 +129,8 @@ fn no_value_in_an_attack_rewinds_past_the_cap_or_stops_the_server() {
         for (view, pitch) in [(0, i16::MIN), (u64::MAX, i16::MAX), (u64::from(u32::MAX) << 8, 16384)] {
             duel.arm(weapon);
             let strike = if weapon == "Bottle" { Strike::Throw } else { Strike::Primary };
+            let input = Input { pitch, ..duel.alice().input() };
+            duel.alice().set_input(input);
             duel.alice().act(&Attack { hand: Hand::Right, strike, yaw: u16::MAX, pitch, view }).unwrap();
             duel.run(1.2);
             let entry = duel.newest(if weapon == "Bottle" { "throw" } else { "shot" });

@@ -2,6 +2,7 @@
 
 mod bad_links;
 mod determinism;
+mod hiding;
 mod interpolation;
 mod joining;
 mod large_rules;
@@ -160,6 +161,10 @@ impl Simulation {
     #[track_caller]
     pub(crate) fn position(&mut self, name: &str) -> Vec3 {
         serde_json::from_value(self.json(&format!("stats {name}"))["position"].take()).unwrap()
+    }
+
+    pub(crate) fn set_overload(&mut self, overload: u8) {
+        lambeer_sim::host::prelude::Monitoring::set_overload(&mut self.host.game, overload);
     }
 
     pub(crate) fn game(&self) -> &Game {

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::{ClientSink, Game, SessionId};
 use crate::CloseCode;
-use crate::events::ImpossibleInput;
+use crate::evidence::ImpossibleInput;
 use crate::host::journal::{self, Step};
 use crate::host::prelude::*;
 

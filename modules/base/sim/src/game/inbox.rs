@@ -8,7 +8,7 @@ use lambeer_wire::{
     Acks, Codec, Core, MAX_ACTION_BYTES, MAX_DATAGRAM_BYTES, MAX_PENDING_ACTIONS, Malformed, Uplink, framing,
 };
 
-use crate::events::Impossibility;
+use crate::evidence::Impossibility;
 use crate::{Clock, Input};
 
 const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;

@@ -143,7 +143,7 @@ impl Interest {
             return;
         }
         let is_thorough = observer.is_turn(4 * SEARCH_FRAMES);
-        let since = if is_thorough { 0 } else { observer.frame.saturating_sub(SEARCH_FRAMES) };
+        let since = if is_thorough { 0 } else { observer.frame.saturating_sub(SEARCH_FRAMES + 4) };
         // It starts at another place each time, since a busy server may not get to the end.
         let first = observer.frame as usize * 7;
         let count = self.list.len();

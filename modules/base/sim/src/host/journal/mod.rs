@@ -11,7 +11,8 @@ use std::net::IpAddr;
 pub use replay::{Replay, ReplayError};
 use serde::{Deserialize, Serialize};
 
-use crate::events::{Impossibility, Join};
+use crate::events::Join;
+use crate::evidence::Impossibility;
 use crate::host::save::Record;
 use crate::messages::Command;
 use crate::rules::RuleLayer;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{Start, Step};
 use crate::commands::Role;
-use crate::events::{ImpossibleInput, Join};
+use crate::events::Join;
+use crate::evidence::ImpossibleInput;
 use crate::host::prelude::*;
 use crate::host::save::Record;
 use crate::host::{ClientSink, SessionId};

@@ -1,10 +1,16 @@
-//! Everywhere that one body may be drawn in the next few snapshots.
+//! Everywhere that one body can be until this is worked out again.
+//!
+//! It needs no guess at the future. A client draws others in the past, so a body that is sent in the frame in which it
+//! leaves its envelope arrives two frames before it is drawn there.
 
 use super::rooms::{Room, RoomCache};
-use super::{LEAD_S, PIECE_M, Reshape, SLACK_M};
+use super::{PIECE_M, Reshape, SLACK_M};
 use crate::motion::{Hitboxes, Motion, Space, Tuning, Vec3Swizzles};
 use crate::replication::entity_table::Published;
 use crate::{ActorId, CreatureId, EntityId, Input, Pose, Stance, Vec2, World};
+
+/// This allows for rounding, and for the last frames of a body that has just run out of sight.
+const SPARE_M: f32 = 0.1;
 
 /// A player's arms reach this far from their middle.
 const GIRTH_M: f32 = 0.32;
@@ -30,32 +36,29 @@ impl Envelope {
         let EntityId::Actor(id) = body.id else { unreachable!("its table holds only bodies") };
         let creature = world.creatures.get(CreatureId(id));
         let motion = creature.map_or_else(|| world.actors[ActorId(id)].motion(), |it| it.motion());
-        let m_per_s = tuning.map_or(0.0, |it| it.sprint_m_per_s).max(motion.velocity.xz().length());
-        let feet = space_of_feet(world, tuning, motion, (m_per_s * LEAD_S).max(SLACK_M), LEAD_S);
+        let feet = space_of_feet(world, tuning, motion, SLACK_M + SPARE_M, 0.0);
         let room = rooms.room_at(world, motion.position);
+        let height_m = motion.stance.height_m();
 
         // Walls stop only the middle of a body, so a creature's limbs or a prone player's legs may reach through one.
         let (space, may_stick_out) = match creature {
             Some(creature) => {
                 let (radius_m, height_m) = world.creatures.species(creature.species()).shape().cylinder_m();
-                let girth_m = if radius_m > GIRTH_M { radius_m + SLACK_M } else { GIRTH_M };
-                let is_by_a_piece = world.map().geometry.built.is_near(motion.position.xz(), girth_m);
-                (
-                    Space { girth_m, ..feet.holding(radius_m, 0.0, height_m) },
-                    radius_m > GIRTH_M && is_by_a_piece,
-                )
+                let is_wide = radius_m > GIRTH_M;
+                let girth_m = if is_wide { radius_m + SLACK_M } else { GIRTH_M };
+                let may_stick_out =
+                    is_wide && world.map().geometry.built.is_near(motion.position.xz(), girth_m);
+                (feet.holding(radius_m, 0.0, height_m).reaching(Vec2::ZERO, girth_m), may_stick_out)
             }
             None if motion.stance == Stance::Prone => {
                 let mut look = Input::default();
                 look.set_look(body.state.placement().yaw_degrees, 0.0);
                 let tail = -look.heading() * Hitboxes::PRONE_LENGTH_M;
-                let space = feet.holding(Hitboxes::PRONE_LENGTH_M, 0.0, Stance::Standing.height_m());
-                let may_stick_out = rooms.room_at(world, motion.position + tail) != room;
-                (Space { tail: tail.xz(), girth_m: GIRTH_M, ..space }, may_stick_out)
+                let space =
+                    feet.holding(Hitboxes::PRONE_LENGTH_M, 0.0, height_m).reaching(tail.xz(), GIRTH_M);
+                (space, rooms.room_at(world, motion.position + tail) != room)
             }
-            None => {
-                (Space { girth_m: GIRTH_M, ..feet.holding(GIRTH_M, 0.0, Stance::Standing.height_m()) }, false)
-            }
+            None => (feet.holding(GIRTH_M, 0.0, height_m).reaching(Vec2::ZERO, GIRTH_M), false),
         };
         Self {
             id: Some(body.id),
@@ -69,20 +72,19 @@ impl Envelope {
 
     /// Returns whether it is still good for a body whose state has changed.
     pub(super) fn holds(&self, body: &Published) -> bool {
-        let is_upright = |pose: Pose| !pose.is_airborne() && pose.stance() != Stance::Prone;
-        let pose = body.state.pose();
+        let shape = |pose: Pose| (pose.stance(), pose.is_airborne(), pose.warps());
         self.id == Some(body.id)
-            && self.pose.warps() == pose.warps()
-            && is_upright(self.pose)
-            && is_upright(pose)
-            && self.space.center.distance_squared(body.state.position().xz()) <= SLACK_M.powi(2)
+            && shape(self.pose) == shape(body.state.pose())
+            && !self.pose.is_airborne()
+            && self.pose.stance() != Stance::Prone
+            && self.space.center().distance_squared(body.state.position().xz()) <= SLACK_M.powi(2)
     }
 
     /// Returns whether a piece may have changed what the body can climb, or which room it is in.
     pub(super) fn depends_on(&self, world: &World, reshape: &Reshape) -> bool {
         /// More than any viewer runs in its delay.
         const RUN_M: f32 = 8.0;
-        let at = self.space.center;
+        let at = self.space.center();
         at.distance(reshape.at) <= RUN_M + 2.0 * PIECE_M
             || self.room.is_some_and(|room| room.structure == reshape.structure)
             || world.structures.get(reshape.structure).is_some_and(|it| it.distance_m(at) == 0.0)
@@ -97,14 +99,8 @@ pub(super) fn space_of_feet(
     run_m: f32,
     seconds: f32,
 ) -> Space {
-    let at = motion.position;
-    let still = Space {
-        center: at.xz(),
-        radius_m: run_m,
-        bottom_y: at.y,
-        top_y: at.y,
-        tail: Vec2::ZERO,
-        girth_m: 0.0,
-    };
-    tuning.map_or(still, |tuning| world.map().geometry.space_of_feet(tuning, motion, run_m, seconds))
+    match tuning {
+        Some(tuning) => world.map().geometry.space_of_feet(tuning, motion, run_m, seconds),
+        None => Space::level(motion.position, run_m),
+    }
 }

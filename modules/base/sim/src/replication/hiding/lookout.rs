@@ -3,7 +3,7 @@
 use super::envelope::space_of_feet;
 use super::rooms::Room;
 use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M, SLACK_M};
-use crate::motion::{Screen, Sight, Space};
+use crate::motion::{Occluder, Sight, Space};
 use crate::replication::entity_table::EntityTable;
 use crate::replication::view::Observer;
 use crate::{Actor, ActorId, EntityId, Stance, World};
@@ -11,7 +11,10 @@ use crate::{Actor, ActorId, EntityId, Stance, World};
 /// A longer delay than this earns no wider view.
 const MAX_DELAY_S: f32 = 0.6;
 
-/// What the work costs: a search for a screen, and a look beside the last one.
+/// A client draws bodies less than this many frames behind its newest snapshot.
+const DRAWN_FRAMES: u32 = 3;
+
+/// What the work costs: a search for an occluder, and a look beside the last one.
 const SEARCH_COST: u32 = 8;
 const SHIFT_COST: u32 = 2;
 
@@ -26,11 +29,10 @@ const MAX_CREDIT: u32 = 384 * SEARCH_COST;
 const RESERVE: u32 = 32 * SEARCH_COST;
 
 /// Why a body cannot be seen.
-#[derive(Clone, Copy)]
 pub(in crate::replication) enum Cover {
     /// It or the viewer is in a closed room, and the other is not in that room.
     Room,
-    Screen(Screen),
+    Behind(Occluder),
 }
 
 /// What a viewer remembers between frames.
@@ -97,7 +99,7 @@ impl<'a> Lookout<'a> {
             false => {
                 self.spend(SEARCH_COST)?;
                 let space = &self.hiding.envelope(table, slot).space;
-                Cover::Screen(self.world.map().geometry.find_screen(&self.eye.space, space)?)
+                Cover::Behind(self.world.map().geometry.find_occluder(&self.eye.space, space)?)
             }
         };
         (!self.is_teammate(table, slot)).then_some(cover)
@@ -112,16 +114,18 @@ impl<'a> Lookout<'a> {
     ) -> Option<Cover> {
         let envelope = self.hiding.envelope(table, slot);
         let changed_at = envelope.made_at.max(self.eye.made_at).max(self.hiding.unsettled_at);
-        if changed_at < since || self.eye.credit < RESERVE {
+        // A client still draws a body as it was a few frames ago, which may have been standing or in the air.
+        let is_drawn_otherwise = table.summary(slot).swerved_at + DRAWN_FRAMES > self.observer.frame;
+        if changed_at < since || is_drawn_otherwise || self.eye.credit < RESERVE {
             return None;
         }
         let cover = self.find_cover(table, slot)?;
         // A door that has just shut is still open for a client whose news of it was lost.
-        let is_new = self.hiding.reshapes.iter().any(|reshape| match cover {
+        let is_new = self.hiding.reshapes.iter().any(|reshape| match &cover {
             Cover::Room => {
                 [envelope.room, self.eye.room].iter().flatten().any(|it| it.structure == reshape.structure)
             }
-            Cover::Screen(screen) => screen.depends_on(reshape.at, PIECE_M),
+            Cover::Behind(occluder) => occluder.depends_on(reshape.at, PIECE_M),
         });
         (!is_new).then_some(cover)
     }
@@ -139,11 +143,11 @@ impl<'a> Lookout<'a> {
         let envelope = self.hiding.envelope(table, slot);
         let is_sound = match cover {
             Cover::Room => self.is_shut_off(table, slot),
-            Cover::Screen(screen) => {
+            Cover::Behind(occluder) => {
                 let has_moved = envelope.made_at.max(self.eye.made_at) == frame;
-                (!has_moved || screen.parts(&self.eye.space, &envelope.space))
+                (!has_moved || occluder.parts(&self.eye.space, &envelope.space))
                     && self.hiding.rules_changed_at != frame
-                    && !self.hiding.reshapes_since(frame).any(|it| screen.depends_on(it.at, PIECE_M))
+                    && !self.hiding.reshapes_since(frame).any(|it| occluder.depends_on(it.at, PIECE_M))
             }
         };
         !self.is_exposed(table, slot) && (is_sound || self.move_cover(table, slot, cover).is_some())
@@ -152,12 +156,12 @@ impl<'a> Lookout<'a> {
     fn move_cover(&mut self, table: &EntityTable, slot: u32, cover: &mut Cover) -> Option<()> {
         let space = &self.hiding.envelope(table, slot).space;
         let shifted = match cover {
-            Cover::Screen(screen) if self.spend(SHIFT_COST).is_some() => {
-                self.world.map().geometry.shift_screen(screen, &self.eye.space, space)
+            Cover::Behind(occluder) if self.spend(SHIFT_COST).is_some() => {
+                self.world.map().geometry.shift_occluder(occluder, &self.eye.space, space)
             }
             _ => None,
         };
-        *cover = shifted.map(Cover::Screen).or_else(|| self.find_cover(table, slot))?;
+        *cover = shifted.map(Cover::Behind).or_else(|| self.find_cover(table, slot))?;
         Some(())
     }
 
@@ -212,5 +216,6 @@ fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
         tuning.gait_m_per_s(limits.gait_cap).max(tuning.crouch_m_per_s).max(tuning.prone_m_per_s)
             * limits.speed
     });
-    (m_per_s * (delay_s + LEAD_S) + SLACK_M, delay_s + LEAD_S)
+    // The lead also has to cover how far the viewer has come since this was last worked out.
+    (m_per_s * delay_s + (m_per_s * LEAD_S).max(1.5 * SLACK_M), delay_s + LEAD_S)
 }

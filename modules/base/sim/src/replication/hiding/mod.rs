@@ -1,6 +1,6 @@
 //! Keeping from each client what it could not see.
 //!
-//! A body is hidden only when that is proved, by a [`Screen`](crate::motion::Screen) or by a closed room. Whatever is
+//! A body is hidden only when that is proved, by an [`Occluder`](crate::motion::Occluder) or by a closed room. Whatever is
 //! not proved, for want of cover or of time, is shown. [`Hiding`] holds what all viewers share, and each viewer's
 //! [`Lookout`] gives the verdicts.
 

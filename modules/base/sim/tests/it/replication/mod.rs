@@ -2,6 +2,7 @@
 
 mod bodies;
 mod crowds;
+mod hiding;
 mod items;
 mod privacy;
 mod things;

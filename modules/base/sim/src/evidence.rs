@@ -1,4 +1,4 @@
-//! What may show that a client has been modified.
+//! Events that may show that a client has been modified. They are for the built-in modules, and may change.
 
 use crate::motion::{BodyPart, Sight};
 use crate::{ActorId, EntityId};
