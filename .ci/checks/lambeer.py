@@ -195,10 +195,10 @@ class Server:
         binary = self.clients / "lambeer-client"
         return Player(Program(self._cleanup, binary, self._folder, "--json", *arguments))
 
-    def add_bots(self, count: int, tag: str) -> list[str]:
+    def add_bots(self, count: int, tag: str, cheat: str | None = None) -> list[str]:
         """Starts bots that roam for at most five minutes, and gives their names."""
         scenario = self._folder / "roam.toml"
-        scenario.write_text('groups = [{ behaviour = "roam" }]\n')
+        scenario.write_text('[[groups]]\nbehaviour = "roam"\n' + (f'cheat = "{cheat}"\n' if cheat else ""))
         arguments = [f"--server={self.run['game']}", f"--scenario={scenario}", f"--tag={tag}"]
         arguments += [f"--players={count}", "--ramp=2s", "--duration=5m"]
         Program(self._cleanup, self.clients / "lambeer-loadtest", self._folder, *arguments)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lambeer import BINARIES, PATIENCE_S, ROOT, Program, hosted, tool
+from lambeer import BINARIES, PATIENCE_S, ROOT, Program, hosted, tool, wait_until
 
 CAPI = ROOT / "protocol/capi"
 HEADER = (CAPI / "include/lambeer.h").read_text()
@@ -161,6 +161,20 @@ def test_a_program_is_told_of_a_creature(tmp_path: Path) -> None:
         server.command("Creature runner 0 0 -20")
         program = Program(cleanup, binary, tmp_path, server.run["game"], str(tmp_path / "carol.pem"))
         assert until(program, "creature") == "creature Runner runner 1 1.65" and program.wait() == 0
+
+
+def test_a_program_hears_a_sound(tmp_path: Path) -> None:
+    binary = build(tmp_path, AS_C, CAPI / "checks/sound.c", SHARED)
+    with hosted() as server, ExitStack() as cleanup:
+        program = Program(cleanup, binary, tmp_path, server.run["game"], str(tmp_path / "carol.pem"))
+
+        def is_there() -> bool:
+            return bool(server.json("players")["players"])
+
+        wait_until(is_there, "she has joined")
+        # An event may be lost, so the noise is made until she has heard it and left.
+        wait_until(lambda: server.command("Noise 200 101 0 -30") and not is_there(), "she has heard it")
+        assert until(program, "sound") == "sound cheat 0 96 -32 8" and program.wait() == 0
 
 
 def test_a_program_previews_builds_and_locks(tmp_path: Path) -> None:

@@ -37,6 +37,13 @@ def test_every_kind_of_cheat_is_tried_and_gains_nothing(tmp_path: Path) -> None:
     play(tmp_path, ["checks.cheat_attempts"], *arguments)
 
 
+def test_cheats_among_people_gain_nothing_and_everybody_in_sight_is_sent(tmp_path: Path) -> None:
+    wanted = ["attempts.fake_delay", "suspects.speed_flagged", "suspects.fake_delay_flagged"]
+    wanted += ["sightings.in_sight", "sightings.hidden_share"]
+    arguments = ["--scenario=fair-play", "--players=24", "--ramp=1s", "--sightings"]
+    play(tmp_path, wanted, *arguments, "--threshold=sightings.unsent==0", lengths_s=(15, 30, 90))
+
+
 def test_bots_fight_flee_and_sneak_among_a_horde(tmp_path: Path) -> None:
     play(tmp_path, ["actions.shots", "actions.melee"], "--scenario=horde", "--players=10", "--ramp=1s")
 

@@ -86,6 +86,11 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
             alice.send("attack right")
             return any(entry["what"] == what for entry in server.json("combatlog Alice")["entries"])
 
+        def has_evidence() -> bool:
+            alice.send("look 90 0\nwait 0.1\nlook 0 0\nwait 0.1")
+            return bool(server.json("suspects show Alice")["evidence"])
+
+        wait_until(has_evidence, "she has turned")
         wait_until(holds_the_knife, "the knife is in her hand")
         wait_until(lambda: has_logged("hit"), "a blow lands")
         wait_until(lambda: has_logged("refused"), "a blow is refused")
@@ -96,6 +101,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
         layers = server.json("layers")
         layer = server.json(f"layer {layers['layers'][0]['name']}")
         stats, inventory = server.json("stats Alice"), server.json("inventory Alice")
+        suspects = server.json("suspects")["suspects"]
         fights, audit = server.json("combatlog Alice"), server.json("audit log")
         for line in ("Kill Alice", "note Alice is new", "ban Alice 1d"):
             server.command(line)
@@ -116,6 +122,8 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
             "Death": deaths,
             "Lost": deaths[0]["items"],
             "Ban": server.json("bans")["bans"],
+            "Suspect": suspects,
+            "Finding": [suspect["evidence"] for suspect in suspects],
             "Character": server.json("characters")["characters"],
             "Status": server.json("status"),
             "Who": server.json("whoami"),
@@ -215,6 +223,10 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         wait_until(lambda: page.poll(verb("hold"))["me"]["outfit"], "she holds the pistol")
         page.hear("combat.impact/1", {"do": "attack", "hand": "right", "strike": "primary"})
         page.hear("core.deed/1")
+        wait_until(
+            lambda: server.command(f"Noise 5 {x} {y} {z}") and page.poll() and "core.sound/1" in page.events,
+            "she hears a noise",
+        )
         page.hear("notice", verb("check"))
         page.hear("refused", message("core.respawn/1"))
         page.hear("chat", message("chat.say/1", text="hello"))
@@ -277,8 +289,8 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         "Zone": outline["zones"],
     }
     types = declared(PLAY)
-    # The page makes the first two itself, and each event is a type of its own below.
-    del types["Action"], types["Spark"], types["Events"]
+    # The page makes the first three itself, and each event is a type of its own below.
+    del types["Action"], types["Spark"], types["Sound"], types["Events"]
     state = (PLAY / "state.js").read_text()
     types["game"] = fields(re.findall(r"const game = (.*?)\n};", state, re.DOTALL)[0])
     events = state[state.index("@typedef {{\n") : state.index("}} Events")]

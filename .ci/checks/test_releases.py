@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 import releases
-from lambeer import BINARIES, PATIENCE_S, ROOT, Json, Server, hosted, tool
+from lambeer import BINARIES, PATIENCE_S, ROOT, Json, Server, hosted, tool, wait_until
 from releases import Release
+from test_fair_play import check_that_the_hut_hides_bob
 
 ISLAND = "--set=world.map=island"
 
@@ -70,6 +71,21 @@ def test_its_client_is_stopped_by_a_wall_and_never_shown_beyond_it(release: Rele
     # As the server takes over, her client stops running ahead of it. That is the only step back.
     back = [later - earlier for earlier, later in pairwise(places) if later > earlier + 0.01]
     assert len(back) <= 1 and sum(back) < 0.5, places
+
+
+def test_its_client_loses_a_hidden_body_and_gets_it_back(release: Release) -> None:
+    with hosted() as server:
+        server.clients = release.binaries
+        check_that_the_hut_hides_bob(server, server.join("Alice"))
+
+
+def test_its_client_equips_and_fires_in_one_breath(release: Release) -> None:
+    with hosted() as server:
+        server.clients = release.binaries
+        alice = server.join("Alice")
+        server.command("Give Pistol 1 Alice")
+        alice.send("wait 1\nequip Pistol right\nlook 120 0\nattack right")
+        wait_until(lambda: server.json("combatstats")["shots"] == 1, "the shot is fired")
 
 
 def test_its_client_is_refused_by_a_full_server_that_has_a_queue(release: Release) -> None:

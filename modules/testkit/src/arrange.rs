@@ -9,6 +9,9 @@ use lambeer_sim::{Blueprint, Game, Map, Plugin, Site, Vec3};
 
 use crate::Play;
 
+/// A [`Play`] starts with this rule, since time is paused and a weapon would never be drawn. A test's own rules win.
+pub const AT_ONCE: &str = "rules.combat.handling = { draw_s = 0, aim_s = 0 }";
+
 pub fn built_in_modules() -> Vec<Plugin> {
     lambeer_built_in::MODULES.iter().map(|make| make()).collect()
 }
@@ -62,9 +65,7 @@ impl Arrange for Blueprint {
     }
 
     fn play(mut self) -> Play {
-        // Time is paused, so a weapon would never be drawn. A test's own rules can put these back.
-        self.rules
-            .insert(0, RuleLayer::new("at-once.toml", "rules.combat.handling = { draw_s = 0, aim_s = 0 }"));
+        self.rules.insert(0, RuleLayer::new("at-once.toml", AT_ONCE));
         let mut game = Harness::new(self.map(|map| map.spawns = vec![Vec3::ZERO]));
         game.command("Pause");
         let alice = game.join("Alice");

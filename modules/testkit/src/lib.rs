@@ -10,8 +10,8 @@ mod others;
 mod play;
 
 pub use arrange::{
-    Arrange, approved, built_in_modules, item_kinds, mistake_in, standard, strictly, two_storey_house,
-    with_site,
+    AT_ONCE, Arrange, approved, built_in_modules, item_kinds, mistake_in, standard, strictly,
+    two_storey_house, with_site,
 };
 pub use items::{DONE, carrying};
 use lambeer_sim::harness::{Client, Harness};

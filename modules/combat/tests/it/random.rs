@@ -2,7 +2,7 @@
 
 use lambeer_sim::messages::Destination::{Ground, Slot, Stowed};
 use lambeer_sim::messages::{Hand, Handle, Strike, Work};
-use lambeer_testkit::{DONE, Play};
+use lambeer_testkit::{AT_ONCE, Arrange, DONE, Play};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -73,7 +73,7 @@ fn rounds_are_conserved() {
             match rng.random_range(0..40) {
                 0 => die_and_loot(&mut play),
                 1 => {
-                    play.crash(exact());
+                    play.crash(exact().rule(AT_ONCE));
                     left = saved;
                 }
                 2..6 => {

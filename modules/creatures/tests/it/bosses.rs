@@ -120,6 +120,7 @@ fn two_shots_in_one_tick_leave_one_corpse_and_each_killer_gets_the_buff_once() {
     let dave = play.join_at("Dave", 60.0, 0.0);
     play.equip(bob, "Pistol", Hand::Right);
     play.seat(bob).input.aim = Aim::Ads;
+    play.seat(bob).input.set_look(180.0, 0.0);
     play.arm("Pistol");
     let id = play.make("brute", 0.0, -10.0);
     for (name, damage) in [("Alice", 700), ("Bob", 499), ("Carol", 150), ("Dave", 149)] {

@@ -2,7 +2,7 @@
 
 use lambeer_sim::messages::{Attack, Hand, Respawn, Strike};
 use lambeer_sim::{Blueprint, Game, Stat};
-use lambeer_testkit::{Arrange, DONE, Play, TICK_RATES, approved, standard};
+use lambeer_testkit::{AT_ONCE, Arrange, DONE, Play, TICK_RATES, approved, standard};
 
 fn rules(text: &str) -> Blueprint {
     approved().hz(20).rule(&format!("[rules.spawning]\n{text}"))
@@ -59,7 +59,7 @@ fn a_kit_that_cannot_be_given_is_refused_and_a_bag_makes_room() {
 #[test]
 fn a_reload_adds_a_kit_for_the_next_life_and_lists_only_that() {
     let mut play = rules("").play();
-    let changes = play.reload(rules("kit.Knife = 1").rules).unwrap();
+    let changes = play.reload(rules("kit.Knife = 1").rule(AT_ONCE).rules).unwrap();
     assert_eq!(Vec::from_iter(changes.iter().map(|change| &change.key)), ["rules.spawning.kit.Knife"]);
     play.command("Kill Alice");
     play.command("Respawn Alice");

@@ -28,7 +28,11 @@ export function startSuspects(world) {
         make("span", flagged ? "warn" : "muted", `${score.toFixed(2)}${flagged ? " flagged" : ""}`),
         make("div", "", ...evidence.map((it) => make("div", it.score >= 1 ? "" : "muted", it.text))),
         flagged && may("suspects clear")
-          ? button("Clear", () => confirmCommand(`Forget the evidence: ${name}`, `suspects clear #${id}`), `#${id}`)
+          ? button(
+              "Clear",
+              () => confirmCommand(`Forget the evidence: ${name}`, `suspects clear #${id}`),
+              `#${id}`,
+            )
           : "",
       ]);
     const more = pages > MAX_PAGES ? [note("There are more; the command `suspects` lists them all.")] : [];
