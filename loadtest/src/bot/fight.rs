@@ -242,6 +242,21 @@ impl Fighter {
             if let (Some(Sighting::Body(target, _)), None) =
                 (session.sighted(cx.now, gun.range_m), self.cheat)
             {
+                {
+                    let e = mirror.entity(EntityId::Actor(target)).unwrap();
+                    let f = session.view_frame(cx.now);
+                    eprintln!(
+                        "SHOT {target} {} upd {} newest {} {:?} pose {:?} d {} loss {} aim {:?}",
+                        view(0.0) as f64 / 256.0,
+                        e.updated_at(),
+                        mirror.frame(),
+                        session.sighted(cx.now, gun.range_m),
+                        e.placement_at(f).pose,
+                        e.placement_at(f).position.distance(cx.here),
+                        session.snapshot_loss(),
+                        session.motion().unwrap().aim
+                    );
+                }
                 checks.on_target(view(0.0), target, session.bodies(cx.now).map(|(id, _)| id).collect());
             }
             cx.session.attack(cx.now, hand, Strike::Primary).ok();

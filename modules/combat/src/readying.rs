@@ -6,7 +6,7 @@ use lambeer_sim::messages::{Attack, Hand, Strike};
 use lambeer_sim::motion::Aim;
 use lambeer_sim::{ActorId, ItemId, World};
 
-use crate::Combat;
+use crate::{Combat, rewind};
 
 /// What a body holds and how it aims, and since when.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,9 @@ impl Combat {
     /// Carries out a press that has waited for its weapon, along the player's present view.
     pub(crate) fn press_when_drawn(&self, world: &mut World, actor: ActorId) {
         let Some((pressed, strike)) = self.fighter(world, actor).readiness.waiting else { return };
-        if !self.acting(world, actor, pressed).is_ok_and(|hand| self.is_drawing(world, actor, hand)) {
+        let is_drawing =
+            self.acting(world, actor, pressed).is_ok_and(|hand| self.is_drawing(world, actor, hand));
+        if !is_drawing && !rewind::is_turned_away(world, actor) {
             self.fighter_mut(world, actor).readiness.waiting = None;
             if let Err(refusal) = self.press(world, actor, pressed, strike, &self.present_view(world, actor))
             {

@@ -14,9 +14,9 @@ const DRAWING_FRAMES: f64 = 3.0;
 /// A view that is this much older than its player's delay explains is no accident.
 const FALSE_VIEW_MS: f64 = 150.0;
 
-/// A client is believed about its camera this far from the eye. That allows for the shoulder, and for a press that
-/// arrives late.
-const CAMERA_M: f32 = 1.2;
+/// A client is believed about its camera this far from where the server has that. It is three frames of a sprint, by which
+/// a press may be late.
+const CAMERA_M: f32 = 0.6;
 
 /// A direction, and a moment in the past.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +50,7 @@ impl Combat {
         let body = &world.actors[player];
         let is_facing = body.faces(&view.look);
         // A body that has just turned to a door faces away from its player's view through no fault of theirs.
-        let is_forged = !is_facing && body.facing() == body.intent();
+        let is_forged = !is_facing && !is_turned_away(world, player);
         let excess = f64::from(world.clock().frame()) - view.claimed - explained_frames(world, player);
         let is_old = excess * world.clock().dt_s() * 1000.0 > FALSE_VIEW_MS;
         for (kind, _) in [(Impossibility::NotFacing, is_forged), (Impossibility::OldView, is_old)]
@@ -175,11 +175,18 @@ pub(crate) fn crosshair(world: &World, attacker: ActorId, view: &View) -> Sight 
     let left_shoulder = actor.controls().command.buttons & Command::LEFT_SHOULDER != 0;
     let geometry = geometry(world, attacker, view.lag_frames);
     let line = Sight::new(geometry, actor.motion(), &view.look, left_shoulder);
-    // The camera only picks the point to aim at. The shot still leaves the eye, so a false one gains nothing.
-    let eye = actor.motion().eye();
+    // Only its place across the line counts, or a camera pushed forward would narrow the spread and pass bodies.
     let camera =
-        view.camera.filter(|camera| camera.distance(eye) <= CAMERA_M && geometry.in_sight(eye, *camera));
-    Sight { origin: camera.unwrap_or(line.origin), ..line }
+        view.camera.map(|camera| line.origin + (camera - line.origin).reject_from_normalized(line.direction));
+    let is_believed = |camera: &Vec3| {
+        camera.distance(line.origin) <= CAMERA_M && geometry.in_sight(actor.motion().eye(), *camera)
+    };
+    Sight { origin: camera.filter(is_believed).unwrap_or(line.origin), ..line }
+}
+
+/// Returns whether a body has turned away from where its player aims, to do something there.
+pub(crate) fn is_turned_away(world: &World, actor: ActorId) -> bool {
+    world.actors[actor].facing() != world.actors[actor].intent()
 }
 
 /// Returns the line from an attacker's eye to whatever their crosshair is on, or toward its far end.

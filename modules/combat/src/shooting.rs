@@ -63,6 +63,7 @@ impl Combat {
                 && firearm.is_automatic(self.weapon(world, gun).mode)
                 && gun::chambered(&world.items, gun).is_some()
                 && !self.is_drawing(world, actor, hand)
+                && !rewind::is_turned_away(world, actor)
                 && self.fighter(world, actor).task.is_none()
                 && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok()
                 && world.attempt(&mut Attacking::new(actor)).is_ok()

@@ -60,6 +60,11 @@ pub(crate) struct Allowance {
 
 impl Impossible {
     pub(crate) fn of(&self, kind: Impossibility) -> &Allowance {
-        [&self.too_fast, &self.false_delay, &self.not_facing, &self.old_view][kind as usize]
+        match kind {
+            Impossibility::TooFast => &self.too_fast,
+            Impossibility::FalseDelay => &self.false_delay,
+            Impossibility::NotFacing => &self.not_facing,
+            Impossibility::OldView => &self.old_view,
+        }
     }
 }

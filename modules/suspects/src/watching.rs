@@ -119,7 +119,10 @@ fn crosshair(world: &World, id: ActorId) -> (Sight, f64) {
     let actor = &world.actors[id];
     let controls = actor.controls();
     let left_shoulder = controls.command.buttons & Command::LEFT_SHOULDER != 0;
-    let frame = f64::from(world.clock().frame()) - f64::from(controls.command.view_lag) / 256.0;
+    // A client draws two or three frames behind its delay. A cheat could claim any other view, to be judged by that.
+    let delay = f64::from(controls.delay_frames);
+    let lag = (f64::from(controls.command.view_lag) / 256.0).clamp(delay, delay + 4.0);
+    let frame = f64::from(world.clock().frame()) - lag;
     (Sight::new(&world.map().geometry, actor.motion(), &controls.input, left_shoulder), frame)
 }
 

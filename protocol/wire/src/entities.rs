@@ -167,6 +167,11 @@ impl Pose {
         self.0 & 1 << 6 != 0
     }
 
+    /// Returns whether it has a gait, or is in the air.
+    pub fn is_moving(self) -> bool {
+        self.gait().is_some() || self.is_airborne()
+    }
+
     /// Returns whether it is climbing a ledge.
     pub fn is_vaulting(self) -> bool {
         self.0 & 1 << 7 != 0
@@ -263,9 +268,8 @@ impl State {
 pub fn reckon(frame: u32, records: impl Iterator<Item = (u32, State)>) -> Option<State> {
     let mut known = records.skip_while(|(at, _)| *at > frame);
     let (at, mut state) = known.next()?;
-    let is_moving = state.pose.gait().is_some() || state.pose.is_airborne();
     if at < frame
-        && is_moving
+        && state.pose.is_moving()
         && let Some((earlier_at, earlier)) = known.next()
         && (1..=MAX_RECKONED_FRAMES + 1).contains(&(at - earlier_at))
         && earlier.pose.warps() == state.pose.warps()

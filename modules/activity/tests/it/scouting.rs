@@ -83,6 +83,6 @@ fn a_bird_sees_for_its_owner_who_still_sees_around_their_body() {
     play.run(22.0);
     assert_eq!(seen(&play), [false, true, true]);
     play.advance(30.0);
-    play.run(2.5);
+    play.run(4.5);
     assert_eq!(seen(&play), [false, false, true]);
 }

@@ -250,7 +250,7 @@ impl Actor {
         self.facing.of(self.intent())
     }
 
-    /// Returns whether a view is within 30 degrees of where it faces, or has in its last few commands.
+    /// Returns whether a view is within 30 degrees of where it faces, or has in its last few frames.
     pub fn faces(&self, view: &Input) -> bool {
         self.facing.covers(self.intent(), view)
     }
@@ -310,15 +310,19 @@ pub impl Actor {
 
     /// Takes a player's command. Returns whether it is fresh movement, which ends an activity.
     fn command(&mut self, command: Command, input: Input, delay_frames: f32) -> bool {
-        self.facing.pass(self.controls.input);
         self.controls =
             Controls { input: Input { jump: self.controls.input.jump, ..input }, command, delay_frames };
         self.activity.as_mut().is_some_and(|activity| activity.is_fresh(&input))
     }
 
-    /// Has it face a place for so many commands, without changing which way it moves.
-    fn turn_to(&mut self, place: Vec3, commands: u16) {
-        self.facing.turn(self.intent(), place - self.position(), commands);
+    /// Moves on to the next frame, whether or not its player sends a command for that.
+    fn age_facing(&mut self) {
+        self.facing.pass(self.controls.input);
+    }
+
+    /// Has it face a place for so many frames, without changing which way it moves.
+    fn turn_to(&mut self, place: Vec3, frames: u16) {
+        self.facing.turn(self.intent(), place - self.position(), frames);
     }
 
     /// Lets go of everything held, for a player who has gone quiet.

@@ -15,7 +15,7 @@ fn a_closed_hut_hides_who_and_what_is_in_it_until_the_frame_in_which_it_is_opene
         play.command("Spawn bed Alice");
         let door = play.things("door")[0];
         let bob = play.join_at("Bob", X + 9.0, 0.0, -12.0);
-        play.run(2.5);
+        play.run(4.5);
         assert_eq!((has_alice(&play, bob), play.kinds_seen_by(bob)), (false, vec!["door".to_owned()]));
         assert_eq!(play.things("bed").len(), 1);
 
@@ -42,7 +42,7 @@ fn a_door_that_shuts_hides_them_only_once_the_news_of_it_must_have_arrived() {
     }
     play.run(0.8);
     assert!(has_alice(&play, bob));
-    play.run(1.5);
+    play.run(2.5);
     assert!(!has_alice(&play, bob));
 }
 
@@ -50,7 +50,7 @@ fn a_door_that_shuts_hides_them_only_once_the_news_of_it_must_have_arrived() {
 fn one_who_is_shut_in_is_not_told_who_is_outside() {
     let mut play = in_hut(rules());
     let bob = play.join_at("Bob", X + 9.0, 0.0, -12.0);
-    play.run(2.5);
+    play.run(4.5);
     assert!(play.client(play.alice).entity(EntityId::Actor(play.actor(bob).0)).is_none());
 }
 
@@ -62,7 +62,7 @@ fn a_room_with_a_window_or_no_roof_is_not_closed() {
         let bob = play.join_at("Bob", X + 20.0, 0.0, 0.0);
         play.smash(slot, 250.0);
         kind.into_iter().for_each(|kind| play.build(kind, slot));
-        play.run(2.5);
+        play.run(4.5);
         assert!(play.kinds_seen_by(bob).contains(&"bed".to_owned()), "{kind:?}");
         assert_eq!(
             has_alice(&play, bob),
@@ -80,7 +80,7 @@ fn legs_that_lie_through_a_wall_are_shown() {
     play.game.seat(play.alice).input = Input { stance: Stance::Prone, ..Input::default() };
     for (z, is_shown) in [(-1.0, false), (1.0, true)] {
         play.go(X, FLOOR_Y, z);
-        play.run(2.5);
+        play.run(4.5);
         assert_eq!(has_alice(&play, bob), is_shown, "{z}");
     }
 }

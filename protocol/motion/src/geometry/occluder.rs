@@ -11,11 +11,11 @@ use super::screen::{Plane, Screen};
 use super::{Collider, Geometry, Space};
 
 /// The terrain is searched for its best ridge at so many places, and no closer together than this.
-const RIDGE_SAMPLES: f32 = 32.0;
+const RIDGE_SAMPLES: f32 = 16.0;
 const RIDGE_STEP_M: f32 = 3.0;
 
 /// A sample that comes this near the top of the shaft is looked at more closely.
-const NEAR_MISS_M: f32 = 0.7;
+const NEAR_MISS_M: f32 = 0.8;
 
 /// Walls are looked for along a line this far under the top of the shaft, which passes over crates and kerbs.
 const WALL_LINE_M: f32 = 0.3;

@@ -58,19 +58,14 @@ impl Plane {
         if !is_parted {
             return None;
         }
-        // The shaft is a row of cylinders from `a` to `b`. These are the shares of the way at which they touch the plane.
-        let growth_m = b.radius_m - a.radius_m;
-        let first = if a_m + a.radius_m >= 0.0 { 0.0 } else { -(a_m + a.radius_m) / (b_m - a_m + growth_m) };
-        let last = if b_m <= b.radius_m { 1.0 } else { (a.radius_m - a_m) / (b_m - a_m - growth_m) };
-
-        // Heights are measured against a slope that also rises from `a` to `b`, which adds nothing on the plane itself.
-        let tilt = self.along * self.tilt;
-        let gradient = tilt + across * (b.top_y() - a.top_y() - tilt.dot(b.center - a.center)) / (b_m - a_m);
-        let gradient = if self.is_wall && (first == 0.0 || last == 1.0) { Vec2::ZERO } else { gradient };
+        let [first, last] = touching_shares([a_m, b_m], [a.radius_m, b.radius_m]);
+        // A body at a wall has no slope to gain from, and would only lose by one.
+        let is_at_wall = self.is_wall && (first == 0.0 || last == 1.0);
+        let gradient = if is_at_wall { Vec2::ZERO } else { self.gradient_between(a, b, across) };
         let [a_top_y, b_top_y] =
             [a, b].map(|it| it.top_under(gradient) - gradient.dot(it.center - self.origin));
         let middle_m = |share: f32| (a.center.lerp(b.center, share) - self.origin).dot(self.along);
-        let radius_m = |share: f32| a.radius_m + growth_m * share;
+        let radius_m = |share: f32| a.radius_m + (b.radius_m - a.radius_m) * share;
         let side_of = |share: f32| {
             let between = |a_y: f32, b_y: f32| a_y * (1.0 - share) + b_y * share;
             let bottom_y = if self.is_wall { between(a.bottom_y, b.bottom_y) } else { f32::MIN };
@@ -89,9 +84,26 @@ impl Plane {
         Some(cut)
     }
 
+    /// Returns the slope that heights are measured against. On the plane it is the tilt, and across it, it rises as the shaft
+    /// does. Any slope would be sound, and this one makes the top of the shaft level, which wastes least.
+    fn gradient_between(&self, a: &Space, b: &Space, across: Vec2) -> Vec2 {
+        let tilt = self.along * self.tilt;
+        let way = b.center - a.center;
+        tilt + across * (b.top_y() - a.top_y() - tilt.dot(way)) / way.dot(across)
+    }
+
     fn ends(&self, patch: &Patch) -> [Vec2; 2] {
         [patch.low.x, patch.high.x].map(|at_m| self.origin + self.along * at_m)
     }
+}
+
+/// The shaft is a row of cylinders from one space to the other. Given how far each space is beyond a plane, this returns the
+/// shares of the way at which the first and the last of them touch it.
+fn touching_shares([a_m, b_m]: [f32; 2], [a_radius_m, b_radius_m]: [f32; 2]) -> [f32; 2] {
+    let growth_m = b_radius_m - a_radius_m;
+    let first = if a_m + a_radius_m >= 0.0 { 0.0 } else { -(a_m + a_radius_m) / (b_m - a_m + growth_m) };
+    let last = if b_m <= b_radius_m { 1.0 } else { (a_radius_m - a_m) / (b_m - a_m - growth_m) };
+    [first, last]
 }
 
 impl Geometry {

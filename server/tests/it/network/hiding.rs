@@ -25,7 +25,7 @@ impl Ambush {
         sim.command(&format!("Teleport {} 0 {} Alice", alice_at[0], alice_at[1]));
         sim.command(&format!("Teleport {x} 0 {z} Bob"));
         // Each seed starts at another point of the server's turns.
-        sim.run(2.0 + seed as f64 * 0.07);
+        sim.run(3.0 + seed as f64 * 0.07);
         Self { sim, alice, bob, bob_at: (Vec3::new(x, 0.0, z), stance.height_m()) }
     }
 
@@ -115,7 +115,7 @@ fn a_door_that_opens() {
         ambush.sim.command("Base hut 100 0 Bob");
         ambush.sim.command("Teleport 100 0.2 0 Bob");
         ambush.bob_at.0 = Vec3::new(100.0, 0.2, 0.0);
-        ambush.sim.run(2.0);
+        ambush.sim.run(3.0);
         let bob = ambush.sim.session(ambush.bob);
         let (thing, _) = bob.nearest_thing(|kind, _| kind == "door").unwrap();
         bob.act(&Interact { thing }).unwrap();

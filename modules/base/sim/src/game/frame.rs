@@ -24,7 +24,7 @@ pub impl Game {
     fn frame(&mut self, out: &mut dyn ClientSink) {
         self.world.profile.start();
         self.journal.note(|| Step::Frame);
-        self.world.clock.next_frame();
+        self.world.next_frame();
         self.apply_commands();
         self.update_lobby(out);
         self.update_queue(out);

@@ -234,8 +234,12 @@ impl EntityTable {
         if step.length_squared() > self.policy.jump_m.powi(2) || has_warped {
             self.arrivals.push(slot);
         }
-        if std::mem::replace(&mut entry.step, step).distance_squared(step) > SWERVE_M.powi(2)
+        let last_step = std::mem::replace(&mut entry.step, step);
+        // One that a pause has stopped still has its gait, so only another record tells clients not to carry it on.
+        let has_stopped = self.policy.keeps_history() && step == Vec3::ZERO && last_step != Vec3::ZERO;
+        if last_step.distance_squared(step) > SWERVE_M.powi(2)
             || entry.state.pose() != state.pose()
+            || has_stopped
         {
             summary.swerved_at = frame;
         }
@@ -243,7 +247,10 @@ impl EntityTable {
             extension.clone_into(&mut entry.extension);
             summary.extension_changed_at = frame;
         }
-        if entry.state != state || summary.extension_changed_at == frame {
+        if entry.state != state
+            || summary.extension_changed_at == frame
+            || (has_stopped && state.pose().is_moving())
+        {
             summary.changed_at = frame;
             self.changes.push((slot, summary.position));
         }

@@ -1,9 +1,7 @@
 //! Which entities one client has in view.
 
-use std::num::NonZeroU32;
-
 use super::entity_table::{EntityTable, Holds, Policy};
-use super::hiding::{Cover, Lookout};
+use super::hiding::{HiddenBodies, Lookout};
 use super::tracked::Tracked;
 use super::variety;
 use super::view::Observer;
@@ -23,20 +21,6 @@ const MIN_SLACK_M: f32 = 3.0;
 /// pickup frees a place for them all.
 const REFILL_FRAMES: u32 = 8;
 
-/// The bodies in view are searched for cover once in this many frames. Those that have not moved are searched only on
-/// every fourth such turn, which finds one that is no longer a teammate.
-const SEARCH_FRAMES: u32 = 16;
-
-/// What a body starts with on coming out of cover, so that a crowd cannot keep it out of the snapshot.
-const REVEALED_PRIORITY: f32 = 64.0;
-
-/// A body in range that the client is not told of.
-struct Hidden {
-    slot: u32,
-    born: Option<NonZeroU32>,
-    cover: Cover,
-}
-
 /// One client's part of one table.
 #[derive(Default)]
 pub(super) struct Interest {
@@ -44,7 +28,7 @@ pub(super) struct Interest {
     pub(super) list: Vec<Tracked>,
     /// Whether the client was last found to have all of them as they are.
     pub(super) is_settled: bool,
-    hidden: Vec<Hidden>,
+    hidden: HiddenBodies,
     /// Where the viewer was at the last refresh, and where they were looking from.
     refreshed_at: Option<[Vec3; 2]>,
     /// The square of the distance within which a newcomer would then have been let in.
@@ -73,8 +57,8 @@ impl Interest {
     ) -> bool {
         let Policy { range_m, refresh_frames, max_in_view, holds, .. } = table.policy;
         if let Some(lookout) = lookout.as_mut().filter(|_| holds != Holds::Things) {
-            self.reveal(table, observer, lookout);
-            self.hide(table, observer, lookout);
+            self.hidden.reveal(table, observer, lookout).into_iter().for_each(|body| self.track(table, body));
+            self.is_settled &= !self.hidden.hide(&mut self.list, table, observer, lookout);
         }
         let edge_m = if self.is_crowded { 0.0 } else { self.edge_m2.sqrt() };
         let slack_m = (edge_m * (HYSTERESIS - 1.0)).max(MIN_SLACK_M).min(range_m * (HYSTERESIS - 1.0));
@@ -85,7 +69,7 @@ impl Interest {
         let have_rooms_changed = |lookout: &Lookout| lookout.have_rooms_changed(range_m * HYSTERESIS);
         // Arrivals are let in without a look at the rest, until the list is well over its limit.
         let is_swollen =
-            |count: usize| count + self.hidden.len() + table.arrivals.len() > max_in_view * 3 / 2;
+            |count: usize| count + self.hidden.all().len() + table.arrivals.len() > max_in_view * 3 / 2;
         let in_view = || self.list.iter().filter(|tracked| tracked.born.is_some()).count();
         let is_refreshed = has_moved
             || observer.is_turn(every)
@@ -99,7 +83,7 @@ impl Interest {
             // One that is in view is looked at again, or the client would learn where a teleport led.
             let is_due = distance_m2 <= (range_m * HYSTERESIS).powi(2)
                 && (self.is_shown(table, slot) || (!is_refreshed && distance_m2 <= self.edge_m2));
-            if is_due && !self.is_hidden(table, slot) {
+            if is_due && self.hidden.all().all(|it| it != (slot, table.summary(slot).born)) {
                 self.admit(table, observer, lookout, slot);
             }
         }
@@ -113,57 +97,6 @@ impl Interest {
     pub(super) fn is_shown(&self, table: &EntityTable, slot: u32) -> bool {
         let born = table.summary(slot).born;
         born.is_some() && self.find(slot).is_ok_and(|index| self.list[index].born == born)
-    }
-
-    fn is_hidden(&self, table: &EntityTable, slot: u32) -> bool {
-        self.hidden.iter().any(|hidden| (hidden.slot, hidden.born) == (slot, table.summary(slot).born))
-    }
-
-    /// Starts tracking the hidden bodies that have lost their cover.
-    fn reveal(&mut self, table: &EntityTable, observer: &Observer, lookout: &mut Lookout) {
-        let checks_teams = observer.is_turn(SEARCH_FRAMES);
-        let mut hidden = std::mem::take(&mut self.hidden);
-        hidden.retain_mut(|Hidden { slot, born, cover }| {
-            if *born != table.summary(*slot).born {
-                return false;
-            }
-            let stays = lookout.stays_hidden(table, *slot, cover)
-                && !(checks_teams && lookout.is_teammate(table, *slot));
-            if !stays {
-                self.track(table, Tracked { priority: REVEALED_PRIORITY, ..Tracked::new(*slot, *born) });
-            }
-            stays
-        });
-        self.hidden = hidden;
-    }
-
-    /// On the viewer's turn, hides the bodies that have found cover.
-    fn hide(&mut self, table: &EntityTable, observer: &Observer, lookout: &mut Lookout) {
-        if !observer.is_turn(SEARCH_FRAMES) {
-            return;
-        }
-        let is_thorough = observer.is_turn(4 * SEARCH_FRAMES);
-        let since = if is_thorough { 0 } else { observer.frame.saturating_sub(SEARCH_FRAMES + 4) };
-        // It starts at another place each time, since a busy server may not get to the end.
-        let first = observer.frame as usize * 7;
-        let count = self.list.len();
-        for index in (first..first + count).map(|index| index % count) {
-            let Tracked { slot, born, .. } = self.list[index];
-            if born.is_some()
-                && born == table.summary(slot).born
-                && let Some(cover) = lookout.find_new_cover(table, slot, since)
-            {
-                self.conceal(Hidden { slot, born, cover });
-            }
-        }
-    }
-
-    fn conceal(&mut self, hidden: Hidden) {
-        if let Some(index) = self.find(hidden.slot).ok().filter(|index| self.list[*index].born.is_some()) {
-            self.list[index] = Tracked::new(hidden.slot, None);
-            self.is_settled = false;
-        }
-        self.hidden.push(hidden);
     }
 
     /// Moves on to this frame, and notes which records have arrived. One that says `gone` ends its entry.
@@ -200,7 +133,7 @@ impl Interest {
                 *tracked = Tracked::new(tracked.slot, None);
             }
         }
-        self.hidden.retain(|hidden| stays(hidden.slot, hidden.born));
+        self.hidden.retain(stays);
         for slot in near.iter().map(|key| *key as u32) {
             if std::mem::take(&mut marks[slot as usize]) {
                 self.admit(table, observer, lookout, slot);
@@ -222,7 +155,7 @@ impl Interest {
         let enter_m2 = range_m.powi(2);
         let exit_m2 = (range_m * HYSTERESIS).powi(2);
         let shown = self.list.iter().filter(|tracked| tracked.born.is_some()).map(|it| (it.slot, it.born));
-        let incumbents = shown.chain(self.hidden.iter().map(|it| (it.slot, it.born)));
+        let incumbents = shown.chain(self.hidden.all());
         marks.resize(marks.len().max(table.slots_used()), false);
         incumbents.clone().for_each(|(slot, born)| marks[slot as usize] |= born == table.summary(slot).born);
         let shutter = lookout.as_ref().filter(|_| holds == Holds::Things);
@@ -266,9 +199,10 @@ impl Interest {
             Some(lookout) if lookout.is_shut_away(slot) => return,
             _ => None,
         };
-        match cover {
-            Some(cover) => self.conceal(Hidden { slot, born, cover }),
-            None => self.track(table, Tracked::new(slot, born)),
+        let Some(cover) = cover else { return self.track(table, Tracked::new(slot, born)) };
+        self.hidden.add(table, slot, cover);
+        if self.find(slot).is_ok() {
+            self.track(table, Tracked::new(slot, None));
         }
     }
 

@@ -27,6 +27,7 @@ pub(crate) use items::catalogue;
 use lambeer_wire::messages::{Entities, Events, Snapshot};
 use lambeer_wire::{Acks, Core, MAX_DATAGRAM_BYTES};
 pub(crate) use nearby_events::Happening;
+use nearby_events::Source;
 pub(crate) use player_state::PlayerReport;
 
 use crate::world::Drawn;
@@ -44,6 +45,7 @@ pub(crate) struct SnapshotBuffers {
     entities: Entities,
     events: Events,
     view: view::ViewBuffers,
+    allowance: hiding::Allowance,
 }
 
 impl SnapshotBuffers {
@@ -52,6 +54,7 @@ impl SnapshotBuffers {
 
     pub(crate) fn set_overload(&mut self, overload: u8) {
         self.view.overload = overload.min(Self::MAX_OVERLOAD);
+        self.allowance.overload = self.view.overload;
     }
 }
 
@@ -105,7 +108,7 @@ impl Viewer {
         acks: &Acks,
         buffers: &mut SnapshotBuffers,
     ) {
-        let SnapshotBuffers { datagram, reliable, state, entities, events, view } = buffers;
+        let SnapshotBuffers { datagram, reliable, state, entities, events, view, allowance } = buffers;
         let board = world.board.as_ref().expect("it has been published");
         datagram.clear();
         reliable.clear();
@@ -117,10 +120,17 @@ impl Viewer {
         self.slot = self.slot.or_else(|| board.actors.slot_of(EntityId::Actor(actor.id().0)));
         let observer = self.observer(world, actor, acks);
         let lookout = board.hiding.as_ref().and_then(|hiding| {
-            hiding::Lookout::new(world, (hiding, &board.actors), &observer, &mut self.eye, view.overload)
+            hiding::Lookout::new(world, (hiding, &board.actors), &observer, &mut self.eye, allowance)
         });
         self.view.update(board, &observer, lookout, view);
-        let shows = |body| board.hiding.is_none() || self.view.shows(board, &observer, body);
+        let shows = |source| match source {
+            _ if board.hiding.is_none() => true,
+            Source::Body(holds, slot) => self.view.shows(board, &observer, holds, slot),
+            Source::Place(place) => {
+                place.distance(actor.position()) <= ALWAYS_SHOWN_M
+                    || world.map().geometry.in_sight(actor.motion().eye(), place)
+            }
+        };
         board.nearby_events.write(&observer, shows, events);
         if !events.records.is_empty() {
             events.write(datagram);

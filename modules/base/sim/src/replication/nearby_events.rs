@@ -10,7 +10,8 @@ use super::entity_table::{EntityTable, Holds};
 use super::view::Observer;
 use crate::{EntityId, Vec3};
 
-/// The most of one snapshot that events take; those that carry furthest go first, and then the newest.
+/// The most of one snapshot that events take. What is seen goes before what is heard, then what carries furthest, and
+/// then the newest.
 const MAX_BYTES: usize = 300;
 
 /// The most that are kept; the oldest go first. Only an advance of time comes near it.
@@ -31,14 +32,23 @@ pub(crate) struct Happening<'a> {
     pub(crate) sound: Option<(u16, &'a str)>,
 }
 
+/// What an event gives away.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    /// The body in this slot of the players' table or the creatures'.
+    Body(Holds, u32),
+    /// Where a body was that has since gone, as a creature does when it is killed.
+    Place(Vec3),
+}
+
 struct Event {
     /// The first snapshot that can carry it.
     frame: u32,
     position: Vec3,
     range_m: f32,
     body: Option<EntityId>,
-    /// Where that body is on the board, from its first frame on.
-    source: Option<(Holds, u32)>,
+    /// What it gives away in this frame.
+    source: Option<Source>,
     /// The record for those who see it, and those for the near and the far who hear it. Any may be empty.
     seen: Vec<u8>,
     heard: [Vec<u8>; 2],
@@ -77,16 +87,18 @@ impl NearbyEvents {
     pub(super) fn publish(&mut self, frame: u32, players: &EntityTable, creatures: &EntityTable) {
         self.published = frame;
         self.events.retain(|event| event.frame + events::LIFETIME_FRAMES > frame);
-        for event in self.events.iter_mut().filter(|event| event.source.is_none()) {
-            event.source = event.body.and_then(|body| {
+        for event in &mut self.events {
+            event.source = event.body.map(|body| {
                 let table = if body.is_creature() { creatures } else { players };
-                Some((table.policy.holds, table.slot_of(body)?))
+                table
+                    .slot_of(body)
+                    .map_or(Source::Place(event.position), |slot| Source::Body(table.policy.holds, slot))
             });
         }
     }
 
-    /// Writes the events that a client lacks. `shows` says whether it is told of a body.
-    pub(super) fn write(&self, observer: &Observer, shows: impl Fn((Holds, u32)) -> bool, out: &mut Events) {
+    /// Writes the events that a client lacks. `shows` says whether it may know of what one gives away.
+    pub(super) fn write(&self, observer: &Observer, shows: impl Fn(Source) -> bool, out: &mut Events) {
         out.records.clear();
         let unacknowledged =
             self.events.iter().rev().take_while(|event| event.frame > observer.acks.newest());
@@ -96,16 +108,27 @@ impl NearbyEvents {
             // The exact distance must not decide which square it gets.
             let is_far =
                 || observer.distance_m2(middle_of_square(event.position, SQUARES_M[1])) > FAR_M.powi(2);
-            (event.range_m, if is_seen { &event.seen } else { &event.heard[usize::from(is_far())] })
+            (
+                (is_seen, event.range_m.to_bits()),
+                if is_seen { &event.seen } else { &event.heard[usize::from(is_far())] },
+            )
         });
-        let mut near: Vec<_> = told.collect();
-        if near.iter().map(|(_, record)| record.len()).sum::<usize>() > MAX_BYTES {
-            near.sort_by(|a, b| b.0.total_cmp(&a.0));
-        }
-        for (_, record) in near {
-            if out.records.len() + record.len() <= MAX_BYTES {
-                out.records.extend_from_slice(record);
+        for (_, record) in told.clone() {
+            out.records.extend_from_slice(record);
+            if out.records.len() > MAX_BYTES {
+                return write_the_best(told.collect(), out);
             }
+        }
+    }
+}
+
+/// Writes as many records as fit, by falling rank.
+fn write_the_best(mut ranked: Vec<(impl Ord + Copy, &Vec<u8>)>, out: &mut Events) {
+    out.records.clear();
+    ranked.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+    for (_, record) in ranked {
+        if out.records.len() + record.len() <= MAX_BYTES {
+            out.records.extend_from_slice(record);
         }
     }
 }

@@ -16,11 +16,13 @@ pub(super) struct Tracked {
     /// Bit `n`: the record of frame `acked - n` is known to have arrived.
     pub(super) received: u32,
     pub(super) priority: f32,
+    /// Whether it has come out of cover, and has not been sent since.
+    pub(super) is_revealed: bool,
 }
 
 impl Tracked {
     pub(super) fn new(slot: u32, born: Option<NonZeroU32>) -> Self {
-        Self { slot, born, sent: 0, acked: 0, received: 0, priority: 0.0 }
+        Self { slot, born, sent: 0, acked: 0, received: 0, priority: 0.0, is_revealed: false }
     }
 
     /// Moves on to `frame`. Bit `n` of `acked_bits` says that the snapshot of `n` frames before it has arrived.

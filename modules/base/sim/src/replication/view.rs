@@ -117,6 +117,8 @@ struct Candidates {
     list: Vec<Candidate>,
     /// The top of each candidate's priority, whose bits sort as it does, above its number.
     ranks: Vec<u32>,
+    /// How much of `records` is of bodies that have come out of cover, and have yet to be sent.
+    revealed_bytes: usize,
 }
 
 /// What one client has in view: players, things and creatures.
@@ -143,7 +145,7 @@ impl View {
     }
 
     /// Returns whether the client is told of the body in a slot of the players' table or the creatures'.
-    pub(super) fn shows(&self, board: &Board, observer: &Observer, (holds, slot): (Holds, u32)) -> bool {
+    pub(super) fn shows(&self, board: &Board, observer: &Observer, holds: Holds, slot: u32) -> bool {
         let table = board.tables()[holds as usize];
         observer.is_own(table, slot) || self.lists[holds as usize].is_shown(table, slot)
     }
@@ -205,10 +207,11 @@ impl View {
         self.fill(&mut buffers.creatures, usual.min(most), most, &mut out.records);
     }
 
-    /// Appends up to `usual` bytes of the candidates, and clears them. Only the first record may pass that, up to `most`,
-    /// or small ones could keep a large one out for ever.
+    /// Appends up to `usual` bytes of the candidates, and clears them. Bodies that have just come out of cover may pass that,
+    /// up to `most`. So may the first record, or small ones could keep a large one out for ever.
     fn fill(&mut self, candidates: &mut Candidates, usual: usize, most: usize, out: &mut Vec<u8>) {
-        let Candidates { records, list, ranks } = candidates;
+        let Candidates { records, list, ranks, revealed_bytes } = candidates;
+        let usual = (usual + std::mem::take(revealed_bytes)).min(most).max(usual);
         if records.len() <= usual {
             out.extend_from_slice(records);
         } else {
@@ -231,6 +234,7 @@ impl View {
             let tracked = &mut self.lists[usize::from(list)].list[usize::from(index)];
             tracked.sent |= 1;
             tracked.priority = 0.0;
+            tracked.is_revealed = false;
         }
         records.clear();
         ranks.clear();
@@ -248,7 +252,7 @@ fn gather(
 ) {
     let ViewBuffers { overload, shared, wanted, others, creatures, .. } = buffers;
     let shared = &mut shared[usize::from(list)];
-    let Candidates { records, list: candidates, ranks } =
+    let Candidates { records, list: candidates, ranks, revealed_bytes } =
         if table.policy.holds == Holds::Creatures { creatures } else { others };
     interest.acknowledge(observer);
     choose(interest, table, observer, *overload, wanted);
@@ -259,6 +263,7 @@ fn gather(
         // Range is checked here too, so that nobody learns where a teleport led.
         if is_staying(tracked, table, observer) {
             shared.write(table, tracked, wire_slot, observer.frame, usual_age, records);
+            *revealed_bytes += (records.len() - start) * usize::from(tracked.is_revealed);
         } else {
             if tracked.born.is_some() {
                 *tracked = Tracked::new(tracked.slot, None);
@@ -306,8 +311,13 @@ fn choose(
         let skipped =
             u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
         // A client carries a body on from its last two records, so it needs two fresh ones when that would go wrong.
-        let is_urgent = (summary.swerved_at + 1 >= observer.frame) | (tracked.acked == 0);
-        let is_due = ((observer.frame + tracked.slot) & skipped == 0) | is_aimed_at | is_urgent;
+        let has_swerved = summary.swerved_at + 1 >= observer.frame;
+        // Until one has arrived, every record of a body is whole, and as long as twenty moves. Two go at once, and then one
+        // in four frames.
+        let is_new = are_bodies & (tracked.acked == 0);
+        let is_whole_due = (tracked.sent & tracked.sent.wrapping_sub(1) == 0) | (tracked.sent & 0b1110 == 0);
+        let is_move_due = ((observer.frame + tracked.slot) & skipped == 0) | has_swerved | is_aimed_at;
+        let is_due = std::hint::select_unpredictable(is_new, is_whole_due, is_move_due);
         let is_stale = tracked.born.is_none() | (summary.changed_at > tracked.acked);
         let is_wanted = is_stale & (is_due | !is_staying(tracked, table, observer));
 

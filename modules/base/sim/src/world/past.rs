@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::motion::Hitboxes;
 use crate::replication::{Board, creature_state, state_of};
-use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Vec3, World};
+use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, Vec3, World};
 
 /// Covers the rounding of published positions.
 const MARGIN_M: f32 = 0.1;
@@ -37,10 +37,14 @@ impl World {
         let (board, frame) = self.published(frame)?;
         let table = if EntityId::Actor(body).is_creature() { &board.creatures } else { &board.actors };
         let real = table.placement_at(body, frame)?;
-        table.placement_as_drawn(drawn, frame).filter(|drawn| {
-            drawn.pose.warps() == real.pose.warps()
-                && drawn.position.distance(real.position) <= Self::MAX_DRAWING_ERROR_M
-        })
+        let drawn = table.placement_as_drawn(drawn, frame)?;
+        // A change of pose is sent at once, so only a lost snapshot or two can have kept it from the client.
+        let posture = |pose: Pose| (pose.stance(), pose.doing());
+        let mut lately = (0..3).filter_map(|back| table.placement_at(body, frame - f64::from(back)));
+        let is_believed = drawn.pose.warps() == real.pose.warps()
+            && drawn.position.distance(real.position) <= Self::MAX_DRAWING_ERROR_M
+            && lately.any(|real| posture(real.pose) == posture(drawn.pose));
+        is_believed.then_some(drawn)
     }
 
     /// Returns every player's body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between

@@ -168,11 +168,12 @@ impl World {
 
     /// Takes the kinds of piece of reloaded rules.
     pub(crate) fn bind_piece_kinds(&mut self) {
+        let has_new_pieces = *self.structures.kinds() != self.hooks.piece_kinds;
         let frame = self.next_published();
         if let Some(hiding) = self.board.as_mut().and_then(|board| board.hiding.as_mut()) {
-            hiding.note_new_rules(frame);
+            hiding.note_new_rules(frame, has_new_pieces);
         }
-        if *self.structures.kinds() != self.hooks.piece_kinds {
+        if has_new_pieces {
             let built = &mut Arc::make_mut(&mut self.map).geometry.built;
             self.structures.set_kinds(self.hooks.piece_kinds.clone(), built);
             self.board.iter_mut().for_each(|board| board.structures.kinds_revision += 1);

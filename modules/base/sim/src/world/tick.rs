@@ -28,6 +28,12 @@ impl World {
         self.remove_lingerers();
     }
 
+    /// Begins a frame.
+    pub(crate) fn next_frame(&mut self) {
+        self.clock.next_frame();
+        self.actors.present().for_each(|id| self.actors[id].age_facing());
+    }
+
     /// A frame has a tick, unless world time is not following frames.
     pub(crate) fn tick_or_stand_still(&mut self) {
         if self.clock.is_running() {

@@ -136,7 +136,7 @@ impl Replay {
             }
             Step::Overrun(check) => self.overruns.push(check),
             Step::Leave(actor) if is_online(actor) => world.dismiss(actor, "disconnected"),
-            Step::Frame => world.clock.next_frame(),
+            Step::Frame => world.next_frame(),
             Step::Control(actor, (forward, right, yaw, pitch, buttons, view_lag), delay)
                 if is_online(actor) && (0.0..1e6).contains(&delay) =>
             {

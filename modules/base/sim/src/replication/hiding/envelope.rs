@@ -24,6 +24,9 @@ pub(super) struct Envelope {
     /// Whether part of the body may be in another room, or in none.
     pub(super) may_stick_out: bool,
     pub(super) made_at: u32,
+    /// Whether it is good for as long as the body stays near. One that is in the air, lies down or is about to be pushed out
+    /// of a solid gets a new one whenever it changes.
+    is_lasting: bool,
 }
 
 impl Envelope {
@@ -67,6 +70,9 @@ impl Envelope {
             room,
             may_stick_out,
             made_at: world.clock.frame(),
+            is_lasting: motion.grounded
+                && motion.stance != Stance::Prone
+                && world.map().geometry.fits(motion.position, motion.stance),
         }
     }
 
@@ -75,8 +81,7 @@ impl Envelope {
         let shape = |pose: Pose| (pose.stance(), pose.is_airborne(), pose.warps());
         self.id == Some(body.id)
             && shape(self.pose) == shape(body.state.pose())
-            && !self.pose.is_airborne()
-            && self.pose.stance() != Stance::Prone
+            && self.is_lasting
             && self.space.center().distance_squared(body.state.position().xz()) <= SLACK_M.powi(2)
     }
 

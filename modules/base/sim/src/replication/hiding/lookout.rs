@@ -18,7 +18,7 @@ const DRAWN_FRAMES: u32 = 3;
 const SEARCH_COST: u32 = 8;
 const SHIFT_COST: u32 = 2;
 
-/// How much work all viewers together may do in a frame, and how much one may. Each level of overload halves both.
+/// How much work all viewers together earn in a frame, and how much one does. Each level of overload halves both.
 const WORK_FOR_ALL: u32 = 12_000;
 const WORK_FOR_ONE: u32 = 256;
 
@@ -33,6 +33,15 @@ pub(in crate::replication) enum Cover {
     /// It or the viewer is in a closed room, and the other is not in that room.
     Room,
     Behind(Occluder),
+}
+
+/// What is left of the work that all viewers may do in one frame. Without it, they could all spend their savings at once.
+#[derive(Default)]
+pub(in crate::replication) struct Allowance {
+    /// How far the server is overloaded; 0 for not at all.
+    pub(in crate::replication) overload: u8,
+    frame: u32,
+    left: u32,
 }
 
 /// What a viewer remembers between frames.
@@ -58,6 +67,7 @@ pub(in crate::replication) struct Lookout<'a> {
     hiding: &'a Hiding,
     observer: &'a Observer<'a>,
     eye: &'a mut Eye,
+    allowance: &'a mut Allowance,
     has_changed_room: bool,
 }
 
@@ -68,11 +78,14 @@ impl<'a> Lookout<'a> {
         (hiding, players): (&'a Hiding, &EntityTable),
         observer: &'a Observer<'a>,
         eye: &'a mut Eye,
-        overload: u8,
+        allowance: &'a mut Allowance,
     ) -> Option<Self> {
         let own = hiding.envelope(players, observer.slot?);
         let actor = &world.actors[observer.actor];
-        let income = (WORK_FOR_ALL / players.len().max(1) as u32).min(WORK_FOR_ONE) >> overload;
+        let income = (WORK_FOR_ALL / players.len().max(1) as u32).min(WORK_FOR_ONE) >> allowance.overload;
+        if std::mem::replace(&mut allowance.frame, observer.frame) != observer.frame {
+            allowance.left = (2 * WORK_FOR_ALL) >> allowance.overload;
+        }
         eye.credit = (eye.credit + income).min(MAX_CREDIT);
 
         let (run_m, seconds) = run_of(world, hiding, actor);
@@ -86,7 +99,7 @@ impl<'a> Lookout<'a> {
             eye.made_at = observer.frame;
         }
         let has_changed_room = std::mem::replace(&mut eye.room, own.room) != own.room;
-        Some(Self { world, hiding, observer, eye, has_changed_room })
+        Some(Self { world, hiding, observer, eye, allowance, has_changed_room })
     }
 
     /// Looks for what hides a body that the client does not have.
@@ -146,7 +159,7 @@ impl<'a> Lookout<'a> {
             Cover::Behind(occluder) => {
                 let has_moved = envelope.made_at.max(self.eye.made_at) == frame;
                 (!has_moved || occluder.parts(&self.eye.space, &envelope.space))
-                    && self.hiding.rules_changed_at != frame
+                    && self.hiding.pieces_changed_at != frame
                     && !self.hiding.reshapes_since(frame).any(|it| occluder.depends_on(it.at, PIECE_M))
             }
         };
@@ -203,7 +216,8 @@ impl<'a> Lookout<'a> {
     }
 
     fn spend(&mut self, cost: u32) -> Option<()> {
-        self.eye.credit = self.eye.credit.checked_sub(cost)?;
+        (self.eye.credit, self.allowance.left) =
+            self.eye.credit.checked_sub(cost).zip(self.allowance.left.checked_sub(cost))?;
         Some(())
     }
 }
@@ -216,6 +230,5 @@ fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
         tuning.gait_m_per_s(limits.gait_cap).max(tuning.crouch_m_per_s).max(tuning.prone_m_per_s)
             * limits.speed
     });
-    // The lead also has to cover how far the viewer has come since this was last worked out.
-    (m_per_s * delay_s + (m_per_s * LEAD_S).max(1.5 * SLACK_M), delay_s + LEAD_S)
+    (m_per_s * (delay_s + LEAD_S) + SLACK_M, delay_s + LEAD_S)
 }

@@ -5,13 +5,15 @@
 //! [`Lookout`] gives the verdicts.
 
 mod envelope;
+mod hidden;
 mod lookout;
 mod rooms;
 
 use std::collections::VecDeque;
 
 use envelope::Envelope;
-pub(super) use lookout::{Cover, Eye, Lookout};
+pub(super) use hidden::HiddenBodies;
+pub(super) use lookout::{Allowance, Cover, Eye, Lookout};
 use rooms::{Room, RoomCache};
 
 use super::entity_table::{EntityTable, Holds};
@@ -53,8 +55,9 @@ pub(crate) struct Hiding {
     rooms: RoomCache,
     /// Those of the last second, oldest first.
     reshapes: VecDeque<Reshape>,
-    /// The last frame in which the rules were replaced, which may have changed any shape and any speed.
+    /// The last frame in which the rules were replaced, and the last in which that changed the kinds of piece.
     rules_changed_at: u32,
+    pieces_changed_at: u32,
     /// The last frame in which there were any `reshapes`.
     unsettled_at: u32,
 }
@@ -65,9 +68,12 @@ impl Hiding {
         self.reshapes.push_back(reshape);
     }
 
-    pub(crate) fn note_new_rules(&mut self, frame: u32) {
-        self.rooms = RoomCache::default();
+    pub(crate) fn note_new_rules(&mut self, frame: u32, has_new_pieces: bool) {
         self.rules_changed_at = frame;
+        if has_new_pieces {
+            self.rooms = RoomCache::default();
+            self.pieces_changed_at = frame;
+        }
     }
 
     /// Follows what has just been put on the board.
@@ -119,7 +125,7 @@ impl Hiding {
         self.thing_rooms.resize(table.slots_used(), None);
         self.things_changed_at.clear();
         let mut slots: Vec<_> = table.changes.iter().map(|(slot, _)| *slot).collect();
-        if self.rules_changed_at == world.clock.frame() {
+        if self.pieces_changed_at == world.clock.frame() {
             slots.extend(0..table.slots_used() as u32);
         }
         for reshape in reshaped {

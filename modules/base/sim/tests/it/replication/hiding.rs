@@ -29,7 +29,7 @@ fn a_body_behind_a_wall_is_sent_only_within_ten_metres_or_with_hiding_off() {
         rules.hide_unseen = hides;
         let mut play = rules.play();
         let bob = play.stranger("Bob", 0.0, z);
-        play.run(1.5);
+        play.run(2.5);
         assert_eq!([has(&play, play.alice, bob), has(&play, bob, play.alice)], [is_sent; 2], "{z} {hides}");
     }
 }
@@ -55,7 +55,7 @@ fn a_teammate_is_sent_through_any_wall_for_as_long_as_they_are_one() {
     play.run(0.6);
     assert!(has(&play, play.alice, bob));
     play.command("teams remove Bob");
-    play.run(2.5);
+    play.run(4.5);
     assert!(!has(&play, play.alice, bob));
 }
 
@@ -65,7 +65,7 @@ fn lying_down_behind_a_low_wall_hides_and_standing_up_shows_in_that_frame() {
     let bob = play.stranger("Bob", 0.0, -60.0);
     play.command("Resume");
     play.seat(bob).input.set_look(180.0, 0.0);
-    for (stance, seconds) in [(Stance::Prone, 1.5), (Stance::Standing, 1.0 / 30.0)] {
+    for (stance, seconds) in [(Stance::Prone, 2.5), (Stance::Standing, 1.0 / 30.0)] {
         play.seat(bob).input.stance = stance;
         play.run(seconds);
         assert_eq!(has(&play, play.alice, bob), stance == Stance::Standing);
@@ -73,7 +73,7 @@ fn lying_down_behind_a_low_wall_hides_and_standing_up_shows_in_that_frame() {
 
     // With his back to the wall, his legs lie through it.
     play.seat(bob).input = Input { stance: Stance::Prone, ..Input::default() };
-    play.run(1.5);
+    play.run(2.5);
     assert!(has(&play, play.alice, bob));
 }
 
@@ -111,6 +111,22 @@ fn a_hidden_fight_is_heard_from_roughly_there_and_names_nobody() {
     assert_eq!((events::<Deed>(&alice), events::<Impact>(&alice)), (vec![], vec![]));
     assert_eq!(events::<Sound>(&carol), []);
     assert_eq!((events::<Deed>(&carol).len(), events::<Impact>(&carol)[0].flesh), (2, true));
+}
+
+#[test]
+fn the_shot_that_removes_a_hidden_creature_is_only_heard_too() {
+    let mut play =
+        walled(4.0).rule("rules.combat.spread.scale = 0\nrules.combat.firearms.Pistol.damage = 999").play();
+    let bob = play.stranger("Bob", 0.0, -30.0);
+    play.equip(bob, "Pistol", Hand::Right);
+    play.command("Creature walker 0.45 0 -34");
+    play.seat(bob).input.set_look(0.0, -10.0);
+    let pitch = play.seat(bob).input.pitch;
+    play.command("Resume");
+    play.act(bob, &Attack { pitch, view: u64::MAX, ..Attack::default() });
+    assert_eq!(play.json("creatures")["creatures"], lambeer_sim::serde_json::json!([]));
+    let [alice, bob] = [play.alice, bob].map(|client| events::<Impact>(&play.updates(client)));
+    assert!(alice.is_empty() && bob[0].flesh, "{alice:?} {bob:?}");
 }
 
 #[test]
@@ -155,4 +171,37 @@ fn a_server_with_no_time_to_look_shows_bodies_and_hides_them_when_it_has() {
     play.game().set_overload(0);
     play.run(8.0);
     assert_eq!(sent(&play), 0);
+}
+
+#[test]
+fn a_sprinter_is_sent_a_body_their_delay_and_150_ms_before_a_camera_can_see_it() {
+    // The wall ends at x = 20, and Bob is straight behind its end. So he shows once her right shoulder is there.
+    for start_x in [10.0, 10.1, 10.2, 10.3, 10.4] {
+        let mut play = approved().solid([-20.0, 0.0, -0.7], [20.0, 4.0, -0.5]).play();
+        let bob = play.stranger("Bob", 19.69, -150.0);
+        play.command(&format!("Teleport {start_x} 0 0 Alice"));
+        play.command("Resume");
+        play.run(1.0);
+        play.game.seat(play.alice).input = Input { forward: 0, right: 127, ..ahead(Gait::Sprint, 0.0) };
+        while !has(&play, play.alice, bob) {
+            play.step();
+        }
+        // This client's delay is one frame, and he is sent in the first frame that would leave less than the lead.
+        let lead_s = (20.0 - 0.45 - play.position().x) / 6.0;
+        assert!((0.15..0.35).contains(&lead_s), "{lead_s}");
+    }
+}
+
+#[test]
+fn a_runner_is_drawn_where_a_pause_stopped_them() {
+    let mut play = approved().play();
+    let bob = play.stranger("Bob", 0.0, -10.0);
+    play.seat(bob).input = ahead(Gait::Sprint, 0.0);
+    play.command("Resume");
+    play.run(1.0);
+    play.command("Pause");
+    play.run(1.0);
+    let alice = play.client(play.alice);
+    let drawn = alice.entities().next().unwrap().placement_at(alice.frame().into()).position;
+    assert!(drawn.distance(play.client(bob).motion().unwrap().position) < 0.01);
 }
