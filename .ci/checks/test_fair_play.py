@@ -26,20 +26,20 @@ Look = Callable[[Page, str], object]
 
 
 def bob_in_a_hut(server: Server) -> Player:
-    """Bob is armed, and shut in a hut 12 m south of Alice."""
+    """Bob is armed, and shut in a hut 12 m from Alice."""
     bob = server.join("Bob")
     for line in ("Base hut 100 0", "Teleport 100 0.2 0", "Give Pistol 1"):
         server.command(f"{line} Bob")
     server.command("Teleport 100 0 -12 Alice")
-    bob.send("wait 1\nequip Pistol right\nwait 1\nlook 90 0")
+    bob.send("wait 1\nequip Pistol right\nwait 1\nwhere")
+    bob.next_event("where")
     return bob
 
 
 def sees_bob(player: Player) -> bool:
     player.send("nearby\nwhere")
-    return any(
-        it.get("name") == "Bob" for it in takewhile(lambda it: it["event"] != "where", player.events())
-    )
+    listed = takewhile(lambda event: event["event"] != "where", player.events())
+    return "Bob" in [event.get("name") for event in listed]
 
 
 def check_that_the_hut_hides_bob(server: Server, alice: Player) -> Player:
@@ -64,8 +64,8 @@ def hear_bob(page: Page, server: Server, look: Look) -> None:
     bob = bob_in_a_hut(server)
     page.evaluate(WATCH_CAPTIONS)
     until(page, lambda: page.evaluate(BODIES) == [])
-    for z, caption in ((-11, "shot"), (-40, "shot · about 40 m")):
-        server.command(f"Teleport 100 0 {z} Alice")
+    for x, caption in ((89, "shot"), (40, "shot · about 60 m")):
+        server.command(f"Teleport {x} 0 0 Alice")
 
         def is_drawn(caption: str = caption) -> bool:
             bob.send("attack right")

@@ -74,7 +74,7 @@ pub struct CheckCounts {
     pub shots_agreed: u64,
     /// The compared shots that disagreed because the target had died or left by the time that they arrived.
     pub shots_overtaken: u64,
-    /// Those of them whose target had died, and not left.
+    /// The compared shots that disagreed because the target had died.
     pub shots_at_the_dead: u64,
     /// The other compared shots that disagreed, because they met a body that the bot had not been sent.
     pub shots_at_the_unshown: u64,
@@ -102,6 +102,8 @@ struct Shot {
     target: Result<u32, Cheat>,
     /// Every living body that the bot had.
     shown: Vec<u32>,
+    /// The newest record in which the target was alive.
+    alive_at: u32,
     /// The first snapshot in which the target was dead or gone, and whether it was dead.
     lost_at: Option<(u32, bool)>,
 }
@@ -109,13 +111,13 @@ struct Shot {
 impl Checks {
     /// Notes a shot that is on `target` in the bot's own view, which has the bodies `shown`.
     pub fn on_target(&mut self, view: u64, target: u32, shown: Vec<u32>) {
-        self.note(Shot { view, target: Ok(target), shown, lost_at: None });
+        self.note(Shot { view, target: Ok(target), shown, alive_at: 0, lost_at: None });
     }
 
     /// Notes a shot that claims an older view than the bot had, with or without a faked delay to explain that.
     pub fn back_dated(&mut self, view: u64, fakes_delay: bool) {
         let cheat = if fakes_delay { Cheat::FakeDelay } else { Cheat::BackDated };
-        self.note(Shot { view, target: Err(cheat), shown: Vec::new(), lost_at: None });
+        self.note(Shot { view, target: Err(cheat), shown: Vec::new(), alive_at: 0, lost_at: None });
     }
 
     fn note(&mut self, shot: Shot) {
@@ -125,30 +127,27 @@ impl Checks {
 
     /// Compares the noted shots with what the server made of them, each once.
     pub fn shots(&mut self, logged: &[LoggedShot], findings: &mut CheckCounts) {
-        self.shots.retain(|Shot { view, target, shown, lost_at }| {
+        self.shots.retain(|Shot { view, target, shown, alive_at, lost_at }| {
             let Some(shot) = logged.iter().find(|shot| (shot.view_frame * 256.0).round() as u64 == *view)
             else {
                 return true;
             };
             findings.shots_compared += u64::from(target.is_ok());
-            match (*target, lost_at.filter(|(at, _)| *at <= shot.frame)) {
-                (Ok(target), _) if shot.sighted == Some(target) => findings.shots_agreed += 1,
-                (Ok(_), Some((_, has_died))) => {
-                    findings.shots_overtaken += 1;
-                    findings.shots_at_the_dead += u64::from(has_died);
-                    if !has_died {
-                        eprintln!("DEBUG gone {target:?} {shot:?}");
+            match *target {
+                Ok(target) if shot.sighted == Some(target) => findings.shots_agreed += 1,
+                Ok(_) => {
+                    findings.shots_overtaken += u64::from(lost_at.is_some_and(|(at, _)| at <= shot.frame));
+                    if lost_at
+                        .is_some_and(|(at, has_died)| has_died && died_before(shot.frame, *alive_at, at))
+                    {
+                        findings.shots_at_the_dead += 1;
+                    } else if shot.sighted.is_some_and(|id| !shown.contains(&id)) {
+                        findings.shots_at_the_unshown += 1;
+                    } else {
+                        eprintln!("DEBUG miss {target:?} {lost_at:?} {alive_at} {shot:?}");
                     }
                 }
-                (Ok(_), None) => {
-                    eprintln!(
-                        "DEBUG miss {target:?} {lost_at:?} {shot:?} shown {:?}",
-                        shot.sighted.map(|id| shown.contains(&id))
-                    );
-                    findings.shots_at_the_unshown +=
-                        u64::from(shot.sighted.is_some_and(|id| !shown.contains(&id)))
-                }
-                (Err(cheat), _) => {
+                Err(cheat) => {
                     findings.cheat_attempts[cheat as usize] += 1;
                     findings.cheat_gains += u64::from(!shot.clamped);
                 }
@@ -171,11 +170,11 @@ impl Checks {
         let in_flight = |shot: &&mut Shot| shot.view / 256 + MAX_HISTORY as u64 > mirror.frame().into();
         for shot in self.shots.iter_mut().take_while(in_flight).filter(|shot| shot.lost_at.is_none()) {
             let Ok(id) = shot.target.map(EntityId::Actor) else { continue };
-            shot.lost_at = match mirror.entity(id) {
-                Some(body) => (!body.placement().pose.is_alive()).then_some((mirror.frame(), true)),
+            match mirror.entity(id) {
+                Some(body) if body.placement().pose.is_alive() => shot.alive_at = body.updated_at(),
                 // A creature that dies is removed.
-                None => Some((mirror.frame(), id.is_creature())),
-            };
+                body => shot.lost_at = Some((mirror.frame(), body.is_some() || id.is_creature())),
+            }
         }
         if let Some(server_stats) = self.awaited.take() {
             self.server_stats(server_stats, findings);
@@ -198,4 +197,10 @@ impl Checks {
             findings.stat_mismatches += u64::from(!Stat::ALL.into_iter().all(agrees));
         }
     }
+}
+
+/// Returns whether a target died before a shot's frame, given when it was last known alive and first known dead. The news
+/// of a death may be a lost snapshot or two late.
+fn died_before(frame: u32, alive_at: u32, dead_at: u32) -> bool {
+    dead_at <= frame || (alive_at + 1 < frame && dead_at <= frame + 2)
 }

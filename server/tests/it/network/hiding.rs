@@ -72,14 +72,14 @@ fn sprinting_round_a_corner_from_a_standstill_with_the_camera_over_either_should
 }
 
 #[test]
-fn walking_up_to_where_a_head_shows_above_a_crate() {
+fn running_up_steps_to_where_a_head_shows_above_a_crate() {
     for seed in 0..4 {
-        let steps = (1..=8).fold(standard(), |rules, step| {
-            rules.solid([-2.0, 0.0, -18.0], [2.0, 0.35 * step as f32, -6.0 - step as f32])
-        });
-        let rules = steps.solid([-4.0, 0.0, -38.5], [4.0, 1.5, -37.5]);
+        let step = |rules: Blueprint, step: u8| {
+            rules.solid([5.0 + f32::from(step), 0.0, -1.0], [30.0, 0.35 * f32::from(step), 1.0])
+        };
+        let rules = (1..=14).fold(standard(), step).solid([-4.0, 0.0, -38.5], [4.0, 1.35, -37.5]);
         let mut ambush = Ambush::new(rules, seed, [0.0, 0.0], [0.0, -40.0], Stance::Crouched);
-        ambush.sim.session(ambush.alice).set_input(ahead(Gait::Sprint, 0.0));
+        ambush.sim.session(ambush.alice).set_input(ahead(Gait::Sprint, -90.0));
         ambush.run_until_seen();
     }
 }

@@ -1,5 +1,6 @@
 //! One client's view of others: which records it needs next, and which of those fit.
 
+use lambeer_wire::entities::State;
 use lambeer_wire::messages::Entities;
 use lambeer_wire::{Acks, entities};
 
@@ -153,29 +154,32 @@ impl View {
     /// Returns the bodies near the line of aim that the client lacks recent records of. Call it before the frame of
     /// `observer` is written.
     pub(super) fn drawn_with_gaps(&self, board: &Board, observer: &Observer) -> Vec<Drawn> {
-        /// A view is a few frames behind the newest record, and may rest on records from well before it.
+        /// A view is a few frames behind the newest snapshot, and may rest on records from well before that.
+        const BEHIND: u32 = 2;
         const RECENT: u32 = 16;
+        let newest = observer.acks.newest();
         let acked_bits = observer.acks.bits_from(observer.frame);
         let mut found = Vec::new();
         for holds in [Holds::Players, Holds::Creatures] {
             let table = board.tables()[holds as usize];
             for mut tracked in self.lists[holds as usize].list.iter().copied() {
                 let summary = table.summary(tracked.slot);
-                let off_aim = observer.off_aim(summary.position - observer.position);
-                // The body has moved on since it was drawn, so the line is taken to be wider than for sending.
-                if off_aim < 3.0 && tracked.born.is_some() && tracked.born == summary.born {
-                    tracked.acknowledge(observer.frame, acked_bits);
-                    let has_gap =
-                        tracked.acked < observer.acks.newest() || tracked.received.trailing_ones() < RECENT;
-                    let has_moved = summary.changed_at + RECENT > observer.acks.newest();
-                    if let (true, EntityId::Actor(body)) =
-                        (has_gap && has_moved, table.entity(tracked.slot).id)
-                    {
-                        found.push((
-                            off_aim,
-                            Drawn { body, newest: tracked.acked, received: tracked.received },
-                        ));
-                    }
+                if tracked.born.is_none()
+                    || tracked.born != summary.born
+                    || summary.changed_at + RECENT <= newest
+                {
+                    continue;
+                }
+                tracked.acknowledge(observer.frame, acked_bits);
+                let has_gap = tracked.acked < newest || tracked.received.trailing_ones() < RECENT;
+                let then = table.state_at(tracked.slot, newest.saturating_sub(BEHIND));
+                let off_aim =
+                    observer.off_aim(then.map_or(summary.position, State::position) - observer.position);
+                if has_gap
+                    && off_aim < 2.0
+                    && let EntityId::Actor(body) = table.entity(tracked.slot).id
+                {
+                    found.push((off_aim, Drawn { body, newest: tracked.acked, received: tracked.received }));
                 }
             }
         }
@@ -312,10 +316,10 @@ fn choose(
             u32::from(distance_m2 > every_frame_m2) + 2 * u32::from(distance_m2 > 4.0 * every_frame_m2);
         // A client carries a body on from its last two records, so it needs two fresh ones when that would go wrong.
         let has_swerved = summary.swerved_at + 1 >= observer.frame;
-        // Until one has arrived, every record of a body is whole, and as long as twenty moves. Two go at once, and then one
+        // Until one has arrived, every record of a body is whole, and as long as twenty moves. Three go at once, and then one
         // in four frames.
         let is_new = are_bodies & (tracked.acked == 0);
-        let is_whole_due = (tracked.sent & tracked.sent.wrapping_sub(1) == 0) | (tracked.sent & 0b1110 == 0);
+        let is_whole_due = (tracked.sent >> 3 == 0) | (tracked.sent & 0b1110 == 0);
         let is_move_due = ((observer.frame + tracked.slot) & skipped == 0) | has_swerved | is_aimed_at;
         let is_due = std::hint::select_unpredictable(is_new, is_whole_due, is_move_due);
         let is_stale = tracked.born.is_none() | (summary.changed_at > tracked.acked);

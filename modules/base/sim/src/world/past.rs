@@ -21,7 +21,7 @@ pub(crate) struct Drawn {
 
 impl Drawn {
     /// The most that are kept for one client.
-    pub(crate) const MAX: usize = 16;
+    pub(crate) const MAX: usize = 32;
 }
 
 impl World {

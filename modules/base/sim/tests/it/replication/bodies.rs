@@ -51,7 +51,7 @@ fn a_newcomer_in_a_reused_slot_is_not_taken_for_whoever_left_unseen() {
     game.join("Carol");
     game.command("Teleport 5 0 5 Carol");
     game.seat(alice).deaf = false;
-    game.step();
+    game.run(0.15);
     assert_eq!(view(&game, alice), [("Carol".to_owned(), Vec3::new(5.0, 0.0, 5.0))]);
 }
 
