@@ -174,7 +174,7 @@ def test_a_program_hears_a_sound(tmp_path: Path) -> None:
         wait_until(is_there, "she has joined")
         # An event may be lost, so the noise is made until she has heard it and left.
         wait_until(lambda: server.command("Noise 200 101 0 -30") and not is_there(), "she has heard it")
-        assert until(program, "sound") == "sound cheat 0 96 -32 8" and program.wait() == 0
+        assert until(program, "sound") == "sound noise 0 96 -32 8" and program.wait() == 0
 
 
 def test_a_program_previews_builds_and_locks(tmp_path: Path) -> None:

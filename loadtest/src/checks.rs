@@ -143,8 +143,6 @@ impl Checks {
                         findings.shots_at_the_dead += 1;
                     } else if shot.sighted.is_some_and(|id| !shown.contains(&id)) {
                         findings.shots_at_the_unshown += 1;
-                    } else {
-                        eprintln!("DEBUG miss {target:?} {lost_at:?} {alive_at} {shot:?}");
                     }
                 }
                 Err(cheat) => {

@@ -76,7 +76,7 @@ pub(crate) struct Options {
     /// Packets to drop, each way
     #[arg(long, default_value = "0%")]
     pub(crate) loss: Percent,
-    /// Check that each bot is sent the players that it can see, and no others; this makes the bots dearer
+    /// Count the players in sight that a bot was not sent, and those behind cover that it was
     #[arg(long)]
     pub(crate) sightings: bool,
     /// A condition on the report, such as 'tick.p99_ms<5'

@@ -25,7 +25,7 @@ const TELEPORT_M: f32 = 5.0;
 const TIMED_SHOTS: usize = 5;
 
 /// How many snapshots behind a faker of delay keeps its acknowledgements, and how far back it dates its shots.
-pub(super) const FAKED_FRAMES: u32 = 5;
+pub(super) const FAKED_FRAMES: u32 = 7;
 
 /// Returns a client's datagram as a slower client would have sent it.
 pub(super) fn with_old_acknowledgements(datagram: &[u8]) -> Vec<u8> {

@@ -73,7 +73,10 @@ impl Fighter {
         if cx.now >= self.rethink_at {
             self.replan(cx);
         }
-        let target = self.target.and_then(|target| cx.session.mirror().entity(EntityId::Actor(target)));
+        // No shot is rewound across a teleport, and these are the load tester's own.
+        let is_in_place = |id: &u32| !cx.shared.in_transit.contains(id);
+        let target = self.target.filter(|target| is_in_place(target) && is_in_place(&cx.id));
+        let target = target.and_then(|target| cx.session.mirror().entity(EntityId::Actor(target)));
         let drawn = target.map(|entity| entity.placement_at(cx.session.view_frame(cx.now)));
         let Some((entity, drawn)) = target.zip(drawn.filter(|drawn| drawn.pose.is_alive())) else {
             return false;
@@ -242,21 +245,6 @@ impl Fighter {
             if let (Some(Sighting::Body(target, _)), None) =
                 (session.sighted(cx.now, gun.range_m), self.cheat)
             {
-                {
-                    let e = mirror.entity(EntityId::Actor(target)).unwrap();
-                    let f = session.view_frame(cx.now);
-                    eprintln!(
-                        "SHOT {target} {} upd {} newest {} {:?} pose {:?} d {} loss {} aim {:?}",
-                        view(0.0) as f64 / 256.0,
-                        e.updated_at(),
-                        mirror.frame(),
-                        session.sighted(cx.now, gun.range_m),
-                        e.placement_at(f).pose,
-                        e.placement_at(f).position.distance(cx.here),
-                        session.snapshot_loss(),
-                        session.motion().unwrap().aim
-                    );
-                }
                 checks.on_target(view(0.0), target, session.bodies(cx.now).map(|(id, _)| id).collect());
             }
             cx.session.attack(cx.now, hand, Strike::Primary).ok();

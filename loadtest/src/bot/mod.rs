@@ -52,6 +52,9 @@ use crate::scenario::Group;
 /// How long a bot lies dead, as a player looks at the screen before pressing the button.
 const RESPAWN_WAIT: Duration = Duration::from_secs(3);
 
+/// How long a bot waits for its teleport, which a server without cheats refuses.
+const TELEPORT_WAIT: Duration = Duration::from_secs(10);
+
 /// How often a bot that has run out of something asks for more.
 const RESUPPLY_EVERY: Duration = Duration::from_secs(10);
 
@@ -78,6 +81,8 @@ pub(crate) struct Bot {
 /// What a bot forgets when it dies.
 struct Life {
     home: Vec3,
+    /// Where it is to be teleported to, and when it gives up waiting for that.
+    arrival: Option<(Vec3, Instant)>,
     resupply_at: Instant,
     items: ItemManager,
     roamer: Roamer,
@@ -194,6 +199,7 @@ impl Bot {
             session.set_input(Input::default());
             // It may have died while away, and it asks again if a request is lost with its connection.
             self.life = None;
+            shared.in_transit.insert(id);
             if now >= *self.respawn_at.get_or_insert(now + RESPAWN_WAIT) {
                 self.respawn_at = None;
                 session.act(&Respawn {}).ok();
@@ -206,17 +212,16 @@ impl Bot {
             if !std::mem::replace(&mut self.has_lived, true) || behaviour == Behaviour::Sleep {
                 commands.extend(loadout::own_stats(&self.group, &mut self.rng));
             }
-            if home != here {
-                let start = session
-                    .geometry()
-                    .and_then(|geometry| route::spot_near(geometry, home, &mut self.rng))
-                    .unwrap_or(home);
-                commands.push(format!("Teleport {} {} {}", start.x, start.y, start.z));
-            }
+            let spot =
+                || session.geometry().and_then(|geometry| route::spot_near(geometry, home, &mut self.rng));
+            let start = (home != here).then(spot).map(|spot| spot.unwrap_or(home));
+            commands.extend(start.map(|start| format!("Teleport {} {} {}", start.x, start.y, start.z)));
+            shared.in_transit.insert(id);
             shared.probe.prepare(id, commands, behaviour.fights());
             let fighter = behaviour.fights().then(|| Fighter::new(now, self.group.cheat));
             Life {
                 home,
+                arrival: Some((start.unwrap_or(here), now + TELEPORT_WAIT)),
                 // Its zombies are made once it has been teleported, and so knows where they should be.
                 resupply_at: now
                     + if self.group.zombies > 0 { Duration::from_secs(2) } else { RESUPPLY_EVERY },
@@ -234,6 +239,9 @@ impl Bot {
                 fighter,
             }
         });
+        if life.arrival.take_if(|(start, until)| start.distance(here) < 3.0 || now >= *until).is_some() {
+            shared.in_transit.remove(&id);
+        }
         if now >= life.resupply_at {
             life.resupply_at = now + RESUPPLY_EVERY;
             shared.probe.prepare(

@@ -1,6 +1,6 @@
 //! The state that all the bots share: the probe, their counts, and where they gather.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lambeer_client::{Geometry, Vec3};
 
@@ -31,6 +31,8 @@ pub(crate) struct Shared<'a> {
     pub(crate) may_plan: bool,
     /// The middle of each builder's finished hut, by the bot's number. Raiders are teleported to them.
     pub(super) huts: BTreeMap<usize, Vec3>,
+    /// The ids of the bots that have died or joined, and have yet to be teleported to where they play.
+    pub(super) in_transit: BTreeSet<u32>,
     /// What the scenario has bots say.
     pub(super) lines: &'a [String],
     layout: Layout,
@@ -48,6 +50,7 @@ impl<'a> Shared<'a> {
             counts: BotCounts::default(),
             may_plan: true,
             huts: BTreeMap::new(),
+            in_transit: BTreeSet::new(),
             sightings: None,
             lines: &scenario.say,
             layout,

@@ -133,14 +133,6 @@ impl Sightings {
             if [right, left, motion.eye()].into_iter().any(|camera| shows(geometry, camera, feet, stance)) {
                 self.counts.in_sight += 1;
                 self.counts.unsent += is_unsent;
-                if is_unsent > 0 {
-                    eprintln!(
-                        "DEBUG unsent {viewer} {id} f{frame} newest {} me {:?} srv {:?} it {feet} d {distance_m}",
-                        session.mirror().frame(),
-                        motion.position,
-                        session.mirror().motion().unwrap().position
-                    );
-                }
             } else if distance_m > NEAR_M && !team.contains(&id) {
                 let new = || Spell { since: frame, looked_at: command, uncounted: [0, 0] };
                 let spell = self.spells.entry([viewer, id]).or_insert_with(new);

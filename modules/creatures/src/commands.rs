@@ -139,7 +139,7 @@ fn noise(_: &Creatures, world: &mut World, (radius_m, place): (f64, (f64, f64, f
     let position = on_the_map(world, place)?;
     let within =
         world.creatures.awake().filter(|it| f64::from(it.position().distance(position)) < radius_m).count();
-    world.emit(Noise::new(position, radius_m as f32, "cheat"));
+    world.emit(Noise::new(position, radius_m as f32, "noise"));
     let json =
         json!({ "position": position.to_array().map(rounded), "radius_m": radius_m, "awake_within": within });
     Ok(Reply::new(

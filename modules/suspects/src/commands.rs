@@ -6,13 +6,18 @@ use lambeer_sim::serde_json::json;
 use lambeer_sim::{ActorId, Setup, World};
 
 use crate::Suspects;
-use crate::evidence::{Habits, Marks};
 use crate::weighing::Finding;
 
 pub(crate) fn declare(setup: &mut Setup<Suspects>) {
-    let list = Command::query("suspects", "Ranks players by the evidence that they cheat. It bans nobody.");
+    let list = Command::query(
+        "suspects",
+        "Ranks players by the evidence that they cheat. See also `suspects show`.",
+    );
     setup.command(list.giving_way(), (), Suspects::list);
-    let show = Command::query("suspects show", "Shows every measure of one player, beside everybody else's.");
+    let show = Command::query(
+        "suspects show",
+        "Shows what has been measured of one player, beside everybody else's.",
+    );
     setup.command(show.giving_way().even_offline(), KnownPlayer, |this, world, player| {
         Ok(row(world, player, &this.findings(world, &world.actors[player]), |_| true))
     });
@@ -31,7 +36,7 @@ impl Suspects {
         ranked.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
         let flagged = ranked.iter().filter(|(_, findings)| score(findings) >= 1.0).count();
         let heading = format!(
-            "{flagged} of {} players flagged. A flag is a reason to look, and no proof.",
+            "{flagged} of {} players flagged. A score of 1 or more is a reason to look, and no proof.",
             ranked.len()
         );
         let rows = ranked.iter().map(|(id, findings)| row(world, *id, findings, Finding::is_evidence));
@@ -40,13 +45,8 @@ impl Suspects {
 
     fn clear(&self, world: &mut World, player: ActorId) -> Outcome {
         let before = score(&self.findings(world, &world.actors[player]));
-        let data = &mut world.actors.edit(player).ok_or("there is no such player")?.data;
-        let own: Habits = std::mem::take(data.get_mut(self.habits));
-        *data.get_mut(self.marks) = Marks::default();
-        let all = world.data.get_mut(self.habits);
-        *all = all.without(&own);
-        world.data.get_mut(self.departed).0.retain(|id| *id != player);
-        Ok(Reply::changed("score", before, 0.0))
+        self.erase(world, player);
+        Ok(Reply::changed("score", before, 0.0).about_player(&world.actors[player]))
     }
 }
 
@@ -62,8 +62,12 @@ fn row(world: &World, player: ActorId, findings: &[Finding], is_shown: impl Fn(&
     text.extend((score >= 1.0).then_some(", flagged"));
     text.extend((!is_online).then_some(", offline"));
     text.extend(
-        findings.iter().filter(|it| is_shown(it)).map(|it| format!("\n       {:.2}: {}", it.score, it.text)),
+        findings
+            .iter()
+            .filter(|it| is_shown(it))
+            .map(|it| format!("\n       {} {:.2}: {}", it.measure, it.score, it.text)),
     );
+    text.extend(findings.is_empty().then_some(", nothing measured yet"));
     let json = json!({
         "id": player,
         "name": world.actors[player].name(),

@@ -11,11 +11,11 @@ mod weighing;
 use std::time::Duration;
 
 use evidence::{Departed, Habits, Marks};
-use lambeer_sim::events::Left;
+use lambeer_sim::events::{Forgetting, Left};
 use lambeer_sim::evidence::ImpossibleInput;
 use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{Counter, Key, Module, Phase, Setup, World};
+use lambeer_sim::{ActorId, Counter, Key, Module, Phase, Setup, World};
 use tuning::Tuning;
 use weighing::{Finding, IMPOSSIBILITIES};
 
@@ -49,6 +49,7 @@ impl Module for Suspects {
         setup.on(Self::note_shot);
         setup.on(Self::mark);
         setup.on(Self::remember);
+        setup.on(|this, world, gone: &Forgetting| this.erase(world, gone.actor));
         setup.each_tick(Phase::Attack, Self::watch);
         setup.each_tick(Phase::Act, Self::count_time);
         setup.history_kind(
@@ -86,6 +87,16 @@ impl Suspects {
         if world.clock().is_running() && world.clock().every(Duration::from_secs(1)) {
             world.actors.active().for_each(|id| world.actors[id].data.get_mut(self.marks).played_s += 1);
         }
+    }
+
+    /// Takes a player off the list, and their counts out of everybody's.
+    fn erase(&self, world: &mut World, player: ActorId) {
+        world.data.get_mut(self.departed).0.retain(|id| *id != player);
+        let Some(actor) = world.actors.edit(player) else { return };
+        *actor.data.get_mut(self.marks) = Marks::default();
+        let own: Habits = std::mem::take(actor.data.get_mut(self.habits));
+        let all = world.data.get_mut(self.habits);
+        *all = all.without(&own);
     }
 
     fn remember(&self, world: &mut World, left: &Left) {

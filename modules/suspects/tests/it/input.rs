@@ -50,6 +50,17 @@ fn a_clock_that_runs_fast_or_rewrites_its_commands_leaves_a_mark_that_outlasts_a
 }
 
 #[test]
+fn a_player_who_is_forgotten_leaves_the_list() {
+    let mut play = approved().play();
+    (0..3).for_each(|_| forge(&mut play, |frame| vec![command(frame, frame + 40, 127)]));
+    play.run(1.0);
+    play.game.leave(play.alice);
+    assert_eq!(flagged(&mut play), ["Alice too_fast"]);
+    play.command("forget Alice");
+    assert!(play.command("suspects").starts_with("0 of 0 players"));
+}
+
+#[test]
 fn repeated_commands_leave_no_mark_and_a_stalls_worth_of_early_ones_is_no_evidence() {
     let mut play = approved().play();
     play.game.seat(play.alice).mute = true;
@@ -63,7 +74,7 @@ fn repeated_commands_leave_no_mark_and_a_stalls_worth_of_early_ones_is_no_eviden
 
 #[test]
 fn late_acknowledgements_earn_no_more_rewind_than_the_connection_explains() {
-    for (round_trip_ms, rewind_ms, is_flagged) in [(20, 270.0, true), (330, 400.0, false)] {
+    for (round_trip_ms, rewind_ms, is_flagged) in [(20, 237.0, true), (330, 400.0, false)] {
         let mut play = approved().play();
         play.wield("Pistol", Hand::Right);
         play.command("Resume");
@@ -75,7 +86,7 @@ fn late_acknowledgements_earn_no_more_rewind_than_the_connection_explains() {
         let view = u64::from(play.client(play.alice).frame() - 12) * 256;
         play.game.act(play.alice, &Attack { view, ..Attack::default() });
 
-        // That is 20 ms, 10 for jitter, three frames of the client's own, three of drawing, and 40 ms of slack.
+        // That is 20 ms, 10 for jitter, two frames of the client's own, three of drawing, and 40 ms of slack.
         let shot = play.json("combatlog Alice")["entries"][0].take();
         assert!((shot["rewind_ms"].as_f64().unwrap() - rewind_ms).abs() <= 1.0, "{shot}");
         assert_eq!(flagged(&mut play) == ["Alice false_delay"], is_flagged);

@@ -16,9 +16,9 @@ const WINDOW: u32 = Uplink::MAX_LEAD_FRAMES;
 /// Far more than any rewind. A client can acknowledge what it likes, and a journal must still hold the result.
 const MAX_DELAY_FRAMES: u32 = 1024;
 
-/// On top of its round trip, a client's delay is the frame that a snapshot waits for its next command, and the frame
-/// or two by which that is early. This is for those, and for jitter.
-const OWN_DELAY: (f32, Duration) = (3.0, Duration::from_millis(10));
+/// On top of its round trip, a client's delay is the frame or two by which its commands are early, and some jitter. The
+/// round trip already includes the wait for a frame, since packets are read only then.
+const OWN_DELAY: (f32, Duration) = (2.0, Duration::from_millis(10));
 
 /// A client that claims this much more delay again is taken to be lying.
 const FALSE_DELAY: Duration = Duration::from_millis(100);

@@ -134,7 +134,7 @@ fn a_far_sound_is_placed_more_roughly() {
     let mut play = approved().play();
     play.command("Noise 200 101 0 -3");
     let sounds = events::<Sound>(&play.game.updates(play.alice));
-    assert_eq!(sounds, [Sound { kind: "cheat".into(), position: [96.0, 0.0, 0.0], within_m: 8.0 }]);
+    assert_eq!(sounds, [Sound { kind: "noise".into(), position: [96.0, 0.0, 0.0], within_m: 8.0 }]);
 }
 
 #[test]
