@@ -117,7 +117,7 @@ fn it_goes_to_where_a_noise_was_and_gives_up_ten_seconds_later() {
         play.command("Lambeer.Noise 21 20 0 0");
         play.advance(5.0);
         within(play.place_of(id).x.into(), 16.0, 0.3);
-        assert_eq!(play.about(id)["because"], "it heard a noise (cheat) 5 s ago");
+        assert_eq!(play.about(id)["because"], "it heard a noise (noise) 5 s ago");
         play.advance(4.9);
         assert!(play.state(id) == "investigating" && play.place_of(id).distance(Vec3::X * 20.0) < 1.2);
         play.advance(0.2);
