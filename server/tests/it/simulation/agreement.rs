@@ -8,9 +8,11 @@ use lambeer_sim::host::prelude::*;
 use lambeer_sim::knowledge::{TILE, locate};
 use lambeer_sim::messages::{ItemView, Location, Lying, Outfit};
 use lambeer_sim::structures::Structure;
-use lambeer_sim::{Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, Vec2, World};
+use lambeer_sim::{
+    Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, Vec2, Vec3, World,
+};
 
-/// Nearer than these, a body and a thing must be in view; and beyond these, neither may be.
+/// Nearer than these, a body and a thing must be in view unless it is hidden; and beyond these, neither may be.
 const BODY_RANGE_M: (f32, f32) = (199.9, 220.1);
 const CREATURE_RANGE_M: (f32, f32) = (129.9, 143.1);
 const THING_RANGE_M: (f32, f32) = (59.9, 66.1);
@@ -71,7 +73,8 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     for (id, position, (nearest_m, furthest_m)) in bodies.chain(things).chain(creatures) {
         let distance_m = position.distance(actor.position());
         let Some(entity) = mirror.entity(id) else {
-            same(&format!("its view of {id:?}, {distance_m} m away"), false, distance_m < nearest_m)?;
+            let is_due = distance_m < nearest_m && !may_be_hidden(world, actor, id, position);
+            same(&format!("its view of {id:?}, {distance_m} m away"), false, is_due)?;
             continue;
         };
         seen += 1;
@@ -104,6 +107,20 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
         }
     }
     same("how much is in view", mirror.entities().count(), seen)
+}
+
+/// Judges with rays of its own, and not with the server's proofs.
+fn may_be_hidden(world: &World, viewer: &Actor, id: EntityId, position: Vec3) -> bool {
+    let geometry = &world.map().geometry;
+    let eye = viewer.motion().eye();
+    let is_covered = |up_m: f32| !geometry.in_sight(eye, position + Vec3::Y * up_m);
+    let EntityId::Actor(other) = id else {
+        return geometry.roofed(position + Vec3::Y * 0.1) && is_covered(0.1);
+    };
+    let height_m = world.actors.get(ActorId(other)).map_or(0.5, |body| body.motion().stance.height_m());
+    position.distance(viewer.position()) > 10.0
+        && !world.are_teammates(viewer.id(), ActorId(other))
+        && [0.1, height_m / 2.0, height_m].into_iter().all(is_covered)
 }
 
 fn structures(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
