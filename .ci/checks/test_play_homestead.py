@@ -61,7 +61,8 @@ def revive(helper: Person, fallen: Person) -> None:
     helper.look("reviving")
     helper.server.command("Advance 6s")
     expect(fallen.page.get_by_role("button", name="Give up")).to_be_hidden()
-    assert fallen.server.json(f"stats {fallen.name}")["health"] >= 20
+    # One hit in four leaves a wound, which goes on bleeding 5 Health a minute.
+    assert 18 < fallen.server.json(f"stats {fallen.name}")["health"] < 22
 
 
 def test_a_look_a_crop_a_team_and_a_revive(browser: Browser, tmp_path: Path) -> None:
