@@ -86,7 +86,10 @@ impl Session {
 
     /// Returns what is under the crosshair at `now`, within `range_m`.
     pub fn sighted(&self, now: Instant, range_m: f32) -> Option<Sighting<u32>> {
-        Some(self.sight()?.trace(self.geometry()?, self.bodies(now), range_m, 0.0))
+        // Of two bodies that stand in the very same place, the server takes the one with the lower id.
+        let mut bodies: Vec<_> = self.bodies(now).collect();
+        bodies.sort_unstable_by_key(|(id, _)| *id);
+        Some(self.sight()?.trace(self.geometry()?, bodies, range_m, 0.0))
     }
 
     /// Returns the recoil pattern of what a hand holds, attachments included, and the pause that ends a burst: what a

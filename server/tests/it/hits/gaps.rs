@@ -1,7 +1,7 @@
 //! A shot is judged against just what its shooter drew, whatever was lost or left out on the way.
 
 use lambeer_client::messages::Strike;
-use lambeer_client::{BodyPart, Gait, Input};
+use lambeer_client::{BodyPart, EntityId, Gait, Input, Sighting};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -82,4 +82,37 @@ fn a_shot_counts_though_its_player_has_turned_away_before_the_next_command() {
     duel.alice().set_input(behind);
     duel.run(SETTLE_S);
     assert_eq!(duel.count("hits"), 1);
+}
+
+#[test]
+fn a_body_that_comes_into_view_under_the_crosshair_is_in_every_snapshot_from_the_first() {
+    let mut duel = Duel::new(exact(), path(200, 0.0), "Rifle");
+    duel.start_bob(0.0, -400.0, ahead(Gait::Jog, 0.0));
+    duel.until_alice(|alice| alice.mirror().entities().all(|it| !matches!(it.id(), EntityId::Actor(_))));
+    duel.command("Teleport 0 0 -20 Bob");
+    let bob = EntityId::Actor(duel.bob().mirror().welcome().unwrap().actor);
+    duel.until_alice(|alice| alice.mirror().entity(bob).is_some());
+    for _ in 0..25 {
+        duel.run(0.02);
+        let mirror = duel.alice().mirror();
+        assert_eq!(mirror.entity(bob).unwrap().updated_at(), mirror.frame());
+    }
+}
+
+#[test]
+fn of_two_bodies_in_one_place_the_shot_meets_the_one_that_the_client_names() {
+    let mut duel = Duel::new(exact(), path(20, 0.0), "Rifle");
+    duel.join("Carol", path(20, 0.0));
+    // Each in turn is the later to come into Alice's view.
+    for name in ["Carol", "Bob"] {
+        for z in [-400, -10] {
+            duel.command(&format!("Teleport 0 0 {z} {name}"));
+            duel.run(SETTLE_S);
+        }
+        duel.aim_at(BodyPart::Torso);
+        let now = duel.now;
+        let Some(Sighting::Body(named, _)) = duel.alice().sighted(now, 50.0) else { panic!("no body") };
+        duel.fire();
+        assert_eq!(duel.newest("shot")["sighted"], named, "after {name}");
+    }
 }

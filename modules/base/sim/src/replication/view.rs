@@ -320,8 +320,8 @@ fn choose(
         // in four frames.
         let is_new = are_bodies & (tracked.acked == 0);
         let is_whole_due = (tracked.sent >> 3 == 0) | (tracked.sent & 0b1110 == 0);
-        let is_move_due = ((observer.frame + tracked.slot) & skipped == 0) | has_swerved | is_aimed_at;
-        let is_due = std::hint::select_unpredictable(is_new, is_whole_due, is_move_due);
+        let is_move_due = ((observer.frame + tracked.slot) & skipped == 0) | has_swerved;
+        let is_due = std::hint::select_unpredictable(is_new, is_whole_due, is_move_due) | is_aimed_at;
         let is_stale = tracked.born.is_none() | (summary.changed_at > tracked.acked);
         let is_wanted = is_stale & (is_due | !is_staying(tracked, table, observer));
 
