@@ -64,6 +64,7 @@ impl HeightField {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn height_at(&self, x: f32, z: f32) -> f32 {
         self.ground(Vec2::new(x, z)).y
     }
@@ -113,7 +114,7 @@ impl HeightField {
             for column in lines(middle.x) {
                 let offset = Vec2::new(column as f32, row as f32) - middle;
                 if offset.length_squared() <= radius * radius {
-                    let rise_m = slope.dot(offset) * self.size_m / (self.side - 1) as f32;
+                    let rise_m = slope.dot(offset) * self.size_m / self.cells();
                     let sample = self.samples[row * self.side + column];
                     range = widened(range, self.lowest_m + f32::from(sample) * self.step_m - rise_m);
                 }
@@ -124,26 +125,32 @@ impl HeightField {
 
     /// Returns a place as a fractional column and row.
     fn in_cells(&self, at: Vec2) -> Vec2 {
-        let cells = (self.side - 1) as f32;
-        at * (cells / self.size_m) + cells / 2.0
+        at * (self.cells() / self.size_m) + self.cells() / 2.0
     }
 
+    /// Returns how many cells a row has.
+    fn cells(&self) -> f32 {
+        f32::from(self.side as u16 - 1)
+    }
+
+    /// Hiding calls this in tight loops, at places that follow no pattern, so it does not branch on the triangle.
+    #[inline]
     pub(super) fn ground(&self, at: Vec2) -> Ground {
-        let cells = (self.side - 1) as f32;
+        let cells = self.cells();
         let cells_per_m = cells / self.size_m;
         let place = self.in_cells(at).max(Vec2::ZERO).min(Vec2::splat(cells));
-        let column = (place.x as usize).min(self.side - 2);
-        let row = (place.y as usize).min(self.side - 2);
-        let within = place - Vec2::new(column as f32, row as f32);
+        let cell = place.min(Vec2::splat(cells - 1.0)).as_ivec2();
+        let within = place - cell.as_vec2();
 
-        let corner = |x: usize, z: usize| f32::from(self.samples[(row + z) * self.side + column + x]);
+        let start = cell.y as usize * self.side + cell.x as usize;
+        let corner = |x: usize, z: usize| f32::from(self.samples[start + z * self.side + x]);
         let first = corner(0, 0);
         let last = corner(1, 1);
-        let rise = if within.x >= within.y {
-            Vec2::new(corner(1, 0) - first, last - corner(1, 0))
-        } else {
-            Vec2::new(last - corner(0, 1), corner(0, 1) - first)
-        };
+        let rise = std::hint::select_unpredictable(
+            within.x >= within.y,
+            Vec2::new(corner(1, 0) - first, last - corner(1, 0)),
+            Vec2::new(last - corner(0, 1), corner(0, 1) - first),
+        );
         Ground {
             y: self.lowest_m + (first + rise.dot(within)) * self.step_m,
             gradient: rise * (self.step_m * cells_per_m),
