@@ -68,8 +68,8 @@ impl Interest {
         let every = if has_room_again { REFILL_FRAMES } else { refresh_frames };
         let have_rooms_changed = |lookout: &Lookout| lookout.have_rooms_changed(range_m * HYSTERESIS);
         // Arrivals are let in without a look at the rest, until the list is well over its limit.
-        let is_swollen =
-            |count: usize| count + self.hidden.all().len() + table.arrivals.len() > max_in_view * 3 / 2;
+        let most = self.capacity(table) + max_in_view / 2;
+        let is_swollen = |count: usize| count + self.hidden.all().len() + table.arrivals.len() > most;
         let in_view = || self.list.iter().filter(|tracked| tracked.born.is_some()).count();
         let is_refreshed = has_moved
             || observer.is_turn(every)
@@ -178,14 +178,21 @@ impl Interest {
             near.dedup();
         }
         incumbents.for_each(|(slot, _)| marks[slot as usize] = false);
+        let capacity = self.capacity(table);
         self.edge_m2 = enter_m2;
         self.is_crowded = holds == Holds::Things && near.len() > max_in_view;
         if self.is_crowded {
             variety::keep(near, max_in_view, |key| table.class(key as u32));
-        } else if near.len() > max_in_view {
-            self.edge_m2 = f32::from_bits((*near.select_nth_unstable(max_in_view).1 >> 32) as u32);
-            near.truncate(max_in_view);
+        } else if near.len() > capacity {
+            self.edge_m2 = f32::from_bits((*near.select_nth_unstable(capacity).1 >> 32) as u32);
+            near.truncate(capacity);
         }
+    }
+
+    /// Returns how many entities are kept, hidden or not. Those that are hidden have places of their own, so that a crowd
+    /// behind a hill does not push out one who is in sight.
+    fn capacity(&self, table: &EntityTable) -> usize {
+        table.policy.max_in_view + self.hidden.all().len().min(table.policy.max_in_view)
     }
 
     /// Tracks an entity that is in range, unless it is hidden.

@@ -48,6 +48,20 @@ fn a_teleport_behind_cover_is_never_told_and_one_out_of_it_is_told_at_once() {
 }
 
 #[test]
+fn a_crowd_behind_a_wall_takes_no_place_in_the_view_from_one_who_is_further_and_in_sight() {
+    let mut rules = walled(4.0);
+    rules.max_players = 200;
+    let mut play = rules.play();
+    let crowd: Vec<_> = (0..150).map(|number| play.join(&format!("Bot{number}x"))).collect();
+    play.try_command("Teleport 0 0 -30 @all");
+    play.command("Teleport 0 0 0 Alice");
+    let bob = play.stranger("Bob", 0.0, 150.0);
+    play.run(3.0);
+    assert!(has(&play, play.alice, bob));
+    assert!(crowd.iter().all(|other| !has(&play, play.alice, *other)));
+}
+
+#[test]
 fn a_teammate_is_sent_through_any_wall_for_as_long_as_they_are_one() {
     let mut play = walled(4.0).play();
     let bob = play.stranger("Bob", 0.0, -30.0);
