@@ -3,7 +3,7 @@
 use lambeer_sim::evidence::{Impossibility, ImpossibleInput};
 use lambeer_sim::messages::{Attack, Command};
 use lambeer_sim::motion::{Geometry, Hitboxes, Sight, Sighting};
-use lambeer_sim::{ActorId, CreatureId, Doing, Input, Vec3, World};
+use lambeer_sim::{ActorId, CreatureId, Doing, EntityId, Input, Vec3, World};
 
 use crate::Combat;
 use crate::attack::Reason;
@@ -89,6 +89,13 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    fn with_id(id: u32) -> Self {
+        match EntityId::Actor(id).is_creature() {
+            true => Self::Creature(CreatureId(id), Doing::default()),
+            false => Self::Player(ActorId(id)),
+        }
+    }
+
     /// Returns the id by which clients know the body.
     pub(crate) fn id(self) -> u32 {
         match self {
@@ -142,7 +149,17 @@ pub(crate) fn targets(
         }
         (target, body)
     };
-    real.map(as_drawn).collect()
+    let mut targets: Vec<_> = real.map(as_drawn).collect();
+    for (id, first) in world.drawn_early_by(attacker, frame) {
+        let target = Target::with_id(id);
+        // It has only just spawned or been teleported, and so was nowhere in the attacker's moment.
+        if target.rewound(world, lag_frames).is_none() {
+            targets.extend(target.rewound(world, f64::from(world.clock().frame()) - first));
+        }
+    }
+    // Of two bodies in the very same place, a line meets the first.
+    targets.sort_by_key(|(target, _)| target.id());
+    targets
 }
 
 /// Returns the geometry as an attacker had it. A client shows a door move as soon as it hears of that, a little ahead of

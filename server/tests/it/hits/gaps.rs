@@ -100,6 +100,21 @@ fn a_body_that_comes_into_view_under_the_crosshair_is_in_every_snapshot_from_the
 }
 
 #[test]
+fn a_body_is_hit_from_the_moment_that_it_is_drawn_where_a_teleport_has_put_it() {
+    for wait_s in [0.0, 0.02, 0.04, 0.06, 0.08] {
+        let mut duel = Duel::new(exact(), path(200, 0.0), "Rifle");
+        duel.start_bob(0.0, -20.0, Input::default());
+        duel.aim_at(BodyPart::Torso);
+        duel.start_bob(0.0, -400.0, Input::default());
+        duel.command("Teleport 0 0 -20 Bob");
+        let bob = EntityId::Actor(duel.bob().mirror().welcome().unwrap().actor);
+        duel.until_alice(|alice| alice.mirror().entity(bob).is_some());
+        duel.run(wait_s);
+        assert_eq!(duel.fire().as_deref(), Some("torso"), "after {wait_s} s");
+    }
+}
+
+#[test]
 fn of_two_bodies_in_one_place_the_shot_meets_the_one_that_the_client_names() {
     let mut duel = Duel::new(exact(), path(20, 0.0), "Rifle");
     duel.join("Carol", path(20, 0.0));

@@ -172,7 +172,10 @@ impl View {
                 }
                 tracked.acknowledge(observer.frame, acked_bits);
                 let has_gap = tracked.acked < newest || tracked.received.trailing_ones() < RECENT;
+                // One that has been teleported into view since then is drawn where it has arrived.
+                let warps = table.entity(tracked.slot).state.pose().warps();
                 let then = table.state_at(tracked.slot, newest.saturating_sub(BEHIND));
+                let then = then.filter(|state| state.pose().warps() == warps);
                 let off_aim =
                     observer.off_aim(then.map_or(summary.position, State::position) - observer.position);
                 if has_gap

@@ -10,6 +10,9 @@ use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, Vec
 /// Covers the rounding of published positions.
 const MARGIN_M: f32 = 0.1;
 
+/// A client's newest snapshot is less than this many frames ahead of what it draws.
+const EARLY_FRAMES: f64 = 3.0;
+
 /// Which records of a body one client has.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Drawn {
@@ -45,6 +48,16 @@ impl World {
             && drawn.position.distance(real.position) <= Self::MAX_DRAWING_ERROR_M
             && lately.any(|real| posture(real.pose) == posture(drawn.pose));
         is_believed.then_some(drawn)
+    }
+
+    /// Returns each body whose first record reached one client just after `frame`, and the frame of that record. A client
+    /// draws such a body at once, a little ahead of the rest. This is known when [`World::drawn_by`] is.
+    #[doc(hidden)]
+    pub fn drawn_early_by(&self, viewer: ActorId, frame: f64) -> impl Iterator<Item = (u32, f64)> {
+        self.drawn.get(&viewer).into_iter().flatten().filter_map(move |drawn| {
+            let first = f64::from(drawn.newest.checked_sub(drawn.received.checked_ilog2()?)?);
+            (frame < first && first <= frame + EARLY_FRAMES).then_some((drawn.body, first))
+        })
     }
 
     /// Returns every player's body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between
