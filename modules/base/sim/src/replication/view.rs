@@ -23,6 +23,9 @@ const AIMED_AT: (f32, f32) = (1.5, 0.05);
 /// What such a body gains on top of what its distance gives.
 const AIMED_PRIORITY: f32 = 3.0;
 
+/// What a body gains until its first record is sent. Without it, a distant one would wait for every repeat of the near ones.
+const FIRST_PRIORITY: f32 = 2.0;
+
 /// With more bodies in view than this, or under overload, the distant ones are sent less often.
 const CROWD: usize = 64;
 
@@ -329,7 +332,8 @@ fn choose(
         let is_wanted = is_stale & (is_due | !is_staying(tracked, table, observer));
 
         let gain = weight * (skipped + 1) as f32 / (1.0 + distance_m2 * HALF_PRIORITY_M.powi(-2));
-        tracked.priority += (gain + aimed_gain * f32::from(is_aimed_at)) * f32::from(is_wanted);
+        let first_gain = FIRST_PRIORITY * f32::from(is_new & (tracked.sent == 0));
+        tracked.priority += (gain + first_gain + aimed_gain * f32::from(is_aimed_at)) * f32::from(is_wanted);
         wanted[count] = index as u16;
         count += usize::from(is_wanted);
         is_settled &= (tracked.sent == 0) & !is_stale;

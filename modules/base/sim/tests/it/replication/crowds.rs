@@ -85,6 +85,27 @@ fn a_body_under_the_crosshair_is_sent_on_every_frame_through_a_crowd() {
 }
 
 #[test]
+fn one_who_arrives_in_a_crowd_is_told_of_the_distant_bodies_before_being_told_again_of_the_near() {
+    let (mut game, alice) = watcher();
+    let near = (0..100).map(|n| [n % 10 - 5, 2 + n / 10]);
+    let far = (0..20).map(|n| [150 + n, 0]);
+    let crowd: Vec<_> = near.chain(far).map(|at| walker(&mut game, at)).collect();
+    (0..FRAMES).for_each(|_| mill(&mut game, &crowd));
+    game.command("Teleport 0 0 450 Alice");
+    (0..4).for_each(|_| mill(&mut game, &crowd));
+    // No acknowledgement comes back, as in the first round trip of a slow connection.
+    game.seat(alice).mute = true;
+    game.try_command("Teleport 0 0 0 Alice");
+    let mut known = 0;
+    while known < crowd.len() {
+        mill(&mut game, &crowd);
+        let now_known = game.client(alice).entities().count();
+        assert!(now_known > known, "a snapshot brought nobody new, with {known} in view");
+        known = now_known;
+    }
+}
+
+#[test]
 fn under_strain_distant_bodies_come_less_often_and_near_ones_do_not() {
     for (overload, one_in) in [(0, [1, 1, 1]), (1, [1, 2, 4]), (2, [1, 4, 4]), (3, [1, 4, 4])] {
         let (mut game, alice) = watcher();
