@@ -44,12 +44,13 @@ impl Combat {
         // It covers many metres in a tick, so each body is met at the moment when it passes them.
         let passing = |(target, body): (Target, Hitboxes)| {
             let share = ((body.position - line.origin).dot(line.direction) / step_m).clamp(0.0, 1.0);
-            target.rewound(world, shot.view.lag_frames - f64::from(share))
+            // One that its shooter drew early has no other moment yet.
+            target.rewound(world, shot.view.lag_frames - f64::from(share)).unwrap_or((target, body))
         };
         let targets =
             rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
                 .into_iter()
-                .filter_map(passing);
+                .map(passing);
         let sighting = line.trace(
             rewind::geometry(world, shot.shooter, shot.view.lag_frames),
             targets,

@@ -123,7 +123,8 @@ impl Target {
     }
 }
 
-/// Returns every body but the attacker's that they drew, so many frames ago, near the first `range_m` of a line.
+/// Returns every body but the attacker's that they drew, so many frames ago, near the first `range_m` of a line. One that
+/// has only just arrived is given where it arrived, and may be further from the line.
 pub(crate) fn targets(
     world: &World,
     attacker: ActorId,

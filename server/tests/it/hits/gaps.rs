@@ -101,8 +101,8 @@ fn a_body_that_comes_into_view_under_the_crosshair_is_in_every_snapshot_from_the
 
 #[test]
 fn a_body_is_hit_from_the_moment_that_it_is_drawn_where_a_teleport_has_put_it() {
-    for wait_s in [0.0, 0.02, 0.04, 0.06, 0.08] {
-        let mut duel = Duel::new(exact(), path(200, 0.0), "Rifle");
+    for (weapon, wait_s) in [("Rifle", 0.0), ("Rifle", 0.04), ("Rifle", 0.08), ("LongRifle", 0.0)] {
+        let mut duel = Duel::new(exact(), path(200, 0.0), weapon);
         duel.start_bob(0.0, -20.0, Input::default());
         duel.aim_at(BodyPart::Torso);
         duel.start_bob(0.0, -400.0, Input::default());
@@ -110,7 +110,7 @@ fn a_body_is_hit_from_the_moment_that_it_is_drawn_where_a_teleport_has_put_it() 
         let bob = EntityId::Actor(duel.bob().mirror().welcome().unwrap().actor);
         duel.until_alice(|alice| alice.mirror().entity(bob).is_some());
         duel.run(wait_s);
-        assert_eq!(duel.fire().as_deref(), Some("torso"), "after {wait_s} s");
+        assert_eq!(duel.fire().as_deref(), Some("torso"), "{weapon} after {wait_s} s");
     }
 }
 

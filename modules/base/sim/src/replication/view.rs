@@ -175,9 +175,9 @@ impl View {
                 }
                 tracked.acknowledge(observer.frame, acked_bits);
                 let has_gap = tracked.acked < newest || tracked.received.trailing_ones() < RECENT;
-                // One that has been teleported into view since then is drawn where it has arrived.
-                let warps = table.entity(tracked.slot).state.pose().warps();
                 let then = table.state_at(tracked.slot, newest.saturating_sub(BEHIND));
+                // One that has spawned or been teleported since then is drawn where it is now.
+                let warps = table.entity(tracked.slot).state.pose().warps();
                 let then = then.filter(|state| state.pose().warps() == warps);
                 let off_aim =
                     observer.off_aim(then.map_or(summary.position, State::position) - observer.position);
@@ -323,7 +323,7 @@ fn choose(
         // A client carries a body on from its last two records, so it needs two fresh ones when that would go wrong.
         let has_swerved = summary.swerved_at + 1 >= observer.frame;
         // Until one has arrived, every record of a body is whole, and as long as twenty moves. Three go at once, and then one
-        // in four frames.
+        // in four frames, unless it is aimed at.
         let is_new = are_bodies & (tracked.acked == 0);
         let is_whole_due = (tracked.sent >> 3 == 0) | (tracked.sent & 0b1110 == 0);
         let is_move_due = ((observer.frame + tracked.slot) & skipped == 0) | has_swerved;

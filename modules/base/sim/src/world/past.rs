@@ -50,13 +50,15 @@ impl World {
         is_believed.then_some(drawn)
     }
 
-    /// Returns each body whose first record reached one client just after `frame`, and the frame of that record. A client
-    /// draws such a body at once, a little ahead of the rest. This is known when [`World::drawn_by`] is.
+    /// Returns each body of which one client's oldest record in the last second is from just after `frame`, and the frame of
+    /// that record. A client draws a new body at once, a little ahead of the rest. This is known when [`World::drawn_by`] is.
     #[doc(hidden)]
     pub fn drawn_early_by(&self, viewer: ActorId, frame: f64) -> impl Iterator<Item = (u32, f64)> {
         self.drawn.get(&viewer).into_iter().flatten().filter_map(move |drawn| {
             let first = f64::from(drawn.newest.checked_sub(drawn.received.checked_ilog2()?)?);
-            (frame < first && first <= frame + EARLY_FRAMES).then_some((drawn.body, first))
+            let is_present =
+                EntityId::Actor(drawn.body).is_creature() || self.actors.is_present(ActorId(drawn.body));
+            (is_present && frame < first && first < frame + EARLY_FRAMES).then_some((drawn.body, first))
         })
     }
 
