@@ -10,9 +10,6 @@ use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, Vec
 /// Covers the rounding of published positions.
 const MARGIN_M: f32 = 0.1;
 
-/// A client's newest snapshot is less than this many frames ahead of what it draws.
-const EARLY_FRAMES: f64 = 3.0;
-
 /// Which records of a body one client has.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Drawn {
@@ -25,6 +22,9 @@ pub(crate) struct Drawn {
 impl Drawn {
     /// The most that are kept for one client.
     pub(crate) const MAX: usize = 32;
+
+    /// A client draws bodies less than this many frames behind its newest snapshot.
+    pub(crate) const FRAMES_BEHIND: u32 = 3;
 }
 
 impl World {
@@ -58,7 +58,8 @@ impl World {
             let first = f64::from(drawn.newest.checked_sub(drawn.received.checked_ilog2()?)?);
             let is_present =
                 EntityId::Actor(drawn.body).is_creature() || self.actors.is_present(ActorId(drawn.body));
-            (is_present && frame < first && first < frame + EARLY_FRAMES).then_some((drawn.body, first))
+            (is_present && frame < first && first < frame + f64::from(Drawn::FRAMES_BEHIND))
+                .then_some((drawn.body, first))
         })
     }
 

@@ -6,13 +6,11 @@ use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M, SLACK_M};
 use crate::motion::{Occluder, Sight, Space};
 use crate::replication::entity_table::EntityTable;
 use crate::replication::view::Observer;
+use crate::world::Drawn;
 use crate::{Actor, ActorId, EntityId, Stance, World};
 
 /// A longer delay than this earns no wider view.
 const MAX_DELAY_S: f32 = 0.6;
-
-/// A client draws bodies less than this many frames behind its newest snapshot.
-const DRAWN_FRAMES: u32 = 3;
 
 /// What the work costs: a search for an occluder, and a look beside the last one.
 const SEARCH_COST: u32 = 8;
@@ -128,7 +126,7 @@ impl<'a> Lookout<'a> {
         let envelope = self.hiding.envelope(table, slot);
         let changed_at = envelope.made_at.max(self.eye.made_at).max(self.hiding.unsettled_at);
         // A client still draws a body as it was a few frames ago, which may have been standing or in the air.
-        let is_drawn_otherwise = table.summary(slot).swerved_at + DRAWN_FRAMES > self.observer.frame;
+        let is_drawn_otherwise = table.summary(slot).swerved_at + Drawn::FRAMES_BEHIND > self.observer.frame;
         if changed_at < since || is_drawn_otherwise || self.eye.credit < RESERVE {
             return None;
         }
