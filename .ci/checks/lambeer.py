@@ -184,6 +184,14 @@ class Server:
         player.next_event("joined")
         return player
 
+    def to_the_meadow(self, name: str) -> list[float]:
+        """Moves a player to open, level ground on the island, and gives their position.
+
+        Where a player spawns is left to chance, and may have no room for a hut or a plot.
+        """
+        position: list[float] = self.json(f"Teleport 100 0 0 {name}")["after"]
+        return position
+
     def connect(self, name: str) -> Player:
         """Starts a client whose identity is kept in the server's folder."""
         arguments = [

@@ -109,7 +109,7 @@ def test_every_function_does_its_job_and_refuses_bad_input(tmp_path: Path) -> No
         tour = leak_checked(cleanup, binary, *arguments, str(tmp_path / "maps"))
         assert until(tour, "playing") == f"playing {server.run['fingerprint']}"
         assert len(list(tmp_path.glob("maps/*.map"))) == 1
-        x, y, z = server.json("stats Alice")["position"]
+        x, y, z = server.to_the_meadow("Alice")
         server.command(f"Teleport {x + 3} {y} {z} Bob")
         until(tour, "supply")
         for line in ("Give Bandage 1", "Give Pistol 1", "Survival Bleed"):

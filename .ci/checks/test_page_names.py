@@ -73,7 +73,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
     with hosted("--set=world.map=island", ZONE) as server:
         alice = server.join("Alice")
         server.join("Bob")
-        x, y, z = server.json("stats Alice")["position"]
+        x, y, z = server.to_the_meadow("Alice")
         server.command(f"Teleport {x} {y} {z - 1} Bob")
         for gift in ("Knife", "Pistol", "RawMeat"):
             server.command(f"Give {gift} 1 Alice")
@@ -202,7 +202,7 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
     with hosted("--set=world.map=island", ZONE, SHORT_FUSE, folder=folder) as server, ExitStack() as cleanup:
         page = PlayPage(start(cleanup, server, tmp_path, "--no-open"))
         server.join("Bob")
-        x, y, z = server.json("stats Bob")["position"]
+        x, y, z = server.to_the_meadow("Bob")
         server.command("God Bob")
         server.command(f"Creature boar {x + 20} {y} {z}")
         page.cursor = [x, z]
