@@ -15,6 +15,9 @@ pub const PRESETS: &[(&str, &str)] = &[
     ("pve", include_str!("../presets/pve.toml")),
 ];
 
+/// What the balance simulator plays.
+pub const SIMULATE: &str = include_str!("../simulate.toml");
+
 /// What the built-in maps are made from.
 pub mod maps {
     /// The level, empty map.

@@ -65,6 +65,8 @@ enum Task {
         #[arg(long, value_name = "COMMAND")]
         ask: Vec<String>,
     },
+    /// Plays the rules in virtual time, and reports how long things take and what they cost; it opens no port
+    Simulate(crate::simulate::Options),
     /// Copies the world to the backups folder; the server may be running
     Backup,
     /// Puts a backup in the world's place, after backing that up
@@ -126,6 +128,7 @@ pub(crate) fn run(
             drop(log);
             println!("The settings, rules and map are valid.");
         }
+        Some(Task::Simulate(options)) => crate::simulate::run(&options, &sources, modules, &data)?,
         Some(Task::Health) => admin::remote::check_health(&data)?,
         Some(Task::Rcon { command }) => {
             let settings = Settings::load_without_rule_files(&sources).map_err(Failure::settings)?;

@@ -33,6 +33,7 @@ mod schedule;
 mod scripts;
 mod services;
 mod signals;
+mod simulate;
 #[doc(hidden)]
 pub mod store;
 mod telemetry;

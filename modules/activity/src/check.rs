@@ -1,7 +1,9 @@
 //! Finding the mistakes in `activity.toml` that one value cannot show by itself.
 
+use std::collections::BTreeMap;
+
 use lambeer_sim::rules::{RuleError, suggest};
-use lambeer_sim::{Activity, Setup};
+use lambeer_sim::{Activity, Setup, Supply};
 
 use crate::Activities;
 use crate::tuning::{Costs, Does, Entry, Tuning};
@@ -67,6 +69,22 @@ impl Tuning {
         match crate::inspect::TERRAIN.into_iter().find(|name| self.resources.contains_key(*name)) {
             Some(name) => Err(setup.bad_rule(&format!("resources.{name}"), "that name is the terrain's")),
             None => Ok(()),
+        }
+    }
+
+    /// Declares what the searches find on this map, and what work gives.
+    pub(crate) fn declare_supplies(&self, setup: &mut Setup<Activities>) {
+        for (id, search) in &self.searches {
+            if setup.map().layers.contains_key(&search.layer) {
+                let finds = search.finds.iter().map(|(item, ..)| *item);
+                setup.supply(Supply::of("search", id, finds).needing(search.needs));
+            }
+        }
+        for (id, work) in &self.works {
+            let for_nothing = work.takes.is_empty().then(BTreeMap::new);
+            for takes in work.takes.iter().chain(&for_nothing) {
+                setup.supply(Supply::exchange("work", id, takes, &work.gives));
+            }
         }
     }
 

@@ -47,6 +47,7 @@ impl Module for Activities {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::ACTIVITY)?;
         setup.effects(&tuning.effects)?;
         tuning.check(setup)?;
+        tuning.declare_supplies(setup);
         costs::declare(setup, &tuning)?;
         picking::declare(setup);
         travel::declare(setup);

@@ -30,6 +30,7 @@ impl Module for Crafting {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::CRAFTING)?;
         tuning.check_camps(setup)?;
         tuning.expect_names(setup);
+        tuning.declare_supplies(setup);
         setup.effects(&tuning.effects)?;
         setup.thing_kind(CAMPFIRE, tuning.reach_m.f32());
         setup.thing_kind(STOVE, tuning.reach_m.f32());

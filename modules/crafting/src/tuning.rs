@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 use lambeer_sim::rules::{Bounded, RuleError, Seconds};
-use lambeer_sim::{Effect, Name, Setup, ThingStyle};
+use lambeer_sim::{Effect, Name, Setup, Supply, ThingStyle};
 use serde::Deserialize;
 
 use crate::Crafting;
@@ -68,6 +68,14 @@ impl Tuning {
                     .bad_rule(&format!("camps.{name}.places"), format!("must list 1 to {MAX_JOBS} items")))
             }
             None => Ok(()),
+        }
+    }
+
+    pub(crate) fn declare_supplies(&self, setup: &mut Setup<Crafting>) {
+        for (name, recipe) in &self.recipes {
+            setup.supply(
+                Supply::exchange("recipe", name, &recipe.inputs, &recipe.outputs).needing(recipe.tool),
+            );
         }
     }
 

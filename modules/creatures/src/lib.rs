@@ -58,6 +58,7 @@ impl Module for Creatures {
         population::declare(setup);
         let lair_sites = bosses::declare(setup, &tuning);
         remains::declare(setup, &tuning)?;
+        remains::declare_supplies(setup, &tuning, &lair_sites);
         commands::declare(setup);
         setup.gauge("awake", "Creatures that are near a player.", |_, world| {
             world.creatures.awake().len() as f64

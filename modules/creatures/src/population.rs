@@ -36,6 +36,12 @@ struct Herd {
     owed: f64,
 }
 
+impl Habitat {
+    pub(crate) fn has(&self, site: &Site) -> bool {
+        site.kind == self.site && (self.tags.is_empty() || self.tags.contains(&site.tag))
+    }
+}
+
 pub(crate) fn declare(setup: &mut Setup<Creatures>) {
     setup.each_tick(Phase::Act, |this, world| {
         if world.clock().every(EVERY) {
@@ -71,11 +77,8 @@ impl Creatures {
 
     /// Gives a herd as many places as the rules say, and frees those of the dead and of strays.
     fn resize(&self, world: &mut World, habitat: &Habitat, herd: &mut Herd, work: &mut usize) {
-        let is_its = |site: &&Site| {
-            site.kind == habitat.site && (habitat.tags.is_empty() || habitat.tags.contains(&site.tag))
-        };
         let sites = herd.sites.get_or_insert_with(|| {
-            world.map().sites.iter().filter(is_its).map(|site| site.position).collect()
+            world.map().sites.iter().filter(|site| habitat.has(site)).map(|site| site.position).collect()
         });
         let rules = &self.tuning.population;
         let target = (sites.len() as f64 * *habitat.per_site * *rules.scale).round() as usize;

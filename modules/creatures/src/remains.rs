@@ -1,14 +1,16 @@
 //! What a dead creature leaves: remains to search, or a carcass to take meat from.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use lambeer_sim::events::{CreatureDied, Interacted, ToolUse};
 use lambeer_sim::messages::Interact;
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Phase, Place, Refusal, Setup, Thing, ThingId, World};
+use lambeer_sim::{ActorId, Phase, Place, Refusal, Setup, Supply, Thing, ThingId, World};
 use rand::RngExt;
 
 use crate::Creatures;
+use crate::bosses::LairSite;
 use crate::tuning::{Loot, Meat, Tuning};
 
 /// The kinds of thing. The tag of each is the id of the species.
@@ -17,6 +19,24 @@ const CARCASS: &str = "carcass";
 
 /// The most of a kind that go at once, so that no tick clears a whole battlefield.
 const MAX_CLEARED: usize = 100;
+
+/// Declares what each species leaves, if any of it lives on this map.
+pub(crate) fn declare_supplies(setup: &mut Setup<Creatures>, tuning: &Tuning, lairs: &[LairSite]) {
+    let sites = &setup.map().sites;
+    let habitats =
+        tuning.habitats.values().filter(|it| *it.per_site > 0.0 && sites.iter().any(|site| it.has(site)));
+    let in_habitats =
+        habitats.flat_map(|it| &it.species).filter(|(_, weight)| **weight > 0).map(|(id, _)| id);
+    let living: BTreeSet<_> = in_habitats.chain(lairs.iter().map(|lair| &lair.species)).collect();
+    let is_living = |id: &String| *tuning.population.scale > 0.0 && living.contains(id);
+    for (id, rules) in tuning.species.iter().filter(|(id, _)| is_living(id)) {
+        let loot = rules.loot.iter().filter(|loot| *loot.rolls > 0.0).flat_map(|loot| loot.table.items());
+        setup.supply(Supply::of("species", id, loot.map(|(_, item, _)| item)));
+        if let Some(meat) = &rules.meat {
+            setup.supply(Supply::of("species", id, [meat.item]).needing([meat.tool]));
+        }
+    }
+}
 
 pub(crate) fn declare(setup: &mut Setup<Creatures>, tuning: &Tuning) -> Result<(), RuleError> {
     for kind in [REMAINS, CARCASS] {

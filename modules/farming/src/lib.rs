@@ -34,6 +34,7 @@ impl Module for Farming {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::FARMING)?;
         tuning.check(setup)?;
+        tuning.declare_supplies(setup);
         setup.thing_kind(PLOT, tuning.reach_m.f32());
         setup.thing_styles(&tuning.things)?;
         setup.refusals(&tuning.refusals);

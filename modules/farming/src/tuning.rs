@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lambeer_sim::rules::{Bounded, Points, RuleError};
-use lambeer_sim::{Colour, Name, Setup, ThingStyle};
+use lambeer_sim::{Colour, Name, Setup, Supply, ThingStyle};
 use serde::Deserialize;
 
 use crate::Farming;
@@ -74,6 +74,13 @@ impl Tuning {
                 .for_each(|item| setup.expect_item(&format!("crops.{id}.yields.{item}"), *item));
         }
         Ok(())
+    }
+
+    pub(crate) fn declare_supplies(&self, setup: &mut Setup<Farming>) {
+        for (id, crop) in &self.crops {
+            let yields = crop.yields.iter().filter(|(_, count)| **count > 0).map(|(item, _)| *item);
+            setup.supply(Supply::of("crop", id, yields).needing([crop.seed, self.digging.tool]));
+        }
     }
 
     /// Returns the crop that grows from a kind of item.

@@ -53,6 +53,7 @@ impl Module for Inventory {
         tuning.check(setup)?;
         tuning.loot.reweigh(setup)?;
         tuning.loot.check_sites(setup);
+        loot::declare_supplies(setup, &tuning);
         setup.effects(&tuning.effects)?;
         for (id, rule) in &tuning.uses {
             rule.applies.expect(setup, &format!("uses.{id}.applies"));

@@ -1,11 +1,13 @@
 //! Loot appearing at the map's sites, and coming back.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use lambeer_sim::{Data, ItemId, Place, Thing, ThingId, World};
+use lambeer_sim::{Data, ItemId, Place, Setup, Supply, Thing, ThingId, World};
 use serde::{Deserialize, Serialize};
 
-use crate::{CRATE, Inventory, LOOT, PROP};
+use crate::tuning::Tuning;
+use crate::{CRATE, Inventory, LOOT, PROP, WELL};
 
 /// The kinds of thing that loot appears in.
 pub(crate) const SPOTS: [&str; 3] = [LOOT, PROP, CRATE];
@@ -45,6 +47,27 @@ pub(crate) struct Stock(Option<Vec<Drawn>>);
 
 impl Data for Stock {
     const NAME: &'static str = "inventory.stock";
+}
+
+/// Declares the loot tables that the map's sites use, and its wells.
+pub(crate) fn declare_supplies(setup: &mut Setup<Inventory>, tuning: &Tuning) {
+    let loot = &tuning.loot;
+    let sites: BTreeSet<_> =
+        setup.map().sites.iter().map(|site| (site.kind.as_str(), site.tag.as_str())).collect();
+    let is_stocked = |kind: &str| match kind {
+        LOOT => *loot.multiplier > 0.0,
+        CRATE => *loot.multiplier > 0.0 && loot.crate_rolls > 0,
+        other => other == PROP,
+    };
+    let supply = |(kind, tag): (&str, &str)| match kind {
+        WELL => Some(Supply::of("well", kind, [tuning.well.fill])),
+        _ => {
+            let table = loot.table_for(kind, tag).filter(|_| is_stocked(kind))?;
+            Some(Supply::of("loot", tag, table.items().map(|(_, item, _)| item)))
+        }
+    };
+    let supplies: Vec<_> = sites.into_iter().filter_map(supply).collect();
+    supplies.into_iter().for_each(|supply| setup.supply(supply));
 }
 
 impl Inventory {

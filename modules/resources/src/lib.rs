@@ -48,6 +48,7 @@ impl Module for Resources {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::RESOURCES)?;
         tuning.expect_items(setup);
+        tuning.declare_supplies(setup);
         for kind in tuning.kinds.keys() {
             setup.thing_kind(kind, tuning.reach_m.f32());
             setup.swing_target(kind);

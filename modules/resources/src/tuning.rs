@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 use lambeer_sim::rules::{Bounded, Points};
-use lambeer_sim::{Name, Setup, ThingStyle};
+use lambeer_sim::{Name, Setup, Supply, ThingStyle};
 use serde::Deserialize;
 
 use crate::Resources;
@@ -39,6 +39,16 @@ impl Resource {
 }
 
 impl Tuning {
+    pub(crate) fn declare_supplies(&self, setup: &mut Setup<Resources>) {
+        for (kind, resource) in &self.kinds {
+            if setup.map().sites.iter().any(|site| site.kind == *kind) {
+                for (tool, _) in resource.tools.iter().filter(|(_, each_stroke)| **each_stroke > 0) {
+                    setup.supply(Supply::of("resource", kind, [resource.gives]).needing([*tool]));
+                }
+            }
+        }
+    }
+
     pub(crate) fn expect_items(&self, setup: &mut Setup<Resources>) {
         for (kind, resource) in &self.kinds {
             setup.expect_item(&format!("kinds.{kind}.gives"), resource.gives);

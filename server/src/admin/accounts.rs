@@ -16,7 +16,7 @@ use crate::data_dir::DataDir;
 const FILE: &str = "accounts.toml";
 const MIN_PASSWORD_BYTES: usize = 8;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Account {
     caller: Caller,
     password: String,
@@ -33,6 +33,7 @@ struct Entry {
 ///
 /// An account's number stands for its name, password and role together. Any change to those gives it a new one, which
 /// ends every login under the old.
+#[derive(Clone)]
 pub(crate) struct Accounts {
     by_number: BTreeMap<usize, Account>,
     next_number: usize,

@@ -7,12 +7,14 @@ use jiff::Timestamp;
 use lambeer_sim::commands::{Choice, Command, Optional, Outcome, Reply, Role, Word, rounded};
 use lambeer_sim::history::EntryKind;
 use lambeer_sim::host::prelude::*;
+use lambeer_sim::rules::RuleValue;
 use lambeer_sim::{Plugin, Setup, World};
 use serde_json::json;
 
 use super::admission::Admission;
 use super::restart::{Restart, When, WipeWhen};
 use super::{Accounts, Deferred, ReloadKind, ServerState, moderation, whois};
+use crate::configure::{is_shown, with_origin};
 use crate::store::Backups;
 
 const NAME: &str = "server";
@@ -53,6 +55,16 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
         "Reads the rules, the scripts, the accounts and the settings again, and applies them all or none.",
     );
     setup.command(reload, (), |state, _, ()| state.defer_reload(ReloadKind::Reload(None)));
+    let help = "Lists what a reload would change, and what that would do to play. It changes nothing.";
+    setup.command(Command::query("reload --dry-run", help).needs(Role::Owner), (), |state, _, ()| {
+        state.wants_dry_run.set(true);
+        Ok(Reply::new("", json!({})))
+    });
+    let rules =
+        Command::query("rules", "Lists the rules in force whose keys hold TEXT, with where each was set.");
+    setup.command(rules.needs(Role::Moderator).giving_way(), Optional(Word("TEXT")), |_, world, text| {
+        Ok(list_rules(world, text.unwrap_or_default()))
+    });
     let help = "Does a reload that reads only this script's file, and starts the script if it is disabled.";
     setup.command(Command::change("script reload", help).giving_way(), Word("NAME"), |state, _, name| {
         state.defer_reload(ReloadKind::Reload(Some(name.to_lowercase().trim_end_matches(".luau").to_owned())))
@@ -127,6 +139,24 @@ fn show(state: &ServerState, world: &World) -> Outcome {
         "frame": clock.frame(),
         "frame_age_ms": rounded(state.frame_due.get().elapsed().as_secs_f64() * 1000.0),
     })))
+}
+
+/// There are thousands of rules, so they are searched off the world's thread.
+fn list_rules(world: &World, text: String) -> Reply {
+    let rules = world.rule_values().clone();
+    Reply::deferred(move || {
+        let row = |RuleValue { key, value, origin, .. }: &RuleValue| {
+            Reply::new(
+                with_origin(key, value, origin),
+                json!({ "key": key, "value": value, "origin": origin }),
+            )
+        };
+        let found = rules.iter().filter(|rule| is_shown(&rule.key, &text));
+        match found.map(row).collect::<Vec<_>>() {
+            rows if rows.is_empty() => Reply::failed(format!("no rule has `{text}` in its key")),
+            rows => Reply::list("rules", rows),
+        }
+    })
 }
 
 /// With no `delay`, it cancels the one that is planned.

@@ -17,6 +17,7 @@ const FILE: &str = "roles.toml";
 const BUILT_IN: [Role; 3] = [Role::Viewer, Role::Moderator, Role::Owner];
 
 /// Each role's commands. Beside each is where it was written, as `FILE:LINE`.
+#[derive(Clone)]
 pub(super) struct Roles(BTreeMap<String, Vec<(String, String)>>);
 
 impl Roles {

@@ -62,6 +62,8 @@ pub(crate) struct ServerState {
     pub(crate) access: RefCell<Access>,
     pub(super) admission: RefCell<Admission>,
     pub(crate) deferred: Cell<Option<Deferred>>,
+    /// Set when the query that has just been run is `reload --dry-run`, which the engine carries out.
+    pub(crate) wants_dry_run: Cell<bool>,
     pub(crate) is_backing_up: Cell<bool>,
     pub(crate) backup_error: RefCell<Option<String>>,
     pub(crate) countdown: RefCell<Countdown>,
@@ -92,6 +94,7 @@ impl ServerState {
             access: RefCell::new(access),
             data: data.clone(),
             deferred: Cell::new(None),
+            wants_dry_run: Cell::new(false),
             is_backing_up: Cell::new(false),
             backup_error: RefCell::new(None),
             countdown: RefCell::default(),

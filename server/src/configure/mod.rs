@@ -1,10 +1,13 @@
 //! The settings as a whole: writing them for a host to edit, showing and checking them, and reading them again.
 
 mod check;
+mod differences;
 mod doubts;
+mod headlines;
 mod init;
 mod reload;
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -13,6 +16,8 @@ use lambeer_settings::{Setting, Settings, Sources};
 use lambeer_sim::Blueprint;
 
 pub(crate) use self::check::check;
+pub(crate) use self::differences::Differences;
+pub(crate) use self::headlines::{Headlines, Patch};
 pub(crate) use self::init::{init, write_new};
 pub(crate) use self::reload::PreparedReload;
 use self::reload::{Stamps, map_stamps};
@@ -71,15 +76,14 @@ impl Configuration {
     /// Prints each setting and rule whose key holds `filter`, with its origin.
     pub(crate) fn show(&self, blueprint: &Blueprint, filter: &str) -> Result<(), Failure> {
         let rules = blueprint.rule_values().map_err(Failure::settings)?;
-        let rules = rules.iter().filter(|rule| !rule.key.starts_with(lambeer_scripts::SOURCES_KEY));
-        let rules = rules.map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
+        let rules = rules.iter().map(|rule| (rule.key.as_str(), rule.value.to_string(), &rule.origin));
         let all = self
             .explained
             .iter()
             .map(|setting| (setting.key.as_str(), setting.shown(), &setting.origin))
             .chain(rules);
-        let lines: Vec<_> = (all.filter(|(key, ..)| key.to_lowercase().contains(&filter.to_lowercase())))
-            .map(|(key, value, origin)| format!("{:<60} # {origin}", format!("{key} = {value}")))
+        let lines: Vec<_> = (all.filter(|(key, ..)| is_shown(key, filter)))
+            .map(|(key, value, origin)| with_origin(key, &value, origin))
             .collect();
         if lines.is_empty() {
             return Err(Failure::settings(anyhow::anyhow!("no setting or rule has `{filter}` in its key")));
@@ -87,6 +91,16 @@ impl Configuration {
         writeln!(std::io::stdout(), "{}", lines.join("\n")).ok();
         Ok(())
     }
+}
+
+/// Returns whether a key holds the text that was asked for. Scripts are among the rules, and too long to list.
+pub(crate) fn is_shown(key: &str, text: &str) -> bool {
+    !key.starts_with(lambeer_scripts::SOURCES_KEY) && key.to_lowercase().contains(&text.to_lowercase())
+}
+
+/// Returns the line that shows a setting or a rule.
+pub(crate) fn with_origin(key: &str, value: &impl Display, origin: &str) -> String {
+    format!("{:<60} # {origin}", format!("{key} = {value}"))
 }
 
 /// Returns the program that is to be run on each backup, if there is one.

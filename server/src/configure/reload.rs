@@ -9,15 +9,15 @@ use std::time::{Instant, SystemTime};
 use lambeer_configs::advice::suggest_or_list;
 use lambeer_scripts::SOURCES_KEY;
 use lambeer_settings::{Setting, Settings};
-use lambeer_sim::Map;
-use lambeer_sim::commands::{Outcome, Reply};
+use lambeer_sim::commands::Outcome;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{PreparedRules, RulesInForce};
+use lambeer_sim::rules::RuleChange;
+use lambeer_sim::{Game, Map};
 use lambeer_transport::Link;
-use serde_json::json;
 
-use super::Configuration;
 use super::doubts::refuse_new;
+use super::{Configuration, Differences, Patch};
 use crate::admin::{Accounts, ServerState};
 use crate::data_dir::DataDir;
 use crate::host::Host;
@@ -67,12 +67,8 @@ pub(crate) struct PreparedReload {
     accounts: Accounts,
     /// The settings that will be in force.
     configuration: Configuration,
-    /// The keys of the settings that have been edited, and will be applied.
-    applied: Vec<String>,
-    /// Those that have been edited, and need a restart.
-    waiting: Vec<String>,
-    /// The scripts whose files have come, changed or gone, each with which of those.
-    scripts: Vec<String>,
+    /// The rules and the accounts are added when they are compared with those in force.
+    differences: Differences,
     /// The one script that was asked for.
     only: Option<String>,
 }
@@ -120,7 +116,9 @@ impl Configuration {
         let known = self.missing_program();
         take_live(&mut self.settings, settings);
         refuse_new(self.missing_program(), known.as_slice()).map_err(unchanged)?;
-        Ok(PreparedReload { rules, accounts, configuration: self, applied, waiting, scripts, only })
+        let differences =
+            Differences { settings: applied, needs_restart: waiting, scripts, ..Differences::default() };
+        Ok(PreparedReload { rules, accounts, configuration: self, differences, only })
     }
 
     /// Returns a few words on each script whose file is not as it was.
@@ -147,22 +145,15 @@ impl Configuration {
 
 impl PreparedReload {
     /// Puts it all in force, and says what changed and what did not.
-    pub(crate) fn apply<L: Link>(self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
-        let Self { mut rules, accounts, configuration, applied, waiting, scripts, only } = self;
-        let known = state.configuration.borrow().doubts(host.game.world());
-        // Roles, jobs and webhooks may name what a script declares, so new scripts need a world of their own to be checked in.
-        let preview =
-            (!scripts.is_empty()).then(|| host.game.preview(&mut rules)).transpose().map_err(unchanged)?;
-        let world = preview.as_ref().unwrap_or(host.game.world());
-        accounts.check(world).map_err(unchanged)?;
-        refuse_new(configuration.doubts(world), &known).map_err(unchanged)?;
-        let mut changes = host.apply_rules(now, rules).map_err(unchanged)?;
-        changes.retain(|change| !change.key.starts_with(SOURCES_KEY));
+    pub(crate) fn apply<L: Link>(mut self, host: &mut Host<L>, state: &ServerState, now: Instant) -> Outcome {
+        self.check_names(&host.game, state)?;
+        let Self { rules, accounts, configuration, mut differences, only } = self;
+        differences.rules = without_scripts(host.apply_rules(now, rules).map_err(unchanged)?);
         let to_start = only.filter(|name| configuration.scripts.contains_key(name));
         let game = &configuration.settings.game;
         host.set_capacity(game.max_players as usize, game.queue as usize);
         host.game.allow_cheats(configuration.settings.rcon.cheats);
-        let accounts = state.accounts.borrow_mut().replace(accounts);
+        differences.accounts = state.accounts.borrow_mut().replace(accounts);
         state.services.apply(&configuration);
         state.configuration.replace(configuration);
         state.spread_settings(host.game.world());
@@ -171,33 +162,42 @@ impl PreparedReload {
             let reply = host.command(now, &format!("script enable {name}")).text;
             reply.strip_prefix("error: ").map(str::to_owned).map_or(Ok(()), Err)?;
         }
-        let problems = lambeer_scripts::problems(host.game.world());
-
-        let mut lines = vec![match changes.len() {
-            0 => "reloaded: no rule changed".to_owned(),
-            1 => "reloaded: 1 rule changed".to_owned(),
-            count => format!("reloaded: {count} rules changed"),
-        }];
-        let lists = [
-            ("these need a restart", waiting.join(", ")),
-            ("settings applied", applied.join(", ")),
-            ("accounts", accounts.join(", ")),
-            ("scripts", scripts.join(", ")),
-        ];
-        lines.extend(
-            lists.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")),
-        );
-        tracing::info!("{}", lines.join("; "));
-        lines.extend(problems.iter().cloned());
-        lines.extend(
-            changes.iter().map(|change| format!("{} {} -> {}", change.key, change.before, change.after)),
-        );
-        let json = json!({
-            "changed": changes, "needs_restart": waiting, "settings": applied, "accounts": accounts,
-            "scripts": scripts, "script_problems": problems,
-        });
-        Ok(Reply::new(lines.join("\n"), json))
+        Ok(differences.as_done(&lambeer_scripts::problems(host.game.world())))
     }
+
+    /// Makes every check that [`Self::apply`] would, and changes nothing.
+    pub(crate) fn rehearse(
+        mut self,
+        game: &Game,
+        state: &ServerState,
+    ) -> Result<(Differences, Patch), String> {
+        self.check_names(game, state)?;
+        let Self { mut rules, accounts, configuration, mut differences, .. } = self;
+        differences.rules = without_scripts(game.try_rules(&mut rules).map_err(unchanged)?);
+        differences.accounts = state.accounts.borrow().clone().replace(accounts);
+        let in_force = game.rules_in_force();
+        let is_the_same = differences.rules.is_empty() && differences.scripts.is_empty();
+        let overrides = if is_the_same { in_force.overrides.clone() } else { rules.overrides };
+        Ok((differences, Patch { modules: configuration.modules, in_force, overrides }))
+    }
+
+    /// Checks the commands and the kinds of history entry that roles, jobs and webhooks name.
+    fn check_names(&mut self, game: &Game, state: &ServerState) -> Result<(), String> {
+        let known = state.configuration.borrow().doubts(game.world());
+        // A script may declare those, so new scripts need a world of their own to be checked in.
+        let has_new_scripts = !self.differences.scripts.is_empty();
+        let preview =
+            has_new_scripts.then(|| game.preview(&mut self.rules)).transpose().map_err(unchanged)?;
+        let world = preview.as_ref().unwrap_or(game.world());
+        self.accounts.check(world).map_err(unchanged)?;
+        refuse_new(self.configuration.doubts(world), &known).map_err(unchanged)
+    }
+}
+
+/// Scripts are among the rules, and are listed by name instead.
+fn without_scripts(mut changes: Vec<RuleChange>) -> Vec<RuleChange> {
+    changes.retain(|change| !change.key.starts_with(SOURCES_KEY));
+    changes
 }
 
 fn unchanged(error: impl Display) -> String {

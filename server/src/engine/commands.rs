@@ -50,7 +50,7 @@ impl Engine {
         }
         let Some(request) = self.query(request) else { return };
         let admin = caller.account.clone();
-        let answer = self.host.command_as(Instant::now(), caller, &request.line);
+        let mut answer = self.host.command_as(Instant::now(), caller, &request.line);
         // No client is about to give up on a job's reply, so that waits for the real outcome.
         let is_patient = request.account == Accounts::SCHEDULE;
         let work = match self.state.deferred.take() {
@@ -64,15 +64,11 @@ impl Engine {
             None => Work::Advance(self.host.game.world().clock().advancing_to()),
         };
         self.record(&request, &admin, &answer);
-        match answer.meanwhile {
-            Some(meanwhile) => self.pending_replies.push(PendingReply::new(
-                work,
-                request.reply,
-                answer.text,
-                (!is_patient).then_some(meanwhile),
-            )),
-            None => drop(request.reply.send(answer.text)),
+        if answer.meanwhile.is_none() {
+            return drop(request.reply.send(answer.text));
         }
+        answer.meanwhile.take_if(|_| is_patient);
+        self.pending_replies.push(PendingReply::new(work, request.reply, answer));
     }
 
     /// Records and sends the outcome of a command that had to wait.

@@ -1,6 +1,7 @@
 //! The world's thread: frames on time, and everything else in the slack between them.
 
 mod commands;
+mod dry_run;
 mod jobs;
 mod load_meter;
 mod pending_reply;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use dry_run::DryRun;
 use lambeer_rcon::Request;
 use lambeer_sim::host::prelude::*;
 use lambeer_transport::UdpLink;
@@ -60,6 +62,7 @@ pub(crate) struct Engine {
     pending_replies: Vec<PendingReply>,
     queries: Queries,
     reloads: ReloadQueue,
+    dry_run: DryRun,
     /// Set once this run is to end, and another to follow.
     restart: Option<Restart>,
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
@@ -90,6 +93,7 @@ impl Engine {
             pending_replies: Vec::new(),
             queries: Queries::start(),
             reloads: ReloadQueue::default(),
+            dry_run: DryRun::default(),
             restart: None,
             drain_at: None,
             load: LoadMeter::default(),
@@ -151,6 +155,7 @@ impl Engine {
         let is_idle = !is_busy
             && self.pending_replies.is_empty()
             && self.reloads.is_idle()
+            && self.dry_run.is_idle()
             && now > self.heard.1 + IDLE_AFTER;
         match wait {
             Duration::ZERO => wait,
@@ -238,6 +243,7 @@ impl Engine {
         telemetry.record_backups(&outcomes);
         state.backup_error.replace(outcomes.error);
         self.step_reloads();
+        self.step_dry_run();
         self.step_jobs();
     }
 }

@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use lambeer_sim::Game;
+use lambeer_sim::host::Answer;
 use tokio::sync::oneshot;
 
 use crate::store::{Backups, Saver, Ticket};
@@ -27,20 +28,14 @@ pub(crate) enum Work {
 pub(crate) struct PendingReply {
     work: Work,
     reply: Option<oneshot::Sender<String>>,
-    when_done: String,
-    /// What to reply if the work takes long, unless the asker will wait.
-    meanwhile: Option<String>,
+    /// Its `meanwhile` is what to reply if the work takes long. There is none if the asker will wait.
+    answer: Answer,
     until: Instant,
 }
 
 impl PendingReply {
-    pub(crate) fn new(
-        work: Work,
-        reply: oneshot::Sender<String>,
-        when_done: String,
-        meanwhile: Option<String>,
-    ) -> Self {
-        Self { work, reply: Some(reply), when_done, meanwhile, until: Instant::now() + REPLY_DEADLINE }
+    pub(crate) fn new(work: Work, reply: oneshot::Sender<String>, answer: Answer) -> Self {
+        Self { work, reply: Some(reply), answer, until: Instant::now() + REPLY_DEADLINE }
     }
 
     pub(crate) fn is_backup(&self) -> bool {
@@ -50,13 +45,17 @@ impl PendingReply {
     /// Replies when it is time to. Returns whether there is more to do.
     pub(crate) fn run(&mut self, game: &Game, saver: &Saver, backups: &Backups) -> bool {
         let outcome = self.outcome(game, saver, backups);
-        let text = match &outcome {
-            Some(Ok(())) => self.when_done.clone(),
-            Some(Err(cause)) => format!("error: {cause}"),
-            None => match self.meanwhile.clone().filter(|_| Instant::now() >= self.until) {
-                Some(meanwhile) => meanwhile,
-                None => return true,
-            },
+        let meanwhile = self.answer.meanwhile.as_ref().filter(|_| Instant::now() >= self.until);
+        let text = match (&outcome, meanwhile) {
+            (None, None) => return true,
+            (Some(Err(cause)), _) => format!("error: {cause}"),
+            // Only now is it known who has died.
+            _ if matches!(self.work, Work::Advance(_)) => {
+                self.answer.conclude(game.world().describe_advance());
+                self.answer.text.clone()
+            }
+            (Some(Ok(())), _) => self.answer.text.clone(),
+            (None, Some(meanwhile)) => meanwhile.clone(),
         };
         self.reply.take().map(|reply| reply.send(text));
         outcome.is_none() && !matches!(self.work, Work::Advance(_) | Work::Save(_))

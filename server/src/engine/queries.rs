@@ -20,7 +20,7 @@ const MAX_WAITING: usize = 64;
 pub(super) const REPLY_DEADLINE: Duration = REPLY_TIMEOUT.saturating_sub(Duration::from_millis(200));
 
 /// A query that awaits its reply.
-struct Query {
+pub(super) struct Query {
     request: Request,
     question: Question,
     page: usize,
@@ -47,11 +47,8 @@ impl Queries {
         Self { snapshots, to_writer, unfinished: VecDeque::new() }
     }
 
-    fn carry_on(&mut self, query: Query, draft: Draft) {
-        if draft.is_unfinished()
-            && query.asked_at.elapsed() < REPLY_DEADLINE
-            && self.unfinished.len() < MAX_WAITING
-        {
+    pub(super) fn carry_on(&mut self, query: Query, draft: Draft) {
+        if draft.is_unfinished() && !query.is_overdue() && self.unfinished.len() < MAX_WAITING {
             self.unfinished.push_back(query);
         } else if !draft.is_long() {
             query.answer(draft, &self.snapshots);
@@ -68,6 +65,10 @@ impl Queries {
 }
 
 impl Query {
+    pub(super) fn is_overdue(&self) -> bool {
+        self.asked_at.elapsed() >= REPLY_DEADLINE
+    }
+
     fn answer(self, draft: Draft, snapshots: &Snapshots) {
         let pages = draft.write();
         let text = pages.page(self.page);
@@ -99,7 +100,11 @@ impl Engine {
         let Some(draft) = caller.and_then(|caller| self.host.game.query(caller, line)) else {
             return Some(query.request);
         };
-        self.queries.carry_on(query, draft);
+        if self.state.wants_dry_run.take() {
+            self.begin_dry_run(query, draft);
+        } else {
+            self.queries.carry_on(query, draft);
+        }
         None
     }
 }

@@ -194,6 +194,6 @@ impl Engine {
     }
 }
 
-fn joined<T>(thread: JoinHandle<Result<T, String>>) -> Result<T, String> {
+pub(super) fn joined<T>(thread: JoinHandle<Result<T, String>>) -> Result<T, String> {
     thread.join().unwrap_or_else(|_| Err("nothing was changed: a module panicked on the new rules".into()))
 }

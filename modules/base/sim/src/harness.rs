@@ -30,7 +30,7 @@ use crate::host::prelude::*;
 use crate::host::save::{Record, Table};
 use crate::host::{ClientSink, SessionId};
 use crate::rules::{RuleChange, RuleLayer};
-use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, SetupError, Stat};
+use crate::{ActorId, Blueprint, CloseCode, Game, Identity, Input, Message, SetupError, Stat, World};
 
 /// One connection of a [`Harness`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,9 +153,39 @@ impl Harness {
     /// Runs a command and any advance that it begins, and returns the reply, which may be an error.
     /// No frame follows, so clients do not know of it yet.
     pub fn try_command(&mut self, line: &str) -> String {
-        let answer = self.game.command(line, &mut self.seats);
+        let mut answer = self.game.command(line, &mut self.seats);
         self.game.advance(u64::MAX, &mut self.seats);
+        // With no host, an advance is the only command that takes time.
+        if answer.meanwhile.is_some() {
+            answer.conclude(self.game.world().describe_advance());
+        }
         answer.text
+    }
+
+    /// Changes the world between two frames, as a cheat does. No journal records it.
+    #[doc(hidden)]
+    pub fn stage<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
+        let result = change(&mut self.game.world);
+        self.game.world.settle();
+        result
+    }
+
+    /// Runs ticks with no frames, as an advance does.
+    #[doc(hidden)]
+    pub fn tick(&mut self, ticks: u64) {
+        self.game.world.clock.ticks_to_advance = ticks;
+        self.game.advance(ticks, &mut self.seats);
+    }
+
+    /// Has chance go on from another seed.
+    #[doc(hidden)]
+    pub fn reseed(&mut self, seed: u64) {
+        self.game.world.reseed(seed);
+    }
+
+    #[doc(hidden)]
+    pub fn world(&self) -> &World {
+        self.game.world()
     }
 
     /// Runs a command as an admin with a built-in role, and returns the reply. No frame follows.

@@ -196,6 +196,7 @@ pub(crate) struct Hooks {
     pub(crate) item_kinds: Rc<lambeer_items::Kinds>,
     pub(crate) effects: Catalogue,
     pub(crate) rule_values: Arc<[RuleValue]>,
+    pub(crate) supplies: Vec<crate::Supply>,
     pub(crate) names: Names,
     /// Each kind of thing that a rule names, after its module and its key.
     pub(crate) expected_things: Vec<(&'static str, String, String)>,

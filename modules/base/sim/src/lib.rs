@@ -52,3 +52,6 @@ pub use lambeer_wire::knowledge;
 // Only the built-in modules change structures. Others meet them as geometry, and in events.
 #[doc(hidden)]
 pub use {lambeer_wire::structures, world::Title};
+// The built-in modules declare these for the balance simulator.
+#[doc(hidden)]
+pub use setup::Supply;

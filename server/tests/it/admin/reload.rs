@@ -1,12 +1,13 @@
 //! The command `reload`.
 
 use std::fs;
+use std::time::Instant;
 
 use lambeer_client::Update;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Player, hear, order, staffed};
-use crate::process::Server;
+use super::{MODERATOR, Player, VIEWER, await_status, hear, order, run_as, staffed};
+use crate::process::{PATIENCE, Server};
 use lambeer_testkit::near;
 
 /// Returns a paused server under the `approved` preset, which reads `server.toml` and `rules` in its data directory.
@@ -116,4 +117,93 @@ fn an_edited_map_waits_for_a_restart_and_new_ground_stops_that() {
     let reply = server.command("restart");
     assert!(reply.starts_with("error:") && reply.contains("heights or solids"), "{reply}");
     assert_eq!(server.json("status")["map"], "yard");
+}
+
+/// Asks for a dry run until its figures have been worked out.
+fn dry_run(server: &Server) -> Value {
+    let deadline = Instant::now() + 4 * PATIENCE;
+    loop {
+        let reply = server.command("reload --dry-run --json");
+        match serde_json::from_str::<Value>(&reply) {
+            Ok(json) if json["figures"].is_array() => return json,
+            _ => assert!(Instant::now() < deadline, "{reply}"),
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_dry_run_says_what_would_change_and_changes_nothing() {
+    let server = with_files();
+    let _bob = Player::new("Bob").join(&server).await;
+    order(&server, "Survival Bleed");
+    assert_eq!(dry_run(&server)["figures"], json!([]));
+
+    save(&server, "server.toml", "world.rules = 'rules'\ngame = { max_players = 3, tick_rate = 60 }");
+    save(
+        &server,
+        "rules/crafting.toml",
+        "recipes.free = { inputs.Cloth = 1, outputs.Cloth = 2, seconds = 1 }",
+    );
+    save(&server, "rules/farming.toml", "crops.corn.grows_s = 900");
+    save(&server, "rules/combat.toml", "armour.Vest.stops = 0.5");
+    let foreseen = dry_run(&server);
+    let corn = json!({ "name": "Crops / corn / ripe in", "before": "30.0 min", "after": "15.0 min" });
+    let vest = json!({
+        "name": "Hits to kill: player / Rifle at 10 m / torso, Vest", "before": "4 in 0.30 s", "after": "7 in 0.60 s",
+    });
+    let figures = foreseen["figures"].as_array().unwrap();
+    assert!(figures.contains(&corn) && figures.contains(&vest), "{figures:?}");
+    assert!(foreseen["warnings"][0].as_str().unwrap().starts_with("a loop gains: doing `free`"));
+    assert_eq!(server.json("rules crops.corn.grows_s")["rules"][0]["value"], 1800);
+    assert_eq!(server.json("status")["max_players"], 60);
+    assert!(!server.command("audit log").contains("reload"));
+
+    let done = server.json("reload");
+    for key in ["changed", "settings", "needs_restart"] {
+        assert!(foreseen[key] == done[key] && done[key] != json!([]), "{key}: {foreseen}");
+    }
+}
+
+#[test]
+fn a_dry_run_is_refused_whatever_a_reload_would_be_and_is_for_owners() {
+    let server = with_files();
+    save(&server, "rules/survival.toml", "upkeep.hungr = -2");
+    let refusal = server.command("reload --dry-run");
+    assert!(refusal.contains("survival.toml") && refusal == server.command("reload"), "{refusal}");
+    save(&server, "rules/survival.toml", "#");
+    assert!(run_as(&server, MODERATOR, "reload --dry-run").starts_with("error:"));
+    assert!(run_as(&server, VIEWER, "rules upkeep").starts_with("error:"));
+    assert!(server.command("reload --dry-run").starts_with("dry run: no rule would change"));
+}
+
+#[test]
+fn a_live_rule_is_shown_with_the_line_that_set_it() {
+    let server = with_files();
+    for (text, line) in [("#\nupkeep.sleep = -2", 2), ("#\n#\nupkeep.sleep = -2", 3)] {
+        save(&server, "rules/survival.toml", text);
+        order(&server, "reload");
+        let rules = server.json("rules UPKEEP.sleep")["rules"].take();
+        assert_eq!(
+            (&rules[0]["key"], &rules[0]["value"]),
+            (&json!("rules.survival.upkeep.sleep"), &json!(-2))
+        );
+        assert!(
+            rules[0]["origin"].as_str().unwrap().ends_with(&format!("survival.toml, line {line}")),
+            "{rules}"
+        );
+    }
+    assert!(server.command("rules upkeep.hunger").contains("# preset approved"));
+    assert_eq!(server.command("rules nonsense"), "error: no rule has `nonsense` in its key");
+}
+
+#[tokio::test]
+async fn an_advance_tells_of_a_death_whether_or_not_its_reply_could_wait() {
+    let server = with_files();
+    let _bob = Player::new("Bob").join(&server).await;
+    order(&server, "Survival Bleed");
+    order(&server, "SetStat Health 1");
+    let reply = server.json("Advance 13s");
+    assert!(reply["advancing"] == true || reply["died"] == 1, "{reply}");
+    await_status(&server, "advancing", |advancing| advancing == false);
+    assert!(server.command("Advance").ends_with("after 12s: Bob (#1) died of bleeding"));
 }

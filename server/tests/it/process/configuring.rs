@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::{TempDir, tempdir};
 
 /// Runs a task that starts no server, in `folder`. Returns its exit code and all that it said.
-fn task(folder: &Path, arguments: &str) -> (Option<i32>, String) {
+pub(super) fn task(folder: &Path, arguments: &str) -> (Option<i32>, String) {
     task_with(&[], folder, arguments)
 }
 

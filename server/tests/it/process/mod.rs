@@ -8,6 +8,7 @@ mod panics;
 mod ports;
 pub(crate) mod remote;
 mod replaying;
+mod simulating;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};

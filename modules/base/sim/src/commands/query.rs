@@ -33,6 +33,11 @@ impl Draft {
         self.outcome.as_ref().is_ok_and(|reply| reply.is_unfinished)
     }
 
+    /// For a query that the host carries out: puts its outcome in place of what the handler returned.
+    pub fn concluded(self, outcome: Outcome) -> Self {
+        Self { outcome, ..self }
+    }
+
     /// Returns whether writing it may take long.
     pub fn is_long(&self) -> bool {
         self.outcome.as_ref().is_ok_and(|reply| reply.may_exceed(self.layout.page_bytes))

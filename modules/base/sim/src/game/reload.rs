@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::{ClientSink, Game};
 use crate::events::Reloaded;
+use crate::hooks::Hooks;
 use crate::host::journal::Step;
 use crate::host::prelude::*;
 use crate::host::{PreparedRules, RulesInForce};
@@ -29,6 +30,7 @@ pub impl Game {
     /// Returns what another thread needs to prepare a reload.
     fn rules_in_force(&self) -> RulesInForce {
         RulesInForce {
+            overrides: self.blueprint.rules.clone(),
             map: self.blueprint.map.clone(),
             disabled: self.blueprint.disabled.clone(),
             tick_rate: self.blueprint.tick_rate,
@@ -41,28 +43,31 @@ pub impl Game {
         Ok(World::new(&self.blueprint, self.blueprint.build_again(prepared)?, Duration::ZERO))
     }
 
+    /// Says what [`Reloading::apply_rules`] would change, or why it would fail, and changes nothing.
+    fn try_rules(&self, prepared: &mut PreparedRules) -> Result<Vec<RuleChange>, SetupError> {
+        let changes = self.take_changes(prepared);
+        if !changes.is_empty() {
+            self.build_replacement(prepared)?;
+        }
+        Ok(changes)
+    }
+
     /// This is the quick half of a reload. Modules keep no state, so they are simply built again.
     fn apply_rules(
         &mut self,
         mut prepared: PreparedRules,
         out: &mut dyn ClientSink,
     ) -> Result<Vec<RuleChange>, SetupError> {
-        let world = &mut self.world;
-        // Another reload may have been applied while this one was being prepared.
-        let changes = match Arc::ptr_eq(&prepared.replaced, &world.hooks.rule_values) {
-            true => std::mem::take(&mut prepared.changes),
-            false => rules::changes(&world.hooks.rule_values, &prepared.values),
-        };
+        let changes = self.take_changes(&mut prepared);
         if changes.is_empty() {
+            // A rule may have moved to another line or file, and admins are told where each is set.
+            if let Some(hooks) = Rc::get_mut(&mut self.world.hooks) {
+                hooks.rule_values = prepared.values;
+            }
             return Ok(changes);
         }
-        let hooks = Rc::new(self.blueprint.build_again(&mut prepared)?);
-        if (&hooks.kinds, &hooks.dice) != (&world.hooks.kinds, &world.hooks.dice) {
-            return Err(SetupError::Modules(
-                "these rules change a module's messages or dice, which needs a restart".into(),
-            ));
-        }
-        hooks.reload_checks.iter().try_for_each(|check| check(world)).map_err(SetupError::Modules)?;
+        let hooks = Rc::new(self.build_replacement(&mut prepared)?);
+        let world = &mut self.world;
         self.journal.note(|| Step::Reload(prepared.for_journal));
         for id in world.actors.all().map(Actor::id).collect::<Vec<_>>() {
             world.actors[id].effects.bind(&hooks.effects);
@@ -86,5 +91,29 @@ pub impl Game {
         self.world.settle();
         self.flush_outbox(out);
         Ok(changes)
+    }
+}
+
+impl Game {
+    fn take_changes(&self, prepared: &mut PreparedRules) -> Vec<RuleChange> {
+        let in_force = &self.world.hooks.rule_values;
+        // Another reload may have been applied while this one was being prepared.
+        match Arc::ptr_eq(&prepared.replaced, in_force) {
+            true => std::mem::take(&mut prepared.changes),
+            false => rules::changes(in_force, &prepared.values),
+        }
+    }
+
+    /// Builds the modules with new rules, unless the running world could not go on under them.
+    fn build_replacement(&self, prepared: &mut PreparedRules) -> Result<Hooks, SetupError> {
+        let world = &self.world;
+        let hooks = self.blueprint.build_again(prepared)?;
+        if (&hooks.kinds, &hooks.dice) != (&world.hooks.kinds, &world.hooks.dice) {
+            return Err(SetupError::Modules(
+                "these rules change a module's messages or dice, which needs a restart".into(),
+            ));
+        }
+        hooks.reload_checks.iter().try_for_each(|check| check(world)).map_err(SetupError::Modules)?;
+        Ok(hooks)
     }
 }

@@ -24,6 +24,11 @@ impl Watchdog {
         Self { clock: Some(clock).into(), ..Self::default() }
     }
 
+    /// Gives it a clock, in a game whose frames are not timed.
+    pub fn start(&self, clock: fn() -> Instant) {
+        self.clock.set(Some(clock));
+    }
+
     /// Returns the time, if the host has given a clock. Nothing may depend on it except through [`Self::fires`].
     pub fn now(&self) -> Option<Instant> {
         self.clock.get().map(|now| now())

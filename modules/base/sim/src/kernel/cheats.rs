@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Kernel;
 use super::admin::position;
-use crate::commands::{Choice, Command, KnownPlayer, Number, Outcome, Reply, Span, Word, rounded};
+use crate::commands::{Choice, Command, KnownPlayer, Number, Optional, Outcome, Reply, Span, Word, rounded};
 use crate::events::Hit;
 use crate::host::prelude::*;
 use crate::rules::suggest;
@@ -76,7 +76,17 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
         pause(world, true)
     });
     setup.command(cheat("Resume", "Lets world time run."), (), |_, world, ()| pause(world, false));
-    setup.command(cheat("Advance", "Runs world time as fast as possible."), Span(LONGEST_ADVANCE), advance);
+    setup.command(
+        cheat(
+            "Advance",
+            "Runs world time as fast as possible, and says who died. Alone, it tells of the last one.",
+        ),
+        Optional(Span(LONGEST_ADVANCE)),
+        |_, world, span| match span {
+            Some(span) => world.begin_advance(span),
+            None => world.describe_advance(),
+        },
+    );
 }
 
 impl World {
@@ -178,21 +188,4 @@ fn pause(world: &mut World, paused: bool) -> Outcome {
         world.clock.ticks_to_advance = 0;
     }
     Ok(Reply::changed("paused", std::mem::replace(&mut world.clock.paused, paused), paused))
-}
-
-fn advance(_: &Kernel, world: &mut World, span: Duration) -> Outcome {
-    let clock = &mut world.clock;
-    if clock.is_advancing() {
-        return Err(
-            "an advance is still running; `status` shows when it is over, and Lambeer.Pause ends it".into()
-        );
-    }
-    clock.ticks_to_advance = clock.ticks_in(span);
-    let before = rounded(clock.now().as_secs_f64());
-    let after = rounded(clock.advancing_to().as_secs_f64());
-    let span = humantime::format_duration(span);
-    let json = |advancing: bool| json!({ "before": before, "after": after, "advancing": advancing });
-    let done = Reply::new(format!("advanced {span}: world time {before} s -> {after} s"), json(false));
-    let running = format!("still advancing {span}; `status` shows when it is over");
-    Ok(done.or_meanwhile(Reply::new(running, json(true))))
 }

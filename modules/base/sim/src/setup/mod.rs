@@ -6,6 +6,7 @@ mod descriptions;
 mod messages;
 mod metrics;
 mod scripting;
+mod supplies;
 mod verbs;
 
 use std::any::{Any, TypeId};
@@ -22,6 +23,7 @@ pub use self::answers::Marker;
 pub use self::descriptions::{Field, ThingStyle};
 pub use self::metrics::Counter;
 pub(crate) use self::metrics::Metric;
+pub use self::supplies::Supply;
 pub use self::verbs::Verb;
 use crate::hooks::{Hooks, NameKind, ThingKind};
 use crate::host::blame::Running;

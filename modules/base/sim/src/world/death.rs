@@ -46,6 +46,7 @@ impl World {
                 None => format!("{victim} died of {cause}"),
             },
         };
+        self.note_death_in_advance(actor, cause, &text);
         let number = self.keep_belongings(actor, &text);
         let entry = blow.describe(Entry::new("death", format!("{text}; death {number}")));
         self.record(

@@ -1,5 +1,6 @@
 //! All the state of a game, and the means by which modules meet in it.
 
+mod advance;
 mod announcing;
 mod answers;
 mod blame;
@@ -39,6 +40,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
+use self::advance::Advance;
 pub(crate) use self::blame::{Blow, Wounds};
 pub(crate) use self::death::LastDeath;
 pub(crate) use self::dying::Downfall;
@@ -101,6 +103,8 @@ pub struct World {
     pub(crate) allows_cheats: bool,
     /// How many have died of each cause in this run.
     pub(crate) deaths: BTreeMap<Name, u64>,
+    /// The advance that is running, or that ran last.
+    pub(crate) last_advance: Option<Advance>,
     pub(crate) profile: Profile,
     pub(crate) counters: Counters,
     /// The modules' counters, by name.
@@ -131,15 +135,19 @@ pub struct World {
     rngs: Vec<Pcg64>,
 }
 
+/// World time is in the seed so that a restart does not repeat the same rolls.
+fn random_stream(seed: u64, now: Duration, name: &str) -> Pcg64 {
+    let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(now.as_nanos().to_le_bytes());
+    Pcg64::from_seed(hash.chain_update(name).finalize().into())
+}
+
+fn random_streams(seed: u64, now: Duration, hooks: &Hooks) -> Vec<Pcg64> {
+    let names = std::iter::once("kernel").chain(hooks.dice.iter().map(String::as_str));
+    names.map(|name| random_stream(seed, now, name)).collect()
+}
+
 impl World {
     pub(crate) fn new(blueprint: &Blueprint, hooks: Hooks, now: Duration) -> Self {
-        // World time is in the seed so that a restart does not repeat the same rolls.
-        let seeded = |name: &str| {
-            let hash = Sha256::new().chain_update(blueprint.secret_seed.to_le_bytes());
-            Pcg64::from_seed(
-                hash.chain_update(now.as_nanos().to_le_bytes()).chain_update(name).finalize().into(),
-            )
-        };
         let mut creatures = Creatures::default();
         creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
         let mut structures = Structures::default();
@@ -156,12 +164,9 @@ impl World {
             data: Attachments::default(),
             notes: Notes::default(),
             scratch: Scratch::default(),
-            secret: rand::Rng::next_u64(&mut seeded("land")),
+            secret: rand::Rng::next_u64(&mut random_stream(blueprint.secret_seed, now, "land")),
             clock: Clock::new(blueprint.tick_rate, now),
-            rngs: std::iter::once("kernel")
-                .chain(hooks.dice.iter().map(String::as_str))
-                .map(seeded)
-                .collect(),
+            rngs: random_streams(blueprint.secret_seed, now, &hooks),
             hooks: Rc::new(hooks),
             outbox: Vec::new(),
             addresses: Table::default(),
@@ -171,6 +176,7 @@ impl World {
             caller: crate::commands::Role::Owner.into(),
             allows_cheats: blueprint.cheats,
             deaths: BTreeMap::new(),
+            last_advance: None,
             profile: Profile::default(),
             counters: Counters::default(),
             counts: Table::default(),
@@ -189,6 +195,17 @@ impl World {
             watchdog: Rc::default(),
             restart_request: None,
         }
+    }
+
+    /// Starts every random stream as a new world with this secret seed would.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.rngs = random_streams(seed, Duration::ZERO, &self.hooks);
+    }
+
+    /// Returns every rule in force, with its origin.
+    #[doc(hidden)]
+    pub fn rule_values(&self) -> &Arc<[crate::rules::RuleValue]> {
+        &self.hooks.rule_values
     }
 
     /// Returns the clock, which has both world time and the frame.

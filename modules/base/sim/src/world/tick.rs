@@ -9,7 +9,7 @@ use crate::{Actor, ActorId, Modifiers, Phase, Stat, World};
 
 impl World {
     /// Runs one tick of world time.
-    fn tick(&mut self) {
+    pub(super) fn tick(&mut self) {
         self.clock.next_tick();
         self.run(Phase::Think);
         self.run(Phase::Attack);
@@ -41,14 +41,6 @@ impl World {
         } else {
             self.on_record(|world| world.run(Phase::Think));
             self.settle();
-        }
-    }
-
-    /// Runs up to `ticks` of a pending advance.
-    pub(crate) fn advance(&mut self, ticks: u64) {
-        for _ in 0..ticks.min(self.clock.ticks_to_advance) {
-            self.clock.ticks_to_advance -= 1;
-            self.on_record(Self::tick);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The kernel's commands.
 
+mod advance;
 mod compensation;
 mod forget;
 mod history;

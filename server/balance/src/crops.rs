@@ -1,0 +1,118 @@
+//! What one plot gives, when its farmer never lets it dry and plants it again at once.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use lambeer_sim::commands::rounded;
+use lambeer_sim::messages::Invoke;
+use lambeer_sim::{Holder, Name};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Rules;
+use crate::lab::{CAUSE, Lab, Player, destroy_all};
+use crate::plan::Crops;
+use crate::report::Report;
+
+/// The farmer looks at the plot at least this often, and is fed and rested each time.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+/// What one plot of a crop gives.
+#[derive(Serialize)]
+pub(crate) struct CropYield {
+    pub(crate) crop: String,
+    /// There is none if it never ripened.
+    pub(crate) ripe_s: Option<f64>,
+    /// What is left of a harvest once the plot is planted again. A seed that did not come back counts against it.
+    pub(crate) per_hour: IndexMap<Name, f64>,
+    /// How many of the plan's item of water it takes.
+    pub(crate) water_per_hour: f64,
+}
+
+pub(crate) fn farm(rules: Rules, plan: &Crops) -> Result<Report, String> {
+    let mut blueprint = rules();
+    // Growth is worked out from timestamps, so the tick only has to be short enough to time it by.
+    blueprint.tick_rate = 2;
+    let mut lab = Lab::level(blueprint, None)?;
+    let farmer = lab.join("Farmer")?;
+    let supplies = lab.world().supplies().iter().filter(|supply| supply.kind == "crop");
+    let seeds: Vec<_> = supplies.map(|crop| (crop.id.clone(), crop.needs[0])).collect();
+    let crops = seeds.into_iter().map(|(crop, seed)| grow(&mut lab, &farmer, plan, crop, seed));
+    Ok(match crops.collect() {
+        Ok(crops) => Report { crops, ..Report::default() },
+        Err(cause) => Report::of_warnings([format!("crops were left out: {cause}")]),
+    })
+}
+
+fn grow(lab: &mut Lab, farmer: &Player, plan: &Crops, crop: String, seed: Name) -> Result<CropYield, String> {
+    let water = lab
+        .item(&plan.water)
+        .ok_or_else(|| format!("there is no item `{}` to water them with", plan.water))?;
+    let origin = lab.origin;
+    lab.renew(farmer, origin);
+    lab.order(&format!("Lambeer.Plant {crop} Farmer"))?;
+    let id = plot(lab)["id"].as_u64().ok_or("no plot was made")?;
+    // Time stands still while the farmer works, and so only growing is timed.
+    lab.order("Lambeer.Pause")?;
+    let planted = lab.now();
+    let mut poured = 0;
+    let number = |plot: &Value, key: &str| plot[key].as_f64().unwrap_or(0.0);
+    let mut state = plot(lab);
+    while number(&state, "growth") < 1.0
+        && state["dead"] == false
+        && lab.now() - planted < plan.longest_s.duration()
+    {
+        lab.renew(farmer, origin);
+        if number(&state, "water_s") == 0.0 {
+            lab.stage(|world| world.transact(CAUSE, |items| items.give(water, 1, farmer.id))).ok();
+            work(lab, farmer, "water", id).map_err(|reason| format!("{water} waters no plot ({reason})"))?;
+            poured += 1;
+            state = plot(lab);
+        }
+        // The last stretch is timed to the tick.
+        let so_far = lab.now() - planted;
+        let growth = number(&state, "growth");
+        let left = Duration::try_from_secs_f64(so_far.as_secs_f64() * (1.0 - growth) / growth / 2.0)
+            .unwrap_or_default();
+        let watered = Duration::from_secs_f64(number(&state, "water_s"));
+        lab.wait(left.min(watered).clamp(Duration::from_millis(500), LONGEST_WAIT));
+        state = plot(lab);
+    }
+
+    let hours = (lab.now() - planted).as_secs_f64() / 3600.0;
+    lab.stage(|world| destroy_all(world, Holder::Actor(farmer.id)));
+    let is_ripe = number(&state, "growth") >= 1.0 && state["dead"] == false;
+    let mut gained = IndexMap::new();
+    if is_ripe {
+        work(lab, farmer, "harvest", id)
+            .map_err(|reason| format!("{crop} cannot be harvested ({reason})"))?;
+        let items = &lab.world().items;
+        for item in items.outermost(Holder::Actor(farmer.id)) {
+            *gained.entry(items[item].kind()).or_default() += f64::from(items[item].count());
+        }
+        *gained.entry(seed).or_default() -= 1.0;
+    }
+    lab.order(&format!("remove {id}"))?;
+    Ok(CropYield {
+        crop,
+        ripe_s: is_ripe.then(|| rounded(hours * 3600.0)),
+        per_hour: gained
+            .into_iter()
+            .filter(|(_, count)| *count != 0.0)
+            .map(|(item, count): (Name, f64)| (item, rounded(count / hours)))
+            .collect(),
+        water_per_hour: rounded(f64::from(poured) / hours),
+    })
+}
+
+/// Returns the one plot, as the `plots` command shows it.
+fn plot(lab: &mut Lab) -> Value {
+    let reply = lab.try_command("plots --json");
+    serde_json::from_str::<Value>(&reply).unwrap_or_default()["plots"][0].clone()
+}
+
+/// Does a verb to the plot. The error is the reason for its refusal.
+fn work(lab: &mut Lab, farmer: &Player, verb: &str, plot: u64) -> Result<(), String> {
+    lab.act(farmer.client, &Invoke { verb: verb.into(), target: plot });
+    lab.refusals(farmer.client).pop().map_or(Ok(()), Err)
+}
