@@ -21,6 +21,14 @@ pub mod maps {
     pub const FLAT: &str = include_str!("../maps/flat.toml");
     /// The island's generator settings.
     pub const ISLAND: &str = include_str!("../maps/island.toml");
+    /// The name and the contents of each file of the sample folder.
+    pub const SAMPLE: &[(&str, &[u8])] = &[
+        ("map.toml", include_bytes!("../maps/valley/map.toml")),
+        ("height.png", include_bytes!("../maps/valley/height.png")),
+        ("wetness.png", include_bytes!("../maps/valley/wetness.png")),
+        ("plants.png", include_bytes!("../maps/valley/plants.png")),
+        ("fish.png", include_bytes!("../maps/valley/fish.png")),
+    ];
 }
 
 /// The rule file of each built-in module.

@@ -7,6 +7,7 @@
 mod error;
 mod flat;
 mod folder;
+mod frame;
 mod island;
 mod land;
 
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use error::MapError;
+pub use folder::export::ExportMap;
 use lambeer_motion::{Geometry, Vec2, Vec3};
 pub use land::{Land, SampleLand};
 

@@ -1,18 +1,16 @@
 //! What `map.toml` holds, and the checks on it. Each problem names its key, with entries counted from 0.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
-use lambeer_motion::{Geometry, GeometryError, HeightField, Solid, Stance, Vec2, Vec3};
+use lambeer_motion::{Geometry, GeometryError, HeightField, Solid};
 use serde::Deserialize;
 
-use super::MAX_PROBLEMS;
+use super::entries::{HEIGHTS_M, Position, SiteEntry, SolidEntry, ZoneEntry, each, label, number};
+use super::groups::{Group, PlacementEntry, Placements};
 use super::heights::Heights;
-use crate::{Map, Site, Zone};
+use crate::Map;
 
-const MAX_NAME_BYTES: usize = 64;
 const MAX_LAYERS: usize = 14;
-const HEIGHTS_M: RangeInclusive<f32> = -Geometry::MAX_HEIGHT_M..=Geometry::MAX_HEIGHT_M;
-const YAWS_DEGREES: RangeInclusive<f32> = -360.0..=360.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +29,10 @@ pub(super) struct Manifest {
     #[serde(default)]
     zones: Vec<ZoneEntry>,
     #[serde(default)]
+    groups: BTreeMap<String, Group>,
+    #[serde(default)]
+    placements: Vec<PlacementEntry>,
+    #[serde(default)]
     layers: Vec<String>,
     /// The modules check these.
     pub(super) rules: Option<serde::de::IgnoredAny>,
@@ -44,6 +46,7 @@ pub(super) struct Entries {
     solids: Vec<SolidEntry>,
     sites: Vec<SiteEntry>,
     zones: Vec<ZoneEntry>,
+    placements: Vec<PlacementEntry>,
 }
 
 impl Entries {
@@ -52,6 +55,7 @@ impl Entries {
         self.solids.extend(more.solids);
         self.sites.extend(more.sites);
         self.zones.extend(more.zones);
+        self.placements.extend(more.placements);
     }
 }
 
@@ -61,6 +65,7 @@ impl Manifest {
         self.solids.extend(entries.solids);
         self.sites.extend(entries.sites);
         self.zones.extend(entries.zones);
+        self.placements.extend(entries.placements);
         self
     }
 
@@ -88,25 +93,36 @@ impl Manifest {
             problems.push(problem);
             None
         });
-        let mut materials = Vec::new();
-        self.solids.iter().for_each(|solid| crate::push_material(&mut materials, &solid.material));
         // Everything else lies on the terrain, or on the solids.
-        let geometry = self.terrain(heights).and_then(|land| {
-            let written = self.solids.len();
-            let solids = each("solids", self.solids, &mut problems, |solid| solid.build(&land));
-            let is_whole = solids.len() == written;
+        let land = self.terrain(heights).map_err(|problem| [&problems[..], &[problem]].concat())?;
+        let earlier_problems = problems.len();
+        let written = [self.solids.len(), self.sites.len()];
+        let placed = Placements::new(&self.groups, &self.placements, written, &land, &mut problems);
+        let mut materials = Vec::new();
+        let all_solids = self.solids.iter().chain(placed.solid_entries());
+        all_solids.for_each(|solid| crate::push_material(&mut materials, &solid.material));
+        let mut solids = each("solids", &self.solids, &mut problems, |solid| solid.build(&land));
+        solids.extend(placed.solids(&land, &mut problems));
+        let name_solid = |index: usize| match index.checked_sub(self.solids.len()) {
+            Some(index) => placed.name_solid(index),
+            None => format!("solids[{index}]"),
+        };
+        let geometry = match assemble(land.terrain().clone(), solids, name_solid) {
+            Ok(geometry) => geometry,
             // Once some are left out, an error would give the wrong index, so it waits until those are mended.
-            assemble(land.terrain().clone(), solids)
-                .or_else(|problem| if is_whole { Err(problem) } else { Ok(land) })
-        });
-        let geometry = geometry.map_err(|problem| [&problems[..], &[problem]].concat())?;
+            Err(_) if problems.len() > earlier_problems => land,
+            Err(problem) => return Err([&problems[..], &[problem]].concat()),
+        };
+        let spawns = each("spawns", &self.spawns, &mut problems, |spawn| spawn.for_standing(&geometry));
+        let mut sites = each("sites", &self.sites, &mut problems, |site| site.build(&geometry));
+        sites.extend(placed.sites(&geometry, &mut problems));
         let map = Map {
             name: self.name,
             materials,
             sea_level_m: sea_level_m.or_else(|| dips_below_zero(geometry.terrain()).then_some(0.0)),
-            spawns: each("spawns", self.spawns, &mut problems, |spawn| spawn.for_standing(&geometry)),
-            sites: each("sites", self.sites, &mut problems, |site| site.build(&geometry)),
-            zones: each("zones", self.zones, &mut problems, |zone| zone.build(&geometry)),
+            spawns,
+            sites,
+            zones: each("zones", &self.zones, &mut problems, |zone| zone.build(&geometry)),
             geometry,
             layers: Default::default(),
             rules: None,
@@ -118,127 +134,15 @@ impl Manifest {
         let size_m = number("size_m", self.size_m, HeightField::MIN_SIZE_M..=HeightField::MAX_SIZE_M)?;
         let lowest_m = number("min_height_m", self.min_height_m, HEIGHTS_M)?;
         let highest_m = number("max_height_m", self.max_height_m, lowest_m..=Geometry::MAX_HEIGHT_M)?;
-        let step_m = (highest_m - lowest_m) / f32::from(u16::MAX);
-        assemble(HeightField { size_m, side, lowest_m, step_m, samples }, Vec::new())
+        let step_m = step_between(lowest_m, highest_m);
+        Geometry::new(HeightField { size_m, side, lowest_m, step_m, samples }, Vec::new())
+            .map_err(|error| error.to_string())
     }
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a position such as { x = 1, z = 2 } or { x = 1, y = 0, z = 2 }")]
-struct Position {
-    x: f32,
-    y: Option<f32>,
-    z: f32,
-}
-
-impl Position {
-    /// Places a point. Without a `y`, it is on the terrain or on a low solid there, such as a floor slab.
-    fn on(self, map: &Geometry) -> Result<Vec3, String> {
-        let edge_m = map.size_m() / 2.0;
-        let x = number("x", self.x, -edge_m..=edge_m)?;
-        let z = number("z", self.z, -edge_m..=edge_m)?;
-        let y = match self.y {
-            Some(y) => number("y", y, HEIGHTS_M)?,
-            None => map.floor_at(Vec3::new(x, map.height_at(x, z), z)),
-        };
-        Ok(Vec3::new(x, y, z))
-    }
-
-    /// Forgives a `y` just under the floor: an engine's terrain never quite matches its export.
-    fn above_floor(self, map: &Geometry) -> Result<Vec3, String> {
-        const FORGIVEN_M: f32 = 0.5;
-        let point = self.on(map)?;
-        let floor_y = map.floor_at(point);
-        if floor_y - point.y > FORGIVEN_M {
-            return Err(format!(
-                "y = {} is under the terrain at {floor_y}: leave y out to lie on it",
-                point.y
-            ));
-        }
-        Ok(if self.y.is_some() { point.with_y(point.y.max(floor_y)) } else { point })
-    }
-
-    fn for_standing(self, map: &Geometry) -> Result<Vec3, String> {
-        let feet = self.above_floor(map)?;
-        map.fits(feet, Stance::Standing)
-            .then_some(feet)
-            .ok_or_else(|| format!("a body at {feet} is inside a solid"))
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SolidEntry {
-    center: Position,
-    size_m: Size,
-    #[serde(default)]
-    material: String,
-    #[serde(default)]
-    yaw_degrees: f32,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a size such as { x = 4, y = 1, z = 0.5 }")]
-struct Size {
-    x: f32,
-    y: f32,
-    z: f32,
-}
-
-impl SolidEntry {
-    fn build(self, land: &Geometry) -> Result<Solid, String> {
-        if !self.material.is_empty() {
-            label("material", self.material)?;
-        }
-        let half_of =
-            |key, length_m| Ok::<_, String>(number(key, length_m, 0.01..=2.0 * land.size_m())? / 2.0);
-        let Size { x, y, z } = self.size_m;
-        let half = Vec3::new(half_of("size_m.x", x)?, half_of("size_m.y", y)?, half_of("size_m.z", z)?);
-        let lift_m = if self.center.y.is_none() { half.y } else { 0.0 };
-        let center = self.center.on(land)? + Vec3::Y * lift_m;
-        Ok(Solid::new(center, half, number("yaw_degrees", self.yaw_degrees, YAWS_DEGREES)?))
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SiteEntry {
-    kind: String,
-    position: Position,
-    #[serde(default)]
-    yaw_degrees: f32,
-    #[serde(default)]
-    tag: String,
-}
-
-impl SiteEntry {
-    fn build(self, map: &Geometry) -> Result<Site, String> {
-        Ok(Site {
-            kind: label("kind", self.kind)?,
-            position: self.position.above_floor(map)?,
-            yaw_degrees: number("yaw_degrees", self.yaw_degrees, YAWS_DEGREES)?,
-            tag: if self.tag.is_empty() { self.tag } else { label("tag", self.tag)? },
-        })
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ZoneEntry {
-    kind: String,
-    center: Position,
-    radius_m: f32,
-}
-
-impl ZoneEntry {
-    fn build(self, map: &Geometry) -> Result<Zone, String> {
-        let center = self.center.on(map)?;
-        Ok(Zone {
-            kind: label("kind", self.kind)?,
-            center: Vec2::new(center.x, center.z),
-            radius_m: number("radius_m", self.radius_m, 0.1..=2.0 * map.size_m())?,
-        })
-    }
+/// Returns the height that each unit of a sample adds, given those of black and white.
+pub(super) fn step_between(lowest_m: f32, highest_m: f32) -> f32 {
+    (highest_m - lowest_m) / f32::from(u16::MAX)
 }
 
 /// A map that names no sea level has its sea at zero, if any of its ground is lower than that.
@@ -246,43 +150,13 @@ fn dips_below_zero(terrain: &HeightField) -> bool {
     terrain.samples.iter().any(|sample| terrain.lowest_m + f32::from(*sample) * terrain.step_m < 0.0)
 }
 
-fn assemble(terrain: HeightField, solids: Vec<Solid>) -> Result<Geometry, String> {
+fn assemble(
+    terrain: HeightField,
+    solids: Vec<Solid>,
+    name_solid: impl Fn(usize) -> String,
+) -> Result<Geometry, String> {
     Geometry::new(terrain, solids).map_err(|error| match error {
-        GeometryError::Solid { index, problem } => format!("solids[{index}]: {problem}"),
+        GeometryError::Solid { index, problem } => format!("{}: {problem}", name_solid(index)),
         other => other.to_string(),
     })
-}
-
-/// Builds the entries that are sound, and adds what is wrong with the others to `problems`.
-fn each<E, T>(
-    key: &str,
-    entries: Vec<E>,
-    problems: &mut Vec<String>,
-    build: impl Fn(E) -> Result<T, String>,
-) -> Vec<T> {
-    let mut built = Vec::new();
-    for (index, entry) in entries.into_iter().enumerate() {
-        match build(entry) {
-            Ok(entry) => built.push(entry),
-            Err(problem) if problems.len() < MAX_PROBLEMS => {
-                problems.push(format!("{key}[{index}]: {problem}"))
-            }
-            Err(_) => break,
-        }
-    }
-    built
-}
-
-fn number(key: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32, String> {
-    if !range.contains(&value) {
-        return Err(format!("{key} must be from {} to {}, not {value}", range.start(), range.end()));
-    }
-    Ok(value)
-}
-
-fn label(key: &str, text: String) -> Result<String, String> {
-    if text.trim().is_empty() || text.len() > MAX_NAME_BYTES || text.contains(char::is_control) {
-        return Err(format!("{key} must be 1 to {MAX_NAME_BYTES} bytes of printable text"));
-    }
-    Ok(text)
 }

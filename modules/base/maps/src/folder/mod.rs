@@ -1,5 +1,8 @@
 //! A map kept as a folder: `map.toml`, the heights, and a picture for each layer.
 
+mod entries;
+pub(crate) mod export;
+mod groups;
 mod heights;
 mod layer;
 mod manifest;

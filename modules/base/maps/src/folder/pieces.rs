@@ -6,7 +6,7 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-const LISTS: [&str; 4] = ["spawns", "solids", "sites", "zones"];
+const LISTS: [&str; 5] = ["spawns", "solids", "sites", "zones", "placements"];
 
 /// Spaces and comments do not count toward either of these.
 const MAX_ENTRY_BYTES: usize = 4 << 10;

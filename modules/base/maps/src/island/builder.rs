@@ -4,30 +4,12 @@ use lambeer_motion::{Geometry, Solid, Vec2, Vec3};
 
 use super::layout::Disc;
 use super::settings::Span;
-use super::{Dice, Layout, Settings, heading};
+use super::{Dice, Layout, Settings};
 use crate::Site;
+pub(super) use crate::frame::Frame;
 
 /// How many places are tried for one thing before it is left out.
 const ATTEMPTS: usize = 40;
-
-/// A place on the ground and a way to face. In its own coordinates, -Z is ahead and +X to the right.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub(super) origin: Vec3,
-    pub(super) yaw_degrees: f32,
-}
-
-impl Frame {
-    /// Returns the frame at `local`, turned further to the left.
-    pub(super) fn child(self, local: Vec3, turn_degrees: f32) -> Self {
-        let ahead = heading(self.yaw_degrees);
-        let offset = ahead.perp() * local.x - ahead * local.z;
-        Self {
-            origin: self.origin + Vec3::new(offset.x, local.y, offset.y),
-            yaw_degrees: (self.yaw_degrees + turn_degrees) % 360.0,
-        }
-    }
-}
 
 pub(super) struct Builder<'a> {
     pub(super) settings: &'a Settings,

@@ -13,13 +13,14 @@ mod settings;
 mod settlement;
 mod terrain;
 
-use lambeer_motion::{Geometry, Vec2};
+use lambeer_motion::Geometry;
 
 use self::builder::Builder;
 use self::dice::Dice;
 pub(crate) use self::growth::Growth;
 use self::layout::Layout;
 use self::settings::Settings;
+use crate::frame::heading;
 use crate::land::Source;
 use crate::{Land, Map};
 
@@ -60,12 +61,6 @@ pub(crate) fn generate(seed: u64) -> Map {
         layers,
         rules: None,
     }
-}
-
-/// Returns the direction on the ground plan that a yaw faces.
-fn heading(yaw_degrees: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(yaw_degrees.to_radians());
-    Vec2::new(-sin, -cos)
 }
 
 /// Eases from 0 to 1 as `t` does, and is level outside that range.

@@ -33,7 +33,7 @@ pub(crate) fn load(manifest: impl AsRef<[u8]>, image: &[u8]) -> Result<Map, Stri
     load_files(&[("map.toml", manifest.as_ref()), ("height.png", image)])
 }
 
-fn load_files(files: &[(&str, &[u8])]) -> Result<Map, String> {
+pub(crate) fn load_files(files: &[(&str, &[u8])]) -> Result<Map, String> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     Map::load(folder.path().to_str().unwrap(), 0).map_err(|error| error.to_string())
@@ -45,11 +45,17 @@ pub(crate) fn assert_refused(result: Result<Map, String>, expected: &str) {
     assert!(error.contains(expected), "{error:?} lacks {expected:?}");
 }
 
-#[test]
-fn the_manuals_example_loads_even_as_windows_saves_it() {
+/// Returns one of the manual's TOML examples, with Windows' line ends.
+pub(crate) fn manuals_example(number: usize) -> String {
     let manual =
         fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../docs/hosts/maps.md")).unwrap();
-    let example = manual.split("```").nth(1).unwrap().lines().skip(1).collect::<Vec<_>>().join("\r\n");
+    let block = manual.split("```toml").nth(number).unwrap().split("```").next().unwrap();
+    block.lines().skip(1).collect::<Vec<_>>().join("\r\n")
+}
+
+#[test]
+fn the_manuals_example_loads_even_as_windows_saves_it() {
+    let example = manuals_example(1);
     let map = load(format!("\u{feff}{example}\r\n"), &grey()).unwrap();
 
     assert_eq!((map.name.as_str(), map.geometry.size_m()), ("quarry", 512.0));
