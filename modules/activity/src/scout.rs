@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{ActivityEnded, Interacted};
+use lambeer_sim::events::{ActivityEnded, GroundChanged, Interacted};
 use lambeer_sim::messages::{Interact, Scouting};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{
@@ -41,6 +41,15 @@ pub(crate) fn declare(setup: &mut Setup<Activities>, tuning: &Tuning) {
         (occupied.kind() == BIRD).then_some(occupied.id())
     });
     setup.on(Activities::interact);
+    setup.on(|this, world, _: &GroundChanged| {
+        // A bird that was saved in the air would go back to where its perch used to be.
+        for bird in world.things.ids_of_kind(BIRD).collect::<Vec<_>>() {
+            if let Some((perch, took_off)) = world.things[bird].data.get(this.perch).0 {
+                let flight = Some((world.back_on_the_ground(perch), took_off));
+                world.things.edit(bird).expect("it was just listed").data.get_mut(this.perch).0 = flight;
+            }
+        }
+    });
     setup.thing_offers(BIRD, Activities::offer_flight);
     setup.each_tick(Phase::Act, |this, world| {
         // That is, on the first tick of a run.

@@ -1,6 +1,6 @@
 //! The things that stand for doors, boxes and claim posts, and what using one does.
 
-use lambeer_sim::events::{Access, Intent, Interacted};
+use lambeer_sim::events::{Access, GroundChanged, Intent, Interacted};
 use lambeer_sim::messages::{Interact, Manage, Management};
 use lambeer_sim::structures::{Piece, PieceId};
 use lambeer_sim::{ActorId, Data, DryRun, Field, Offers, Refusal, Setup, ThingId, World};
@@ -29,6 +29,7 @@ pub(crate) fn declare(setup: &mut Setup<Building>) {
     setup.on(|this, world, &Interacted { actor, thing, .. }: &Interacted| {
         this.open(world, actor, thing).unwrap_or_else(|refusal| world.refuse(actor, refusal));
     });
+    setup.on(|this, world, _: &GroundChanged| this.follow_structures(world));
     setup.action(|this, world, actor, Manage { thing, how }| match how {
         Management::RemoveLock => this.remove_lock(world, actor, ThingId(thing)),
         Management::JoinList | Management::ClearList => this.change_list(world, actor, ThingId(thing), how),
@@ -73,6 +74,18 @@ impl Building {
     /// Returns the piece that a thing stands for, if it is a fixture.
     pub(crate) fn piece_of(&self, world: &World, thing: ThingId) -> Option<PieceId> {
         world.things.get(thing)?.data.get(self.fixture).0
+    }
+
+    /// Puts the hidden fixture of each piece that can be restored where its structure is now.
+    fn follow_structures(&self, world: &mut World) {
+        let fixtures =
+            FIXTURES.into_iter().flat_map(|kind| world.things.of_kind(kind)).filter(|it| it.is_hidden());
+        let displaced = fixtures.filter_map(|thing| {
+            let piece = self.piece_of(world, thing.id())?;
+            let place = world.structures().get(piece.structure)?.frame().to_world(piece.slot.place());
+            (place != thing.position()).then_some((thing.id(), place))
+        });
+        displaced.collect::<Vec<_>>().into_iter().for_each(|(id, place)| world.things.move_to(id, place));
     }
 
     fn offer(&self, world: &mut DryRun, actor: ActorId, thing: ThingId, offers: &mut Offers) {

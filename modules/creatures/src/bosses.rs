@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use lambeer_sim::events::{CreatureDied, CreatureWasHit};
+use lambeer_sim::events::{CreatureDied, CreatureWasHit, GroundChanged};
 use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::rules::suggest;
 use lambeer_sim::{ActorId, CreatureId, Data, Phase, Setup, Site, SpeciesId, Vec3, World};
@@ -68,6 +68,7 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>, tuning: &Tuning) -> Vec<Lair
     });
     setup.on(Creatures::count_damage);
     setup.on(Creatures::reward);
+    setup.on(Creatures::move_homes);
 
     let bosses =
         || tuning.species.iter().filter(|(_, rules)| rules.boss.is_some()).map(|(id, _)| id.as_str());
@@ -123,6 +124,14 @@ impl Creatures {
         let Lair::EmptySince(since) = self.lair(world, site)? else { return None };
         let rules = self.boss_rules(world.creatures.find_species(&site.species)?)?;
         Some((since + rules.returns_s.duration()).saturating_sub(world.clock().now()))
+    }
+
+    /// A boss keeps going back to its home, so that must be somewhere it can stand.
+    fn move_homes(&self, world: &mut World, _: &GroundChanged) {
+        let homes = world.creatures.all().filter_map(|it| Some((it.id(), it.data.get(self.boss).lair?)));
+        for (id, home) in homes.collect::<Vec<_>>() {
+            world.creatures[id].data.get_mut(self.boss).lair = Some(world.back_on_the_ground(home));
+        }
     }
 
     /// Starts the wait of the lair that a boss had.

@@ -324,6 +324,18 @@ pub impl Creatures {
         Ok(())
     }
 
+    /// Puts each creature of a world that has just been loaded where `place` says, given its id, species and position.
+    fn move_saved(&mut self, place: &mut dyn FnMut(CreatureId, &str, Vec3) -> Vec3) {
+        for id in self.lasting.clone() {
+            let Some(creature) = self.take_dormant(id) else { continue };
+            let position = place(id, &self.species(creature.species).id, creature.position());
+            self.put_dormant(Creature { motion: Motion::at(position), ..creature });
+        }
+        for saved in &mut self.unknown {
+            saved.position = place(saved.id, &saved.species, saved.position);
+        }
+    }
+
     /// Returns the creatures that have stopped being awake since the last call. Some may be awake again.
     fn take_vanished(&mut self) -> Vec<CreatureId> {
         std::mem::take(&mut self.vanished)

@@ -127,7 +127,7 @@ impl Game {
         let (mut world, mut origin) = match saved {
             Some(records) => {
                 let records = records.inspect(|record| journal.note(|| Step::Saved(record.clone())));
-                save::load(&blueprint, hooks, &fresh, records).map_err(SetupError::Save)?
+                save::load(&blueprint, hooks, Some(&fresh), records).map_err(SetupError::Save)?
             }
             None => (World::new(&blueprint, hooks, Duration::ZERO), fresh),
         };

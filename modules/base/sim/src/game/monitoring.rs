@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Game, SessionId};
 use crate::history::archive::Archive;
+use crate::host::journal::Step;
 use crate::profile::{Counters, LinkQuality, ModuleMetric};
 
 /// How a host watches a game.
@@ -57,6 +58,7 @@ pub impl Game {
 
     /// Adds an entry of the host's own to the history.
     fn record(&mut self, entry: crate::history::Entry) {
+        self.journal.note(|| Step::Entry(entry.text.clone(), entry.player));
         self.world.record(entry);
     }
 

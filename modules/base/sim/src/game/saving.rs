@@ -1,5 +1,7 @@
 //! Opening a saved world, and handing over what must be stored.
 
+use std::time::{SystemTime, UNIX_EPOCH};
+
 use super::Game;
 use crate::host::journal::{self, Journal, Step};
 use crate::host::save::{self, Record};
@@ -48,6 +50,12 @@ where
         let mut overruns = Journal(self.journal.0.is_some().then(Vec::new));
         self.world.watchdog.fired.take().into_iter().for_each(|check| overruns.note(|| Step::Overrun(check)));
         overruns.0.into_iter().flatten().chain(steps).collect()
+    }
+
+    /// Notes the time of day in the journal, by which a replay dates its ticks. The game itself never reads it.
+    fn note_time(&mut self, now: SystemTime) {
+        self.journal
+            .note(|| Step::Time(now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64));
     }
 
     /// Keeps no more of it.

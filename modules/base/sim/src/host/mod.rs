@@ -4,6 +4,7 @@
 //! get every trait at once.
 
 pub mod blame;
+pub mod ground;
 pub mod journal;
 pub mod save;
 mod watchdog;
@@ -26,7 +27,7 @@ pub use crate::rules::sent::MAX_SENT_BYTES;
 pub mod prelude {
     pub use lambeer_actors::internals::*;
     pub use lambeer_items::internals::*;
-    pub use lambeer_maps::SampleLand;
+    pub use lambeer_maps::{ExportMap, SampleLand};
 
     pub use crate::commands::caller::Callers;
     pub use crate::commands::giving_way::GivingWay;

@@ -3,7 +3,7 @@
 //! A checkpoint holds everything that changed up to one moment, players and world together. Saving
 //! them apart is how games come to duplicate items.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use lambeer_actors::SavedCreatures;
@@ -15,7 +15,7 @@ use crate::hooks::Hooks;
 use crate::host::prelude::*;
 use crate::structures::StructureId;
 use crate::world::SavedStructure;
-use crate::{Actor, Attachments, Blueprint, Item, Items, Notes, Place, Thing, World};
+use crate::{Actor, Attachments, Blueprint, Item, Items, Map, Notes, Place, Thing, World};
 
 /// What a record is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -88,6 +88,27 @@ impl Record {
     }
 }
 
+/// A saved world in memory.
+#[derive(Default)]
+pub struct Stored(BTreeMap<(Table, u64), Record>);
+
+impl Stored {
+    /// Lays a checkpoint over it, as a store does.
+    pub fn apply(&mut self, changes: impl IntoIterator<Item = Record>) {
+        for record in changes {
+            match record.json {
+                Some(_) => self.0.insert((record.table, record.id), record),
+                None => self.0.remove(&(record.table, record.id)),
+            };
+        }
+    }
+
+    /// Returns its records, in the order in which a world is opened.
+    pub fn into_records(self) -> Vec<Record> {
+        self.0.into_values().collect()
+    }
+}
+
 /// What a world was made from.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Origin {
@@ -105,6 +126,16 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) fn new(map: &str, map_hash: [u8; 32]) -> Self {
         Self { map: map.to_owned(), map_hash, populated_kinds: BTreeSet::new(), seed: None }
+    }
+
+    /// Returns the origin of a new world on a map.
+    pub(crate) fn of(map: &Map) -> Self {
+        Self::new(&map.name, lambeer_wire::map_hash(&map.geometry.encode()))
+    }
+
+    /// Returns the origin of this world once it has been put on the ground of `fresh`.
+    pub(crate) fn moved_to(self, fresh: Self) -> Self {
+        Self { map: fresh.map, map_hash: fresh.map_hash, ..self }
     }
 }
 
@@ -173,8 +204,9 @@ fn header_on(fresh: &Origin, record: &Record) -> Result<Header, String> {
     let header: Header = record.read()?;
     if header.origin.map_hash != fresh.map_hash {
         return Err(format!(
-            "it was made on the map `{}`, and the ground of `{}` is not the same: to open it, set world.map and \
-             world.seed back, and undo any change to a map folder's heights or solids",
+            "it was made on the map `{}`, and the ground of `{}` is not the same: to keep the new ground, run \
+             `lambeer-server map accept`; or else set world.map and world.seed back, and undo any change to a \
+             map folder's heights or solids",
             header.origin.map, fresh.map
         ));
     }
@@ -186,20 +218,31 @@ pub fn own_seed(record: &Record) -> Option<u64> {
     record.read::<Header>().ok()?.origin.seed
 }
 
+/// Returns the secret from which the world whose [own record](Table::World) this is generates its layers.
+pub fn secret(record: &Record) -> Option<u64> {
+    record.read::<Header>().ok()?.secret
+}
+
+/// Returns whether the world whose [own record](Table::World) this is was made on the ground of `map`.
+pub fn is_on(map: &Map, record: &Record) -> bool {
+    header_on(&Origin::of(map), record).is_ok()
+}
+
 pub(crate) fn check_ground(fresh: &Origin, record: &Record) -> Result<(), String> {
     header_on(fresh, record).map(drop)
 }
 
 /// Opens a world, whole or not at all. Its own record must come first, and each table's in the order of their ids.
+/// It must have been made on the ground of `fresh`, if that is given.
 pub(crate) fn load(
     blueprint: &Blueprint,
     hooks: Hooks,
-    fresh: &Origin,
+    fresh: Option<&Origin>,
     mut records: impl Iterator<Item = Record>,
 ) -> Result<(World, Origin), String> {
     let record =
         records.next().filter(|record| record.table == Table::World).ok_or("it has no world record")?;
-    let header = header_on(fresh, &record)?;
+    let header = fresh.map_or_else(|| record.read(), |fresh| header_on(fresh, &record))?;
     let mut world = World::new(blueprint, hooks, header.time);
     let hooks = world.hooks.clone();
     world.secret = header.secret.unwrap_or(world.secret);

@@ -63,6 +63,39 @@ impl World {
         }
     }
 
+    /// Has each site that has only gone up or down with the ground count as unedited. Otherwise new heights would bring
+    /// back every object that players have used up, and take back those that they have carried off.
+    pub(crate) fn lift_sites(&mut self) {
+        let map = self.map().clone();
+        let key: Key<PopulatedSites> = self.hooks.kernel_value();
+        for (kind, before) in self.notes.get(key, NOTE).0.clone() {
+            let sites: Vec<_> = map.sites.iter().filter(|site| site.kind == kind).collect();
+            let mut earlier = vec![None; sites.len()];
+            let others = pair(before, &sites, &mut earlier, |position, _| exactly(position));
+            let others =
+                pair(others, &sites, &mut earlier, |at, tag| (exactly(at.with_y(0.0)), tag.to_owned()));
+            let lifted = sites.iter().zip(earlier).filter_map(|(site, earlier)| {
+                let earlier = earlier?;
+                if site.position != earlier.position && self.is_at_its_site(&earlier) {
+                    self.things.move_to(earlier.thing, site.position);
+                }
+                Some(Placed { position: site.position, ..earlier })
+            });
+            let after = lifted.chain(others).collect();
+            self.notes.edit(key, NOTE).0.insert(kind, after);
+        }
+    }
+
+    /// Returns the map's own things that nobody has moved.
+    pub(crate) fn things_at_their_sites(&self) -> BTreeSet<ThingId> {
+        let sites = self.notes.get(self.hooks.kernel_value::<Key<PopulatedSites>>(), NOTE);
+        sites.0.values().flatten().filter(|placed| self.is_at_its_site(placed)).map(|it| it.thing).collect()
+    }
+
+    fn is_at_its_site(&self, placed: &Placed) -> bool {
+        self.things.get(placed.thing).is_some_and(|thing| thing.position() == placed.position)
+    }
+
     /// Returns whether a thing was made for one of the map's sites, and so would not come back if it were removed.
     pub(crate) fn is_of_the_map(&self, thing: &Thing) -> bool {
         let sites = self.notes.get(self.hooks.kernel_value::<Key<PopulatedSites>>(), NOTE);

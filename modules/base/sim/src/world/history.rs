@@ -60,6 +60,11 @@ impl World {
     pub(super) fn record_at_ledger(&mut self, entry: Entry, ledger: u64) {
         let kind = self.hooks.history_kinds.get(entry.kind);
         let kind = kind.unwrap_or_else(|| panic!("the kind of entry `{}` was not declared", entry.kind));
+        self.record_as(*kind, entry, ledger);
+    }
+
+    /// Records an entry of a kind that this game need not have declared.
+    pub(crate) fn record_as(&mut self, kind: EntryKind, entry: Entry, ledger: u64) {
         let body = entry.player.and_then(|id| self.actors.get(id));
         let mut text = entry.text;
         text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));

@@ -166,6 +166,19 @@ impl World {
         }
     }
 
+    /// Moves a structure with its fixtures, in a world that nobody is playing in. Whatever stood on it is left behind.
+    pub(crate) fn move_structure(&mut self, structure: StructureId, frame: Frame) {
+        let Some(saved) = self.saved_structure(structure) else { return };
+        for (slot, piece) in &saved.pieces {
+            self.store_piece(PieceId { structure, slot: *slot }, None);
+            if let Some(fixture) = piece.provenance.thing {
+                self.things.move_to(ThingId(fixture), frame.to_world(slot.place()));
+            }
+        }
+        self.load_structure(structure, SavedStructure { frame, ..saved });
+        self.registry.unsaved.insert(structure);
+    }
+
     /// Takes the kinds of piece of reloaded rules.
     pub(crate) fn bind_piece_kinds(&mut self) {
         let has_new_pieces = *self.structures.kinds() != self.hooks.piece_kinds;

@@ -3,6 +3,7 @@
 //! It holds what was accepted, and not what was sent: so no password, and no more of a flood than
 //! the game acted on. Its format belongs to one build.
 
+mod moment;
 mod replay;
 
 use std::hash::Hasher;
@@ -75,6 +76,11 @@ pub(crate) enum Step {
     /// What a player who may attack in this frame has of the bodies before them.
     Drawn(ActorId, Vec<Drawn>),
     Impossible(ActorId, Impossibility, u32),
+    /// The time of day, in milliseconds since 1970. It changes nothing, and only dates the ticks around it.
+    Time(u64),
+    /// The text and the player of an entry that the host added to the history, such as an admin's command. It changes
+    /// nothing either.
+    Entry(String, Option<ActorId>),
 }
 
 impl Step {

@@ -1,4 +1,5 @@
 //! What a saved world keeps as its modules and its map change.
 
 mod data;
+mod ground;
 mod sites;
