@@ -15,7 +15,7 @@ use crate::configure::{self, Configuration};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::logging::Log;
-use crate::{Modules, admin, journal, launch, scripts, store};
+use crate::{Modules, admin, journal, launch, maps, scripts, store};
 
 /// Hosts a world of Lambeer.
 #[derive(Parser)]
@@ -54,17 +54,11 @@ enum Task {
     Health,
     /// Lists every mistake in the settings, rules, scripts and map, and starts nothing
     Check,
-    /// Runs a journal again, and confirms its hashes
-    Replay {
-        /// A file from the journals folder
-        file: PathBuf,
-        /// Stops after this tick
-        #[arg(long, value_name = "TICK")]
-        until: Option<u32>,
-        /// Then answers a command, such as "stats Alice", "inventory Alice" or "combatlog Alice"
-        #[arg(long, value_name = "COMMAND")]
-        ask: Vec<String>,
-    },
+    /// Runs a journal again, and confirms its hashes; it can list what happened, and write out the world at any moment
+    Replay(journal::Options),
+    /// Writes a sample map, exports the island, or accepts changed ground on the saved world
+    #[command(subcommand)]
+    Map(maps::Task),
     /// Copies the world to the backups folder; the server may be running
     Backup,
     /// Puts a backup in the world's place, after backing that up
@@ -131,8 +125,11 @@ pub(crate) fn run(
             let settings = Settings::load_without_rule_files(&sources).map_err(Failure::settings)?;
             admin::remote::run(&settings, &data, &command)?;
         }
-        Some(Task::Replay { file, until, ask }) => {
-            journal::run(&file, until, &ask, &sources, modules.plugins())?
+        Some(Task::Replay(options)) => journal::run(options, &sources, modules)?,
+        Some(Task::Map(maps::Task::New { dir })) => maps::write_sample(&dir)?,
+        Some(Task::Map(maps::Task::Export { dir })) => maps::export(&blueprint()?.map, &data, &dir)?,
+        Some(Task::Map(maps::Task::Accept { dry_run })) => {
+            send_off_site(store::ground::accept(blueprint()?, &data, dry_run)?, &sources)?
         }
         Some(Task::Script(task)) => {
             let has_rules = sources.file.is_some() || !sources.presets.is_empty() || !sources.sets.is_empty();

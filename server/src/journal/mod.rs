@@ -8,15 +8,18 @@
 //! that was cut short. The first block is the [`Label`] as JSON, the others are the game's pieces, and an
 //! empty one marks a proper end.
 
+mod events;
 mod flags;
 mod replay;
+mod resume;
+mod until;
 mod writer;
 
 use std::io::{self, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 pub use replay::replay;
-pub(crate) use replay::run;
+pub(crate) use replay::{Options, run};
 use serde::{Deserialize, Serialize};
 pub(crate) use writer::Writer;
 

@@ -39,6 +39,7 @@ impl Writer {
         if thread.is_none() {
             game.end_journal();
         }
+        game.note_time(SystemTime::now());
         Self { thread, due: Instant::now() }
     }
 
@@ -70,6 +71,8 @@ impl Writer {
     pub(crate) fn run(&mut self, game: &mut Game, now: Instant) {
         let Some((pieces, thread)) = self.thread.as_ref().filter(|_| now >= self.due) else { return };
         self.due = now + EVERY;
+        // Ticks alone would not tell the time, since a server that stalls skips those that it has missed.
+        game.note_time(SystemTime::now());
         if pieces.try_send(game.take_journal()).is_err() {
             if !thread.is_finished() {
                 tracing::warn!("the journal ends here: the disk has fallen a minute behind");

@@ -2,6 +2,7 @@
 
 mod backups;
 mod database;
+pub(crate) mod ground;
 mod off_site;
 mod program;
 mod saver;
@@ -50,11 +51,26 @@ pub fn open_by_hand(
     Ok((game, saver, writer))
 }
 
-/// Writes `records` as the world of a folder that has none. It is for tools that make a world to measure.
+/// Writes `records` as the world of a folder that has none.
 pub fn create(folder: &Path, records: &[Record]) -> anyhow::Result<()> {
+    check_vacant(&DataDir::new(folder.to_owned()))?;
     let path = folder.join(WORLD_FILE);
-    anyhow::ensure!(!database::exists(&path), "{} exists already", path.display());
-    Database::create(&path, records)
+    Database::create(&path, records).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Fails if a folder has a world.
+pub(crate) fn check_vacant(data: &DataDir) -> anyhow::Result<()> {
+    let path = data.file(WORLD_FILE);
+    let advice = "name another folder, or `wipe` that one first";
+    anyhow::ensure!(!database::exists(&path), "{} exists already; {advice}", path.display());
+    Ok(())
+}
+
+/// Returns the secret from which the saved world generates its layers, if there is a world that has one.
+pub(crate) fn secret(data: &DataDir) -> anyhow::Result<Option<u64>> {
+    let path = data.file(WORLD_FILE);
+    let header = database::exists(&path).then(|| database::read_header(&path)).transpose();
+    Ok(header.with_context(|| format!("cannot open {}", path.display()))?.as_ref().and_then(save::secret))
 }
 
 /// Fails if there is a saved world, and it was not made on `game`'s map.
@@ -105,9 +121,16 @@ fn load(blueprint: Blueprint, data: &DataDir) -> Result<(Game, Database), Failur
 }
 
 fn read(blueprint: Blueprint, path: &Path) -> Result<Game, Failure> {
+    read_with(path, |records| Game::open_from(blueprint, records))
+}
+
+/// Gives `open` a file's records, and tells a mistake in the settings from a fault of the file.
+fn read_with<T>(
+    path: &Path,
+    open: impl FnOnce(&mut dyn Iterator<Item = Record>) -> Result<T, SetupError>,
+) -> Result<T, Failure> {
     let cannot_open = || format!("cannot open {}", path.display());
-    let opened = database::stream(path, |records| Game::open_from(blueprint, records));
-    opened.with_context(cannot_open)?.map_err(|error| match error {
+    database::stream(path, open).with_context(cannot_open)?.map_err(|error| match error {
         SetupError::Save(_) => Failure::Other(anyhow::Error::from(error).context(cannot_open())),
         other => Failure::settings(other),
     })

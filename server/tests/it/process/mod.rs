@@ -4,6 +4,8 @@ mod configuring;
 mod data_dir;
 mod lifecycle;
 mod manual;
+mod maps;
+mod moments;
 mod panics;
 mod ports;
 pub(crate) mod remote;

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::{PATIENCE, Server, program};
 use crate::network::{ahead, standard};
 
-const ON: [&str; 2] = ["--set", "journal.max_mb=1"];
+pub(super) const ON: [&str; 2] = ["--set", "journal.max_mb=1"];
 const JOIN_PASSWORD: &str = "open-sesame-77";
 const RCON_PASSWORD: &str = "admins-only-88";
 
@@ -29,7 +29,7 @@ pub(super) fn journals(dir: &Path) -> Vec<PathBuf> {
 }
 
 /// Returns the exit code, the answers and the verdict.
-fn replay(file: &Path, arguments: &[&str]) -> (Option<i32>, String, String) {
+pub(super) fn replay(file: &Path, arguments: &[&str]) -> (Option<i32>, String, String) {
     let mut command = program(file.parent().unwrap(), &["replay", file.to_str().unwrap()]);
     let output = command.args(arguments).output().unwrap();
     let [answers, verdict] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
@@ -41,17 +41,17 @@ fn unpack(file: &[u8]) -> Vec<Vec<u8>> {
     std::iter::from_fn(|| journal::read_block(&mut rest).unwrap()).collect()
 }
 
-fn pack(blocks: &[Vec<u8>]) -> Vec<u8> {
+pub(super) fn pack(blocks: &[Vec<u8>]) -> Vec<u8> {
     MAGIC.iter().copied().chain(blocks.iter().flat_map(|bytes| journal::block(bytes))).collect()
 }
 
-fn stop(mut server: Server) -> Arc<TempDir> {
+pub(super) fn stop(mut server: Server) -> Arc<TempDir> {
     server.command("stop");
     assert_eq!(server.exit_code(), Some(0));
     server.dir.clone()
 }
 
-async fn join(server: &Server, name: &str) -> Connection {
+pub(super) async fn join(server: &Server, name: &str) -> Connection {
     let mut game = Connection::open(server.address("game"), name, &Identity::generate(), None).await.unwrap();
     game.session_mut().set_password(JOIN_PASSWORD);
     game.ready().await.unwrap();
