@@ -27,7 +27,7 @@ pub(crate) fn accept(
     }
     let _lock = if is_dry_run { None } else { Some(data.lock()?) };
     let header = database::read_header(&world).with_context(|| format!("cannot open {}", world.display()))?;
-    if save::is_on(&blueprint.map, &header) {
+    if save::is_on(&blueprint.map, &header) == Some(true) {
         println!(
             "The world is on the ground of `{}` already, so there is nothing to do.",
             blueprint.map.name

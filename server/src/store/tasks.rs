@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use lambeer_sim::host::prelude::*;
+use lambeer_sim::host::save;
 use lambeer_sim::{Blueprint, Game};
 
 use super::{Backups, Database, RESTORING_FILE, WORLD_FILE, backups, database};
@@ -26,6 +27,16 @@ pub(crate) fn backup(data: &DataDir) -> Result<PathBuf> {
 /// The backup must open whole under these settings before anything is touched.
 pub(crate) fn restore(blueprint: Blueprint, data: &DataDir, file: &Path) -> Result<Option<PathBuf>, Failure> {
     let _lock = data.lock()?;
+    // A server's own advice, to accept the new ground, would be about the world and not this backup.
+    if database::read_header(file).is_ok_and(|header| save::is_on(&blueprint.map, &header) == Some(false)) {
+        let problem = format!(
+            "{} was not made on the map `{}` as it is now: restore it with world.map and world.seed as they were \
+             then. After that, `lambeer-server map accept` can put it on today's ground",
+            file.display(),
+            blueprint.map.name
+        );
+        return Err(anyhow::Error::msg(problem).into());
+    }
     super::read(blueprint, file)?;
     let world = data.file(WORLD_FILE);
     let incoming = data.file(RESTORING_FILE);

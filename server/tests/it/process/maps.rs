@@ -97,6 +97,8 @@ async fn changed_ground_is_refused_until_it_is_accepted_and_the_backup_undoes_th
     stop(server);
 
     let backup = fs::read_dir(dir.path().join("backups")).unwrap().next().unwrap().unwrap().path();
+    let (code, said) = task(dir.path(), &["restore", backup.to_str().unwrap(), &valley]);
+    assert!(code == Some(1) && said.contains("as they were then"), "{said}");
     done(dir.path(), &["restore", backup.to_str().unwrap()]);
     assert_eq!(
         Server::start_in(dir, &[]).json("stats Alice")["position"],

@@ -31,6 +31,10 @@ fn a_run(dir: &Path) -> PathBuf {
     let mut game = Harness::new(blueprint);
     let mut blocks = Vec::new();
     let mut run = |game: &mut Harness, seconds: std::ops::Range<u64>| {
+        // Each join, command and action before this has taken a frame.
+        while !game.game().world().clock().frame().is_multiple_of(30) {
+            game.step();
+        }
         for second in seconds {
             let time: SystemTime = began + Duration::from_secs(second);
             game.game().note_time(time);
@@ -40,9 +44,6 @@ fn a_run(dir: &Path) -> PathBuf {
         }
     };
     let [alice, bob] = ["Alice", "Bob"].map(|name| game.join(name));
-    // Joining takes frames, and the seconds below are counted from the run's start.
-    let joined = game.game().world().clock().frame();
-    (joined..30).for_each(|_| game.step());
     for line in ["Base house 100 0 Alice", "Give Pistol 1 Alice", "Give Bandage 3 Bob", "Damage 30 Bob"] {
         game.command(line);
     }
@@ -58,14 +59,13 @@ fn a_run(dir: &Path) -> PathBuf {
     ];
     game.reload(overrides).unwrap();
     game.act(bob, &messages::Say { text: "<b>hi</b> %s".into() });
-    (1..30).for_each(|_| game.step());
     run(&mut game, 6..10);
     run(&mut game, 70..75);
     game.command("Kill Bob");
     game.command("structures remove 1");
     game.reload(Vec::new()).unwrap();
     game.leave(alice);
-    run(&mut game, 75..80);
+    run(&mut game, 76..80);
 
     let label =
         Label { version: env!("CARGO_PKG_VERSION").into(), began: BEGAN.into(), map: "flat".into(), seed: 1 };

@@ -223,9 +223,10 @@ pub fn secret(record: &Record) -> Option<u64> {
     record.read::<Header>().ok()?.secret
 }
 
-/// Returns whether the world whose [own record](Table::World) this is was made on the ground of `map`.
-pub fn is_on(map: &Map, record: &Record) -> bool {
-    header_on(&Origin::of(map), record).is_ok()
+/// Returns whether the world whose [own record](Table::World) this is was made on the ground of `map`,
+/// unless the record cannot be read.
+pub fn is_on(map: &Map, record: &Record) -> Option<bool> {
+    Some(record.read::<Header>().ok()?.origin.map_hash == Origin::of(map).map_hash)
 }
 
 pub(crate) fn check_ground(fresh: &Origin, record: &Record) -> Result<(), String> {
