@@ -85,6 +85,10 @@ fn declare(setup: &mut Setup<Rc<ServerState>>) {
     );
     setup.command(wipe.giving_way(), WipeWhen, |state, world, when| {
         let wipe = Restart { wipes: true, seed: when.and_then(|(_, seed)| seed), job: None };
+        // An exported island keeps the island's name, but is read from its folder.
+        if wipe.seed.is_some() && state.configuration.borrow().settings.world.map != "island" {
+            return Err("only the built-in island depends on a seed, and the map is a folder".into());
+        }
         plan_restart(state, world, wipe, when.map(|(delay, _)| delay))
     });
     let schedule = Command::query("schedule", "Lists the scheduled jobs, with when each is next due.");
