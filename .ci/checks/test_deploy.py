@@ -4,12 +4,14 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import yaml
 
 from lambeer import BINARIES, PATIENCE_S, ROOT, Json, tool, wait_until
@@ -159,3 +161,35 @@ def test_the_units_commands_start_reload_and_stop_a_server(tmp_path: Path) -> No
         assert run(reload, tmp_path, {}) == 0
         (settings / "rules/survival.toml").write_text("not TOML")
         assert run(reload, tmp_path, {}) != 0
+
+
+def test_actionlint_accepts_the_release_gate() -> None:
+    found = shutil.which("actionlint") or shutil.which("actionlint", path=ROOT / ".ci/.tools/usr/bin")
+    if not found:
+        pytest.skip("actionlint is missing; .ci/run installs it if micromamba is there")
+    subprocess.run([found, ROOT / "deploy/release-gate.yml"], check=True)
+
+
+def test_the_release_gates_commands_play_two_builds_in_turn_and_judge_them(tmp_path: Path) -> None:
+    gate = yaml.safe_load((ROOT / "deploy/release-gate.yml").read_text())["jobs"]["gate"]
+    workspace = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]
+    assert gate["env"]["RUSTUP_TOOLCHAIN"] == workspace["rust-version"]
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/lambeer-loadtest").symlink_to(BINARIES / "lambeer-loadtest")
+    for side in ("base", "head"):
+        (tmp_path / f"bin/{side}-server").write_text(f'#!/bin/sh\n# {side}\nexec "{SERVER}" "$@"\n')
+        (tmp_path / f"bin/{side}-server").chmod(0o755)
+    repeat, compare = (step["run"] for step in gate["steps"] if step.get("run", "").startswith("bin/"))
+
+    brief = "--runs 2 --players 2 --ramp 0s --duration 500ms --set world.map=flat"
+    repeat = repeat.replace("--runs 7 --players 60 --duration 20s", brief)
+    printed = subprocess.check_output(repeat.split(), cwd=tmp_path, text=True, timeout=4 * PATIENCE_S)
+    files = re.findall(r"^reports/(\w+/\d+)\.json", printed, re.MULTILINE)
+    assert files == ["baseline/01", "candidate/01", "candidate/02", "baseline/02"]
+    reports = [json.loads((tmp_path / f"reports/{file}.json").read_text()) for file in files]
+    first, second, third, fourth = (report["run"]["server_build"] for report in reports)
+    assert first == fourth != second == third
+
+    judged = subprocess.run(compare.split(), cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "too few runs to tell" in judged and "differ in" not in judged
+    assert (tmp_path / "reports/junit.xml").exists()

@@ -1,10 +1,12 @@
 """Short load tests, judged on correctness only: a slow machine gets more time, never a laxer check."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
-from lambeer import BINARIES, Json
+from lambeer import BINARIES, PATIENCE_S, Json
 
 
 def play(folder: Path, wanted: list[str], *arguments: str, lengths_s: tuple[int, ...] = (10, 30, 90)) -> None:
@@ -14,6 +16,7 @@ def play(folder: Path, wanted: list[str], *arguments: str, lengths_s: tuple[int,
     for seconds in lengths_s:
         file.unlink(missing_ok=True)
         command = [str(BINARIES / "lambeer-loadtest"), f"--duration={seconds}s", f"--json={file}"]
+        command.append(f"--keep-in={folder}")
         run = subprocess.run([*command, *thresholds, *arguments], timeout=seconds + 120)
         assert file.exists(), f"it exited with {run.returncode}, and wrote no report"
         report: Json = json.loads(file.read_text())
@@ -65,3 +68,29 @@ def test_bots_farm_and_squads_revive(tmp_path: Path) -> None:
 
 def test_bots_use_the_plugins(tmp_path: Path) -> None:
     play(tmp_path, ["actions.lines", "actions.buttons"], "--scenario=plugins", "--players=30", "--ramp=1s")
+
+
+def test_a_failed_runs_journal_shows_bots_killing_with_the_scenarios_own_weapons(tmp_path: Path) -> None:
+    server = str(BINARIES / "lambeer-server")
+    weapons = {"Item.NailGun", "Item.Cleaver"}
+    defaults = subprocess.check_output([server, "settings", "rules."], cwd=tmp_path, text=True)
+    assert "Crowbar" in defaults and "NailGun" not in defaults and "Cleaver" not in defaults
+
+    command = [str(BINARIES / "lambeer-loadtest"), "--scenario=new-weapons", "--players=24", "--ramp=0s"]
+    command += [f"--server-program={server}", "--set=world.map=flat", "--threshold=players.joined==0"]
+    command += ["--keep-in=kept", "--json=report.json", "--junit=report.xml"]
+    for seconds in (7, 30, 90):
+        run = subprocess.run([*command, f"--duration={seconds}s"], cwd=tmp_path, timeout=seconds + 120)
+        journal = json.loads((tmp_path / "report.json").read_text())["kept"]["journal"]
+        # It exits with 1 unless every hash agrees.
+        replay = [server, "replay", journal, "--ask=history kind death"]
+        deaths = subprocess.check_output(replay, cwd=tmp_path, text=True, timeout=4 * PATIENCE_S)
+        if run.returncode == 99 and weapons <= set(re.findall(r"was killed by bot-.* with (\S+)", deaths)):
+            break
+    else:
+        raise AssertionError(deaths)
+
+    (suite,) = ElementTree.parse(tmp_path / "report.xml").getroot()
+    failed = {case.get("name"): it.get("message") for case in suite for it in case.iter("failure")}
+    assert failed == {"players.joined==0": "players.joined==0, but it is 24"}
+    assert (suite.get("tests"), suite.get("failures")) == (str(len(suite.findall("testcase"))), "1")

@@ -1,8 +1,8 @@
 //! The ways in which a bot can play and cheat.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Behaviour {
     Roam,
@@ -31,12 +31,16 @@ impl Behaviour {
         matches!(self, Self::Fight | Self::Melee | Self::DualWield | Self::Squad | Self::Hunt)
     }
 
+    pub(crate) fn needs_land(self) -> bool {
+        matches!(self, Self::Build | Self::Farm)
+    }
+
     pub(crate) fn needs_houses(self) -> bool {
         matches!(self, Self::Loot | Self::Haul | Self::Sleep)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Cheat {
     Speed,

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use crate::options::Plan;
 use crate::output::print_line;
 use crate::report::{Report, Verdict};
+use crate::run::Keep;
 
 /// What a server must meet when the user names nothing. A percentile is the top of its bucket, so 20 means
 /// anything up to 20 ms.
@@ -19,7 +20,10 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(15);
 const PRECISION: f64 = 0.05;
 
 /// Fills in the search's defaults.
-pub(crate) fn prepare(mut plan: Plan) -> Result<Plan> {
+pub(crate) fn prepare(plan: Plan) -> Result<Plan> {
+    let mut plan = plan.for_many_runs("capacity")?;
+    // The search fails runs on purpose and keeps none, so a journal would only lower its answer.
+    plan.options.sets.insert(0, "journal.max_mb=0".into());
     if plan.options.thresholds.is_empty() {
         plan.options.thresholds =
             DEFAULT_THRESHOLDS.iter().map(|text| text.parse().expect("these name real figures")).collect();
@@ -43,10 +47,10 @@ pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
 
     let [mut best, mut limit]: [Option<(u32, Report)>; 2] = [None, None];
     loop {
-        let report = crate::run::run(&plan)?;
+        let report = crate::run::run(&plan, Keep::Never)?;
         print_line(&format!("{:>5} players: {}", plan.players, report.in_brief()));
         if report.was_cut_short() {
-            return report.deliver(&plan);
+            return report.deliver(&plan.options.outputs);
         }
         let bound = if report.verdict == Verdict::Passed { &mut best } else { &mut limit };
         *bound = Some((plan.players, report));
@@ -60,7 +64,8 @@ pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
         };
     }
     let Some((players, report)) = best else {
-        let verdict = limit.map_or(Ok(Verdict::Failed), |(_, report)| report.deliver(&plan))?;
+        let verdict =
+            limit.map_or(Ok(Verdict::Failed), |(_, report)| report.deliver(&plan.options.outputs))?;
         print_line(&match verdict {
             Verdict::Inconclusive => {
                 "Capacity: unknown. The generator could not keep up with even one player."
@@ -69,7 +74,7 @@ pub(crate) fn run(mut plan: Plan, most: u32) -> Result<Verdict> {
         });
         return Ok(verdict);
     };
-    let verdict = report.deliver(&plan)?;
+    let verdict = report.deliver(&plan.options.outputs)?;
     print_line(&match limit {
         None => format!("Capacity: at least {players} players, the most that was tried."),
         Some((_, report)) if report.verdict == Verdict::Inconclusive => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use lambeer_client::{EntityId, Mirror, Stat, Update};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::behaviour::Cheat;
@@ -60,7 +60,7 @@ pub struct LoggedShot {
 }
 
 /// The totals of every bot's checks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckCounts {
     /// Messages that held another player's private state.
     pub foreign_stats: u64,

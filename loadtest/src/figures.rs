@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::behaviour::Cheat;
 use crate::measure::{BotMeasurements, ServerMeasurements};
-use crate::scrape::Scrape;
+use crate::scrape::Period;
 use crate::units::rounded;
 
 /// The figures of a run, as a JSON object of groups such as `tick` and `net`.
@@ -17,18 +17,17 @@ impl Figures {
         let counts = &played.counts;
         let findings = played.counts.findings;
         let bots = played.measured.as_ref().map(|meter| meter.sample(meter.length)).unwrap_or_default();
-        let scrapes = observed.last.as_ref().zip(observed.first.as_ref());
-        let server = |figure: &dyn Fn(&Scrape, &Scrape) -> Option<f64>| {
-            scrapes.and_then(|(l, f)| figure(l, f)).and_then(rounded)
+        let server = |figure: &dyn Fn(&Period) -> Option<f64>| {
+            observed.measured.as_ref().and_then(figure).and_then(rounded)
         };
-        let count = |name: &str| server(&|last, first| last.rise(first, name)).map(|count| count as u64);
-        let cpu_s = |last: &Scrape, first: &Scrape| last.rise(first, "process_cpu_seconds_total");
+        let count = |name: &str| server(&|period| period.rise(name)).map(|count| count as u64);
+        let cpu_s = |period: &Period| period.rise("process_cpu_seconds_total");
         let kills = ["gun_kills", "melee_kills", "prop_kills"].map(|name| observed.combat(name));
         let join_s = played.joined_after.and_then(|time| rounded(time.as_secs_f64()));
         let ages = played.ages.means_ms();
         let attempts = |cheat: Cheat| findings.cheat_attempts[cheat as usize];
-        let all_attempts: u64 = findings.cheat_attempts.iter().sum();
-        let at_the_living = findings.shots_compared - findings.shots_at_the_dead;
+        let all_attempts = total(findings.cheat_attempts);
+        let at_the_living = findings.shots_compared.saturating_sub(findings.shots_at_the_dead);
         let judged = |cheat| counts.judged.iter().filter(move |(_, its)| **its == cheat).map(|(id, _)| id);
         let suspects = [
             ("honest", None),
@@ -47,15 +46,15 @@ impl Figures {
         Self(json!({
             "players": { "requested": requested, "joined": counts.joined, "played": counts.played, "dropped": played.dropped, "joins": counts.joins, "join_s": join_s },
             "tick": {
-                "p50_ms": server(&|last, first| last.tick_ms(first, 0.5)),
-                "p99_ms": server(&|last, first| last.tick_ms(first, 0.99)),
-                "max_ms": server(&|last, first| last.tick_ms(first, 1.0)),
+                "p50_ms": server(&|period| period.tick_ms(0.5)),
+                "p99_ms": server(&|period| period.tick_ms(0.99)),
+                "max_ms": server(&|period| period.tick_ms(1.0)),
                 "late": count("lambeer_late_ticks_total"),
             },
             "server": {
-                "cpu_percent": server(&|last, first| Some(cpu_s(last, first)? / (last.at - first.at).as_secs_f64() * 100.0)),
+                "cpu_percent": server(&|period| Some(cpu_s(period)? / period.seconds * 100.0)),
                 "rss_mb": observed.peak_rss_bytes.and_then(|bytes| rounded(bytes / 1e6)),
-                "us_per_player_tick": server(&|last, first| Some(cpu_s(last, first)? * 1e6 / last.ticks_since(first)? / bots.players?)),
+                "us_per_player_tick": server(&|period| Some(cpu_s(period)? * 1e6 / period.ticks()? / bots.players?)),
             },
             "net": {
                 "down_bytes_per_player_s": bots.down_bytes_per_player_s,
@@ -70,7 +69,7 @@ impl Figures {
                 "hits": observed.combat("hits"),
                 "melee": counts.melee,
                 "throws": counts.throws,
-                "kills": kills.into_iter().sum::<Option<u64>>(),
+                "kills": kills.into_iter().try_fold(0_u64, |sum, kills| sum.checked_add(kills?)),
                 "gun_kills": kills[0],
                 "melee_kills": kills[1],
                 "prop_kills": kills[2],
@@ -93,7 +92,7 @@ impl Figures {
                 "buttons": counts.buttons,
                 "overloads": counts.overloads,
                 "sleeps": counts.sleeps,
-                "refused": counts.refusals.values().sum::<u64>(),
+                "refused": total(counts.refusals.values().copied()),
             },
             "hits": {
                 "agreement": rounded(findings.shots_agreed as f64 / findings.shots_compared as f64),
@@ -101,9 +100,9 @@ impl Figures {
                 "overtaken": findings.shots_overtaken,
                 "at_the_dead": findings.shots_at_the_dead,
                 "at_the_unshown": findings.shots_at_the_unshown,
-                "otherwise_missed": at_the_living - findings.shots_agreed - findings.shots_at_the_unshown,
+                "otherwise_missed": at_the_living.saturating_sub(total([findings.shots_agreed, findings.shots_at_the_unshown])),
                 // Rounding must not lift it to a threshold.
-                "living_agreement": (findings.shots_agreed * 10_000).checked_div(at_the_living).map(|it| it as f64 / 1e4),
+                "living_agreement": findings.shots_agreed.saturating_mul(10_000).checked_div(at_the_living).map(|it| it as f64 / 1e4),
             },
             "sightings": {
                 "in_sight": sightings.map(|it| it.in_sight),
@@ -118,7 +117,7 @@ impl Figures {
                 "stat_comparisons": findings.comparisons,
                 "item_imbalance": observed.item_imbalance,
                 "cheat_attempts": all_attempts,
-                "cheat_gains": (all_attempts + findings.cheat_gains > 0).then_some(findings.cheat_gains),
+                "cheat_gains": (all_attempts > 0 || findings.cheat_gains > 0).then_some(findings.cheat_gains),
             },
             "attempts": {
                 "speed": attempts(Cheat::Speed),
@@ -140,6 +139,17 @@ impl Figures {
             .collect()
     }
 
+    /// Returns `path` if it names a figure, and otherwise advice.
+    pub(crate) fn known(path: &str) -> Result<String, String> {
+        let path = path.trim().to_owned();
+        let paths = Self::paths();
+        if paths.contains(&path) {
+            return Ok(path);
+        }
+        let advice = lambeer_server::sim::rules::suggest(&path, paths.iter().map(String::as_str));
+        Err(format!("the report has no figure `{path}`{advice}"))
+    }
+
     /// Looks up one figure of a report by a name such as `tick.p99_ms`.
     pub(crate) fn find(report: &Value, path: &str) -> Option<f64> {
         report.pointer(&format!("/{}", path.replace('.', "/")))?.as_f64()
@@ -152,6 +162,11 @@ impl Figures {
             (group, entries(figures).map(move |(name, value)| (name, shown(value))))
         })
     }
+}
+
+/// Adds up counts, which may have come from a file.
+fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
 }
 
 pub(crate) fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

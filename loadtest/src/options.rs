@@ -2,22 +2,32 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 use lambeer_transport::Conditions;
 
+use crate::allowance::Allowance;
+use crate::build::digest;
+use crate::output::check_writable;
 use crate::scenario::{Group, Layout, Scenario};
+use crate::share::{self, Role, Share};
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
 pub(crate) const MAX_PLAYERS: u32 = 4000;
 
+/// The most runs on each side of a comparison, which bounds the work of its exact test.
+pub(crate) const MAX_RUNS: usize = 50;
+
 /// Plays on a Lambeer server with bots, and judges it.
 #[derive(Parser)]
 #[command(name = "lambeer-loadtest", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit codes: 0 passed, 99 a threshold or check failed, 2 bad usage, 1 could not run.")]
+#[command(
+    after_help = "Exit codes: 0 passed, 99 failed or regressed, 2 bad usage, 1 could not run or could not tell."
+)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) task: Option<Task>,
@@ -35,13 +45,75 @@ pub(crate) enum Task {
         #[command(flatten)]
         options: Box<Options>,
     },
-    /// Shows what changed between two JSON reports
-    Compare {
-        /// The earlier report
-        a: PathBuf,
-        /// The later one
-        b: PathBuf,
+    /// Runs a test several times, taking turns with another build of the server if there is one
+    Repeat {
+        /// Where the reports go, for `compare`
+        folder: PathBuf,
+        /// How many runs of each build
+        #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS as i64))]
+        runs: u32,
+        /// The lambeer-server to compare with; reports then go to FOLDER/baseline and FOLDER/candidate
+        #[arg(long, value_name = "PROGRAM", conflicts_with = "server")]
+        baseline: Option<PathBuf>,
+        #[command(flatten)]
+        options: Box<Options>,
     },
+    /// Shows what changed between two sets of JSON reports, and fails on a regression
+    Compare(CompareOptions),
+    /// Combines the JSON reports of every share of one run into one verdict
+    Merge {
+        /// The report of each share
+        #[arg(required = true, value_name = "REPORT")]
+        reports: Vec<PathBuf>,
+        /// A condition on the whole run, besides those that the generators were given
+        #[arg(long = "threshold", value_name = "RULE")]
+        thresholds: Vec<Threshold>,
+        #[command(flatten)]
+        outputs: Outputs,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct CompareOptions {
+    /// The earlier report, or a folder with those of repeated runs
+    pub(crate) a: PathBuf,
+    /// The later one, or a folder
+    pub(crate) b: PathBuf,
+    /// How much worse a figure may get, as in tick.p99_ms=25%, tick.late=3, tick.p50_ms=10%+0.1 or age.near_ms=off
+    #[arg(long = "threshold", value_name = "FIGURE=AMOUNT")]
+    pub(crate) allowances: Vec<Allowance>,
+    /// The accepted chance of taking noise for a change, over all the figures
+    #[arg(long, default_value = "5%")]
+    pub(crate) alpha: Percent,
+    /// Judge by the thresholds alone, however few or noisy the runs
+    #[arg(long, conflicts_with = "alpha")]
+    pub(crate) ignore_noise: bool,
+    /// Write the comparison to this file as JSON
+    #[arg(long, value_name = "FILE")]
+    pub(crate) json: Option<PathBuf>,
+    /// Write it to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+}
+
+/// The files that a report is written to.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Outputs {
+    /// Write the report to this file as JSON; - prints it on one line
+    #[arg(long, value_name = "FILE")]
+    pub(crate) json: Option<PathBuf>,
+    /// Write it to this file as a page with charts
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+    /// Write it to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+}
+
+impl Outputs {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.json, &self.html, &self.junit].into_iter().flatten()
+    }
 }
 
 #[derive(Args, Clone)]
@@ -82,12 +154,8 @@ pub(crate) struct Options {
     /// A condition on the report, such as 'tick.p99_ms<5'
     #[arg(long = "threshold", value_name = "RULE")]
     pub(crate) thresholds: Vec<Threshold>,
-    /// Write the report to this file as JSON
-    #[arg(long, value_name = "FILE")]
-    pub(crate) json: Option<PathBuf>,
-    /// Write it to this file as a page with charts
-    #[arg(long, value_name = "FILE")]
-    pub(crate) html: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) outputs: Outputs,
     /// The server's RCON port, for kits and checks
     #[arg(long, value_name = "ADDR", value_parser = address, requires_all = ["server", "rcon_password_file"])]
     pub(crate) rcon: Option<SocketAddr>,
@@ -106,6 +174,30 @@ pub(crate) struct Options {
     /// A setting for the server that the test starts, as in game.tick_rate=60
     #[arg(long = "set", value_name = "KEY=VALUE", conflicts_with = "server")]
     pub(crate) sets: Vec<String>,
+    /// A settings file for that server [default: the scenario's, or none]
+    #[arg(long, value_name = "FILE", conflicts_with = "server")]
+    pub(crate) config: Option<PathBuf>,
+    /// The lambeer-server to start [default: the one that is built into this program]
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "server")]
+    pub(crate) server_program: Option<PathBuf>,
+    /// Where that server's world and journal go; they stay if the run fails [default: the temporary folder]
+    #[arg(long, value_name = "DIR", conflicts_with = "server")]
+    pub(crate) keep_in: Option<PathBuf>,
+    /// What the report calls the build of --server, such as its commit
+    #[arg(long, value_name = "TEXT", requires = "server")]
+    pub(crate) server_build: Option<String>,
+    /// Play only a share of the bots, as in 2/3; job/3 is the one that JOB_COMPLETION_INDEX gives
+    #[arg(long, value_name = "N/COUNT", requires_all = ["server", "run_id"])]
+    pub(crate) share: Option<Share>,
+    /// Any text that is the same for all the shares of one run, and new for each run
+    #[arg(long, value_name = "TEXT", requires = "share", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) run_id: Option<String>,
+    /// How long to wait for the other shares
+    #[arg(long, default_value = "5m", value_name = "TIME")]
+    pub(crate) wait: Span,
+    /// Start at this time in UTC, as in 2030-01-31T18:00:00Z
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_rfc3339_weak)]
+    pub(crate) start_at: Option<SystemTime>,
 }
 
 /// One run, with every default filled in.
@@ -131,7 +223,9 @@ impl Plan {
             duration: span(options.duration, scenario.duration, 60),
             ramp: span(options.ramp, scenario.ramp, 5),
             layout: options.layout.or(scenario.layout).unwrap_or(Layout::Spread),
-            tag: options.tag.clone().unwrap_or_else(|| format!("{:06x}", rand::random::<u32>() >> 8)),
+            tag: (options.tag.clone())
+                .or_else(|| options.run_id.as_ref().map(|id| digest(id.as_bytes())[..6].to_owned()))
+                .unwrap_or_else(|| format!("{:06x}", rand::random::<u32>() >> 8)),
             options,
             scenario,
         };
@@ -141,20 +235,50 @@ impl Plan {
             plan.options.layout != Some(Layout::Crowd) || plan.has_rcon(),
             "--layout crowd needs --rcon, to gather the bots"
         );
-        for file in [&plan.options.json, &plan.options.html].into_iter().flatten() {
-            let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            plan.has_rcon() || plan.scenario.groups.iter().all(|group| group.kit.is_empty()),
+            "a scenario with a kit needs --rcon, to give it"
+        );
+        if let Some(share) = plan.options.share {
             ensure!(
-                folder.is_none_or(|folder| folder.is_dir()) && !file.is_dir(),
-                "cannot write a report to {}",
-                file.display()
+                plan.options.rcon.is_some() || plan.options.start_at.is_some(),
+                "--share needs --rcon or --start-at, so that the generators start together"
+            );
+            let cast = plan.cast();
+            ensure!(
+                (1..=share.count).all(|number| cast.iter().any(|role| role.share == number)),
+                "{} players are too few for {} shares",
+                plan.players,
+                share.count
             );
         }
+        check_writable(plan.options.outputs.files())?;
         Ok(plan)
     }
 
     /// Returns the thresholds of the scenario and of the user.
     pub(crate) fn asked(&self) -> impl Iterator<Item = &Threshold> {
         self.scenario.thresholds.iter().chain(&self.options.thresholds)
+    }
+
+    pub(crate) fn share(&self) -> Share {
+        self.options.share.unwrap_or(Share::WHOLE)
+    }
+
+    /// Returns the role of every bot of the run, whichever generator plays it.
+    pub(crate) fn cast(&self) -> Vec<Role<'_>> {
+        share::deal(&self.scenario, self.players, self.share().count)
+    }
+
+    pub(crate) fn name_of(&self, number: usize) -> String {
+        format!("bot-{}-{}", self.tag, number + 1)
+    }
+
+    /// Refuses the options that make sense only for a single run.
+    pub(crate) fn for_many_runs(self, task: &str) -> Result<Self> {
+        let is_single = self.options.share.is_some() || self.options.start_at.is_some();
+        ensure!(!is_single, "`{task}` makes several runs, so it takes neither --share nor --start-at");
+        Ok(self)
     }
 
     pub(crate) fn has_rcon(&self) -> bool {

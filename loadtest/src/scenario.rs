@@ -1,7 +1,8 @@
 //! What the bots do: a scenario file, built in or the user's own.
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU16, NonZeroU32};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,10 +10,11 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::{Behaviour, Cheat};
+use crate::kit::KitItem;
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 11] = [
+const BUILT_IN: [(&str, &str); 12] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
@@ -22,6 +24,7 @@ const BUILT_IN: [(&str, &str); 11] = [
     ("raid", include_str!("../scenarios/raid.toml")),
     ("homestead", include_str!("../scenarios/homestead.toml")),
     ("plugins", include_str!("../scenarios/plugins.toml")),
+    ("new-weapons", include_str!("../scenarios/new-weapons.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),
     ("fair-play", include_str!("../scenarios/fair-play.toml")),
 ];
@@ -29,7 +32,8 @@ const BUILT_IN: [(&str, &str); 11] = [
 /// Each group may have a link, and so a socket, of its own.
 const MAX_GROUPS: usize = 64;
 
-#[derive(Clone, Deserialize)]
+/// A report records this, less the fields that may hold a password. It has the server's own account of those.
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Scenario {
     pub(crate) players: Option<NonZeroU32>,
@@ -44,9 +48,19 @@ pub(crate) struct Scenario {
     /// The shipped plugins to install on a server of the test's own.
     #[serde(default)]
     pub(crate) plugins: Vec<String>,
-    /// What to `--set` on that server.
+    /// That server's presets, and its settings file.
     #[serde(default)]
-    pub(crate) set: Vec<String>,
+    pub(crate) presets: Vec<String>,
+    #[serde(skip_serializing)]
+    pub(crate) config: Option<PathBuf>,
+    /// Its settings and rules, as a settings file has them.
+    #[serde(default, skip_serializing)]
+    settings: BTreeMap<String, toml::Table>,
+    #[serde(default, skip_serializing)]
+    rules: BTreeMap<String, toml::Table>,
+    /// What to `--set` on it.
+    #[serde(default, skip_serializing)]
+    set: Vec<String>,
     /// Lines that each bot says now and then.
     #[serde(default)]
     pub(crate) say: Vec<String>,
@@ -64,7 +78,7 @@ pub(crate) enum Layout {
     Crowd,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Group {
     pub(crate) behaviour: Behaviour,
@@ -73,6 +87,9 @@ pub(crate) struct Group {
     /// Whether its bots aim as a person does, late and unsteadily.
     #[serde(default)]
     pub(crate) human: bool,
+    /// What its bots are given, in place of the usual tools of their behaviour.
+    #[serde(default)]
+    pub(crate) kit: Vec<KitItem>,
     /// How many zombies are kept around each of its bots.
     #[serde(default)]
     pub(crate) zombies: u8,
@@ -82,7 +99,7 @@ pub(crate) struct Group {
 }
 
 /// One step of a scenario's load, in which the share online changes evenly from the last stage's to this one's.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stage {
     online: Percent,
@@ -101,7 +118,8 @@ impl Scenario {
             None if Path::new(name).exists() => lambeer_settings::read_text(Path::new(name))?,
             None => bail!("`{name}` is neither a file nor one of {}", Self::built_in_names()),
         };
-        let scenario: Self = toml::from_str(&text).with_context(|| format!("scenario {name}"))?;
+        let mut scenario: Self = toml::from_str(&text).with_context(|| format!("scenario {name}"))?;
+        scenario.find_files_in(Path::new(name).parent().unwrap_or(Path::new("")));
         ensure!(
             (1..=MAX_GROUPS).contains(&scenario.groups.len()),
             "scenario {name}: it needs 1 to {MAX_GROUPS} groups"
@@ -116,6 +134,36 @@ impl Scenario {
             "scenario {name}: every cheat but `speed` needs the behaviour `fight`"
         );
         Ok(scenario)
+    }
+
+    /// Makes the scenario's paths relative to its own folder, as those of a settings file are.
+    fn find_files_in(&mut self, folder: &Path) {
+        self.config = self.config.take().map(|file| folder.join(file));
+        for (key, value) in self.settings.get_mut("world").into_iter().flatten() {
+            let Some(path) = value.as_str().map(|name| folder.join(name)) else { continue };
+            if key == "rules" || (key == "map" && path.is_dir()) {
+                *value = path.to_string_lossy().as_ref().into();
+            }
+        }
+    }
+
+    /// Returns its settings and rules as the server's `--set` takes them.
+    pub(crate) fn sets(&self) -> Vec<String> {
+        let mut sets = Vec::new();
+        for (section, table) in &self.settings {
+            add_sets(section, table, &mut sets);
+        }
+        for (module, rules) in &self.rules {
+            sets.extend(rules.iter().map(|(key, value)| format!("rules.{module}.{key}={value}")));
+        }
+        sets.extend(self.set.iter().cloned());
+        sets
+    }
+
+    /// Returns whether it asks for anything that only a server of the test's own can be given.
+    pub(crate) fn sets_up_the_server(&self) -> bool {
+        self.config.is_some()
+            || !(self.sets().is_empty() && self.presets.is_empty() && self.plugins.is_empty())
     }
 
     /// Yields each bot's group. However few of them are taken from the front, the mix is as near the shares as it
@@ -151,6 +199,17 @@ impl Scenario {
 
     fn cycle(&self) -> Duration {
         self.stages.iter().map(|stage| stage.over.0).sum()
+    }
+}
+
+/// A setting's text goes without quotes, since a password is taken exactly as it is given.
+fn add_sets(section: &str, table: &toml::Table, sets: &mut Vec<String>) {
+    for (key, value) in table {
+        match value {
+            toml::Value::Table(inner) => add_sets(&format!("{section}.{key}"), inner, sets),
+            toml::Value::String(text) => sets.push(format!("{section}.{key}={text}")),
+            other => sets.push(format!("{section}.{key}={other}")),
+        }
     }
 }
 

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use crate::units::rounded;
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
+const TICKS: &str = "lambeer_tick_seconds_count";
+
 /// The text of `/metrics` as it was at one moment. Rates come from the difference between two.
-#[derive(Clone)]
 pub(crate) struct Scrape {
     pub(crate) at: Instant,
     text: String,
@@ -20,49 +22,75 @@ impl Scrape {
     pub(crate) fn fetch(url: &str) -> Result<Self> {
         let request = ureq::get(url).config().proxy(None).timeout_global(Some(TIMEOUT)).build();
         let text = request.call().and_then(|mut reply| reply.body_mut().read_to_string());
+        // The error goes into reports, and a URL may hold a password.
+        let url = url.rsplit('@').next().unwrap_or(url);
         let text = text.with_context(|| format!("cannot read {url}"))?;
         ensure!(text.contains("lambeer_"), "{url} is not the /metrics of a Lambeer server");
         Ok(Self { at: Instant::now(), text })
     }
 
     pub(crate) fn value(&self, name: &str) -> Option<f64> {
-        self.text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
+        self.series().find(|(series, _)| *series == name).map(|(_, value)| value)
     }
 
-    /// Returns how much a counter has risen since `earlier`.
-    pub(crate) fn rise(&self, earlier: &Scrape, name: &str) -> Option<f64> {
-        Some(self.value(name)? - earlier.value(name)?)
+    /// Returns what happened between `earlier` and this.
+    pub(crate) fn since(&self, earlier: &Scrape) -> Period {
+        let before: BTreeMap<_, _> = earlier.series().collect();
+        let mut period = Period { seconds: (self.at - earlier.at).as_secs_f64(), ..Period::default() };
+        for (series, value) in self.series() {
+            let rise = value - before.get(series).unwrap_or(&0.0);
+            let label = |start: &str| series.strip_prefix(start)?.strip_suffix("\"}");
+            if let Some(top_s) = label("lambeer_tick_seconds_bucket{le=\"") {
+                let top_s = top_s.parse().ok().filter(|top_s: &f64| top_s.is_finite());
+                period.tick_buckets.extend(top_s.map(|top_s| (top_s, rise)));
+            } else if let Some(part) = label("lambeer_tick_part_seconds_total{part=\"") {
+                period.parts_s.insert(part.to_owned(), rise);
+            } else if series.ends_with("_total") || series == TICKS {
+                period.rises.insert(series.to_owned(), rise);
+            }
+        }
+        period
     }
 
-    /// Returns how many ticks have run since `earlier`, if any have.
-    pub(crate) fn ticks_since(&self, earlier: &Scrape) -> Option<f64> {
-        self.rise(earlier, "lambeer_tick_seconds_count").filter(|ticks| *ticks > 0.0)
-    }
-
-    /// Returns the mean time of each part of the ticks since `earlier`.
-    pub(crate) fn parts_ms(&self, earlier: &Scrape) -> BTreeMap<String, f64> {
-        let part = |line: &str| {
-            let (series, _) = line.split_once(' ')?;
-            let name = series.strip_prefix("lambeer_tick_part_seconds_total{part=\"")?.strip_suffix("\"}")?;
-            let seconds = self.value(series)? - earlier.value(series).unwrap_or(0.0);
-            Some((name.to_owned(), rounded(seconds * 1000.0 / self.ticks_since(earlier)?)?))
-        };
-        self.text.lines().filter_map(part).collect()
-    }
-
-    /// Returns the top of the bucket that holds this quantile of the ticks since `earlier`: never less than the truth.
-    pub(crate) fn tick_ms(&self, earlier: &Scrape, quantile: f64) -> Option<f64> {
-        let ticks = self.ticks_since(earlier)?;
-        let mut buckets = self.tick_buckets().zip(earlier.tick_buckets());
-        let ((top_s, _), _) = buckets.find(|((_, now), (_, before))| now - before >= ticks * quantile)?;
-        Some(top_s * 1000.0).filter(|ms| ms.is_finite())
-    }
-
-    /// Returns each bucket's top, and the count up to it.
-    fn tick_buckets(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.text.lines().filter_map(|line| {
-            let (top, count) = line.strip_prefix("lambeer_tick_seconds_bucket{le=\"")?.split_once("\"} ")?;
-            Some((top.parse().ok()?, count.parse().ok()?))
+    fn series(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+            let (series, value) = line.rsplit_once(' ')?;
+            Some((series, value.parse().ok().filter(|value: &f64| value.is_finite())?))
         })
+    }
+}
+
+/// How the metrics changed between two scrapes.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Period {
+    pub(crate) seconds: f64,
+    /// The histogram of tick times: each bucket's top in seconds, and the count up to it.
+    tick_buckets: Vec<(f64, f64)>,
+    parts_s: BTreeMap<String, f64>,
+    rises: BTreeMap<String, f64>,
+}
+
+impl Period {
+    /// Returns how much a counter rose.
+    pub(crate) fn rise(&self, name: &str) -> Option<f64> {
+        self.rises.get(name).copied()
+    }
+
+    /// Returns how many ticks ran, if any did.
+    pub(crate) fn ticks(&self) -> Option<f64> {
+        self.rise(TICKS).filter(|ticks| *ticks > 0.0)
+    }
+
+    /// Returns the mean time of each part of a tick.
+    pub(crate) fn parts_ms(&self) -> BTreeMap<String, f64> {
+        let mean_ms = |seconds: &f64| rounded(seconds * 1000.0 / self.ticks()?);
+        self.parts_s.iter().filter_map(|(part, seconds)| Some((part.clone(), mean_ms(seconds)?))).collect()
+    }
+
+    /// Returns the top of the bucket that holds this quantile of the ticks: never less than the truth.
+    pub(crate) fn tick_ms(&self, quantile: f64) -> Option<f64> {
+        let ticks = self.ticks()?;
+        let (top_s, _) = self.tick_buckets.iter().find(|(_, count)| *count >= ticks * quantile)?;
+        rounded(top_s * 1000.0)
     }
 }

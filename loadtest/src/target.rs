@@ -1,9 +1,10 @@
 //! The server under test, and the ways in that are known.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use lambeer_rcon::Client;
 use serde::Deserialize;
 
 use crate::options::Plan;
@@ -14,7 +15,7 @@ pub(crate) struct Target {
     /// The RCON port and its password, if the test has them.
     pub(crate) rcon: Option<(SocketAddr, String)>,
     pub(crate) metrics: Option<String>,
-    _own: Option<OwnServer>,
+    pub(crate) own: Option<OwnServer>,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +30,16 @@ impl Target {
         let options = &plan.options;
         let Some(game) = options.server else { return Self::own(plan) };
         let password = options.rcon_password_file.as_deref().map(password).transpose()?;
-        Ok(Self { game, rcon: options.rcon.zip(password), metrics: options.metrics.clone(), _own: None })
+        Ok(Self { game, rcon: options.rcon.zip(password), metrics: options.metrics.clone(), own: None })
+    }
+
+    /// Stops a server of the test's own so that it saves, and returns its data directory, which is then kept.
+    pub(crate) fn keep(self) -> Option<PathBuf> {
+        let own = self.own?;
+        // One that has crashed cannot be asked, and its journal is worth the most.
+        let rcon = self.rcon.and_then(|(address, password)| Client::connect(address, &password).ok());
+        rcon.map(|mut rcon| rcon.command("stop"));
+        Some(own.keep())
     }
 
     fn own(plan: &Plan) -> Result<Self> {
@@ -37,7 +47,7 @@ impl Target {
         let run: RunFile = serde_json::from_slice(&std::fs::read(server.folder.path().join("run.json"))?)?;
         let password = password(&server.folder.path().join("rcon.password"))?;
         let metrics = Some(format!("http://{}/metrics", run.http));
-        Ok(Self { game: run.game, rcon: Some((run.rcon, password)), metrics, _own: Some(server) })
+        Ok(Self { game: run.game, rcon: Some((run.rcon, password)), metrics, own: Some(server) })
     }
 }
 

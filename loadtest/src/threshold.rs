@@ -20,8 +20,8 @@ const OPERATORS: [(&str, &[Ordering]); 6] = {
     ]
 };
 
-#[derive(Clone, serde::Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct Threshold {
     path: String,
     operator: (&'static str, &'static [Ordering]),
@@ -50,12 +50,7 @@ impl FromStr for Threshold {
         let split = OPERATORS.into_iter().find_map(|operator| Some((text.split_once(operator.0)?, operator)));
         let ((path, limit), operator) = split.ok_or("a figure, one of < <= == >= >, and a number")?;
         let limit = limit.trim().parse().ok().filter(|limit: &f64| limit.is_finite());
-        let path = path.trim().to_owned();
-        let paths = Figures::paths();
-        if !paths.contains(&path) {
-            let advice = lambeer_server::sim::rules::suggest(&path, paths.iter().map(String::as_str));
-            return Err(format!("the report has no figure `{path}`{advice}"));
-        }
+        let path = Figures::known(path)?;
         Ok(Self { path, operator, limit: limit.ok_or("the limit must be a plain number")? + 0.0 })
     }
 }
@@ -65,6 +60,12 @@ impl TryFrom<String> for Threshold {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse()
+    }
+}
+
+impl From<Threshold> for String {
+    fn from(threshold: Threshold) -> Self {
+        threshold.to_string()
     }
 }
 

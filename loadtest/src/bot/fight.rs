@@ -17,6 +17,8 @@ use super::loadout::{BLADES, GUNS, PROPS};
 use super::squad;
 use crate::behaviour::{Behaviour, Cheat};
 use crate::checks::Checks;
+use crate::kit::KitItem;
+use crate::scenario::Group;
 
 /// How far away a bot picks a fight, and how far from home it lets one take it.
 const NOTICE_M: f32 = 60.0;
@@ -38,6 +40,8 @@ const BACK_DATING: Duration = Duration::from_millis(290);
 
 pub(super) struct Fighter {
     cheat: Option<Cheat>,
+    /// The weapons in its own kit come before any other, in the kit's order.
+    kit: Vec<KitItem>,
     target: Option<u32>,
     /// What each hand holds, if it is a weapon.
     weapons: [Option<WeaponText>; 2],
@@ -49,10 +53,11 @@ pub(super) struct Fighter {
 }
 
 impl Fighter {
-    pub(super) fn new(now: Instant, cheat: Option<Cheat>) -> Self {
+    pub(super) fn new(now: Instant, group: &Group) -> Self {
         let start = now + Duration::from_secs(1);
         Self {
-            cheat,
+            cheat: group.cheat,
+            kit: group.kit.clone(),
             target: None,
             weapons: [None, None],
             style: Default::default(),
@@ -180,8 +185,11 @@ impl Fighter {
         };
         let is_sound =
             |item: &&_| mirror.item_state::<WeaponState>(item).is_some_and(|state| state.condition > 0);
+        let is_weapon = |item: &&ItemView| armoury.weapons.iter().any(|weapon| weapon.kind == item.kind);
+        let own = self.kit.iter().flat_map(|item| inventory.all_of(&item.kind)).filter(is_weapon);
+        let usual = liking.into_iter().flatten().filter(|kind| !self.kit.iter().any(|item| item.is(kind)));
         let best: Vec<_> =
-            liking.into_iter().flatten().flat_map(|kind| inventory.all_of(kind)).filter(is_sound).collect();
+            own.chain(usual.flat_map(|kind| inventory.all_of(kind))).filter(is_sound).collect();
         let is_light = |item: &&ItemView| inventory.kind(item.kind).is_some_and(|kind| !kind.two_handed);
         let right = best.first().copied();
         let left = best

@@ -35,15 +35,36 @@ pub(super) fn own_stats(group: &Group, rng: &mut impl Rng) -> Vec<String> {
 
 pub(super) fn for_new_life(group: &Group, session: &Session, rng: &mut impl Rng) -> Vec<String> {
     // A character from an earlier run still has its things.
-    if session.mirror().inventory().carried().next().is_some() {
-        return Vec::new();
-    }
+    let is_equipped = session.mirror().inventory().carried().next().is_some();
     let everyday = ["Backpack", "Shirt", "CookedMeat 2", "Water 2", "Bandage 2", "Splint"];
-    everyday.iter().chain(&tools(group, rng)).map(|item| format!("Give {item}")).collect()
+    let usual = everyday.into_iter().chain(tools(group, rng)).filter(|_| !is_equipped).map(str::to_owned);
+    usual.chain(lacking_from_kit(group, session)).map(|item| format!("Give {item}")).collect()
+}
+
+/// Yields each item of the group's own kit of which the bot has none to spare.
+fn lacking_from_kit(group: &Group, session: &Session) -> impl Iterator<Item = String> {
+    group.kit.iter().filter(|item| !has_spare(session, &item.kind)).map(ToString::to_string)
+}
+
+fn has_spare(session: &Session, kind: &str) -> bool {
+    let inventory = session.mirror().inventory();
+    inventory.all_of(kind).any(|item| !inventory.is_loaded(item))
+}
+
+/// Says which item of a kit the server does not have, if there is one.
+pub(super) fn unknown_item(groups: &[Group], session: &Session) -> Option<String> {
+    let inventory = session.mirror().inventory();
+    let unknown =
+        groups.iter().flat_map(|group| &group.kit).find(|it| inventory.kind_number(&it.kind).is_none())?;
+    let kinds = (0..=u16::MAX).map_while(|number| inventory.kind(number));
+    let names = kinds.map(|kind| kind.id.trim_start_matches("Item."));
+    let advice = lambeer_server::sim::rules::suggest(unknown.kind.trim_start_matches("Item."), names);
+    Some(format!("a kit has `{}`, but the server has no such item{advice}", unknown.kind))
 }
 
 fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
     let loadouts: &[&[&str]] = match (group.behaviour, group.cheat) {
+        _ if !group.kit.is_empty() => &[],
         (_, Some(Cheat::IllegalPair)) => &[&["Rifle", "Pistol", "RifleRound 60"]],
         (_, Some(Cheat::FireRate | Cheat::BackDated)) => &[&["Pistol", "PistolMagazine", "PistolRound 60"]],
         (Behaviour::Fight | Behaviour::Squad | Behaviour::Hunt, _) => &[
@@ -76,19 +97,25 @@ fn tools(group: &Group, rng: &mut impl Rng) -> Vec<&'static str> {
 }
 
 /// Returns what keeps a bot going for hours, when the map has not.
-pub(super) fn resupply(behaviour: Behaviour, session: &Session, rng: &mut impl Rng) -> Vec<String> {
+pub(super) fn resupply(group: &Group, session: &Session, rng: &mut impl Rng) -> Vec<String> {
+    let behaviour = group.behaviour;
     let mirror = session.mirror();
     let inventory = session.mirror().inventory();
-    let has = |kind: &str| inventory.all_of(kind).any(|item| !inventory.is_loaded(item));
+    let has = |kind: &str| has_spare(session, kind);
     let is_low = |stat| mirror.stat(stat).is_some_and(|value| value < 35.0);
     let mut items: Vec<_> = GUNS
         .iter()
         .filter(|(gun, rounds)| has(gun) && !has(rounds) && behaviour.fights())
+        .filter(|(gun, _)| !group.kit.iter().any(|item| item.is(gun)))
         .map(|(_, rounds)| format!("{rounds} 20"))
         .collect();
     items.extend(is_low(Stat::Thirst).then(|| "Water 2".to_owned()));
     items.extend(is_low(Stat::Hunger).then(|| "CookedMeat 2".to_owned()));
-    if behaviour == Behaviour::Melee && !BLADES.iter().chain(&PROPS).any(|kind| has(kind)) {
+    items.extend(lacking_from_kit(group, session));
+    if behaviour == Behaviour::Melee
+        && group.kit.is_empty()
+        && !BLADES.iter().chain(&PROPS).any(|kind| has(kind))
+    {
         items.extend(PROPS.choose(rng).map(|prop| (*prop).to_owned()));
     }
     let count = |kind| inventory.all_of(kind).map(|stack| stack.count).sum::<u32>();

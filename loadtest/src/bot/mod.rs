@@ -104,7 +104,6 @@ impl Bot {
         Self {
             human: group.human.then(|| HumanAim::new(&mut rng)),
             number,
-            group,
             id: None,
             has_played: false,
             has_lived: false,
@@ -116,6 +115,7 @@ impl Bot {
             respawn_at: None,
             life: None,
             cheater: group.cheat.map(Cheater::new),
+            group,
         }
     }
 
@@ -195,6 +195,10 @@ impl Bot {
         let here = motion.position;
         let behaviour = self.group.behaviour;
         shared.counts.played += u32::from(!std::mem::replace(&mut self.has_played, true));
+        shared.check_kits(session);
+        if shared.is_waiting {
+            return;
+        }
         if !session.mirror().is_alive() {
             session.set_input(Input::default());
             // It may have died while away, and it asks again if a request is lost with its connection.
@@ -206,8 +210,12 @@ impl Bot {
             }
             return;
         }
+        let geometry = session.geometry().map(AsRef::as_ref);
+        let home = self.life.as_ref().map(|life| life.home);
+        let Some(home) = home.or_else(|| shared.home_for(self.number, behaviour, here, geometry, now)) else {
+            return;
+        };
         let life = self.life.get_or_insert_with(|| {
-            let home = shared.home_for(self.number, behaviour, here, session.geometry().map(AsRef::as_ref));
             let mut commands = loadout::for_new_life(&self.group, session, &mut self.rng);
             if !std::mem::replace(&mut self.has_lived, true) || behaviour == Behaviour::Sleep {
                 commands.extend(loadout::own_stats(&self.group, &mut self.rng));
@@ -218,7 +226,7 @@ impl Bot {
             commands.extend(start.map(|start| format!("Teleport {} {} {}", start.x, start.y, start.z)));
             shared.in_transit.insert(id);
             shared.probe.prepare(id, commands, behaviour.fights());
-            let fighter = behaviour.fights().then(|| Fighter::new(now, self.group.cheat));
+            let fighter = behaviour.fights().then(|| Fighter::new(now, &self.group));
             Life {
                 home,
                 arrival: Some((start.unwrap_or(here), now + TELEPORT_WAIT)),
@@ -246,7 +254,7 @@ impl Bot {
             life.resupply_at = now + RESUPPLY_EVERY;
             shared.probe.prepare(
                 id,
-                loadout::resupply(behaviour, session, &mut self.rng),
+                loadout::resupply(&self.group, session, &mut self.rng),
                 behaviour.fights(),
             );
             loadout::zombies(&self.group, session, here, &mut self.rng)

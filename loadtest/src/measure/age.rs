@@ -1,6 +1,7 @@
 //! How stale a bot's picture of other players is, by distance. Sending less looks cheaper, and shows here.
 
 use lambeer_client::{EntityId, Session};
+use serde::{Deserialize, Serialize};
 
 use crate::units::rounded;
 
@@ -10,7 +11,7 @@ const BANDS_M: [f32; 2] = [30.0, 100.0];
 /// Each bot looks once in this many snapshots. It is prime, so that it keeps step with nothing.
 const LOOK_EVERY: u32 = 31;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct UpdateAges {
     /// For near, middle and far: the total age, and the number of moving bodies.
     bands: [(f64, u64); 3],
@@ -40,6 +41,13 @@ impl UpdateAges {
                     f64::from(mirror.frame() - body.updated_at()) * 1000.0 / f64::from(welcome.tick_rate);
                 *count += 1;
             }
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        add_counts!(self, other; looks, bodies);
+        for (band, (total_ms, count)) in self.bands.iter_mut().zip(other.bands) {
+            *band = (band.0 + total_ms, band.1.saturating_add(count));
         }
     }
 

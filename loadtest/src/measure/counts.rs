@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use lambeer_client::messages::{ActivityChange, Deed, Outcome, Searched, Turn};
 use lambeer_client::{Session, Update, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::behaviour::Cheat;
 use crate::checks::CheckCounts;
@@ -12,7 +13,7 @@ use crate::checks::CheckCounts;
 const MAX_DEATH_PLACES: usize = 2000;
 
 /// What all the bots have done, by their own accounts.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct BotCounts {
     pub(crate) joined: u32,
     /// How many bots have had the map and a running clock, and so could play.
@@ -41,6 +42,24 @@ pub(crate) struct BotCounts {
 }
 
 impl BotCounts {
+    pub(super) fn absorb(&mut self, other: Self) {
+        add_counts!(self, other; joined, played, joins, shots, melee, throws, sleeps, pickups, uses, overloads);
+        add_counts!(self, other; crafts, verbs, trips, searches, break_ins, lines, buttons, deaths);
+        for (reason, count) in other.refusals {
+            let total = self.refusals.entry(reason).or_default();
+            *total = total.saturating_add(count);
+        }
+        self.death_places.extend(other.death_places);
+        self.judged.extend(other.judged);
+        let (total, found) = (&mut self.findings, other.findings);
+        add_counts!(total, found; foreign_stats, comparisons, stat_mismatches, cheat_gains);
+        add_counts!(total, found; shots_compared, shots_agreed, shots_overtaken);
+        add_counts!(total, found; shots_at_the_dead, shots_at_the_unshown);
+        for (attempts, more) in total.cheat_attempts.iter_mut().zip(found.cheat_attempts) {
+            *attempts = attempts.saturating_add(more);
+        }
+    }
+
     pub(crate) fn note(&mut self, update: &Update, session: &Session) {
         const MAX_REASONS: usize = 64;
         let is_own =

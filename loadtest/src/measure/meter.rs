@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::units::rounded;
 
@@ -24,6 +24,7 @@ pub(crate) struct WakeStats {
 }
 
 /// The totals of many wakes, from which a [`Sample`] is worked out.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Meter {
     pub(crate) length: Duration,
     player_seconds: f64,
@@ -33,6 +34,7 @@ pub(crate) struct Meter {
     received_bytes: u64,
     snapshots_sent: u64,
     snapshots_received: u64,
+    #[serde(with = "buckets")]
     age_us: Histogram<u64>,
 }
 
@@ -53,7 +55,7 @@ impl Default for Meter {
 }
 
 /// The rates and percentiles of one [`Meter`]. A figure that had no samples is `None`.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Sample {
     pub(crate) at_s: f64,
     pub(crate) players: Option<f64>,
@@ -66,7 +68,41 @@ pub(crate) struct Sample {
     pub(crate) late_percent: Option<f64>,
 }
 
+impl Sample {
+    /// Adds another generator's sample of the same moment, for a chart. A sample keeps no histogram, so each
+    /// percentile is the worse of the two.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        let [ours, theirs] = [self.players, other.players].map(|players| players.unwrap_or(0.0));
+        let mean = |a: Option<f64>, b: Option<f64>| {
+            a.zip(b).and_then(|(a, b)| rounded((a * ours + b * theirs) / (ours + theirs))).or(a).or(b)
+        };
+        let worst = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(f64::max);
+        *self = Self {
+            at_s: self.at_s,
+            players: rounded(ours + theirs),
+            down_bytes_per_player_s: mean(self.down_bytes_per_player_s, other.down_bytes_per_player_s),
+            up_bytes_per_player_s: mean(self.up_bytes_per_player_s, other.up_bytes_per_player_s),
+            snapshot_age_p50_ms: worst(self.snapshot_age_p50_ms, other.snapshot_age_p50_ms),
+            snapshot_age_p99_ms: worst(self.snapshot_age_p99_ms, other.snapshot_age_p99_ms),
+            delivered: mean(self.delivered, other.delivered),
+            cpu_percent: worst(self.cpu_percent, other.cpu_percent),
+            late_percent: worst(self.late_percent, other.late_percent),
+        };
+    }
+}
+
 impl Meter {
+    /// Adds another generator's meter of the same period. One overloaded generator spoils a run however idle the
+    /// others are, so CPU time and lateness are those of the worse.
+    pub(super) fn absorb(&mut self, other: Self) {
+        add_counts!(self, other; sent_bytes, received_bytes, snapshots_sent, snapshots_received);
+        self.player_seconds += other.player_seconds;
+        self.length = self.length.max(other.length);
+        self.cpu = self.cpu.max(other.cpu);
+        self.late = self.late.max(other.late);
+        self.age_us.add(other.age_us).expect("every meter has the same bounds");
+    }
+
     pub(crate) fn add(&mut self, wake: &WakeStats) {
         self.length += wake.gap;
         self.player_seconds += wake.gap.as_secs_f64() * wake.online as f64;
@@ -94,5 +130,23 @@ impl Meter {
             cpu_percent: rounded(self.cpu.div_duration_f64(self.length) * 100.0),
             late_percent: rounded(self.late.div_duration_f64(self.length) * 100.0),
         }
+    }
+}
+
+/// A histogram in JSON: each bucket that is not empty, as its top and its count.
+mod buckets {
+    use hdrhistogram::Histogram;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(histogram: &Histogram<u64>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(histogram.iter_recorded().map(|it| (it.value_iterated_to(), it.count_at_value())))
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Histogram<u64>, D::Error> {
+        let mut histogram = super::Meter::default().age_us;
+        for (top, count) in Vec::<(u64, u32)>::deserialize(from)? {
+            histogram.saturating_record_n(top, count.into());
+        }
+        Ok(histogram)
     }
 }

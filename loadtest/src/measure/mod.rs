@@ -1,5 +1,12 @@
 //! The raw measurements of a run. The bots and the probe fill them in, and the report is worked out from them.
 
+/// Adds each named count of `$other` to that of `$total`. They may come from a file, so they saturate.
+macro_rules! add_counts {
+    ($total:expr, $other:expr; $($count:ident),+) => {
+        $($total.$count = $total.$count.saturating_add($other.$count);)+
+    };
+}
+
 mod age;
 mod bots;
 mod counts;

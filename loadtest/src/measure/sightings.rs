@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
 use lambeer_client::{Aim, EntityId, Geometry, Session, Sight, Stance, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Each watcher looks once in this many commands. It is prime, so that it keeps step with nothing.
 const LOOK_EVERY: u32 = 7;
@@ -26,7 +27,7 @@ const TELEPORT_M: f32 = 5.0;
 /// How many frames of each body's past are kept, which is more than any view lags.
 const HISTORY: usize = 128;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct SightingCounts {
     /// Looks at a player of whom some part was in sight, and those in which that player had not been sent.
     pub(crate) in_sight: u64,
@@ -34,6 +35,12 @@ pub(crate) struct SightingCounts {
     /// Looks at a player who stayed behind cover for over a second, and those in which that player had not been sent.
     pub(crate) covered: u64,
     pub(crate) hidden: u64,
+}
+
+impl SightingCounts {
+    pub(super) fn absorb(&mut self, other: Self) {
+        add_counts!(self, other; in_sight, unsent, covered, hidden);
+    }
 }
 
 pub(crate) struct Sightings {

@@ -11,14 +11,19 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lambeer_client::Vec3;
 use lambeer_rcon::Client;
-use messages::Request;
 pub(crate) use messages::ServerRecord;
+use messages::{Request, Search, Searches};
 use schedule::FrameSchedule;
-use worker::Worker;
+use worker::{Pace, Worker};
 
 use crate::measure::ServerMeasurements;
+use crate::options::Plan;
 use crate::target::Target;
+
+/// How soon a player who was not online is looked for again. Generators start within about this of each other.
+const SEARCH_EVERY: Duration = Duration::from_millis(50);
 
 pub(crate) struct Probe {
     pub(crate) started: Instant,
@@ -27,11 +32,13 @@ pub(crate) struct Probe {
     pub(crate) records: Receiver<ServerRecord>,
     requests: Sender<Request>,
     unprepared: Arc<AtomicUsize>,
+    searches: Searches,
     thread: JoinHandle<ServerMeasurements>,
 }
 
 impl Probe {
-    pub(crate) fn start(target: &Target, scrape_every: Duration) -> Result<Self> {
+    pub(crate) fn start(target: &Target, plan: &Plan) -> Result<Self> {
+        let pace = Pace::of(plan);
         let connect = |(address, password): &(_, String)| Client::connect(*address, password);
         let mut rcon = target.rcon.as_ref().map(connect).transpose()?;
         let schedule = rcon.as_mut().map(FrameSchedule::ask).transpose()?;
@@ -41,10 +48,11 @@ impl Probe {
         Ok(Self {
             started: worker.started,
             unprepared: worker.unprepared.clone(),
+            searches: worker.searches.clone(),
             schedule,
             records,
             requests,
-            thread: std::thread::spawn(move || worker.run(&inbox, scrape_every)),
+            thread: std::thread::spawn(move || worker.run(&inbox, pace)),
         })
     }
 
@@ -59,6 +67,22 @@ impl Probe {
     /// Runs a command that names no player.
     pub(crate) fn run(&self, command: String) {
         self.requests.send(Request::Run(command)).ok();
+    }
+
+    /// Returns where a player was when first found online, and looks for one who has not been. This is all that
+    /// generators learn of each other.
+    pub(crate) fn locate(&self, name: &str) -> Option<Vec3> {
+        let mut searches = self.searches.lock().expect("the probe does not panic");
+        match searches.get(name) {
+            Some(Search::Found(place)) => return Some(*place),
+            Some(Search::Asked) => {}
+            Some(Search::Missed(at)) if at.elapsed() < SEARCH_EVERY => {}
+            _ => {
+                searches.insert(name.to_owned(), Search::Asked);
+                self.requests.send(Request::Locate(name.to_owned())).ok();
+            }
+        }
+        None
     }
 
     /// Returns whether every kit that was ordered has been given.

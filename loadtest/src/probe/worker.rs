@@ -7,13 +7,15 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lambeer_client::Vec3;
 use lambeer_rcon::Client;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::messages::{Request, ServerRecord};
+use super::messages::{Request, Search, Searches, ServerRecord};
 use crate::checks::{Clocks, LoggedShot, ServerStats};
 use crate::measure::{ServerMeasurements, ServerSample};
+use crate::options::Plan;
 use crate::scrape::Scrape;
 use crate::units::rounded;
 
@@ -22,6 +24,25 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(100);
 
 const RESIDENT: &str = "process_resident_memory_bytes";
 
+/// How often the server is asked about a player, and for the points of its charts.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    sample_every: Duration,
+    scrape_every: Duration,
+}
+
+impl Pace {
+    /// Several generators together ask about as much as one would, so that they cost the server no more.
+    pub(super) fn of(plan: &Plan) -> Self {
+        const SLOWEST: u32 = 10;
+        let share = plan.share();
+        Self {
+            sample_every: SAMPLE_EVERY * share.count.min(SLOWEST),
+            scrape_every: if share.number == 1 { plan.sample_every() } else { Duration::MAX },
+        }
+    }
+}
+
 pub(super) struct Worker {
     rcon: Option<Client>,
     metrics: Option<String>,
@@ -29,6 +50,9 @@ pub(super) struct Worker {
     pub(super) started: Instant,
     /// How many kits have been ordered and not yet given.
     pub(super) unprepared: Arc<AtomicUsize>,
+    pub(super) searches: Searches,
+    /// The metrics at the start of the measured part of the run, and at the charts' last point.
+    first: Option<Scrape>,
     previous: Option<Scrape>,
     /// For each player, a frame no older than the last command on them, once one is known. A command
     /// lands between frames, so until the next one the server's stats are newer than any snapshot's.
@@ -54,18 +78,21 @@ impl Worker {
             outbox,
             started: Instant::now(),
             unprepared: Arc::default(),
+            searches: Arc::default(),
+            first: None,
             players: BTreeMap::new(),
             fighters: BTreeMap::new(),
             turns: [0; 2],
             clocks: None,
             observed: ServerMeasurements::default(),
         };
-        worker.observed.version = worker.json("status")["version"].as_str().map(str::to_owned);
+        worker.observed.status = worker.json("status");
         worker.observed.combat[0] = worker.json("combatstats");
         Ok(worker)
     }
 
-    pub(super) fn run(mut self, requests: &Receiver<Request>, scrape_every: Duration) -> ServerMeasurements {
+    pub(super) fn run(mut self, requests: &Receiver<Request>, pace: Pace) -> ServerMeasurements {
+        let Pace { sample_every, scrape_every } = pace;
         let mut sampled = Instant::now();
         let mut scraped = Instant::now();
         let mut samples = 0_u64;
@@ -73,11 +100,12 @@ impl Worker {
         let mut kits = VecDeque::new();
         loop {
             let wait =
-                if kits.is_empty() { SAMPLE_EVERY.saturating_sub(sampled.elapsed()) } else { Duration::ZERO };
+                if kits.is_empty() { sample_every.saturating_sub(sampled.elapsed()) } else { Duration::ZERO };
             match requests.recv_timeout(wait) {
                 Ok(Request::Prepare(id, commands, fights)) => kits.push_back((id, commands, fights)),
                 Ok(Request::Run(command)) => self.run_for_a_bot(&command),
-                Ok(Request::StartMeasuring) => self.observed.first = self.scrape(),
+                Ok(Request::Locate(name)) => self.locate(name),
+                Ok(Request::StartMeasuring) => self.first = self.scrape(),
                 Ok(Request::StopMeasuring) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
                     if let Some((id, commands, fights)) = kits.pop_front() {
@@ -86,7 +114,7 @@ impl Worker {
                     }
                 }
             }
-            if sampled.elapsed() >= SAMPLE_EVERY {
+            if sampled.elapsed() >= sample_every {
                 sampled = Instant::now();
                 samples += 1;
                 let record =
@@ -98,7 +126,7 @@ impl Worker {
                 self.extend_timeline();
             }
         }
-        self.observed.last = self.scrape();
+        self.observed.measured = self.scrape().zip(self.first.take()).map(|(last, first)| last.since(&first));
         self.observed.item_imbalance = self.json("audit items")["imbalance"].as_u64();
         self.observed.combat[1] = self.json("combatstats");
         self.observed.flagged = self.flagged();
@@ -122,6 +150,13 @@ impl Worker {
             }
         }
         Some(flagged)
+    }
+
+    fn locate(&mut self, name: String) {
+        let stats = self.json(&format!("stats {name}"));
+        let place = Vec3::deserialize(&stats["position"]).ok().filter(|_| stats["online"] == true);
+        let search = place.map_or(Search::Missed(Instant::now()), Search::Found);
+        self.searches.lock().expect("the bots do not panic").insert(name, search);
     }
 
     fn prepare(&mut self, id: u32, commands: &[String], fights: bool) {
@@ -190,14 +225,15 @@ impl Worker {
 
     fn extend_timeline(&mut self) -> Option<()> {
         let now = self.scrape()?;
-        let before = self.previous.replace(now.clone())?;
+        let period = now.since(self.previous.as_ref()?);
         self.observed.timeline.push(ServerSample {
             at_s: rounded((now.at - self.started).as_secs_f64())?,
-            tick_p50_ms: now.tick_ms(&before, 0.5).and_then(rounded),
-            tick_max_ms: now.tick_ms(&before, 1.0).and_then(rounded),
+            tick_p50_ms: period.tick_ms(0.5),
+            tick_max_ms: period.tick_ms(1.0),
             rss_mb: now.value(RESIDENT).and_then(|bytes| rounded(bytes / 1e6)),
-            parts_ms: now.parts_ms(&before),
+            parts_ms: period.parts_ms(),
         });
+        self.previous = Some(now);
         Some(())
     }
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::chart::{Chart, Series};
 use super::escape::escape;
 use super::map;
+use super::record::flattened;
 use super::summary::{Report, Timeline};
 use crate::figures::entries;
 use crate::measure::{Sample, ServerSample};
@@ -27,8 +28,10 @@ pub(super) fn page(report: &Report) -> Result<String> {
         missed.chain(report.notes.iter().map(|note| format!("<p>Note: {}</p>", escape(note)))).collect();
     let figures: String = report.figures.groups().map(|(group, figures)| table(group, figures)).collect();
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let [run, refusals] = [("This run", &report.run), ("Refusals, by reason", &report.refusals)]
-        .map(|(heading, object)| table(heading, entries(object).map(|(key, value)| (key, plain(value)))));
+    let settings = Value::Object(flattened(&report.settings));
+    let [run, refusals, settings] =
+        [("This run", &report.run), ("Refusals, by reason", &report.refusals), ("Settings", &settings)]
+            .map(|(heading, object)| table(heading, entries(object).map(|(key, value)| (key, plain(value)))));
     let title = escape(&format!(
         "Lambeer load test: {}, {} players",
         plain(&report.run["scenario"]),
@@ -44,9 +47,11 @@ pub(super) fn page(report: &Report) -> Result<String> {
          <h2>Over time</h2><p class=none>The shaded ramp is left out of the timings above.</p><div class=cards>{charts}</div>\
          <h2>The world and the run</h2><div class=cards><figure><figcaption>Where bots went and died</figcaption>{map}\
          <p class=legend><span><i style='background:#2f6fde'></i>visited</span><span><i style='background:#d1203f'></i>died</span>\
-         <span>-Z is up</span></p></figure><div>{run}{refusals}</div></div></html>",
+         <span>-Z is up</span></p></figure><div>{run}{refusals}</div></div>\
+         <details><summary>Every setting</summary>{settings}</details></html>",
         style = include_str!("style.css"),
-        thresholds = escape(&report.thresholds.join(", ")),
+        thresholds =
+            escape(&report.thresholds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
         map = map::render(&report.played)?,
     ))
 }

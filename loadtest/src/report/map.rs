@@ -9,28 +9,40 @@ use crate::measure::BotMeasurements;
 const PIXELS: u32 = 384;
 
 pub(super) fn render(played: &BotMeasurements) -> Result<String> {
-    let Some(geometry) = &played.geometry else {
+    let Some(size) = played.map_size_m else {
         return Ok("<p class=none>No bot received the map.</p>".into());
     };
-    let size = geometry.size_m();
-    let edge = -geometry.size_m() / 2.0;
-    let ground = BASE64_STANDARD.encode(relief(geometry)?);
-    let solids: String = (geometry.solids().iter().filter(|solid| solid.half.x.min(solid.half.z) > 1.5))
-        .map(|solid| {
-            let center = solid.center;
-            let half = solid.half;
-            let turn =
-                format!("translate({:.0} {:.0}) rotate({:.0})", center.x, center.z, -solid.yaw_degrees);
-            format!(
-                "<rect transform='{turn}' x={:.1} y={:.1} width={:.1} height={:.1} />",
-                -half.x,
-                -half.z,
-                half.x * 2.0,
-                half.z * 2.0
-            )
-        })
+    let edge = -size / 2.0;
+    // A merged report is made without the map itself.
+    let ground = match &played.geometry {
+        Some(geometry) => {
+            format!("image href='data:image/png;base64,{}'", BASE64_STANDARD.encode(relief(geometry)?))
+        }
+        None => "rect fill='#cdd6bc'".into(),
+    };
+    let solids: String = (played
+        .geometry
+        .iter()
+        .flat_map(|geometry| geometry.solids())
+        .filter(|solid| solid.half.x.min(solid.half.z) > 1.5))
+    .map(|solid| {
+        let center = solid.center;
+        let half = solid.half;
+        let turn = format!("translate({:.0} {:.0}) rotate({:.0})", center.x, center.z, -solid.yaw_degrees);
+        format!(
+            "<rect transform='{turn}' x={:.1} y={:.1} width={:.1} height={:.1} />",
+            -half.x,
+            -half.z,
+            half.x * 2.0,
+            half.z * 2.0
+        )
+    })
+    .collect();
+    let visited: String = played
+        .visited
+        .iter()
+        .map(|[x, z]| format!("M{} {}h0", x.saturating_mul(2), z.saturating_mul(2)))
         .collect();
-    let visited: String = played.visited.iter().map(|[x, z]| format!("M{} {}h0", x * 2, z * 2)).collect();
     let death_places: String = played
         .counts
         .death_places
@@ -39,7 +51,7 @@ pub(super) fn render(played: &BotMeasurements) -> Result<String> {
         .collect();
     Ok(format!(
         "<svg class=map viewBox='{edge} {edge} {size} {size}' role=img aria-label='Map'>\
-         <image x={edge} y={edge} width={size} height={size} href='data:image/png;base64,{ground}'/>\
+         <{ground} x={edge} y={edge} width={size} height={size} />\
          <g class=solids>{solids}</g><path class=visited d='{visited}'/><path class=graves d='{death_places}'/></svg>"
     ))
 }

@@ -1,5 +1,6 @@
 //! The bots' thread: every connection on a few sockets, woken on a timer.
 
+mod barrier;
 mod progress;
 mod roster;
 
@@ -7,6 +8,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use barrier::Barrier;
 use progress::Progress;
 use roster::Roster;
 
@@ -23,6 +25,8 @@ const JOIN_GRACE: Duration = Duration::from_secs(20);
 /// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
 const SILENCE: Duration = Duration::from_secs(3);
 
+pub(crate) const INTERRUPTED: &str = "interrupted by Ctrl-C";
+
 struct Swarm<'a> {
     plan: &'a Plan,
     roster: Roster<'a>,
@@ -36,14 +40,14 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     let mut swarm = Swarm {
         plan,
         roster: Roster::new(plan, server)?,
-        shared: Shared::new(probe, plan.layout, &plan.scenario),
+        shared: Shared::new(probe, plan),
         played: BotMeasurements::default(),
         progress: Progress::new(plan.ramp + plan.duration),
     };
     let cut_short = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         tokio::select! {
             played = swarm.play() => played,
-            _ = tokio::signal::ctrl_c() => Ok(Some("interrupted by Ctrl-C".to_owned())),
+            _ = tokio::signal::ctrl_c() => Ok(Some(INTERRUPTED.to_owned())),
         }
     })?;
     let Swarm { mut roster, shared, mut played, .. } = swarm;
@@ -64,7 +68,8 @@ impl Swarm<'_> {
     /// Wakes the bots until the plan is over. Returns why the run ended early, if it did.
     async fn play(&mut self) -> Result<Option<String>> {
         let plan = self.plan;
-        let started = Instant::now();
+        let mut started = Instant::now();
+        let mut barrier = Barrier::new(plan, started);
         let slowest = plan
             .scenario
             .groups
@@ -81,17 +86,31 @@ impl Swarm<'_> {
         loop {
             timer.tick().await;
             let now = Instant::now();
-            let share = match measuring_since {
-                Some(since) => plan.scenario.online(now - since),
-                None => (now - started).div_duration_f64(plan.ramp).min(1.0),
+            self.shared.is_waiting = match barrier.is_closed(self.shared.probe, now) {
+                Ok(is_closed) => is_closed,
+                Err(cause) => return Ok(Some(cause)),
             };
-            self.roster.adjust(now, (share * f64::from(plan.players)).ceil() as usize)?;
+            let bots = |share: f64| (share * f64::from(plan.players)).ceil() as usize;
+            let wanted = match measuring_since {
+                Some(since) => bots(plan.scenario.online(now - since)),
+                None if self.shared.is_waiting => {
+                    started = now;
+                    barrier.bots_before_start()
+                }
+                None => bots((now - started).div_duration_f64(plan.ramp).min(1.0))
+                    .max(barrier.bots_before_start()),
+            };
+            self.roster.adjust(now, wanted)?;
             let wake = self.roster.wake(
                 now,
                 now - std::mem::replace(&mut last_wake, now),
                 &mut self.shared,
                 &mut self.played,
             );
+            if let Some(fault) = self.shared.fault.take() {
+                self.roster.disconnect_all(&mut self.played);
+                bail!(fault);
+            }
             meter.add(&wake);
             if let Some(measured) = &mut self.played.measured {
                 measured.add(&wake);
@@ -117,13 +136,18 @@ impl Swarm<'_> {
             if self.roster.is_spent() {
                 return Ok(Some("every bot's connection was ended".to_owned()));
             }
+            if self.shared.is_waiting {
+                continue;
+            }
             if self.played.joined_after.is_none() && self.roster.is_settled() {
                 self.played.joined_after = Some(now - started);
             }
             match measuring_since {
                 Some(since) if now - since >= plan.duration => return Ok(None),
                 None if now - started >= plan.ramp
-                    && ((self.played.joined_after.is_some() && self.shared.probe.has_caught_up())
+                    && ((barrier.have_all_joined(self.shared.probe)
+                        && self.played.joined_after.is_some()
+                        && self.shared.probe.has_caught_up())
                         || now - started >= plan.ramp + JOIN_GRACE) =>
                 {
                     self.shared.probe.start_measuring();

@@ -44,15 +44,13 @@ impl<'a> Roster<'a> {
                 let link = Impaired::new(
                     UdpLink::bind((any, 0).into())?,
                     conditions,
-                    plan.options.seed ^ fleets.len() as u64,
+                    plan.options.seed ^ fleets.len() as u64 ^ (u64::from(plan.share().number - 1) << 32),
                 );
                 fleets.push((conditions, Fleet::new(Driver::client(link, Options::default()), maps.clone())));
             }
         }
-        let cast = plan.scenario.group_of_each_bot().take(plan.players as usize).enumerate();
-        let waiting = cast
-            .map(|(number, group)| Bot::new(number, plan.scenario.groups[group], plan.options.seed))
-            .collect();
+        let own = plan.cast().into_iter().filter(|role| role.share == plan.share().number);
+        let waiting = own.map(|role| Bot::new(role.number, role.group.clone(), plan.options.seed)).collect();
         Ok(Self {
             plan,
             server,
@@ -83,7 +81,7 @@ impl<'a> Roster<'a> {
             .extract_if(.., |bot| bot.number < wanted && bot.wants_to_join(now))
             .take(JOINS_PER_WAKE)
         {
-            let name = format!("bot-{}-{}", self.plan.tag, bot.number + 1);
+            let name = self.plan.name_of(bot.number);
             let mut key = DefaultHasher::new();
             name.hash(&mut key);
             let conditions = self.plan.link_of(&bot.group);
@@ -121,6 +119,7 @@ impl<'a> Roster<'a> {
                 wake.snapshots_received += 1;
                 if played.measured.is_some() {
                     played.ages.look(session);
+                    played.frames = Some([played.frames.map_or(frame, |[first, _]| first), frame]);
                 }
                 wake.ages.extend(shared.probe.schedule.map(|schedule| schedule.age(frame, now)));
             });
@@ -174,6 +173,7 @@ impl<'a> Roster<'a> {
             .geometry
             .take()
             .or_else(|| self.members().find_map(|member| member.session.geometry().cloned()));
+        played.map_size_m = played.geometry.as_ref().map(|geometry| geometry.size_m());
         let places = self.members().filter_map(|member| Some(member.session.motion()?.position));
         played.visited.extend(places.map(|place| [place.x, place.z].map(|at| (at / 2.0).round() as i32)));
     }

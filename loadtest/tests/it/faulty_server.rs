@@ -1,6 +1,7 @@
 //! The program against the real game over real QUIC, with one fault put in between.
 
 use std::collections::BTreeSet;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -92,13 +93,24 @@ impl Faulty {
 
 /// Serves two bots until their program ends, which it must do with this code and these words.
 fn expect_with(fault: Fault, code: i32, phrases: &[&str]) {
+    serve(fault, |server| {
+        expect(&format!("--server {server} --players 2 --ramp 0s --duration 500ms"), code, phrases)
+    });
+}
+
+pub(crate) fn with_sound_server(play: impl FnOnce(SocketAddr) + Send) {
+    serve(Fault::None, play);
+}
+
+/// Serves until `play`, which is given the address, has returned.
+fn serve(fault: Fault, play: impl FnOnce(SocketAddr) + Send) {
     let link = UdpLink::bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let arguments = format!("--server {} --players 2 --ramp 0s --duration 500ms", link.local_addr());
+    let address = link.local_addr();
     let driver = Driver::server(link, &lambeer_transport::Identity::generate(), Options::default()).unwrap();
     let mut server = Faulty { fault, driver, players: BTreeSet::new() };
     let mut game = Game::new(Blueprint::new(Map::flat(), lambeer_server::built_in_modules())).unwrap();
     thread::scope(|scope| {
-        let program = scope.spawn(|| expect(&arguments, code, phrases));
+        let program = scope.spawn(move || play(address));
         let started = Instant::now();
         while !program.is_finished() {
             server.run_frame(&mut game);

@@ -8,16 +8,27 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-/// Runs the program in `folder`, which must end with this code and say all of these.
-#[track_caller]
-fn expect_in(folder: &Path, arguments: &str, code: i32, phrases: &[&str]) {
+/// Returns the program, set to keep any failed run's world in `folder`.
+pub(crate) fn program_in(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lambeer-loadtest"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    command.current_dir(folder).envs([("TMPDIR", folder), ("TMP", folder)]).args(arguments.split(' '));
+    command
+}
+
+/// Runs the program in `folder`, which must end with this code and say all of these. Returns all that it said.
+#[track_caller]
+pub(crate) fn expect_in(folder: &Path, arguments: &str, code: i32, phrases: &[&str]) -> String {
+    let output = program_in(folder, arguments).output().unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(code), "{arguments}: {said}");
     for phrase in phrases {
         assert!(said.contains(phrase), "{arguments}: no `{phrase}` in {said}");
     }
+    said
+}
+
+pub(crate) fn read_json(file: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
 }
 
 #[track_caller]
@@ -38,6 +49,17 @@ fn bad_usage_is_refused_before_the_run() {
         ("--json missing/report.json", "cannot write a report"),
         ("--server 127.0.0.1:0 --layout crowd", "needs --rcon"),
         ("capacity --server 127.0.0.1:0", "cannot be measured without --metrics"),
+        ("--server 127.0.0.1:0 --scenario new-weapons", "a kit needs --rcon"),
+        ("--server 127.0.0.1:0 --run-id x --share 0/3", "from 1/COUNT to COUNT/COUNT"),
+        ("--server 127.0.0.1:0 --run-id x --share job/3", "JOB_COMPLETION_INDEX is not set"),
+        ("--server 127.0.0.1:0 --run-id x --share 1/3", "needs --rcon or --start-at"),
+        ("--server 127.0.0.1:0 --share 1/3", "--run-id"),
+        (
+            "--server 127.0.0.1:0 --run-id x --share 1/3 --players 2 --start-at 2000-01-01T00:00:00Z",
+            "too few for 3",
+        ),
+        ("repeat out --json a.json", "writes its reports to its folder"),
+        ("repeat out --baseline missing", "there is no program missing"),
     ] {
         expect(arguments, 2, &[phrase]);
     }
@@ -50,6 +72,7 @@ fn a_bad_scenario_file_is_refused_with_its_fault() {
         ("groups = []", "1 to 64 groups"),
         ("groups = [{ behaviour = 'dance' }]", "unknown variant `dance`"),
         ("groups = [{ behaviour = 'roam', shares = 2 }]", "unknown field `shares`"),
+        ("groups = [{ behaviour = 'roam', kit = ['Rifle two'] }]", "an item and perhaps a count"),
         ("groups = [{ behaviour = 'roam', cheat = 'fire-rate' }]", "needs the behaviour `fight`"),
         ("groups = [{ behaviour = 'roam' }]\nstages = [{ online = '5%', over = '0s' }]", "must take time"),
         ("groups = [{ behaviour = 'roam' }]\nthresholds = ['tick.lat<1']", "no figure `tick.lat`"),
@@ -72,7 +95,7 @@ fn a_figure_with_no_samples_is_null_and_fails_its_threshold() {
     fs::write(folder.path().join("own.toml"), scenario).unwrap();
     let arguments = "--scenario own.toml --threshold checks.cheat_gains==0 --json out.json";
     expect_in(folder.path(), arguments, 99, &["checks.cheat_gains==0, but it was not measured"]);
-    let report: Value = serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    let report = read_json(folder.path().join("out.json"));
     assert_eq!(report["passed"], false);
     let hits = ["agreement", "living_agreement", "compared"].map(|figure| report["hits"][figure].clone());
     assert_eq!(hits, [json!(null), json!(null), json!(0)]);
@@ -90,6 +113,11 @@ fn a_port_that_never_answers_ends_the_run() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     let arguments = format!("--server {} --players 1 --ramp 0s", silent.local_addr().unwrap());
     expect(&arguments, 1, &["no bot could join"]);
+}
+
+#[test]
+fn a_generator_that_has_missed_its_start_does_not_play() {
+    expect("--server 127.0.0.1:0 --start-at 2000-01-01T00:00:00Z", 1, &["s ago by this machine's clock"]);
 }
 
 #[test]
