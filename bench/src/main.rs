@@ -90,6 +90,8 @@ fn lambeer(players: u32, layout: &str, tick_rate: u32, seconds: u32) -> Result<V
         format!("--set=game.tick_rate={tick_rate}"),
         // The peers have players only. Creatures have a benchmark of their own.
         "--set=rules.creatures.population.scale=0".to_owned(),
+        // A server has no journal by default, and neither do the peers.
+        "--set=journal.max_mb=0".to_owned(),
     ]);
     let output = command
         .arg("--json")
