@@ -10,6 +10,7 @@ use crate::figures::Figures;
 use crate::options::MAX_RUNS;
 use crate::report::record::flattened;
 use crate::report::{self, OVERLOADED_PERCENT};
+use crate::swarm::SERVER_GONE;
 
 /// What every release's reports say of their conditions.
 const CONDITIONS: [&str; 10] = [
@@ -61,7 +62,9 @@ impl Side {
             ensure!(!runs.contains(&run), "{} is a copy of another report in {name}", file.display());
             runs.push(run);
         }
-        let is_sound = |run: &Value| run["verdict"] != "inconclusive";
+        // A server that crashes cuts its run short, but that counts against it.
+        let has_crashed = |run: &Value| run["notes"][0].as_str().is_some_and(|it| it.ends_with(SERVER_GONE));
+        let is_sound = |run: &Value| run["verdict"] != "inconclusive" || has_crashed(run);
         let is_conclusive = runs.iter().any(is_sound);
         runs.retain(|run| is_sound(run) || !is_conclusive);
         Ok(Self { name, left_out: files.len() - runs.len(), runs, is_conclusive })
@@ -116,6 +119,7 @@ impl Side {
                 late > 0,
                 format!("the generator was overloaded in {late} runs of {name}, which spoils their timings"),
             ),
+            (self.is_conclusive && self.passes() == 0, format!("no run of {name} passed")),
             (builds.len() > 1, format!("{name} has runs of several builds of the server")),
             (
                 !self.has_settings(),

@@ -25,6 +25,10 @@ pub(super) fn run(plan: &Plan, own: Option<&OwnServer>, status: &Value) -> Value
         "run_id": options.run_id,
         "generators": plan.share().count,
         "server": options.server.map_or("its own, on the same machine".into(), |server| server.to_string()),
+        "start_at": options.start_at.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+        "wait": options.share.map(|_| options.wait),
+        // The URL may hold a password.
+        "has_metrics": own.is_some() || options.metrics.is_some(),
         "server_program": options.server_program.as_ref().map(|file| file.display().to_string()),
         "server_config": own.and(options.config.as_ref().or(plan.scenario.config.as_ref())).map(|file| file.display().to_string()),
         "server_version": status["version"],

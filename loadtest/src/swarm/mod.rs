@@ -25,6 +25,8 @@ const JOIN_GRACE: Duration = Duration::from_secs(20);
 /// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
 const SILENCE: Duration = Duration::from_secs(3);
 
+/// Two of the reasons for a run to end early. `compare` looks for the first in the reports of every release.
+pub(crate) const SERVER_GONE: &str = "the server stopped answering";
 pub(crate) const INTERRUPTED: &str = "interrupted by Ctrl-C";
 
 struct Swarm<'a> {
@@ -126,11 +128,8 @@ impl Swarm<'_> {
                 heard_at = now;
             }
             if now - heard_at > SILENCE + slowest.unwrap_or_default() {
-                let cause = if self.shared.counts.joined == 0 {
-                    "nothing answers there"
-                } else {
-                    "the server stopped answering"
-                };
+                let cause =
+                    if self.shared.counts.joined == 0 { "nothing answers there" } else { SERVER_GONE };
                 return Ok(Some(cause.to_owned()));
             }
             if self.roster.is_spent() {

@@ -134,6 +134,15 @@ fn an_inconclusive_run_is_no_evidence() {
 }
 
 #[test]
+fn a_server_that_crashes_in_one_run_is_a_regression() {
+    let mut crashed = failed(report(2.0));
+    crashed["verdict"] = "inconclusive".into();
+    crashed["notes"] = json!(["the run ended early: the server stopped answering"]);
+    let folder = sides(STEADY.map(report), STEADY.map(report).into_iter().chain([crashed]));
+    expect_in(folder.path(), "compare a b", 99, &["5 of 5 -> 5 of 6"]);
+}
+
+#[test]
 fn settings_that_differ_are_named_and_a_copied_report_is_refused() {
     let at = |tick_rate: u32| {
         let mut report = report(2.0);
