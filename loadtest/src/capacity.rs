@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::options::Plan;
 use crate::output::print_line;
+use crate::plan::Plan;
 use crate::report::{Report, Verdict};
 use crate::run::Keep;
 

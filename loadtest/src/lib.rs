@@ -1,9 +1,9 @@
 //! Bots that play on a Lambeer server over real QUIC, and judge it.
 //!
 //! The modules form layers, and none uses a later one: what is measured (`checks`, `scrape`, `measure`, `figures`),
-//! what is asked for (`threshold`, `allowance`, `kit`, `scenario`, `share`, `options`), the server (`own_server`,
-//! `target`, `probe`), the players (`bot`, `swarm`), the `report`, and the tasks (`merge`, `run`, `capacity`, `repeat`,
-//! `compare`).
+//! what is asked for (`threshold`, `allowance`, `kit`, `scenario`, `share`, `options`, `plan`), the server
+//! (`own_server`, `target`, `probe`), the players (`bot`, `swarm`), the `report`, and the tasks (`merge`, `run`,
+//! `capacity`, `compare`, `repeat`).
 //!
 //! This crate is internal to Lambeer: use the `lambeer-loadtest` program.
 
@@ -21,6 +21,7 @@ mod merge;
 mod options;
 mod output;
 mod own_server;
+mod plan;
 mod probe;
 mod repeat;
 mod report;
@@ -36,7 +37,8 @@ mod units;
 use std::process::ExitCode;
 
 use clap::Parser;
-use options::{Arguments, Plan, Task};
+use options::{Arguments, Task};
+use plan::Plan;
 use report::Verdict;
 use run::Keep;
 

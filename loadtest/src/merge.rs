@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::measure::{BotMeasurements, ServerMeasurements};
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::report::record::flattened;
 use crate::report::{self, Report, Terms, Timeline};
 use crate::share::Share;

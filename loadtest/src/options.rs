@@ -1,19 +1,15 @@
-//! The command line, and the plan that it comes to together with a scenario.
+//! The command line.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
-use lambeer_transport::Conditions;
 
 use crate::allowance::Allowance;
-use crate::build::digest;
-use crate::output::check_writable;
-use crate::scenario::{Group, Layout, Scenario};
-use crate::share::{self, Role, Share};
+use crate::scenario::{Layout, Scenario};
+use crate::share::Share;
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
@@ -97,7 +93,7 @@ pub(crate) struct CompareOptions {
 }
 
 /// The files that a report is written to.
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone)]
 pub(crate) struct Outputs {
     /// Write the report to this file as JSON; - prints it on one line
     #[arg(long, value_name = "FILE")]
@@ -126,19 +122,19 @@ pub(crate) struct Options {
     pub(crate) scenario: String,
     /// How many bots [default: the scenario's, or 60]
     #[arg(long)]
-    players: Option<u32>,
+    pub(crate) players: Option<u32>,
     /// How long to measure for, after the ramp [default: the scenario's, or 60s]
     #[arg(long)]
     pub(crate) duration: Option<Span>,
     /// The time over which the bots join [default: the scenario's, or 5s]
     #[arg(long)]
-    ramp: Option<Span>,
+    pub(crate) ramp: Option<Span>,
     /// Seeds the bots' choices and the simulated link
     #[arg(long, default_value_t = 1)]
     pub(crate) seed: u64,
     /// Where the bots play; crowd needs RCON [default: the scenario's, or spread]
     #[arg(long, value_enum)]
-    layout: Option<Layout>,
+    pub(crate) layout: Option<Layout>,
     /// Round-trip time to add, for groups that set none
     #[arg(long, default_value = "0ms")]
     pub(crate) latency: Span,
@@ -170,7 +166,7 @@ pub(crate) struct Options {
     pub(crate) password: String,
     /// Names the bots bot-TAG-1 and so on; the same tag plays the same characters again [default: random]
     #[arg(long, value_parser = tag)]
-    tag: Option<String>,
+    pub(crate) tag: Option<String>,
     /// A setting for the server that the test starts, as in game.tick_rate=60
     #[arg(long = "set", value_name = "KEY=VALUE", conflicts_with = "server")]
     pub(crate) sets: Vec<String>,
@@ -198,106 +194,6 @@ pub(crate) struct Options {
     /// Start at this time in UTC, as in 2030-01-31T18:00:00Z
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_rfc3339_weak)]
     pub(crate) start_at: Option<SystemTime>,
-}
-
-/// One run, with every default filled in.
-#[derive(Clone)]
-pub(crate) struct Plan {
-    pub(crate) options: Options,
-    pub(crate) scenario: Scenario,
-    pub(crate) players: u32,
-    pub(crate) duration: Duration,
-    pub(crate) ramp: Duration,
-    pub(crate) layout: Layout,
-    pub(crate) tag: String,
-}
-
-impl Plan {
-    pub(crate) fn new(options: Options) -> Result<Self> {
-        let scenario = Scenario::load(&options.scenario)?;
-        let span = |flag: Option<Span>, file, default_s| {
-            flag.or(file).map_or(Duration::from_secs(default_s), |span| span.0)
-        };
-        let plan = Self {
-            players: options.players.or(scenario.players.map(u32::from)).unwrap_or(60),
-            duration: span(options.duration, scenario.duration, 60),
-            ramp: span(options.ramp, scenario.ramp, 5),
-            layout: options.layout.or(scenario.layout).unwrap_or(Layout::Spread),
-            tag: (options.tag.clone())
-                .or_else(|| options.run_id.as_ref().map(|id| digest(id.as_bytes())[..6].to_owned()))
-                .unwrap_or_else(|| format!("{:06x}", rand::random::<u32>() >> 8)),
-            options,
-            scenario,
-        };
-        ensure!((1..=MAX_PLAYERS).contains(&plan.players), "a test needs 1 to {MAX_PLAYERS} players");
-        ensure!(!plan.duration.is_zero(), "a test needs a duration above 0");
-        ensure!(
-            plan.options.layout != Some(Layout::Crowd) || plan.has_rcon(),
-            "--layout crowd needs --rcon, to gather the bots"
-        );
-        ensure!(
-            plan.has_rcon() || plan.scenario.groups.iter().all(|group| group.kit.is_empty()),
-            "a scenario with a kit needs --rcon, to give it"
-        );
-        if let Some(share) = plan.options.share {
-            ensure!(
-                plan.options.rcon.is_some() || plan.options.start_at.is_some(),
-                "--share needs --rcon or --start-at, so that the generators start together"
-            );
-            let cast = plan.cast();
-            ensure!(
-                (1..=share.count).all(|number| cast.iter().any(|role| role.share == number)),
-                "{} players are too few for {} shares",
-                plan.players,
-                share.count
-            );
-        }
-        check_writable(plan.options.outputs.files())?;
-        Ok(plan)
-    }
-
-    /// Returns the thresholds of the scenario and of the user.
-    pub(crate) fn asked(&self) -> impl Iterator<Item = &Threshold> {
-        self.scenario.thresholds.iter().chain(&self.options.thresholds)
-    }
-
-    pub(crate) fn share(&self) -> Share {
-        self.options.share.unwrap_or(Share::WHOLE)
-    }
-
-    /// Returns the role of every bot of the run, whichever generator plays it.
-    pub(crate) fn cast(&self) -> Vec<Role<'_>> {
-        share::deal(&self.scenario, self.players, self.share().count)
-    }
-
-    pub(crate) fn name_of(&self, number: usize) -> String {
-        format!("bot-{}-{}", self.tag, number + 1)
-    }
-
-    /// Refuses the options that make sense only for a single run.
-    pub(crate) fn for_many_runs(self, task: &str) -> Result<Self> {
-        let is_single = self.options.share.is_some() || self.options.start_at.is_some();
-        ensure!(!is_single, "`{task}` makes several runs, so it takes neither --share nor --start-at");
-        Ok(self)
-    }
-
-    pub(crate) fn has_rcon(&self) -> bool {
-        self.options.server.is_none() || self.options.rcon.is_some()
-    }
-
-    pub(crate) fn link_of(&self, group: &Group) -> Conditions {
-        Conditions {
-            round_trip: group.latency.unwrap_or(self.options.latency).0,
-            jitter: group.jitter.unwrap_or(self.options.jitter).0,
-            loss: group.loss.unwrap_or(self.options.loss).0,
-            ..Conditions::default()
-        }
-    }
-
-    /// Returns the time between the points of the report's charts, of which there are a few hundred at most.
-    pub(crate) fn sample_every(&self) -> Duration {
-        ((self.ramp + self.duration) / 400).max(Duration::from_secs(1))
-    }
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {

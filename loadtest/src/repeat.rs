@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::compare::reports_in;
-use crate::options::Plan;
 use crate::output::{print_line, write_json};
+use crate::plan::Plan;
 use crate::report::Verdict;
 use crate::run::Keep;
 

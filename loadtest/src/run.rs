@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
 
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::probe::Probe;
 use crate::report::{Kept, Report, Terms, Verdict};
 use crate::target::Target;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use lambeer_rcon::Client;
 use serde::Deserialize;
 
-use crate::options::Plan;
 use crate::own_server::OwnServer;
+use crate::plan::Plan;
 
 pub(crate) struct Target {
     pub(crate) game: SocketAddr,

@@ -8,7 +8,7 @@ use lambeer_client::{Geometry, Session, Vec3};
 use super::{loadout, route};
 use crate::behaviour::Behaviour;
 use crate::measure::{BotCounts, Sightings};
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::probe::Probe;
 use crate::scenario::Layout;
 use crate::share::{SKIRMISH, SQUAD};

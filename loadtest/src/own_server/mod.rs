@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::build;
-use crate::options::Plan;
+use crate::plan::Plan;
 
 /// How long a server that was told to stop has to save.
 const STOP_WAIT: Duration = Duration::from_secs(30);

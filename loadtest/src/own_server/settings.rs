@@ -7,7 +7,7 @@ use lambeer_settings::{Settings, Sources};
 use serde_json::{Map, Value};
 
 use crate::build::digest;
-use crate::options::Plan;
+use crate::plan::Plan;
 
 /// Returns the server's flags. Of two that set the same key the later wins, and all win over a settings file.
 pub(super) fn flags(plan: &Plan) -> Result<Vec<OsString>> {

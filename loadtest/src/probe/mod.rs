@@ -19,7 +19,7 @@ use schedule::FrameSchedule;
 use worker::{Pace, Worker};
 
 use crate::measure::ServerMeasurements;
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::target::Target;
 
 /// How soon a player who was not online is looked for again. Generators start within about this of each other.

@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::messages::{Request, Search, Searches, ServerRecord};
 use crate::checks::{Clocks, LoggedShot, ServerStats};
 use crate::measure::{ServerMeasurements, ServerSample};
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::scrape::Scrape;
 use crate::units::rounded;
 

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::build;
-use crate::options::Plan;
 use crate::own_server::OwnServer;
+use crate::plan::Plan;
 
 /// Returns the run in brief: what was played, by which builds, where and when.
 pub(super) fn run(plan: &Plan, own: Option<&OwnServer>, status: &Value) -> Value {

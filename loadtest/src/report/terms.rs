@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::record;
 use crate::measure::ServerMeasurements;
-use crate::options::Plan;
 use crate::own_server::OwnServer;
+use crate::plan::Plan;
 use crate::threshold::Threshold;
 
 /// All that a report needs besides the measurements.

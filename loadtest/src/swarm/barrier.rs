@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::probe::Probe;
 
 pub(super) struct Barrier<'a> {

@@ -14,7 +14,7 @@ use roster::Roster;
 
 use crate::bot::Shared;
 use crate::measure::{BotMeasurements, Meter, Sightings};
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::probe::Probe;
 
 const WAKE_EVERY: Duration = Duration::from_millis(4);

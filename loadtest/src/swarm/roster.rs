@@ -12,7 +12,7 @@ use lambeer_transport::{Conditions, Driver, Impaired, Options, Traffic, UdpLink}
 
 use crate::bot::{Bot, Shared};
 use crate::measure::{BotMeasurements, WakeStats};
-use crate::options::Plan;
+use crate::plan::Plan;
 
 /// How many handshakes begin in one wake, so that a storm of joins does not stall the other bots.
 const JOINS_PER_WAKE: usize = 16;
