@@ -1,5 +1,6 @@
 //! The bots' thread: every connection on a few sockets, woken on a timer.
 
+mod barrier;
 mod progress;
 mod roster;
 
@@ -7,12 +8,13 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use barrier::Barrier;
 use progress::Progress;
 use roster::Roster;
 
 use crate::bot::Shared;
 use crate::measure::{BotMeasurements, Meter, Sightings};
-use crate::options::Plan;
+use crate::plan::Plan;
 use crate::probe::Probe;
 
 const WAKE_EVERY: Duration = Duration::from_millis(4);
@@ -22,6 +24,10 @@ const JOIN_GRACE: Duration = Duration::from_secs(20);
 
 /// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
 const SILENCE: Duration = Duration::from_secs(3);
+
+/// Two of the reasons for a run to end early. `compare` looks for the first in the reports of every release.
+pub(crate) const SERVER_GONE: &str = "the server stopped answering";
+pub(crate) const INTERRUPTED: &str = "interrupted by Ctrl-C";
 
 struct Swarm<'a> {
     plan: &'a Plan,
@@ -36,14 +42,14 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     let mut swarm = Swarm {
         plan,
         roster: Roster::new(plan, server)?,
-        shared: Shared::new(probe, plan.layout, &plan.scenario),
+        shared: Shared::new(probe, plan),
         played: BotMeasurements::default(),
         progress: Progress::new(plan.ramp + plan.duration),
     };
     let cut_short = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         tokio::select! {
             played = swarm.play() => played,
-            _ = tokio::signal::ctrl_c() => Ok(Some("interrupted by Ctrl-C".to_owned())),
+            _ = tokio::signal::ctrl_c() => Ok(Some(INTERRUPTED.to_owned())),
         }
     })?;
     let Swarm { mut roster, shared, mut played, .. } = swarm;
@@ -64,7 +70,8 @@ impl Swarm<'_> {
     /// Wakes the bots until the plan is over. Returns why the run ended early, if it did.
     async fn play(&mut self) -> Result<Option<String>> {
         let plan = self.plan;
-        let started = Instant::now();
+        let mut started = Instant::now();
+        let mut barrier = Barrier::new(plan, started);
         let slowest = plan
             .scenario
             .groups
@@ -81,17 +88,31 @@ impl Swarm<'_> {
         loop {
             timer.tick().await;
             let now = Instant::now();
-            let share = match measuring_since {
-                Some(since) => plan.scenario.online(now - since),
-                None => (now - started).div_duration_f64(plan.ramp).min(1.0),
+            self.shared.is_waiting = match barrier.is_closed(self.shared.probe, now) {
+                Ok(is_closed) => is_closed,
+                Err(cause) => return Ok(Some(cause)),
             };
-            self.roster.adjust(now, (share * f64::from(plan.players)).ceil() as usize)?;
+            let bots = |share: f64| (share * f64::from(plan.players)).ceil() as usize;
+            let wanted = match measuring_since {
+                Some(since) => bots(plan.scenario.online(now - since)),
+                None if self.shared.is_waiting => {
+                    started = now;
+                    barrier.bots_before_start()
+                }
+                None => bots((now - started).div_duration_f64(plan.ramp).min(1.0))
+                    .max(barrier.bots_before_start()),
+            };
+            self.roster.adjust(now, wanted)?;
             let wake = self.roster.wake(
                 now,
                 now - std::mem::replace(&mut last_wake, now),
                 &mut self.shared,
                 &mut self.played,
             );
+            if let Some(fault) = self.shared.fault.take() {
+                self.roster.disconnect_all(&mut self.played);
+                bail!(fault);
+            }
             meter.add(&wake);
             if let Some(measured) = &mut self.played.measured {
                 measured.add(&wake);
@@ -107,15 +128,15 @@ impl Swarm<'_> {
                 heard_at = now;
             }
             if now - heard_at > SILENCE + slowest.unwrap_or_default() {
-                let cause = if self.shared.counts.joined == 0 {
-                    "nothing answers there"
-                } else {
-                    "the server stopped answering"
-                };
+                let cause =
+                    if self.shared.counts.joined == 0 { "nothing answers there" } else { SERVER_GONE };
                 return Ok(Some(cause.to_owned()));
             }
             if self.roster.is_spent() {
                 return Ok(Some("every bot's connection was ended".to_owned()));
+            }
+            if self.shared.is_waiting {
+                continue;
             }
             if self.played.joined_after.is_none() && self.roster.is_settled() {
                 self.played.joined_after = Some(now - started);
@@ -123,7 +144,9 @@ impl Swarm<'_> {
             match measuring_since {
                 Some(since) if now - since >= plan.duration => return Ok(None),
                 None if now - started >= plan.ramp
-                    && ((self.played.joined_after.is_some() && self.shared.probe.has_caught_up())
+                    && ((barrier.have_all_joined(self.shared.probe)
+                        && self.played.joined_after.is_some()
+                        && self.shared.probe.has_caught_up())
                         || now - started >= plan.ramp + JOIN_GRACE) =>
                 {
                     self.shared.probe.start_measuring();
