@@ -1,10 +1,9 @@
 //! The report as one page, with no script and nothing fetched.
 
 use anyhow::Result;
+use lambeer_charts::{Chart, Series, escape};
 use serde_json::Value;
 
-use super::chart::{Chart, Series};
-use super::escape::escape;
 use super::map;
 use super::record::flattened;
 use super::summary::{Report, Timeline};
@@ -21,7 +20,7 @@ pub(super) fn page(report: &Report) -> Result<String> {
         .chain(timeline.server.iter().map(|sample| sample.at_s))
         .fold(1.0, f64::max);
     let charts: String =
-        charts(timeline).map(|chart| chart.render(timeline.ramp_s.min(end_s), end_s)).concat();
+        charts(timeline).map(|chart| chart.render("s", timeline.ramp_s.min(end_s), end_s)).concat();
     let missed =
         report.failures.iter().map(|failure| format!("<p class=missed>Missed: {}</p>", escape(failure)));
     let remarks: String =
@@ -32,28 +31,26 @@ pub(super) fn page(report: &Report) -> Result<String> {
     let [run, refusals, settings] =
         [("This run", &report.run), ("Refusals, by reason", &report.refusals), ("Settings", &settings)]
             .map(|(heading, object)| table(heading, entries(object).map(|(key, value)| (key, plain(value)))));
-    let title = escape(&format!(
+    let title = format!(
         "Lambeer load test: {}, {} players",
         plain(&report.run["scenario"]),
         report.figures.0["players"]["requested"]
-    ));
-    Ok(format!(
-        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>\
-         <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\
-         <title>{title}</title><style>{style}</style>\
-         <header><span class='verdict {verdict}'>{verdict}</span><h1>{title}</h1></header>{remarks}\
+    );
+    let body = format!(
+        "<header><span class='verdict {verdict}'>{verdict}</span><h1>{title}</h1></header>{remarks}\
          <p class=none>Held to: {thresholds}</p>\
          <h2>Figures</h2><div class=figures>{figures}</div>\
          <h2>Over time</h2><p class=none>The shaded ramp is left out of the timings above.</p><div class=cards>{charts}</div>\
          <h2>The world and the run</h2><div class=cards><figure><figcaption>Where bots went and died</figcaption>{map}\
          <p class=legend><span><i style='background:#2f6fde'></i>visited</span><span><i style='background:#d1203f'></i>died</span>\
          <span>-Z is up</span></p></figure><div>{run}{refusals}</div></div>\
-         <details><summary>Every setting</summary>{settings}</details></html>",
-        style = include_str!("style.css"),
+         <details><summary>Every setting</summary>{settings}</details>",
+        title = escape(&title),
         thresholds =
             escape(&report.thresholds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
         map = map::render(&report.played)?,
-    ))
+    );
+    Ok(lambeer_charts::page(&title, include_str!("style.css"), &body))
 }
 
 fn charts(timeline: &Timeline) -> [Chart<'static>; 6] {
@@ -70,7 +67,7 @@ fn charts(timeline: &Timeline) -> [Chart<'static>; 6] {
     let by_part = parts
         .map(|part| server(part, &|sample| Some(sample.parts_ms.get(part).copied().unwrap_or(0.0))))
         .collect();
-    let lines = |title, series| Chart { title, series, is_stacked: false };
+    let lines = |title, series| Chart { title, series, ..Chart::default() };
     [
         lines("Players online", vec![bots("bots", |sample| sample.players)]),
         lines(
@@ -80,7 +77,12 @@ fn charts(timeline: &Timeline) -> [Chart<'static>; 6] {
                 server("worst", &|sample| sample.tick_max_ms),
             ],
         ),
-        Chart { title: "Mean tick time by module, ms", series: by_part, is_stacked: true },
+        Chart {
+            title: "Mean tick time by module, ms",
+            series: by_part,
+            is_stacked: true,
+            ..Chart::default()
+        },
         lines(
             "Bandwidth for each player, kB/s",
             vec![

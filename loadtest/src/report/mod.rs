@@ -1,7 +1,5 @@
 //! The report of a run, as text, as JSON and as a page.
 
-mod chart;
-mod escape;
 mod html;
 pub(crate) mod junit;
 mod map;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{ActivityEnded, GroundChanged, Interacted};
+use lambeer_sim::events::{ActivityEnded, Interacted};
+use lambeer_sim::host::ground::GroundChanged;
 use lambeer_sim::messages::{Interact, Scouting};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{

@@ -1,6 +1,7 @@
 //! The things that stand for doors, boxes and claim posts, and what using one does.
 
-use lambeer_sim::events::{Access, GroundChanged, Intent, Interacted};
+use lambeer_sim::events::{Access, Intent, Interacted};
+use lambeer_sim::host::ground::GroundChanged;
 use lambeer_sim::messages::{Interact, Manage, Management};
 use lambeer_sim::structures::{Piece, PieceId};
 use lambeer_sim::{ActorId, Data, DryRun, Field, Offers, Refusal, Setup, ThingId, World};

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use lambeer_sim::events::{CreatureDied, CreatureWasHit, GroundChanged};
+use lambeer_sim::events::{CreatureDied, CreatureWasHit};
 use lambeer_sim::history::{Entry, EntryKind};
+use lambeer_sim::host::ground::GroundChanged;
 use lambeer_sim::rules::suggest;
 use lambeer_sim::{ActorId, CreatureId, Data, Phase, Setup, Site, SpeciesId, Vec3, World};
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::Rules;
-use crate::lab::{CAUSE, Lab, Player, destroy_all};
+use crate::lab::{CAUSE, Lab, Player};
 use crate::plan::Crops;
 use crate::report::Report;
 
@@ -56,36 +56,36 @@ fn grow(lab: &mut Lab, farmer: &Player, plan: &Crops, crop: String, seed: Name) 
     lab.order("Lambeer.Pause")?;
     let planted = lab.now();
     let mut poured = 0;
-    let number = |plot: &Value, key: &str| plot[key].as_f64().unwrap_or(0.0);
-    let mut state = plot(lab);
-    while number(&state, "growth") < 1.0
-        && state["dead"] == false
-        && lab.now() - planted < plan.longest_s.duration()
-    {
+    let is_ripe = loop {
         lab.renew(farmer, origin);
-        if number(&state, "water_s") == 0.0 {
+        let state = plot(lab);
+        let so_far = lab.now() - planted;
+        let [growth, water_s] = ["growth", "water_s"].map(|key| state[key].as_f64().unwrap_or(0.0));
+        if growth >= 1.0 {
+            match work(lab, farmer, "harvest", id) {
+                Ok(()) => break true,
+                // Growth is shown rounded.
+                Err(reason) if reason == "not_ripe" => {}
+                Err(reason) => return Err(format!("{crop} cannot be harvested ({reason})")),
+            }
+        }
+        if state["dead"] != false || so_far >= plan.longest_s.duration() {
+            break false;
+        }
+        if water_s == 0.0 {
             lab.stage(|world| world.transact(CAUSE, |items| items.give(water, 1, farmer.id))).ok();
             work(lab, farmer, "water", id).map_err(|reason| format!("{water} waters no plot ({reason})"))?;
             poured += 1;
-            state = plot(lab);
         }
-        // The last stretch is timed to the tick.
-        let so_far = lab.now() - planted;
-        let growth = number(&state, "growth");
-        let left = Duration::try_from_secs_f64(so_far.as_secs_f64() * (1.0 - growth) / growth / 2.0)
-            .unwrap_or_default();
-        let watered = Duration::from_secs_f64(number(&state, "water_s"));
-        lab.wait(left.min(watered).clamp(Duration::from_millis(500), LONGEST_WAIT));
-        state = plot(lab);
-    }
+        // Waiting for half of what seems to be left times the ripening to the tick.
+        let half_left_s = so_far.as_secs_f64() * (1.0 - growth) / growth / 2.0;
+        let wait = Duration::try_from_secs_f64(half_left_s.min(water_s)).unwrap_or_default();
+        lab.wait(wait.clamp(Duration::from_millis(500), LONGEST_WAIT));
+    };
 
     let hours = (lab.now() - planted).as_secs_f64() / 3600.0;
-    lab.stage(|world| destroy_all(world, Holder::Actor(farmer.id)));
-    let is_ripe = number(&state, "growth") >= 1.0 && state["dead"] == false;
     let mut gained = IndexMap::new();
     if is_ripe {
-        work(lab, farmer, "harvest", id)
-            .map_err(|reason| format!("{crop} cannot be harvested ({reason})"))?;
         let items = &lab.world().items;
         for item in items.outermost(Holder::Actor(farmer.id)) {
             *gained.entry(items[item].kind()).or_default() += f64::from(items[item].count());

@@ -18,7 +18,7 @@ use serde::Serialize;
 pub use self::chat::{ChatCommand, Chatting};
 pub use self::creatures::{CreatureAttacked, CreatureDied, CreatureHit, CreatureWasHit, Noise};
 pub use self::dying::{Downed, Dying, Revived};
-pub use self::things::{Access, Appearing, Due, GroundChanged, Intent, Owned, PieceHit, Reshaped, ThingHit};
+pub use self::things::{Access, Appearing, Due, Intent, Owned, PieceHit, Reshaped, ThingHit};
 use crate::motion::BodyPart;
 use crate::{Activity, ActorId, Attachments, CreatureId, Identity, ItemId, Name, ThingId, Vec3};
 

@@ -105,3 +105,12 @@ async fn changed_ground_is_refused_until_it_is_accepted_and_the_backup_undoes_th
         serde_json::json!([0.0, 0.0, 20.0])
     );
 }
+
+#[test]
+fn an_exported_island_takes_no_new_seed() {
+    let dir = Arc::new(TempDir::new().unwrap());
+    let folder = dir.path().join("export");
+    done(dir.path(), &["map", "export", folder.to_str().unwrap(), "--set=world.map=island"]);
+    let server = Server::start_in(dir, &[&format!("--set=world.map={}", folder.display())]);
+    assert!(server.command("wipe now seed 2").starts_with("error: only the built-in island"));
+}

@@ -139,13 +139,6 @@ pub struct Reshaped {
     pub radius_m: f32,
 }
 
-/// A host has put the saved world on other ground, while no server was running. Bodies, things and structures have been
-/// moved already, and a module that has stored a place should now put that right. Scripts do not hear of it.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct GroundChanged;
-
 /// The time has come for which a thing was [scheduled](crate::Things::schedule).
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]

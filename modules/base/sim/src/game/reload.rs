@@ -34,7 +34,7 @@ pub impl Game {
             map: self.blueprint.map.clone(),
             disabled: self.blueprint.disabled.clone(),
             tick_rate: self.blueprint.tick_rate,
-            values: self.world.hooks.rule_values.clone(),
+            values: self.world.rule_values.clone(),
         }
     }
 
@@ -60,10 +60,7 @@ pub impl Game {
     ) -> Result<Vec<RuleChange>, SetupError> {
         let changes = self.take_changes(&mut prepared);
         if changes.is_empty() {
-            // A rule may have moved to another line or file, and admins are told where each is set.
-            if let Some(hooks) = Rc::get_mut(&mut self.world.hooks) {
-                hooks.rule_values = prepared.values;
-            }
+            self.world.rule_values = prepared.values;
             return Ok(changes);
         }
         let hooks = Rc::new(self.build_replacement(&mut prepared)?);
@@ -76,6 +73,7 @@ pub impl Game {
         world.creatures.bind(hooks.species.as_slice().into(), &hooks.effects);
         world.things.republish();
         world.hooks = hooks;
+        world.rule_values = prepared.values;
         world.bind_piece_kinds();
         self.blueprint.rules = prepared.overrides;
         world.populate_sites(&mut self.origin.populated_kinds);
@@ -96,7 +94,7 @@ pub impl Game {
 
 impl Game {
     fn take_changes(&self, prepared: &mut PreparedRules) -> Vec<RuleChange> {
-        let in_force = &self.world.hooks.rule_values;
+        let in_force = &self.world.rule_values;
         // Another reload may have been applied while this one was being prepared.
         match Arc::ptr_eq(&prepared.replaced, in_force) {
             true => std::mem::take(&mut prepared.changes),

@@ -93,6 +93,8 @@ pub struct World {
     pub(crate) secret: u64,
     pub(crate) clock: Clock,
     pub(crate) hooks: Rc<Hooks>,
+    /// The rules in force. A reload that changes no value builds no hooks, but may still change an origin here.
+    pub(crate) rule_values: Arc<[crate::rules::RuleValue]>,
     pub(crate) outbox: Vec<Outgoing>,
     pub(crate) addresses: Table<ActorId, IpAddr>,
     pub(crate) links: Table<ActorId, LinkQuality>,
@@ -167,6 +169,7 @@ impl World {
             secret: rand::Rng::next_u64(&mut random_stream(blueprint.secret_seed, now, "land")),
             clock: Clock::new(blueprint.tick_rate, now),
             rngs: random_streams(blueprint.secret_seed, now, &hooks),
+            rule_values: hooks.rule_values.clone(),
             hooks: Rc::new(hooks),
             outbox: Vec::new(),
             addresses: Table::default(),
@@ -205,7 +208,7 @@ impl World {
     /// Returns every rule in force, with its origin.
     #[doc(hidden)]
     pub fn rule_values(&self) -> &Arc<[crate::rules::RuleValue]> {
-        &self.hooks.rule_values
+        &self.rule_values
     }
 
     /// Returns the clock, which has both world time and the frame.

@@ -128,7 +128,7 @@ pub(super) fn outward_from(center: Vec2, radius_m: f32) -> impl Iterator<Item = 
 
 impl World {
     /// Returns a place that a module has stored, or else the nearest one where a body can stand, if the ground there
-    /// has [changed](crate::events::GroundChanged). It is too slow for a tick.
+    /// has [changed](super::GroundChanged). It is too slow for a tick.
     #[doc(hidden)]
     pub fn back_on_the_ground(&self, place: Vec3) -> Vec3 {
         let mut surveyor = Surveyor::new(self.map().clone(), BTreeSet::new());

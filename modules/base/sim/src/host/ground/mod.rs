@@ -8,7 +8,6 @@ mod footing;
 mod structures;
 
 use self::footing::Surveyor;
-use crate::events::GroundChanged;
 use crate::host::prelude::*;
 use crate::host::save::{self, Origin, Record};
 use crate::{Actor, Blueprint, Holder, SetupError, Thing, Vec3, World};
@@ -191,3 +190,9 @@ fn move_things(
         }
     }
 }
+
+/// An event: a host has put the saved world on other ground, while no server was running. Bodies, things and structures have been
+/// moved already, and a module that has stored a place should now put that right. Scripts do not hear of it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct GroundChanged;
