@@ -132,7 +132,9 @@ pub(crate) fn run(
         Some(Task::Map(maps::Task::New { dir })) => maps::write_sample(&dir)?,
         Some(Task::Map(maps::Task::Export { dir })) => maps::export(&blueprint()?.map, &data, &dir)?,
         Some(Task::Map(maps::Task::Accept { dry_run })) => {
-            send_off_site(store::ground::accept(blueprint()?, &data, dry_run)?, &sources)?
+            let settings = load()?.for_world(&data.file(store::WORLD_FILE)).settings;
+            let blueprint = launch::blueprint(&settings, modules.plugins())?;
+            send_off_site(store::ground::accept(blueprint, &settings, &data, dry_run)?, &sources)?
         }
         Some(Task::Script(task)) => {
             let has_rules = sources.file.is_some() || !sources.presets.is_empty() || !sources.sets.is_empty();

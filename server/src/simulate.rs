@@ -17,7 +17,7 @@ use crate::{Modules, launch, store};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Plays only this way of living, such as idle or jogging; it can be repeated
+    /// Plays this way of living, such as idle or jogging, and no other part that --only does not name
     #[arg(long = "profile", value_name = "NAME", value_delimiter = ',')]
     profiles: Vec<String>,
     /// Works out only this part of the report; it can be repeated
@@ -35,7 +35,7 @@ pub(crate) struct Options {
     /// Compares with the same rules and this one change, as in rules.survival.upkeep.thirst=-1
     #[arg(long = "versus-set", value_name = "KEY=VALUE")]
     versus_sets: Vec<String>,
-    /// Writes every figure to this file
+    /// Writes every figure to this file, or with - prints them in place of the tables
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Writes one page with the tables and charts
@@ -68,11 +68,14 @@ pub(crate) fn run(
         reports.push((name, play(blueprint, modules, &plan)?));
     }
     let reports = Reports::new(plan, reports);
-    std::io::stdout().write_all(reports.text().as_bytes()).ok();
+    let json_file = options.json.as_ref().filter(|file| file.as_os_str() != "-");
+    let printed =
+        if options.json.is_some() && json_file.is_none() { reports.json() + "\n" } else { reports.text() };
+    std::io::stdout().write_all(printed.as_bytes()).ok();
     let write = |file: &PathBuf, text: String| {
         std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
     };
-    let json = options.json.iter().try_for_each(|file| write(file, reports.json()));
+    let json = json_file.into_iter().try_for_each(|file| write(file, reports.json()));
     let html = options.html.iter().try_for_each(|file| write(file, reports.html()));
     Ok(json.and(html)?)
 }

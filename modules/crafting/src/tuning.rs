@@ -74,7 +74,7 @@ impl Tuning {
     pub(crate) fn declare_supplies(&self, setup: &mut Setup<Crafting>) {
         for (name, recipe) in &self.recipes {
             setup.supply(
-                Supply::exchange("recipe", name, &recipe.inputs, &recipe.outputs).needing(recipe.tool),
+                Supply::exchange(Supply::RECIPE, name, &recipe.inputs, &recipe.outputs).needing(recipe.tool),
             );
         }
     }

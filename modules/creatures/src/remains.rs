@@ -31,9 +31,9 @@ pub(crate) fn declare_supplies(setup: &mut Setup<Creatures>, tuning: &Tuning, la
     let is_living = |id: &String| *tuning.population.scale > 0.0 && living.contains(id);
     for (id, rules) in tuning.species.iter().filter(|(id, _)| is_living(id)) {
         let loot = rules.loot.iter().filter(|loot| *loot.rolls > 0.0).flat_map(|loot| loot.table.items());
-        setup.supply(Supply::of("species", id, loot.map(|(_, item, _)| item)));
+        setup.supply(Supply::of(Supply::SPECIES, id, loot.map(|(_, item, _)| item)));
         if let Some(meat) = &rules.meat {
-            setup.supply(Supply::of("species", id, [meat.item]).needing([meat.tool]));
+            setup.supply(Supply::of(Supply::SPECIES, id, [meat.item]).needing([meat.tool]));
         }
     }
 }

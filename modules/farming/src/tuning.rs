@@ -79,7 +79,7 @@ impl Tuning {
     pub(crate) fn declare_supplies(&self, setup: &mut Setup<Farming>) {
         for (id, crop) in &self.crops {
             let yields = crop.yields.iter().filter(|(_, count)| **count > 0).map(|(item, _)| *item);
-            setup.supply(Supply::of("crop", id, yields).needing([crop.seed, self.digging.tool]));
+            setup.supply(Supply::of(Supply::CROP, id, yields).needing([crop.seed, self.digging.tool]));
         }
     }
 

@@ -5,7 +5,7 @@ use crate::escape;
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 190.0;
 const LEFT: f64 = 44.0;
-const RIGHT: f64 = 14.0;
+const RIGHT: f64 = 26.0;
 const TOP: f64 = 8.0;
 const BOTTOM: f64 = 22.0;
 
@@ -26,6 +26,8 @@ pub struct Chart<'a> {
     pub series: Vec<Series>,
     /// Lines to compare those with. Each is dashed, in the colour of the line that has its name.
     pub dashed: Vec<Series>,
+    /// The axis need not reach higher than this. A line that does runs off the top.
+    pub ceiling: Option<f64>,
     /// Whether each series lies on top of the one before; they must then share their times.
     pub is_stacked: bool,
 }
@@ -56,6 +58,7 @@ impl Chart<'_> {
             .flat_map(|(_, points)| points)
             .map(|point| point.1)
             .fold(1e-6, f64::max);
+        let highest = self.ceiling.map_or(highest, |ceiling| highest.min(ceiling));
         let y_step = round_step(highest / 4.0);
         let x_step = round_step(end / 6.0);
         let top = (highest / y_step).ceil() * y_step;

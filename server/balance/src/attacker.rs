@@ -16,6 +16,9 @@ const MAGAZINE: &str = "magazine";
 /// An attack is given up on once this many in a row have done no harm.
 const HOPELESS: u32 = 60;
 
+/// No wait between runs is longer than this, whatever the rules say.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
 /// Something to attack with, as clients are told of it.
 #[derive(Clone)]
 pub(crate) struct Weapon {
@@ -85,7 +88,7 @@ impl<'a> Attacker<'a> {
             magazine,
             m_per_s: if weapon.text.is_projectile { flight("m_per_s") } else { f32::INFINITY },
             gravity_m_per_s2: flight("gravity_m_per_s2"),
-            readying: Duration::from_secs_f64(readying),
+            readying: Duration::from_secs_f64(readying).min(LONGEST_WAIT),
             held: None,
             burst: Burst::default(),
             wait_s: 0.0,
@@ -113,9 +116,7 @@ impl<'a> Attacker<'a> {
 
     /// Returns how long a shot may still be in the air, at this range. It must not land in the next run.
     pub(crate) fn flight_time(&self, range_m: f32) -> Duration {
-        Duration::try_from_secs_f32(2.0 * range_m / self.m_per_s)
-            .unwrap_or_default()
-            .min(Duration::from_secs(60))
+        Duration::try_from_secs_f32(2.0 * range_m / self.m_per_s).unwrap_or_default().min(LONGEST_WAIT)
     }
 
     /// Attacks a point until `is_won`.
@@ -128,9 +129,13 @@ impl<'a> Attacker<'a> {
     ) -> Result<Ending, String> {
         let began = lab.now();
         while !is_won(lab) {
+            lab.check()?;
             let probe = lab.probe();
             let is_late = lab.now() - probe.first_attack_at.unwrap_or(began) >= longest;
-            if probe.attacks - probe.last_to_hit >= HOPELESS || is_late {
+            if probe.attacks - probe.last_to_hit >= HOPELESS
+                || is_late
+                || !lab.world().actors[self.player.id].is_alive()
+            {
                 return Ok(if probe.hits == 0 { Ending::Harmless } else { Ending::TooLong });
             }
             if self.can_only_wait(lab) {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use lambeer_sim::commands::rounded;
 use lambeer_sim::messages::Invoke;
-use lambeer_sim::{Holder, Name};
+use lambeer_sim::{Holder, Name, Supply};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Rules;
+use crate::Study;
 use crate::lab::{CAUSE, Lab, Player};
 use crate::plan::Crops;
 use crate::report::Report;
@@ -21,7 +21,9 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 #[derive(Serialize)]
 pub(crate) struct CropYield {
     pub(crate) crop: String,
-    /// There is none if it never ripened.
+    /// Whether it died before it was ripe.
+    pub(crate) died: bool,
+    /// There is none if it died, or if it takes longer than the plan waits.
     pub(crate) ripe_s: Option<f64>,
     /// What is left of a harvest once the plot is planted again. A seed that did not come back counts against it.
     pub(crate) per_hour: IndexMap<Name, f64>,
@@ -29,19 +31,14 @@ pub(crate) struct CropYield {
     pub(crate) water_per_hour: f64,
 }
 
-pub(crate) fn farm(rules: Rules, plan: &Crops) -> Result<Report, String> {
-    let mut blueprint = rules();
+pub(crate) fn farm(study: &Study, plan: &Crops) -> Result<Report, String> {
     // Growth is worked out from timestamps, so the tick only has to be short enough to time it by.
-    blueprint.tick_rate = 2;
-    let mut lab = Lab::level(blueprint, None)?;
+    let mut lab = Lab::level(study, |blueprint| blueprint.tick_rate = 2)?;
     let farmer = lab.join("Farmer")?;
-    let supplies = lab.world().supplies().iter().filter(|supply| supply.kind == "crop");
+    let supplies = lab.world().supplies().iter().filter(|supply| supply.kind == Supply::CROP);
     let seeds: Vec<_> = supplies.map(|crop| (crop.id.clone(), crop.needs[0])).collect();
     let crops = seeds.into_iter().map(|(crop, seed)| grow(&mut lab, &farmer, plan, crop, seed));
-    Ok(match crops.collect() {
-        Ok(crops) => Report { crops, ..Report::default() },
-        Err(cause) => Report::of_warnings([format!("crops were left out: {cause}")]),
-    })
+    Ok(Report { crops: crops.collect::<Result<_, _>>()?, ..Report::default() })
 }
 
 fn grow(lab: &mut Lab, farmer: &Player, plan: &Crops, crop: String, seed: Name) -> Result<CropYield, String> {
@@ -57,6 +54,7 @@ fn grow(lab: &mut Lab, farmer: &Player, plan: &Crops, crop: String, seed: Name) 
     let planted = lab.now();
     let mut poured = 0;
     let is_ripe = loop {
+        lab.check()?;
         lab.renew(farmer, origin);
         let state = plot(lab);
         let so_far = lab.now() - planted;
@@ -92,9 +90,11 @@ fn grow(lab: &mut Lab, farmer: &Player, plan: &Crops, crop: String, seed: Name) 
         }
         *gained.entry(seed).or_default() -= 1.0;
     }
+    let died = plot(lab)["dead"] == true;
     lab.order(&format!("remove {id}"))?;
     Ok(CropYield {
         crop,
+        died,
         ripe_s: is_ripe.then(|| rounded(hours * 3600.0)),
         per_hour: gained
             .into_iter()

@@ -5,10 +5,11 @@ use std::time::Duration;
 use lambeer_sim::{Doing, Name, Thing, Vec3};
 use serde::Serialize;
 
-use crate::Rules;
+use crate::Study;
 use crate::attacker::{Attacker, Ending, Weapon};
 use crate::lab::{CAUSE, Lab, Player};
 use crate::plan::{Duels, admits};
+use crate::probe::Subject;
 use crate::report::Report;
 use crate::spread::Spread;
 use crate::targets::{Body, Stand, Target, dress};
@@ -47,21 +48,24 @@ struct Kill {
     took: Duration,
 }
 
-pub(crate) fn fight(rules: Rules, plan: &Duels, weapon: &Weapon) -> Result<Report, String> {
-    let mut lab = Lab::level(rules(), None)?;
+pub(crate) fn fight(study: &Study, plan: &Duels, weapon: &Weapon) -> Result<Report, String> {
+    let mut lab = Lab::level(study, |_| ())?;
     let mut attacker = Attacker::join(&mut lab, weapon)?;
     let mut victim = Some(lab.join("Victim")?);
     let targets = victim.iter().flat_map(|victim| Target::all(&mut lab, victim));
     let targets: Vec<_> =
         targets.filter(|it| admits(&plan.targets, &it.name) && admits(&plan.zones, &it.zone)).collect();
     let reach_m = weapon.text.range_m;
-    let (ranges_m, radius_m) = match weapon.text.is_firearm {
-        true => (
-            plan.ranges_m.iter().map(|range| Some(range.f32())).filter(|it| *it <= Some(reach_m)).collect(),
-            0.0,
-        ),
-        false => (vec![None], lab.rule("combat.swing.radius_m") as f32),
-    };
+    let mut ranges_m = vec![None];
+    let mut radius_m = lab.rule("combat.swing.radius_m") as f32;
+    if weapon.text.is_firearm {
+        ranges_m = plan.ranges_m.iter().map(|range| Some(range.f32())).collect();
+        radius_m = 0.0;
+        // A gun that reaches none of the ranges keeps its rows, to say so.
+        if ranges_m.iter().any(|range_m| *range_m <= Some(reach_m)) {
+            ranges_m.retain(|range_m| *range_m <= Some(reach_m));
+        }
+    }
 
     let mut duels = Vec::new();
     for target in &targets {
@@ -69,8 +73,7 @@ pub(crate) fn fight(rules: Rules, plan: &Duels, weapon: &Weapon) -> Result<Repor
         if let Some(victim) = victim.take_if(|_| matches!(target.body, Body::Creature(..))) {
             let away = lab.origin + Vec3::X * 500.0;
             lab.renew(&victim, away);
-            lab.seat(victim.client).mute = true;
-            lab.leave(victim.client);
+            lab.dismiss(victim);
         }
         for range_m in &ranges_m {
             let mut endings = Vec::new();
@@ -109,35 +112,23 @@ fn set_up(
 ) -> Result<(), String> {
     let origin = lab.origin;
     lab.wait(attacker.flight_time(stand.attacker.distance(origin)));
-    let held = lab.stage(|world| {
-        world
-            .things
-            .all()
-            .map(Thing::id)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| world.remove_thing(id, CAUSE));
-        world
-            .creatures
-            .all()
-            .map(|it| it.id())
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| drop(world.creatures.remove(id)));
+    let creature = lab.stage(|world| {
+        for corpse in Vec::from_iter(world.things.all().map(Thing::id)) {
+            world.remove_thing(corpse, CAUSE);
+        }
         let Body::Creature(species, doing) = body else { return None };
         let id = world.creatures.spawn(species, origin, stand.facing())?;
         world.creatures.wake(id);
-        Some((id, stand.facing(), doing))
+        Some(Subject::Creature(id, stand.facing(), doing))
     });
     if let (Body::Player(_, armour), Some(victim)) = (body, victim) {
         dress(lab, victim, armour);
         lab.seat(victim.client).input.set_look(stand.yaw_degrees, 0.0);
         lab.updates(victim.client);
     }
-    lab.set_probe(|probe| {
-        probe.shielded = Some(attacker.player.id);
-        probe.held = held;
-    });
+    let subject = creature.or(victim.map(|victim| Subject::Player(victim.id))).unwrap_or_default();
+    // The probe removes the last run's creature, if that lived.
+    lab.watch(subject, Some(attacker.player.id));
     attacker.stand(lab, stand.attacker, stand.point)
 }
 

@@ -6,25 +6,26 @@ use lambeer_sim::{Holder, Name, Supply, World};
 use microlp::{ComparisonOp, LinearExpr, OptimizationDirection, Problem};
 use pathfinding::directed::strongly_connected_components::strongly_connected_components;
 
-use crate::Rules;
+use crate::Study;
 use crate::lab::Lab;
 use crate::report::Report;
 
 /// Less than this of a recipe or an item, in the solver's answer, is rounding error.
 const TRACE: f64 = 1e-6;
 
-pub(crate) fn review(rules: Rules) -> Result<Report, String> {
-    let mut lab = Lab::on_its_map(rules())?;
-    let player = lab.join("Player")?;
+pub(crate) fn review(study: &Study) -> Result<Report, String> {
+    let mut lab = Lab::on_its_map(study, |_| ())?;
+    // A player joins only to show the starter kit.
+    let player = lab.join("Player").ok();
     let world = lab.world();
-    let kit = world.items.held_by(Holder::Actor(player.id)).into_iter().map(|item| world.items[item].kind());
-    let obtainable = obtainable(world, kit.collect());
-    let mut warnings = gaining_loops(world.supplies());
+    let kit = player.iter().flat_map(|player| world.items.held_by(Holder::Actor(player.id)));
+    let obtainable = obtainable(world, kit.map(|item| world.items[item].kind()).collect());
+    let mut warnings = gaining_loops(world);
     for (item, _) in world.items.kinds().iter().filter(|(item, _)| !obtainable.contains(item)) {
         warnings.push(why_not(world.supplies(), &obtainable, *item));
     }
     for (_, species) in world.creatures.all_species() {
-        if !world.supplies().iter().any(|supply| supply.kind == "species" && supply.id == species.id) {
+        if !world.supplies().iter().any(|supply| supply.kind == Supply::SPECIES && supply.id == species.id) {
             warnings.push(format!("no {} lives on this map", species.id));
         }
     }
@@ -67,9 +68,19 @@ fn why_not(supplies: &[Supply], obtainable: &BTreeSet<Name>, item: Name) -> Stri
 }
 
 /// Describes the sets of exchanges that can be done over and over, and leave more each time.
-fn gaining_loops(supplies: &[Supply]) -> Vec<String> {
-    let exchanges: Vec<_> =
-        supplies.iter().filter(|it| !it.takes.is_empty() || it.kind == "recipe").collect();
+fn gaining_loops(world: &World) -> Vec<String> {
+    let exchanges = world.supplies().iter().filter(|it| !it.takes.is_empty() || it.kind == Supply::RECIPE);
+    let mut exchanges: Vec<_> = exchanges.cloned().collect();
+    // What a new item comes with can be taken out of it, as a gun's rounds can.
+    for exchange in &mut exchanges {
+        let mut made = exchange.gives.clone();
+        while let Some((item, count)) = made.pop() {
+            let inside = world.items.kinds().get(item).into_iter().flat_map(|kind| kind.comes_with.values());
+            let inside: Vec<_> = inside.map(|(inner, each)| (*inner, each.saturating_mul(count))).collect();
+            exchange.gives.extend(&inside);
+            made.extend(inside);
+        }
+    }
     let mut takers = BTreeMap::<Name, Vec<usize>>::new();
     for (index, exchange) in exchanges.iter().enumerate() {
         exchange.takes.iter().for_each(|(item, _)| takers.entry(*item).or_default().push(index));
@@ -83,7 +94,7 @@ fn gaining_loops(supplies: &[Supply]) -> Vec<String> {
     rings.sort_unstable();
     rings
         .iter()
-        .filter_map(|ring| gain_of(&ring.iter().map(|index| exchanges[*index]).collect::<Vec<_>>()))
+        .filter_map(|ring| gain_of(&ring.iter().map(|index| &exchanges[*index]).collect::<Vec<_>>()))
         .collect()
 }
 

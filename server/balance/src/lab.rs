@@ -1,16 +1,17 @@
 //! A game that is set up for experiments, and its players.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use lambeer_sim::events::Attacked;
 use lambeer_sim::harness::{Client, Harness};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::motion::{Geometry, HeightField};
-use lambeer_sim::{Actor, ActorId, Blueprint, Game, Holder, Map, Name, Stat, Vec3, World, Zone};
+use lambeer_sim::{Actor, ActorId, Blueprint, Game, Holder, Map, Name, Stat, Vec3, World};
 
-use crate::probe::{self, Probe};
+use crate::Study;
+use crate::probe::{self, Probe, Subject};
 
 /// The level ground is the largest that a map can be.
 const GROUND_M: f32 = 16_384.0;
@@ -18,9 +19,13 @@ const GROUND_M: f32 = 16_384.0;
 /// Experiments are this far beyond the edge of the host's map, and so outside any zone that the rules put on it.
 const MARGIN_M: f32 = 1000.0;
 
+const CANCELLED: &str = "it was cancelled";
+
 /// A game with the probe in it. Its time runs, and nothing in it is saved.
-pub(crate) struct Lab {
+pub(crate) struct Lab<'a> {
+    study: &'a Study<'a>,
     game: Harness,
+    clients: Vec<Client>,
     /// Where players appear.
     pub(crate) origin: Vec3,
 }
@@ -32,7 +37,7 @@ pub(crate) struct Player {
     when_new: Actor,
 }
 
-impl Deref for Lab {
+impl Deref for Lab<'_> {
     type Target = Harness;
 
     fn deref(&self) -> &Harness {
@@ -40,27 +45,41 @@ impl Deref for Lab {
     }
 }
 
-impl DerefMut for Lab {
+impl DerefMut for Lab<'_> {
     fn deref_mut(&mut self) -> &mut Harness {
         &mut self.game
     }
 }
 
-impl Lab {
-    /// Starts the game on empty, level ground, all of which may be one kind of `zone`. The map's own rules still apply.
-    pub(crate) fn level(mut blueprint: Blueprint, zone: Option<&str>) -> Result<Self, String> {
-        let x = (blueprint.map.geometry.size_m() / 2.0).min(GROUND_M / 2.0 - 3.0 * MARGIN_M) + MARGIN_M;
-        let mut map = Map::flat();
-        map.geometry = Geometry::new(HeightField::level(GROUND_M), Vec::new()).expect("the size is valid");
-        map.spawns = vec![Vec3::X * x];
-        map.zones.extend(zone.map(|kind| Zone::new(kind, Default::default(), GROUND_M)));
-        map.rules.clone_from(&blueprint.map.rules);
-        blueprint.map = Arc::new(map);
-        Self::on_its_map(blueprint)
+impl Drop for Lab<'_> {
+    fn drop(&mut self) {
+        let mut known = self.study.script_problems.lock().unwrap_or_else(PoisonError::into_inner);
+        known.extend(lambeer_scripts::problems(self.game.world()));
+    }
+}
+
+impl<'a> Lab<'a> {
+    /// Starts the game on empty, level ground, where the map's own rules still apply. `adjust` has the last word.
+    pub(crate) fn level(study: &'a Study, adjust: impl FnOnce(&mut Blueprint)) -> Result<Self, String> {
+        Self::on_its_map(study, |blueprint| {
+            let x = (blueprint.map.geometry.size_m() / 2.0).min(GROUND_M / 2.0 - 3.0 * MARGIN_M) + MARGIN_M;
+            let mut map = Map::flat();
+            map.geometry =
+                Geometry::new(HeightField::level(GROUND_M), Vec::new()).expect("the size is valid");
+            map.spawns = vec![Vec3::X * x];
+            map.rules.clone_from(&blueprint.map.rules);
+            blueprint.map = Arc::new(map);
+            adjust(blueprint);
+        })
     }
 
     /// Starts the game on the host's own map.
-    pub(crate) fn on_its_map(mut blueprint: Blueprint) -> Result<Self, String> {
+    pub(crate) fn on_its_map(study: &'a Study, adjust: impl FnOnce(&mut Blueprint)) -> Result<Self, String> {
+        if (study.is_cancelled)() {
+            return Err(CANCELLED.into());
+        }
+        let mut blueprint = (study.blueprint)();
+        adjust(&mut blueprint);
         blueprint.modules.push(probe::plugin());
         blueprint.hide_unseen = false;
         blueprint.page_bytes = 1 << 20;
@@ -71,7 +90,24 @@ impl Lab {
             world.watchdog().start(Instant::now);
             Probe::of(world);
         });
-        Ok(Self { game, origin })
+        Ok(Self { study, game, clients: Vec::new(), origin })
+    }
+
+    /// Fails if the experiment cannot go on. Every loop that lets time pass asks this.
+    pub(crate) fn check(&mut self) -> Result<(), String> {
+        for client in &self.clients {
+            if let Some((_, reason)) = &self.game.seat(*client).closed {
+                return Err(format!("the simulator's player was sent away: {reason}"));
+            }
+        }
+        if (self.study.is_cancelled)() { Err(CANCELLED.into()) } else { Ok(()) }
+    }
+
+    /// Has a player leave for good.
+    pub(crate) fn dismiss(&mut self, player: Player) {
+        self.clients.retain(|client| *client != player.client);
+        self.seat(player.client).mute = true;
+        self.leave(player.client);
     }
 
     /// Joins a player, who has whatever the rules give a new one, but no protection.
@@ -81,9 +117,8 @@ impl Lab {
         let client = self.connect(name, name);
         self.step();
         self.order("Lambeer.Resume")?;
-        if let Some((_, reason)) = &self.seat(client).closed {
-            return Err(format!("the simulator's player was not let in: {reason}"));
-        }
+        self.clients.push(client);
+        self.check()?;
         let id = self
             .client(client)
             .welcome()
@@ -135,11 +170,9 @@ impl Lab {
         self.world().scratch.get().expect("a lab starts with one")
     }
 
-    pub(crate) fn set_probe(&mut self, set: impl FnOnce(&mut Probe)) {
-        self.stage(|world| {
-            *Probe::of(world) = Probe::default();
-            set(Probe::of(world));
-        });
+    /// Has the probe forget what it has seen, and look at a new run.
+    pub(crate) fn watch(&mut self, subject: Subject, attacker: Option<ActorId>) {
+        self.stage(|world| *Probe::of(world) = Probe::new(subject, attacker));
     }
 
     pub(crate) fn item(&self, name: &str) -> Option<Name> {

@@ -20,6 +20,9 @@ mod spread;
 mod survival;
 mod targets;
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use lambeer_sim::Blueprint;
 use rayon::prelude::*;
 use tracing::subscriber::{NoSubscriber, with_default};
@@ -29,20 +32,65 @@ use crate::lab::Lab;
 pub use crate::plan::{Plan, Section};
 pub use crate::report::{Difference, Report, Reports};
 
-/// Makes a game with the rules that are being tried. Each thread calls it, since a blueprint cannot cross threads.
-pub type Rules<'a> = &'a (dyn Fn() -> Blueprint + Sync);
+/// A script's error may be worded differently each time, so only this many are reported.
+const MAX_SCRIPT_PROBLEMS: usize = 10;
+
+/// What all the labs of one simulation share.
+struct Study<'a> {
+    /// Makes a game with the rules that are being tried. Each thread calls it, since a blueprint cannot cross threads.
+    blueprint: &'a (dyn Fn() -> Blueprint + Sync),
+    is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// The scripts that did not load, or that a lab had to disable. The figures then lack their part.
+    script_problems: Mutex<BTreeSet<String>>,
+}
 
 /// Work that needs only a lab of its own, and whose result is part of a report.
-type Experiment<'a> = Box<dyn Fn() -> Result<Report, String> + Send + Sync + 'a>;
+struct Experiment<'a> {
+    /// What the report lacks if it fails.
+    name: String,
+    run: Box<dyn Fn() -> Result<Report, String> + Send + Sync + 'a>,
+}
 
-/// Plays a plan under some rules. The result is the same for any number of `threads`.
-pub fn simulate(rules: Rules, plan: &Plan, threads: usize) -> Result<Report, String> {
+impl<'a> Experiment<'a> {
+    fn new(name: impl Into<String>, run: impl Fn() -> Result<Report, String> + Send + Sync + 'a) -> Self {
+        Self { name: name.into(), run: Box::new(run) }
+    }
+
+    /// One that these rules cannot play, as when its module is disabled, gives a warning in place of its figures.
+    fn report(&self) -> Report {
+        quietly(&self.run)
+            .unwrap_or_else(|cause| Report::of_warnings([format!("left out {}: {cause}", self.name)]))
+    }
+}
+
+/// Plays a plan under the rules of a `blueprint`. The result is the same for any number of `threads`.
+pub fn simulate(
+    blueprint: &(dyn Fn() -> Blueprint + Sync),
+    plan: &Plan,
+    threads: usize,
+) -> Result<Report, String> {
+    simulate_unless(&|| false, blueprint, plan, threads)
+}
+
+/// Works as [`simulate`] does, but soon fails once `is_cancelled`.
+pub fn simulate_unless(
+    is_cancelled: &(dyn Fn() -> bool + Sync),
+    blueprint: &(dyn Fn() -> Blueprint + Sync),
+    plan: &Plan,
+    threads: usize,
+) -> Result<Report, String> {
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| error.to_string())?;
-    let experiments = quietly(|| experiments(rules, plan))?;
-    let parts: Result<Vec<_>, _> =
-        pool.install(|| experiments.par_iter().with_max_len(1).map(quietly).collect());
-    Ok(parts?.into_iter().fold(Report::default(), Report::and))
+    let study = Study { blueprint, is_cancelled, script_problems: Mutex::default() };
+    let (doubts, experiments) = quietly(|| prepare(&study, plan))?;
+    let parts: Vec<_> =
+        pool.install(|| experiments.par_iter().with_max_len(1).map(Experiment::report).collect());
+    if is_cancelled() {
+        return Err("the simulation took too long".into());
+    }
+    let problems = study.script_problems.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let first = Report::of_warnings(problems.into_iter().take(MAX_SCRIPT_PROBLEMS).chain(doubts));
+    Ok(parts.into_iter().fold(first, Report::and))
 }
 
 /// Keeps the labs' joins and deaths out of a live server's log.
@@ -50,37 +98,41 @@ fn quietly<T>(work: impl FnOnce() -> T) -> T {
     with_default(NoSubscriber::new(), work)
 }
 
-fn experiments<'a>(rules: Rules<'a>, plan: &'a Plan) -> Result<Vec<Experiment<'a>>, String> {
-    let mut lab = Lab::level(rules(), None)?;
-    let player = lab.join("Player")?;
-    let weapons = Weapon::all(&lab, &player);
-    let doubts = plan.doubts(&lab, &weapons);
-
-    let mut all: Vec<Experiment> = vec![Box::new(move || Ok(Report::of_warnings(doubts.clone())))];
-    if plan.has(Section::Survival) {
-        for (name, profile) in &plan.profiles {
-            all.push(Box::new(move || survival::live(rules, &plan.survival, name, profile)));
-        }
-    }
+/// Looks at what the rules have, and returns its doubts about the plan and the experiments to run.
+fn prepare<'a>(study: &'a Study, plan: &'a Plan) -> Result<(Vec<String>, Vec<Experiment<'a>>), String> {
+    let mut lab = Lab::level(study, |_| ())?;
+    let weapons = lab.join("Player").map(|player| Weapon::all(&lab, &player));
+    let doubts = match &weapons {
+        Ok(weapons) => plan.doubts(&lab, weapons),
+        Err(cause) => vec![format!("left out every weapon: {cause}")],
+    };
+    let weapons = weapons.unwrap_or_default();
     let chosen =
         |names: &'a [String]| weapons.iter().filter(move |weapon| plan::admits(names, &weapon.name)).cloned();
+
+    let mut all = Vec::new();
+    for (name, profile) in plan.profiles.iter().filter(|_| plan.has(Section::Survival)) {
+        let live = move || survival::live(study, &plan.survival, name, profile);
+        all.push(Experiment::new(format!("the profile `{name}`"), live));
+    }
     for weapon in chosen(&plan.duels.weapons).filter(|_| plan.has(Section::Duels)) {
-        all.push(Box::new(move || duels::fight(rules, &plan.duels, &weapon)));
+        let name = format!("duels with {}", weapon.name);
+        all.push(Experiment::new(name, move || duels::fight(study, &plan.duels, &weapon)));
     }
     if plan.has(Section::Raids) && !lab.world().structures().kinds().grades.is_empty() {
-        if plan::admits(&plan.raids.weapons, raids::CHARGE) && lab.item(raids::CHARGE).is_some() {
-            all.push(Box::new(move || raids::raid(rules, &plan.raids, None)));
-        }
-        for weapon in chosen(&plan.raids.weapons) {
-            all.push(Box::new(move || raids::raid(rules, &plan.raids, Some(&weapon))));
+        let has_charges =
+            plan::admits(&plan.raids.weapons, raids::CHARGE) && lab.item(raids::CHARGE).is_some();
+        for weapon in has_charges.then_some(None).into_iter().chain(chosen(&plan.raids.weapons).map(Some)) {
+            let name = format!("raids with {}", weapon.as_ref().map_or(raids::CHARGE, |weapon| &weapon.name));
+            all.push(Experiment::new(name, move || raids::raid(study, &plan.raids, weapon.as_ref())));
         }
     }
     if plan.has(Section::Yields) {
-        all.push(Box::new(move || loot::sweep(rules, &plan.loot)));
-        all.push(Box::new(move || crops::farm(rules, &plan.crops)));
+        all.push(Experiment::new("loot", || loot::sweep(study, &plan.loot)));
+        all.push(Experiment::new("crops", || crops::farm(study, &plan.crops)));
     }
     if plan.has(Section::Warnings) {
-        all.push(Box::new(move || economy::review(rules)));
+        all.push(Experiment::new("the economy", || economy::review(study)));
     }
-    Ok(all)
+    Ok((doubts, all))
 }

@@ -22,7 +22,7 @@ const MODULE: &str = "plan";
 const HEADLINES: &str = r#"
     survival = { tick_rate = 2, sample_s = 60 }
     profiles = { loaded = false, bloody = false }
-    duels = { zones = ["torso"], ranges_m = [10], runs = 1, longest_s = 20 }
+    duels = { zones = ["head", "torso"], ranges_m = [10], runs = 8, longest_s = 20, enough_s = 8 }
     raids.weapons = ["TimedCharge"]
     loot.runs = 5
 "#;
@@ -165,6 +165,12 @@ impl Plan {
         self.sections = sections.to_vec();
         self.sections.extend((!profiles.is_empty()).then_some(Section::Survival));
         Ok(self)
+    }
+
+    /// Names the sections that are wanted, unless all are.
+    pub(crate) fn narrowing(&self) -> Option<String> {
+        let wanted = Section::ALL.into_iter().zip(Section::NAMES).filter(|(section, _)| self.has(*section));
+        (!self.sections.is_empty()).then(|| Vec::from_iter(wanted.map(|(_, name)| name)).join(" and "))
     }
 
     pub(crate) fn has(&self, section: Section) -> bool {

@@ -6,14 +6,15 @@ use indexmap::IndexMap;
 use lambeer_sim::commands::rounded;
 use lambeer_sim::messages::Invoke;
 use lambeer_sim::structures::{Grade, Piece, PieceId, Structures};
-use lambeer_sim::{Name, Place, Vec3, World};
+use lambeer_sim::{Name, Place, Supply, Vec3, World};
 use serde::Serialize;
 
-use crate::Rules;
+use crate::Study;
 use crate::attacker::{Attacker, Weapon};
 use crate::duels::MELEE_M;
 use crate::lab::{CAUSE, Lab, Player};
 use crate::plan::Raids;
+use crate::probe::Subject;
 use crate::report::Report;
 
 /// The `building` module's names for a charge as an item, for the verb that sets one, and for one that is set.
@@ -45,11 +46,10 @@ pub(crate) struct Raid {
 }
 
 /// Raids with a weapon, or else with charges.
-pub(crate) fn raid(rules: Rules, plan: &Raids, weapon: Option<&Weapon>) -> Result<Report, String> {
-    let mut lab = Lab::level(rules(), None)?;
+pub(crate) fn raid(study: &Study, plan: &Raids, weapon: Option<&Weapon>) -> Result<Report, String> {
+    let mut lab = Lab::level(study, |_| ())?;
     let owner = lab.join("Owner")?;
-    lab.seat(owner.client).mute = true;
-    lab.leave(owner.client);
+    lab.dismiss(owner);
     let mut raider = match weapon {
         Some(weapon) => Raider::Armed(Attacker::join(&mut lab, weapon)?),
         None => Raider::Sapper(lab.join("Raider")?),
@@ -57,24 +57,22 @@ pub(crate) fn raid(rules: Rules, plan: &Raids, weapon: Option<&Weapon>) -> Resul
     let mut raids = Vec::new();
     for (index, grade) in lab.world().structures().kinds().grades.clone().iter().enumerate() {
         let site = lab.origin + Vec3::Z * APART_M * (index + 1) as f32;
-        let (wall, point) = match build(&mut lab, &plan.layout, site, grade) {
-            Ok(wall) => wall,
-            Err(cause) => return Ok(Report::of_warnings([format!("raids were left out: {cause}")])),
-        };
+        let (wall, point) = build(&mut lab, &plan.layout, site, grade)?;
         let at = point.with_y(0.0) + Vec3::X * MELEE_M;
         let longest = plan.longest_s.duration();
         let is_broken = |lab: &Lab| lab.world().structures().piece(wall).is_none();
         let mut used = IndexMap::new();
         match &mut raider {
             Raider::Armed(attacker) => {
-                lab.set_probe(|probe| probe.shielded = Some(attacker.player.id));
+                lab.watch(Subject::Piece(wall), Some(attacker.player.id));
                 attacker.stand(&mut lab, at, point)?;
                 attacker.attack(&mut lab, point, longest, is_broken)?;
                 used.extend(attacker.round.map(|round| (round, lab.probe().attacks)));
                 used.extend(weapon.and_then(|it| lab.item(&it.name)).map(|kind| (kind, attacker.worn_out)));
             }
             Raider::Sapper(player) => {
-                blast(&mut lab, player, at, longest, is_broken);
+                lab.watch(Subject::Piece(wall), Some(player.id));
+                blast(&mut lab, player, at, longest, is_broken)?;
                 used.extend(lab.item(CHARGE).map(|charge| (charge, lab.probe().attacks)));
             }
         }
@@ -121,34 +119,40 @@ fn build(lab: &mut Lab, layout: &str, site: Vec3, grade: &Grade) -> Result<(Piec
 }
 
 /// Sets one charge after another, each when the last has gone off.
-fn blast(lab: &mut Lab, player: &Player, at: Vec3, longest: Duration, is_broken: impl Fn(&Lab) -> bool) {
+fn blast(
+    lab: &mut Lab,
+    player: &Player,
+    at: Vec3,
+    longest: Duration,
+    is_broken: impl Fn(&Lab) -> bool,
+) -> Result<(), String> {
     lab.renew(player, at);
-    lab.set_probe(|probe| probe.shielded = Some(player.id));
     lab.seat(player.client).input.set_look(90.0, 0.0);
     let is_set = |lab: &Lab| lab.world().things.count_of_kind(SET) > 0;
     let until = lab.now() + longest;
     while !is_broken(lab) && lab.now() < until {
         let pockets = Place::Pockets(player.id);
-        let Ok(charge) =
-            lab.stage(|world| world.transact(CAUSE, |items| items.create(CHARGE.into(), 1, pockets)))
-        else {
-            return;
-        };
+        let charge =
+            lab.stage(|world| world.transact(CAUSE, |items| items.create(CHARGE.into(), 1, pockets)));
+        let charge = charge.map_err(|refusal| format!("a player cannot carry one: {refusal}"))?;
         lab.act(player.client, &Invoke { verb: SET_CHARGE.into(), target: charge.0 });
+        lab.check()?;
         if !lab.refusals(player.client).is_empty() {
-            return;
+            break;
         }
         while is_set(lab) && lab.now() < until {
+            lab.check()?;
             lab.step();
         }
     }
+    Ok(())
 }
 
 /// Returns the inputs of the first recipe for each item, for as many batches as it takes.
 fn materials(world: &World, used: &IndexMap<Name, u32>) -> IndexMap<Name, u32> {
     let mut materials = IndexMap::new();
     for (item, count) in used {
-        let mut recipes = world.supplies().iter().filter(|supply| supply.kind == "recipe");
+        let mut recipes = world.supplies().iter().filter(|supply| supply.kind == Supply::RECIPE);
         let made =
             recipes.find_map(|recipe| Some((recipe, recipe.gives.iter().find(|(it, _)| it == item)?.1)));
         for (recipe, batch) in made.into_iter() {

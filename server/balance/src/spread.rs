@@ -3,9 +3,6 @@
 use lambeer_sim::commands::rounded;
 use serde::Serialize;
 
-/// Two means that are closer than this many standard errors may differ by chance alone.
-const STANDARD_ERRORS: f64 = 3.5;
-
 /// What the runs came to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Spread {
@@ -44,10 +41,17 @@ impl Spread {
         if deviation.parse() == Ok(0.0) { mean } else { format!("{mean}±{deviation}") }
     }
 
+    /// Returns the share of so many `runs` in which this figure came at all.
+    pub(crate) fn share_of(&self, runs: usize) -> Self {
+        Self::of((0..runs).map(|run| f64::from(run < self.runs))).unwrap_or(*self)
+    }
+
     /// Returns whether chance alone could have made the two differ as they do.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
+        // This is close to the value of Student's t that chance passes one time in a thousand. A report has that many figures.
+        let standard_errors = 3.3 + 16.0 / (self.runs + other.runs - 2).max(1) as f64;
         let variance_of_mean = |it: &Self| it.deviation.powi(2) / it.runs as f64;
         (self.mean - other.mean).abs()
-            <= STANDARD_ERRORS * (variance_of_mean(self) + variance_of_mean(other)).sqrt()
+            <= standard_errors * (variance_of_mean(self) + variance_of_mean(other)).sqrt()
     }
 }

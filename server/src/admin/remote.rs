@@ -10,6 +10,7 @@ use lambeer_settings::Settings;
 use serde_json::{Map, Value};
 
 use super::prompt;
+use crate::configure::FIGURES_PENDING;
 use crate::data_dir::DataDir;
 
 /// How often a reply of several pages is begun.
@@ -98,10 +99,17 @@ pub(super) fn ask(client: &mut Client, line: &str) -> Result<String, lambeer_rco
     if line.split_whitespace().any(|word| word == "--page") {
         return client.command(line);
     }
-    whole_reply(|page| match page {
-        1 => client.command(line),
-        _ => client.command(&format!("{line} --page {page}")),
-    })
+    loop {
+        let reply = whole_reply(|page| match page {
+            1 => client.command(line),
+            _ => client.command(&format!("{line} --page {page}")),
+        })?;
+        // A dry run changes nothing, so it is safe to ask again. The server gives up on its figures in the end.
+        let is_dry_run = line.to_lowercase().split_whitespace().take(2).eq(["reload", "--dry-run"]);
+        if !(is_dry_run && reply.contains(FIGURES_PENDING)) {
+            return Ok(reply);
+        }
+    }
 }
 
 /// The server keeps a reply while its pages are read. If it has had to drop it, and the length has

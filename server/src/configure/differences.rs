@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use super::headlines::Effects;
 
+/// What a dry run says in place of figures that its reply could not wait for.
+pub(crate) const FIGURES_PENDING: &str = "the figures are still being worked out; ask again in a few seconds";
+
 /// How the files differ from what is in force.
 #[derive(Default, Serialize)]
 pub(crate) struct Differences {
@@ -41,7 +44,10 @@ impl Differences {
         json["dry_run"] = true.into();
         json["figures"] = Value::Null;
         match effects {
-            None => lines.push("the figures are still being worked out; ask again in a few seconds".into()),
+            None => {
+                lines.push(FIGURES_PENDING.into());
+                json["figures_pending"] = FIGURES_PENDING.into();
+            }
             Some(Err(cause)) => {
                 lines.push(format!("there are no figures: {cause}"));
                 json["figures_error"] = json!(cause);

@@ -16,7 +16,7 @@ use lambeer_settings::{Setting, Settings, Sources};
 use lambeer_sim::Blueprint;
 
 pub(crate) use self::check::check;
-pub(crate) use self::differences::Differences;
+pub(crate) use self::differences::{Differences, FIGURES_PENDING};
 pub(crate) use self::headlines::{Headlines, Patch};
 pub(crate) use self::init::{init, write_new};
 pub(crate) use self::reload::PreparedReload;

@@ -38,6 +38,7 @@ impl Engine {
             return self.queries.carry_on(query, draft.concluded(refusal));
         }
         self.dry_run.asker = Some((query, draft));
+        // Files that take longer to read than a reply can wait would never be finished if each asking began again.
         if !matches!(self.dry_run.stage, Some(Stage::Reading(_))) {
             let configuration = self.state.configuration.borrow().clone();
             let data = self.state.data.clone();

@@ -143,6 +143,10 @@ fn report(replay: &mut Replay, is_whole: bool, until: Option<Until>, questions: 
     writeln!(std::io::stderr(), "replayed to tick {tick}, and all {hashes} hashes agree{ending}").ok();
     for question in questions {
         let answer = replay.ask(question);
+        ensure!(
+            !answer.starts_with("error: unknown command"),
+            "a replay has no command for `{question}`; it has only those that look at the game"
+        );
         ensure!(!answer.starts_with("error: "), "{}", &answer["error: ".len()..]);
         writeln!(std::io::stdout(), "{answer}").ok();
     }

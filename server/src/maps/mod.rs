@@ -56,6 +56,13 @@ pub(crate) fn export(map: &Map, data: &DataDir, folder: &Path) -> Result<()> {
         };
         println!("Its layers {source}. They show where to search, so keep them from players.");
     }
+    if store::is_elsewhere(data, map) {
+        eprintln!(
+            "warning: the world in {} is on other ground, and will not open on this folder; \
+             to export its map, give the flags that you run the server with",
+            data.file(store::WORLD_FILE).display()
+        );
+    }
     Ok(())
 }
 

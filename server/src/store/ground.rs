@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use lambeer_settings::Settings;
 use lambeer_sim::host::ground::{self, Accepted};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::{self, Stored};
@@ -18,6 +19,7 @@ use crate::maps;
 /// Puts the saved world on the blueprint's ground, in one transaction. Returns the backup that it made first.
 pub(crate) fn accept(
     blueprint: Blueprint,
+    settings: &Settings,
     data: &DataDir,
     is_dry_run: bool,
 ) -> Result<Option<PathBuf>, Failure> {
@@ -35,8 +37,14 @@ pub(crate) fn accept(
         return Ok(None);
     }
     let name = blueprint.map.name.clone();
-    let accepted = work_out(blueprint, &world)?;
+    let new_ground = match settings.world.map.as_str() {
+        "island" => format!("`island`, with the seed {}", settings.world.seed),
+        map => format!("`{map}`"),
+    };
     let say = |text: &str| _ = writeln!(std::io::stdout(), "{text}");
+    let old = save::map_name(&header).unwrap_or_default();
+    say(&format!("The world was made on `{old}`. Its new ground is that of {new_ground}."));
+    let accepted = work_out(blueprint, &world)?;
     if is_dry_run {
         say(&maps::report(&accepted, false));
         say("That was a dry run, and nothing has changed.");

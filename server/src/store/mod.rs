@@ -16,7 +16,7 @@ pub(crate) use backups::{Backups, Outcomes};
 use database::Database;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::{self, Record};
-use lambeer_sim::{Blueprint, Game, SetupError};
+use lambeer_sim::{Blueprint, Game, Map, SetupError};
 pub(crate) use off_site::{OffSite, Uploads};
 pub(crate) use program::Program;
 pub(crate) use saver::Ticket;
@@ -71,6 +71,13 @@ pub(crate) fn secret(data: &DataDir) -> anyhow::Result<Option<u64>> {
     let path = data.file(WORLD_FILE);
     let header = database::exists(&path).then(|| database::read_header(&path)).transpose();
     Ok(header.with_context(|| format!("cannot open {}", path.display()))?.as_ref().and_then(save::secret))
+}
+
+/// Returns whether there is a saved world that can be read, and it is on other ground than this map's.
+pub(crate) fn is_elsewhere(data: &DataDir, map: &Map) -> bool {
+    let path = data.file(WORLD_FILE);
+    let header = database::exists(&path).then(|| database::read_header(&path).ok()).flatten();
+    header.is_some_and(|header| save::is_on(map, &header) == Some(false))
 }
 
 /// Fails if there is a saved world, and it was not made on `game`'s map.

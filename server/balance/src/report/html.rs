@@ -6,6 +6,7 @@ use lambeer_charts::{Chart, Series, escape};
 use super::tables::{Cell, Table, column_of};
 use super::{Report, Reports};
 use crate::Section;
+use crate::spread::Spread;
 use crate::targets::PLAYER;
 
 const HEADINGS: [(Section, &str); 4] = [
@@ -84,10 +85,17 @@ impl Reports {
             let dashed = lines.next().unwrap_or_default();
             let ends = series.iter().chain(&dashed).flat_map(|(_, points)| points).map(|(at, _)| *at);
             let end = ends.fold(1.0, f64::max);
-            Chart { title, series, dashed, is_stacked: false }.render(unit, 0.0, end)
+            // One weapon that is hopeless at a range must not flatten all the others.
+            let ceiling = (section == Section::Duels).then(|| 4.0 * median(&series).max(0.5));
+            Chart { title, series, dashed, ceiling, is_stacked: false }.render(unit, 0.0, end)
         };
         titles.iter().map(draw).collect()
     }
+}
+
+fn median(lines: &[Series]) -> f64 {
+    let values = lines.iter().flat_map(|(_, points)| points).map(|(_, value)| *value);
+    Spread::of(values).map_or(0.0, |spread| spread.median)
 }
 
 /// The lines of some charts, by their titles.
@@ -99,7 +107,7 @@ fn stat_curves(report: &Report) -> Charts {
         let stats = life.curves.iter().filter(|(name, _)| **name != "at_s");
         let lines =
             stats.map(|(name, values)| (name.to_string(), minutes().zip(values.iter().copied()).collect()));
-        (format!("{}. {}", life.profile, life.description), lines.collect())
+        (format!("{}: {}", life.profile, life.description), lines.collect())
     });
     charts.collect()
 }
@@ -122,7 +130,7 @@ fn grid(table: &Table) -> String {
         let cells = table.cells(row, column);
         let mut texts: Vec<_> = cells.iter().map(|cell| escape(Cell::show(*cell))).collect();
         texts.dedup();
-        format!("<td{}>{}", if Cell::differ(&cells) { " class=differs" } else { "" }, texts.join(" → "))
+        format!("<td{}>{}", if Cell::differ(&cells) { " class=differs" } else { "" }, texts.join("<br>→ "))
     };
     let row = |row: &String| {
         format!("<tr><th>{}{}", escape(row), String::from_iter(table.columns.iter().map(|it| cell(row, it))))

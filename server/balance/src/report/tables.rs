@@ -112,7 +112,8 @@ impl Writer {
 
     fn survival(&mut self, lives: &[Life]) {
         type Times = fn(&Life) -> &IndexMap<String, Spread>;
-        let groups: [(Times, fn(&str) -> String); 3] = [
+        type Naming = fn(&str) -> String;
+        let groups: [(Times, Naming); 3] = [
             (|life| &life.death_s, |cause| format!("death by {cause}")),
             (|life| &life.empty_s, |stat| format!("no {stat} left")),
             (|life| &life.effects_s, str::to_owned),
@@ -127,6 +128,12 @@ impl Writer {
                 _ => Cell::plain("by cause"),
             };
             self.put(Section::Survival, "Minutes until", "death", &life.profile, cell);
+        }
+        for life in lives {
+            if let Some(distance) = life.distance_m.filter(|distance| distance.max >= 100.0) {
+                let cell = Cell { text: distance.show(1000.0, 1), spreads: vec![distance] };
+                self.put(Section::Survival, "Kilometres", "covered in that time", &life.profile, cell);
+            }
         }
         for (times, name) in groups {
             for life in lives {
@@ -150,7 +157,10 @@ impl Writer {
             Some((hits, seconds)) => {
                 let decimals = usize::from(hits.deviation > 0.0);
                 let text = format!("{:.decimals$} in {} s", hits.mean, seconds.show(1.0, 2));
-                Cell { text: text + &share(hits.runs, duel.runs), spreads: vec![hits, seconds] }
+                Cell {
+                    text: text + &share(hits.runs, duel.runs),
+                    spreads: vec![hits, seconds, hits.share_of(duel.runs)],
+                }
             }
             None if duel.runs == 0 => Cell::plain("out of reach"),
             None if duel.harms => Cell::plain("too long"),
@@ -179,7 +189,9 @@ impl Writer {
 
     fn crop(&mut self, crop: &CropYield) {
         let tenths = |number: f64| (number * 10.0).round() / 10.0;
-        let ripe = crop.ripe_s.map_or("never".to_owned(), |seconds| format!("{:.1} min", seconds / 60.0));
+        let ripe = crop.ripe_s.map_or(if crop.died { "it dies" } else { "too long" }.to_owned(), |seconds| {
+            format!("{:.1} min", seconds / 60.0)
+        });
         let gives = counts(crop.per_hour.iter().map(|(item, count)| (item, tenths(*count))));
         for (column, text) in [
             ("ripe in", ripe),
@@ -201,7 +213,7 @@ pub(super) fn column_of(duel: &Duel) -> String {
 }
 
 fn minutes(time: &Spread, runs: usize) -> Cell {
-    Cell { text: time.show(60.0, 1) + &share(time.runs, runs), spreads: vec![*time] }
+    Cell { text: time.show(60.0, 1) + &share(time.runs, runs), spreads: vec![*time, time.share_of(runs)] }
 }
 
 /// Says in how many runs something came, unless that was all of them.

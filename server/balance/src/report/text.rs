@@ -15,9 +15,11 @@ impl Reports {
                 parts.extend(
                     (!differences.is_empty()).then(|| grid([vec!["", "A", "B"]].into_iter().chain(rows))),
                 );
-                parts.push(
-                    "Every other figure is the same, or differs by no more than chance explains.".to_owned(),
-                );
+                let which = if differences.is_empty() { "Every" } else { "Every other" };
+                let among = self.plan.narrowing().map(|parts| format!(" under {parts}")).unwrap_or_default();
+                parts.push(format!(
+                    "{which} figure{among} is the same, or differs by no more than chance explains."
+                ));
             }
             None => {
                 parts.extend(self.sets.iter().map(|(name, _)| format!("Rules: {name}")));

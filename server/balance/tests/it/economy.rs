@@ -64,3 +64,13 @@ fn a_loop_is_named_only_if_it_uses_nothing_up() {
         [format!("{gains} Scrap out of nothing")]
     );
 }
+
+#[test]
+fn what_a_new_item_comes_with_is_a_gain_too() {
+    let both_ways = "[rules.crafting.recipes]\nforge = { inputs.Scrap = 9, outputs.Shotgun = 1, seconds = 1 }
+        melt = { inputs.Shotgun = 1, outputs.Scrap = 9, seconds = 1 }";
+    assert_eq!(
+        warnings(both_ways),
+        ["a loop gains: doing `forge` and `melt` over and over makes Shell out of nothing"]
+    );
+}

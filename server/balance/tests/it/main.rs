@@ -4,6 +4,7 @@ mod duels;
 mod economy;
 mod plans;
 mod raids;
+mod scripts;
 mod showing;
 mod survival;
 mod yields;

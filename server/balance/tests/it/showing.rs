@@ -41,7 +41,7 @@ fn two_sets_differ_only_where_a_rule_has_its_effect() {
     );
 
     let page = both.html();
-    assert!(page.contains("<td class=differs>5 in 0.60 s → 7 in 0.90 s") && page.contains("class=dashed"));
+    assert!(page.contains("<td class=differs>5 in 0.60 s<br>→ 7 in 0.90 s") && page.contains("class=dashed"));
     assert!(page.contains("&lt;b&gt;rules.creatures") && !page.contains("<b>rules"));
 }
 
@@ -56,4 +56,14 @@ fn the_number_of_threads_changes_nothing() {
         Reports::new(plan, vec![(String::new(), report)]).json()
     };
     assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn a_change_in_how_often_something_comes_is_a_difference() {
+    let changes = "survival = { longest_s = 660, tick_rate = 2 }\nprofiles.bloody.runs = 100";
+    let plan = plan(Section::Survival, changes).only(&[], &["bloody".into()]).unwrap();
+    // The one check comes after ten minutes, and its chance goes from 0.2 to 0.5.
+    let differences =
+        report(standard, &plan).differences(&report(with("rules.survival.infection.protection = 0"), &plan));
+    assert_eq!(Vec::from_iter(differences.iter().map(|it| &it.name)), ["Minutes until / infection / bloody"]);
 }

@@ -25,6 +25,7 @@ fn it_finds_the_approved_figures() {
     ] {
         assert_within(&figure["mean"], minutes * 60.0, 0.5);
     }
+    assert_within(&jogging["distance_m"]["mean"], 3.75 * 8.0 * 3600.0, 500.0);
     assert_eq!(idle["death_s"], json!({}));
     assert_eq!(idle["curves"]["at_s"][120], 3600.0);
     assert_within(&idle["curves"]["energy"][120], 70.0, 0.001);
@@ -53,6 +54,9 @@ fn a_profile_that_cannot_be_played_is_named_and_the_others_go_on() {
     let report = lives(standard, changes, &["odd", "lost", "bleeding"]);
     assert_eq!(report["survival"].as_array().unwrap().len(), 1);
     let warnings = report["warnings"].to_string();
-    assert!(warnings.contains("`odd` was left out: `Give Unicorn` failed"), "{warnings}");
-    assert!(warnings.contains("`lost` was left out: these rules have no kind of zone `swamp`"), "{warnings}");
+    assert!(warnings.contains("left out the profile `odd`: `Give Unicorn` failed"), "{warnings}");
+    assert!(
+        warnings.contains("left out the profile `lost`: these rules have no kind of zone `swamp`"),
+        "{warnings}"
+    );
 }

@@ -28,7 +28,7 @@ fn a_crop_gives_its_yield_less_its_seed_and_drinks_all_the_while() {
     let rules =
         with("rules.farming.crops.corn = { grows_s = 18_000, yields = { RawCorn = 10, CornSeed = 0 } }");
     let crops = &figures(rules, plan(Section::Yields, ""))["crops"];
-    let potato = json!({ "crop": "potato", "ripe_s": 1800.0, "per_hour": { "RawPotato": 6.0 }, "water_per_hour": 6.0 });
+    let potato = json!({ "crop": "potato", "died": false, "ripe_s": 1800.0, "per_hour": { "RawPotato": 6.0 }, "water_per_hour": 6.0 });
     assert_eq!(*row(crops, json!({ "crop": "potato" })), potato);
     assert_eq!(
         row(crops, json!({ "crop": "corn" }))["per_hour"],

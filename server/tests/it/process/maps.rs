@@ -79,7 +79,7 @@ async fn changed_ground_is_refused_until_it_is_accepted_and_the_backup_undoes_th
     stop(server);
 
     let (code, said) = refusal(dir.path(), &[&valley]);
-    assert!(code == Some(1) && said.contains("`lambeer-server map accept`"), "{said}");
+    assert!(code == Some(1) && said.contains("`lambeer-server map accept` with the same flags"), "{said}");
     let world = || fs::read(dir.path().join("world.db")).unwrap();
     let untouched = world();
     let planned = done(dir.path(), &["map", "accept", "--dry-run", &valley]);

@@ -117,7 +117,7 @@ impl Params for Span {
         let span = (word.len() <= 20).then(|| humantime::parse_duration(&word).ok()).flatten();
         span.filter(|span| *span <= self.0).ok_or_else(|| {
             let most = humantime::format_duration(self.0);
-            format!("DURATION must be like 30s, 1h30m or 7d, and {most} at most, not `{word}`")
+            format!("DURATION must be like 30s, 1h30m or 1d, and {most} at most, not `{word}`")
         })
     }
 }
@@ -175,6 +175,7 @@ pub(crate) fn find_item_kind(world: &World, typed: &str) -> Result<Name, String>
     kinds.find(typed).ok_or_else(|| {
         let bare = typed.rsplit('.').next().unwrap_or_default();
         let advice = suggest(bare, kinds.iter().map(|(id, _)| &**id));
+        let advice = if advice.is_empty() { ";" } else { &advice };
         format!("there is no item `{typed}`{advice} `items` lists them all")
     })
 }

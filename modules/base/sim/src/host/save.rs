@@ -203,11 +203,17 @@ pub(crate) fn checkpoint(world: &mut World, origin: &Origin) -> Vec<Record> {
 fn header_on(fresh: &Origin, record: &Record) -> Result<Header, String> {
     let header: Header = record.read()?;
     if header.origin.map_hash != fresh.map_hash {
+        let accept = "run `lambeer-server map accept` with the same flags";
+        let [old, new] = [&header.origin.map, &fresh.map];
+        // Another name more often means a forgotten flag than a wish to move the world.
+        let advice = match old == new {
+            true => format!(
+                "set world.seed back, and undo any change to a map folder's heights or solids; or to keep the new ground, {accept}"
+            ),
+            false => format!("set world.map back; or to move the world onto `{new}`, {accept}"),
+        };
         return Err(format!(
-            "it was made on the map `{}`, and the ground of `{}` is not the same: to keep the new ground, run \
-             `lambeer-server map accept`; or else set world.map and world.seed back, and undo any change to a \
-             map folder's heights or solids",
-            header.origin.map, fresh.map
+            "it was made on the map `{old}`, and the ground of `{new}` is not the same: {advice}"
         ));
     }
     Ok(header)
@@ -216,6 +222,11 @@ fn header_on(fresh: &Origin, record: &Record) -> Result<Header, String> {
 /// Returns the seed that a wipe gave the world whose [own record](Table::World) this is, if one did.
 pub fn own_seed(record: &Record) -> Option<u64> {
     record.read::<Header>().ok()?.origin.seed
+}
+
+/// Returns the name of the map that the world whose [own record](Table::World) this is was made on.
+pub fn map_name(record: &Record) -> Option<String> {
+    Some(record.read::<Header>().ok()?.origin.map)
 }
 
 /// Returns the secret from which the world whose [own record](Table::World) this is generates its layers.

@@ -20,6 +20,13 @@ pub struct Supply {
 }
 
 impl Supply {
+    /// The kind of a crafting recipe, whose inputs are what its outputs cost.
+    pub const RECIPE: &str = "recipe";
+    /// The kind of a crop. The first thing that it needs is its seed.
+    pub const CROP: &str = "crop";
+    /// The kind of what a species leaves. Each that lives on the map has one, even if it leaves nothing.
+    pub const SPECIES: &str = "species";
+
     /// Makes a supply that may give any of these items, in return for nothing.
     pub fn of(kind: &'static str, id: &str, items: impl IntoIterator<Item = Name>) -> Self {
         let gives = items.into_iter().map(|item| (item, 1)).collect();

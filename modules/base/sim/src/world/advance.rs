@@ -80,8 +80,10 @@ impl World {
         let [before, after] = [advance.from, if is_running { advance.to } else { advance.reached }]
             .map(|time| rounded(time.as_secs_f64()));
         let mut lines = vec![if is_running {
+            let done =
+                humantime::format_duration(Duration::from_secs((advance.reached - advance.from).as_secs()));
             format!(
-                "still advancing {span}; `status` shows when it is over, and `Advance` alone who has died"
+                "still advancing {span}, with {done} done; `status` shows when it is over, and `Advance` alone who has died"
             )
         } else if advance.reached < advance.to {
             format!("the advance of {span} was ended early: world time {before} s -> {after} s")

@@ -30,7 +30,10 @@ pub enum ReplayError {
     #[error("the journal is damaged, or from another build, after tick {0}: {1}")]
     Damaged(u32, &'static str),
     /// The world came out otherwise.
-    #[error("tick {0} differs from the journal: that was altered, or the build or the map is another")]
+    #[error(
+        "tick {0} differs from the journal. If the map has been edited since, give a copy of it as it was with \
+         --set world.map=FOLDER. Otherwise the build is another, or the journal was altered"
+    )]
     Differs(u32),
     /// Its world cannot be made here.
     #[error("the journal's world cannot be made")]
