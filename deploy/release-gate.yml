@@ -36,7 +36,7 @@ jobs:
       - name: Play them in turn
         run: >-
           bin/lambeer-loadtest repeat reports --baseline bin/base-server --server-program bin/head-server
-          --runs 7 --players 60 --duration 20s --keep-in reports/failed
+          --runs 9 --players 60 --duration 20s --keep-in reports/failed
       - name: Judge
         run: bin/lambeer-loadtest compare reports/baseline reports/candidate --junit reports/junit.xml
       - uses: actions/upload-artifact@v4

@@ -182,7 +182,7 @@ def test_the_release_gates_commands_play_two_builds_in_turn_and_judge_them(tmp_p
     repeat, compare = (step["run"] for step in gate["steps"] if step.get("run", "").startswith("bin/"))
 
     brief = "--runs 2 --players 2 --ramp 0s --duration 500ms --set world.map=flat"
-    repeat = repeat.replace("--runs 7 --players 60 --duration 20s", brief)
+    repeat = repeat.replace("--runs 9 --players 60 --duration 20s", brief)
     printed = subprocess.check_output(repeat.split(), cwd=tmp_path, text=True, timeout=4 * PATIENCE_S)
     files = re.findall(r"^reports/(\w+/\d+)\.json", printed, re.MULTILINE)
     assert files == ["baseline/01", "candidate/01", "candidate/02", "baseline/02"]

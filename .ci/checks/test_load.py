@@ -81,16 +81,19 @@ def test_a_failed_runs_journal_shows_bots_killing_with_the_scenarios_own_weapons
     command += ["--keep-in=kept", "--json=report.json", "--junit=report.xml"]
     for seconds in (7, 30, 90):
         run = subprocess.run([*command, f"--duration={seconds}s"], cwd=tmp_path, timeout=seconds + 120)
-        journal = json.loads((tmp_path / "report.json").read_text())["kept"]["journal"]
+        report: Json = json.loads((tmp_path / "report.json").read_text())
+        journal = report["kept"]["journal"]
         # It exits with 1 unless every hash agrees.
         replay = [server, "replay", journal, "--ask=history kind death"]
         deaths = subprocess.check_output(replay, cwd=tmp_path, text=True, timeout=4 * PATIENCE_S)
-        if run.returncode == 99 and weapons <= set(re.findall(r"was killed by bot-.* with (\S+)", deaths)):
+        killed_with = set(re.findall(r"was killed by bot-.* with (\S+)", deaths))
+        (suite,) = ElementTree.parse(tmp_path / "report.xml").getroot()
+        failed = {case.get("name"): it.get("message") for case in suite for it in case.iter("failure")}
+        missed_only_ours = failed == {"players.joined==0": "players.joined==0, but it is 24"}
+        for check in ("foreign_stats", "stat_mismatches", "item_imbalance"):
+            assert not report["checks"][check], check
+        if run.returncode == 99 and weapons <= killed_with and missed_only_ours:
             break
     else:
-        raise AssertionError(deaths)
-
-    (suite,) = ElementTree.parse(tmp_path / "report.xml").getroot()
-    failed = {case.get("name"): it.get("message") for case in suite for it in case.iter("failure")}
-    assert failed == {"players.joined==0": "players.joined==0, but it is 24"}
+        raise AssertionError(failed, deaths)
     assert (suite.get("tests"), suite.get("failures")) == (str(len(suite.findall("testcase"))), "1")

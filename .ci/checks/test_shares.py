@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -11,8 +12,9 @@ from pathlib import Path
 
 import pytest
 import yaml
+from rcon.source import Client as Rcon
 
-from lambeer import BINARIES, PATIENCE_S, ROOT, Json, Program, hosted
+from lambeer import BINARIES, PATIENCE_S, ROOT, Json, Program, Server, hosted, wait_until
 
 LOADTEST = str(BINARIES / "lambeer-loadtest")
 JOB: Json = yaml.safe_load((ROOT / "deploy/loadtest-job.yaml").read_text())["spec"]
@@ -106,22 +108,50 @@ def test_three_generators_gather_in_one_place_and_merge_into_one_verdict(
         merged: Json = json.loads((tmp_path / "merged.json").read_text())
         assert not any(merged["checks"][it] for it in ("foreign_stats", "stat_mismatches", "item_imbalance"))
         # A generator has six bots, so a bot that sees more than five others sees another generator's.
-        if merge.returncode == 0 and merged["age"]["bodies_in_view"] > 8:
+        if merge.returncode == 0 and merged["age"]["bodies_in_view"] > 8 and merged["actions"]["hits"] > 0:
             break
     else:
-        raise AssertionError(merged["failures"] + merged["notes"] + [merged["age"]])
+        raise AssertionError(merged["failures"] + merged["notes"] + [merged["age"], merged["actions"]])
     shares = [json.loads(file.read_text()) for file in files]
     assert [share["players"]["joined"] for share in shares] == [6, 6, 6]
     assert merged["players"]["joined"] == 18
     assert merged["actions"]["shots"] == sum(share["actions"]["shots"] for share in shares)
-    assert merged["actions"]["hits"] == shares[0]["actions"]["hits"] > 0
+    assert merged["actions"]["hits"] == shares[0]["actions"]["hits"]
+
+
+def share_on(server: Server, folder: Path, *arguments: str) -> list[str]:
+    command = [LOADTEST, f"--server={server.run['game']}", f"--rcon={server.run['rcon']}", "--run-id=one"]
+    return [*command, f"--rcon-password-file={folder / 'rcon.password'}", "--ramp=0s", *arguments]
 
 
 def test_a_generator_does_not_start_without_the_others(tmp_path: Path) -> None:
     with hosted(folder=tmp_path) as server:
-        command = [LOADTEST, f"--server={server.run['game']}", f"--rcon={server.run['rcon']}"]
-        command += [f"--rcon-password-file={tmp_path / 'rcon.password'}", "--players=10", "--ramp=0s"]
-        command += ["--share=1/2", "--run-id=alone", "--wait=1s"]
+        command = share_on(server, tmp_path, "--players=10", "--share=1/2", "--wait=1s")
         run = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
         assert run.returncode == 1 and "did not join within 1s" in run.stdout + run.stderr
         assert len(server.json("characters")["characters"]) <= 1
+
+
+def test_a_generator_ignores_one_with_other_options_and_stops_waiting_when_rcon_is_lost(
+    tmp_path: Path,
+) -> None:
+    with hosted(folder=tmp_path) as server, ExitStack() as cleanup:
+        command = share_on(server, tmp_path, "--players=10", "--share=1/2", "--wait=10m", "--json=first.json")
+        first = cleanup.enter_context(subprocess.Popen(command, cwd=tmp_path))
+        cleanup.callback(first.kill)
+        wait_until(lambda: bool(server.json("characters")["characters"]), "its first bot joins")
+
+        command = share_on(server, tmp_path, "--players=12", "--share=2/2", "--wait=1s", "--duration=1s")
+        other = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+        assert other.returncode == 1 and "every share needs the same options" in other.stdout + other.stderr
+
+        # A server closes its quietest RCON login to make room, so the generator is held still.
+        first.send_signal(signal.SIGSTOP)
+        for _ in range(64):
+            cleanup.enter_context(Rcon(*server.address("rcon"), passwd=server.password, timeout=PATIENCE_S))
+        first.send_signal(signal.SIGCONT)
+        assert first.wait(PATIENCE_S) == 1
+    report = json.loads((tmp_path / "first.json").read_text())
+    # If it was held for long, it may find first that the server has said nothing.
+    assert report["cut_short"] in ("rcon_lost", "server_silent")
+    assert any("RCON was lost" in note for note in report["notes"])

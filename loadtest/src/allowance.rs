@@ -19,6 +19,10 @@ const DEFAULTS: [&str; 10] = [
     "hits.agreement=0.05",
 ];
 
+/// How many allowances make a change too large to put down to noise. On a busy machine, an unchanged build's median
+/// `tick.p99_ms` can move by several.
+pub(crate) const FAR_OVER: f64 = 10.0;
+
 /// The figures, and the starts of their names, that are worse when they fall. `WORSE_HIGHER` is read after this.
 const WORSE_LOWER: [&str; 6] = [
     "players.joined",
@@ -70,10 +74,22 @@ impl Allowance {
     }
 
     pub(crate) fn is_exceeded(&self, earlier: f64, later: f64) -> bool {
+        self.is_exceeded_times(1.0, earlier, later)
+    }
+
+    /// Returns whether a change is too large to put down to noise. A tight allowance does not make a figure any
+    /// steadier, so the change must be far over the figure's default too.
+    pub(crate) fn is_far_exceeded(&self, earlier: f64, later: f64) -> bool {
+        let defaults = Self::in_force(&[]);
+        let default = defaults.iter().filter(|default| default.path == self.path);
+        default.chain([self]).all(|allowance| allowance.is_exceeded_times(FAR_OVER, earlier, later))
+    }
+
+    fn is_exceeded_times(&self, times: f64, earlier: f64, later: f64) -> bool {
         // Figures have at most four decimals, so this only keeps rounding from failing one that is at its limit.
         const ROUNDING: f64 = 1e-9;
         self.amount.is_some_and(|[percent, plain]| {
-            (later - earlier) * self.sign > earlier.abs() * percent / 100.0 + plain + ROUNDING
+            (later - earlier) * self.sign > (earlier.abs() * percent / 100.0 + plain) * times + ROUNDING
         })
     }
 }
@@ -88,16 +104,24 @@ impl FromStr for Allowance {
         let path = Figures::known(path)?;
         let amount = amount.trim();
         let is_among = |starts: &[&str]| starts.iter().any(|start| path.starts_with(start));
-        let (sign, amount) = match amount.split_at_checked(1) {
-            _ if amount == "off" => return Ok(Self { path, sign: 1.0, amount: None }),
-            Some(("+", amount)) => (1.0, amount),
-            Some(("-", amount)) => (-1.0, amount),
-            _ if is_among(&WORSE_LOWER) => (-1.0, amount),
-            _ if is_among(&WORSE_HIGHER) => (1.0, amount),
-            _ => {
-                return Err(format!("say which way is worse: +{amount} limits a rise, and -{amount} a fall"));
-            }
+        if amount == "off" {
+            return Ok(Self { path, sign: 1.0, amount: None });
+        }
+        let known = if is_among(&WORSE_LOWER) { Some(-1.0) } else { is_among(&WORSE_HIGHER).then_some(1.0) };
+        let (given, amount) = match amount.split_at_checked(1) {
+            Some(("+", amount)) => (Some(1.0), amount),
+            Some(("-", amount)) => (Some(-1.0), amount),
+            _ => (None, amount),
         };
+        let Some(sign) = known.or(given) else {
+            return Err(format!("say which way is worse: +{amount} limits a rise, and -{amount} a fall"));
+        };
+        if given.is_some_and(|given| given != sign) {
+            let way = if sign > 0.0 { "rises" } else { "falls" };
+            return Err(format!(
+                "{path} is worse when it {way}, and that sign would let it; write {path}={amount}"
+            ));
+        }
         let parts = match amount.split_once('%') {
             None => ["0", amount],
             Some((percent, "")) => [percent, "0"],

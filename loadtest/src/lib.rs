@@ -71,6 +71,7 @@ pub fn main() -> ExitCode {
         Ok(Ok(Verdict::Passed)) => return ExitCode::SUCCESS,
         Ok(Ok(Verdict::Failed)) => return ExitCode::from(FAILED),
         Ok(Ok(Verdict::Inconclusive)) => return ExitCode::from(COULD_NOT_RUN),
+        Ok(Err(error)) if error.is::<scenario::Mistake>() => (error, BAD_USAGE),
         Ok(Err(error)) => (error, COULD_NOT_RUN),
         Err(error) => (error, BAD_USAGE),
     };

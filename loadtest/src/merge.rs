@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::measure::{BotMeasurements, ServerMeasurements};
+use crate::measure::{BotMeasurements, CutShort, ServerMeasurements};
 use crate::plan::Plan;
 use crate::report::record::flattened;
 use crate::report::{self, Report, Terms, Timeline};
@@ -59,7 +59,9 @@ pub(crate) fn run(files: &[PathBuf], thresholds: Vec<Threshold>) -> Result<Repor
     check_one_whole_run(&parts)?;
     let mut parts: Vec<_> = parts.into_iter().map(|(_, part)| part).collect();
     for Part { is, bots, .. } in &mut parts {
-        bots.cut_short = bots.cut_short.take().map(|cause| format!("in share {is}, {cause}"));
+        if let Some(CutShort { text, .. }) = &mut bots.cut_short {
+            *text = format!("in share {is}, {text}");
+        }
     }
     let apart = overlap(&parts).filter(|overlap| *overlap < LEAST_OVERLAP).map(|overlap| {
         format!(

@@ -46,7 +46,7 @@ pub(crate) enum Task {
         /// Where the reports go, for `compare`
         folder: PathBuf,
         /// How many runs of each build
-        #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS as i64))]
+        #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS as i64))]
         runs: u32,
         /// The lambeer-server to compare with; reports then go to FOLDER/baseline and FOLDER/candidate
         #[arg(long, value_name = "PROGRAM", conflicts_with = "server")]

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use lambeer_transport::Conditions;
+use serde_json::{Value, json};
 
 use crate::build::digest;
 use crate::options::{MAX_PLAYERS, Options};
@@ -12,6 +13,9 @@ use crate::scenario::{Group, Layout, Scenario};
 use crate::share::{self, Role, Share};
 use crate::threshold::Threshold;
 use crate::units::Span;
+
+/// A server keeps 64 RCON logins, and closes the quietest to make room. This leaves a few for its admins.
+const MAX_SHARES_WITH_RCON: u32 = 60;
 
 /// One run, with every default filled in.
 #[derive(Clone)]
@@ -31,16 +35,20 @@ impl Plan {
         let span = |flag: Option<Span>, file, default_s| {
             flag.or(file).map_or(Duration::from_secs(default_s), |span| span.0)
         };
-        let plan = Self {
+        let mut plan = Self {
             players: options.players.or(scenario.players.map(u32::from)).unwrap_or(60),
             duration: span(options.duration, scenario.duration, 60),
             ramp: span(options.ramp, scenario.ramp, 5),
             layout: options.layout.or(scenario.layout).unwrap_or(Layout::Spread),
-            tag: (options.tag.clone())
-                .or_else(|| options.run_id.as_ref().map(|id| digest(id.as_bytes())[..6].to_owned()))
-                .unwrap_or_else(|| format!("{:06x}", rand::random::<u32>() >> 8)),
+            tag: String::new(),
             options,
             scenario,
+        };
+        plan.tag = match (&plan.options.tag, &plan.options.run_id) {
+            (Some(tag), _) => tag.clone(),
+            // Shares know each other by their bots' names, so those with different loads never start together.
+            (None, Some(id)) => digest(format!("{id}{}", plan.load()).as_bytes())[..6].to_owned(),
+            (None, None) => format!("{:06x}", rand::random::<u32>() >> 8),
         };
         ensure!((1..=MAX_PLAYERS).contains(&plan.players), "a test needs 1 to {MAX_PLAYERS} players");
         ensure!(!plan.duration.is_zero(), "a test needs a duration above 0");
@@ -57,6 +65,10 @@ impl Plan {
                 plan.options.rcon.is_some() || plan.options.start_at.is_some(),
                 "--share needs --rcon or --start-at, so that the generators start together"
             );
+            ensure!(
+                plan.options.rcon.is_none() || share.count <= MAX_SHARES_WITH_RCON,
+                "with --rcon there can be at most {MAX_SHARES_WITH_RCON} shares, since a server keeps only 64 RCON logins"
+            );
             let cast = plan.cast();
             ensure!(
                 (1..=share.count).all(|number| cast.iter().any(|role| role.share == number)),
@@ -67,6 +79,31 @@ impl Plan {
         }
         check_writable(plan.options.outputs.files())?;
         Ok(plan)
+    }
+
+    /// Returns the options and the scenario that decide the load, which all the shares of a run must agree on.
+    pub(crate) fn load(&self) -> Value {
+        let options = &self.options;
+        let mut scenario = json!(self.scenario);
+        // The options have these as they came out.
+        let resolved = ["players", "duration", "ramp", "layout", "thresholds"];
+        scenario.as_object_mut().expect("it is a struct").retain(|key, _| !resolved.contains(&key.as_str()));
+        json!({
+                "options": {
+                    "players": self.players,
+                    "duration_s": self.duration.as_secs_f64(),
+                    "ramp_s": self.ramp.as_secs_f64(),
+                    "layout": self.layout,
+                    "seed": options.seed,
+                    "latency": options.latency,
+                    "jitter": options.jitter,
+                    "loss": options.loss,
+                    "sightings": options.sightings,
+                    "rcon": self.has_rcon(),
+                    "thresholds": self.asked().collect::<Vec<_>>(),
+                },
+                "scenario": scenario,
+        })
     }
 
     /// Returns the thresholds of the scenario and of the user.

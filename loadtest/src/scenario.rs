@@ -1,6 +1,7 @@
 //! What the bots do: a scenario file, built in or the user's own.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -106,6 +107,16 @@ struct Stage {
     over: Span,
 }
 
+/// A mistake in a scenario that only the server could find. It is bad usage, as the others are.
+#[derive(Debug)]
+pub(crate) struct Mistake(pub(crate) String);
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl Scenario {
     pub(crate) fn built_in_names() -> String {
         BUILT_IN.map(|(name, _)| name).join(", ")
@@ -119,7 +130,7 @@ impl Scenario {
             None => bail!("`{name}` is neither a file nor one of {}", Self::built_in_names()),
         };
         let mut scenario: Self = toml::from_str(&text).with_context(|| format!("scenario {name}"))?;
-        scenario.find_files_in(Path::new(name).parent().unwrap_or(Path::new("")));
+        scenario.find_files_in(std::path::absolute(name)?.parent().unwrap_or(Path::new("")));
         ensure!(
             (1..=MAX_GROUPS).contains(&scenario.groups.len()),
             "scenario {name}: it needs 1 to {MAX_GROUPS} groups"

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use ureq::http::Uri;
 
 use crate::units::rounded;
 
@@ -20,12 +21,17 @@ pub(crate) struct Scrape {
 
 impl Scrape {
     pub(crate) fn fetch(url: &str) -> Result<Self> {
-        let request = ureq::get(url).config().proxy(None).timeout_global(Some(TIMEOUT)).build();
+        // Errors go into reports, and a URL may hold a password or a token. The library's word on a bad one repeats it.
+        let parsed = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+        let Some(uri) = parsed else {
+            bail!("--metrics must be a URL, such as http://127.0.0.1:7780/metrics")
+        };
+        let port = uri.port().map(|port| format!(":{port}")).unwrap_or_default();
+        let shown = format!("{}{port}{}", uri.host().unwrap_or_default(), uri.path());
+        let request = ureq::get(uri).config().proxy(None).timeout_global(Some(TIMEOUT)).build();
         let text = request.call().and_then(|mut reply| reply.body_mut().read_to_string());
-        // The error goes into reports, and a URL may hold a password.
-        let url = url.rsplit('@').next().unwrap_or(url);
-        let text = text.with_context(|| format!("cannot read {url}"))?;
-        ensure!(text.contains("lambeer_"), "{url} is not the /metrics of a Lambeer server");
+        let text = text.with_context(|| format!("cannot read {shown}"))?;
+        ensure!(text.contains("lambeer_"), "{shown} is not the /metrics of a Lambeer server");
         Ok(Self { at: Instant::now(), text })
     }
 

@@ -2,9 +2,12 @@
 //!
 //! A figure regresses if its median is worse by more than is allowed, and the runs show that to be more than noise.
 
+mod faults;
 mod show;
 mod side;
 mod statistics;
+
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -33,6 +36,10 @@ pub(crate) struct Comparison {
     is_gate: bool,
     /// Whether runs that passed on one side fail on the other.
     began_to_fail: bool,
+    /// The faults that the later runs have, and the earlier ones never had or had clearly less often.
+    new_faults: Vec<&'static str>,
+    /// Why the runs as a whole cannot show that nothing regressed.
+    doubt: Option<String>,
     figures: Vec<Row>,
     /// The parts of the tick that grew most, with their medians in milliseconds.
     slower_parts: Vec<(String, [f64; 2])>,
@@ -57,6 +64,8 @@ enum Finding {
     Allowed,
     /// It is worse than is allowed, but the runs vary too much for that to show a change.
     Noise,
+    /// The runs vary too much to show a change, but it is so much worse that they cannot pass either.
+    FarOver,
     /// It is worse than is allowed, in too few runs for any change to be shown.
     TooFewRuns,
     /// It was measured before, or was asked for by name, and yet cannot be compared.
@@ -73,10 +82,15 @@ impl Comparison {
         let mut figures: Vec<_> = Figures::paths().into_iter().map(|path| Row::new(path, &sides)).collect();
         let tests = judge(&mut figures, options);
 
-        // On values of 0 and 1, the test is Fisher's exact test.
+        let runs_needed = (1..).find(|runs| can_tell([*runs; 2], tests, alpha)).expect("alpha is above 0");
+        let doubt = doubt(&sides, if options.ignore_noise { 1 } else { runs_needed });
+
         let [a, b] = &sides;
-        let fails_more = a.passes() == a.runs.len() || mann_whitney(&a.failures(), &b.failures()) <= alpha;
-        let began_to_fail = b.is_conclusive && b.passes() < b.runs.len() && fails_more;
+        let began_to_fail = b.is_conclusive && is_more_common([a.failures(), b.failures()], alpha);
+        let later_faults: BTreeSet<_> = b.faults.iter().flatten().copied().collect();
+        let is_new =
+            |fault: &&str| a.is_conclusive && is_more_common([a.runs_with(fault), b.runs_with(fault)], alpha);
+        let new_faults: Vec<_> = later_faults.into_iter().filter(is_new).collect();
         let is_conclusive = a.is_conclusive && b.is_conclusive;
         let has = |finding| figures.iter().any(|row| row.finding == Some(finding));
         // Two files and nothing more is a look at what changed, which the first release never failed.
@@ -84,19 +98,25 @@ impl Comparison {
             || options.b.is_dir()
             || !options.allowances.is_empty()
             || options.ignore_noise;
-        let verdict = if began_to_fail || (is_conclusive && has(Finding::Regression)) {
-            Verdict::Failed
-        } else if is_gate && (!is_conclusive || has(Finding::TooFewRuns) || has(Finding::NotMeasured)) {
-            Verdict::Inconclusive
-        } else {
-            Verdict::Passed
-        };
+        let verdict =
+            if began_to_fail || !new_faults.is_empty() || (is_conclusive && has(Finding::Regression)) {
+                Verdict::Failed
+            } else if is_gate
+                && (doubt.is_some()
+                    || [Finding::FarOver, Finding::TooFewRuns, Finding::NotMeasured].into_iter().any(has))
+            {
+                Verdict::Inconclusive
+            } else {
+                Verdict::Passed
+            };
         Ok(Self {
             verdict,
             alpha: Some(alpha).filter(|_| !options.ignore_noise),
-            runs_needed: (1..).find(|runs| can_tell([*runs; 2], tests, alpha)).expect("alpha is above 0"),
+            runs_needed,
             is_gate,
             began_to_fail,
+            new_faults,
+            doubt,
             figures,
             slower_parts: slower_parts(&sides),
             warnings: sides.iter().flat_map(Side::warnings).chain(side::differences(&sides)).collect(),
@@ -114,6 +134,29 @@ impl Row {
     }
 }
 
+/// Returns whether something happens in the later runs, and never did in the earlier ones or did clearly less often.
+fn is_more_common(sides: [Vec<bool>; 2], alpha: f64) -> bool {
+    let [earlier, later] = sides.each_ref().map(|runs| Vec::from_iter(runs.iter().copied().map(f64::from)));
+    // On values of 0 and 1, the test is Fisher's exact test.
+    let is_shown = mann_whitney(&earlier, &later) <= alpha;
+    sides[1].contains(&true) && (!sides[0].contains(&true) || is_shown)
+}
+
+fn doubt(sides: &[Side; 2], runs_needed: usize) -> Option<String> {
+    let later = &sides[1];
+    if !sides.iter().all(|side| side.is_conclusive) {
+        Some("a side has no conclusive run".into())
+    } else if let Some(side) = sides.iter().find(|side| side.left_out > 0 && side.runs.len() < runs_needed) {
+        Some(format!(
+            "{} has too few conclusive runs: {} of the {runs_needed} needed",
+            side.name,
+            side.runs.len()
+        ))
+    } else {
+        (later.passes() == 0).then(|| format!("{} has no run that passed", later.name))
+    }
+}
+
 /// Gives a finding to each figure that has an allowance, and returns how many could be tested.
 fn judge(figures: &mut [Row], options: &CompareOptions) -> usize {
     let allowances = Allowance::in_force(&options.allowances);
@@ -126,19 +169,20 @@ fn judge(figures: &mut [Row], options: &CompareOptions) -> usize {
             let worse =
                 |values: &Vec<f64>| values.iter().map(|value| value * allowance.sign).collect::<Vec<_>>();
             p_values.push(mann_whitney(&worse(&row.values[0]), &worse(&row.values[1])));
-            tested.push((row, allowance.is_exceeded(a, b)));
+            tested.push((row, allowance.is_exceeded(a, b), allowance.is_far_exceeded(a, b)));
         } else if row.medians[0].is_some() || options.allowances.iter().any(|it| it.path == row.figure) {
             row.finding = Some(Finding::NotMeasured);
         }
     }
     let alpha = options.alpha.0;
-    for ((row, is_exceeded), p) in tested.into_iter().zip(holm(&p_values)) {
+    for ((row, is_exceeded, is_far_exceeded), p) in tested.into_iter().zip(holm(&p_values)) {
         row.p = Some(p);
         row.finding = Some(match row.values.each_ref().map(Vec::len) {
             _ if !is_exceeded => Finding::Allowed,
             _ if options.ignore_noise || p <= alpha => Finding::Regression,
-            runs if can_tell(runs, p_values.len(), alpha) => Finding::Noise,
-            _ => Finding::TooFewRuns,
+            runs if !can_tell(runs, p_values.len(), alpha) => Finding::TooFewRuns,
+            _ if is_far_exceeded => Finding::FarOver,
+            _ => Finding::Noise,
         });
     }
     p_values.len()

@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::Result;
 
 use super::{Comparison, Finding, Row};
+use crate::allowance::FAR_OVER;
 use crate::options::CompareOptions;
 use crate::output::{print_line, write_file, write_json};
 use crate::report::Verdict;
@@ -20,7 +21,7 @@ impl Comparison {
         Ok(self.verdict)
     }
 
-    /// Makes a test case of the runs' own verdicts, and of each figure that is judged.
+    /// Makes a test case of the runs' own verdicts, of each new fault, and of each figure that is judged.
     fn cases(&self) -> Vec<Case> {
         let undecided = if self.is_gate { Outcome::Error } else { Outcome::Skipped };
         let is_conclusive = self.sides.iter().all(|side| side.is_conclusive);
@@ -30,22 +31,37 @@ impl Comparison {
                 let missed = missed.map(|missed| format!("; one missed {missed}")).unwrap_or_default();
                 Outcome::Failed(format!("the test went from passing to failing{missed}"))
             }
-            _ if !is_conclusive => undecided("a side has no conclusive run".into()),
-            _ => Outcome::Passed,
+            _ => self.doubt.clone().map_or(Outcome::Passed, undecided),
         };
+        let faults = self.new_faults.iter().map(|fault| {
+            let [a, b] = self.sides.each_ref().map(|side| {
+                let runs = side.runs_with(fault);
+                format!("{} of {}", runs.iter().filter(|had_it| **had_it).count(), runs.len())
+            });
+            let outcome = Outcome::Failed(format!("the runs with {fault} went from {a} to {b}"));
+            Case { name: format!("runs with {fault}"), outcome }
+        });
         let figures = self.figures.iter().filter(|_| is_conclusive).filter_map(|row| {
             let [a, b] = row.medians.map(shown);
             let change =
                 format!("{} went from {a} to {b}, and {} is allowed", row.figure, row.allowed.as_ref()?);
             let outcome = match row.finding? {
-                Finding::Allowed | Finding::Noise => Outcome::Passed,
+                Finding::Allowed => Outcome::Passed,
+                Finding::Noise => Outcome::Skipped(format!("{change}, but that may be noise")),
+                Finding::FarOver => undecided(format!(
+                    "{change}; that is over {FAR_OVER} times as much, but the runs vary too much to tell, so make more"
+                )),
                 Finding::TooFewRuns => undecided(format!("{change}, but there are too few runs to tell")),
                 Finding::NotMeasured => undecided(format!("{} was not measured on both sides", row.figure)),
                 Finding::Regression => Outcome::Failed(change),
             };
             Some(Case { name: row.figure.clone(), outcome })
         });
-        [Case { name: "the test still passes".into(), outcome }].into_iter().chain(figures).collect()
+        [Case { name: "the test still passes".into(), outcome }]
+            .into_iter()
+            .chain(faults)
+            .chain(figures)
+            .collect()
     }
 
     fn has_few_runs(&self) -> bool {
@@ -102,7 +118,6 @@ impl fmt::Display for Comparison {
                 }
             }
         }
-        let is_open = is_open || self.figures.iter().any(|row| row.finding == Some(Finding::Noise));
         f.write_str(match self.verdict {
             Verdict::Passed if is_open => "PASSED, in that no regression was shown",
             verdict => verdict.word(),
@@ -124,6 +139,7 @@ impl Row {
         let finding = match self.finding {
             None | Some(Finding::Allowed) => "",
             Some(Finding::Noise) => "may be noise",
+            Some(Finding::FarOver) => "far over",
             Some(Finding::TooFewRuns) => "too few runs",
             Some(Finding::NotMeasured) => "not measured",
             Some(Finding::Regression) => "REGRESSION",

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 
+use super::faults::{self, has_crashed};
 use crate::figures::Figures;
 use crate::options::MAX_RUNS;
 use crate::report::record::flattened;
 use crate::report::{self, OVERLOADED_PERCENT};
-use crate::swarm::SERVER_GONE;
 
 /// What every release's reports say of their conditions.
 const CONDITIONS: [&str; 10] = [
@@ -37,7 +37,9 @@ pub(super) struct Side {
     /// The runs that were conclusive, or all of them if none was.
     pub(super) runs: Vec<Value>,
     pub(super) is_conclusive: bool,
-    left_out: usize,
+    pub(super) left_out: usize,
+    /// The faults of every run, even one that was left out.
+    pub(super) faults: Vec<Vec<&'static str>>,
 }
 
 /// Lists the JSON files in a folder.
@@ -62,12 +64,12 @@ impl Side {
             ensure!(!runs.contains(&run), "{} is a copy of another report in {name}", file.display());
             runs.push(run);
         }
+        let faults = runs.iter().map(faults::of).collect();
         // A server that crashes cuts its run short, but that counts against it.
-        let has_crashed = |run: &Value| run["notes"][0].as_str().is_some_and(|it| it.ends_with(SERVER_GONE));
         let is_sound = |run: &Value| run["verdict"] != "inconclusive" || has_crashed(run);
         let is_conclusive = runs.iter().any(is_sound);
         runs.retain(|run| is_sound(run) || !is_conclusive);
-        Ok(Self { name, left_out: files.len() - runs.len(), runs, is_conclusive })
+        Ok(Self { name, left_out: files.len() - runs.len(), runs, is_conclusive, faults })
     }
 
     /// Returns a figure's value in each run that measured it.
@@ -75,9 +77,14 @@ impl Side {
         self.runs.iter().filter_map(|run| Figures::find(run, path)).collect()
     }
 
-    /// Returns 1 for each run that failed, and 0 for each other.
-    pub(super) fn failures(&self) -> Vec<f64> {
-        self.runs.iter().map(|run| f64::from(run["passed"] == false)).collect()
+    /// Returns whether each run failed.
+    pub(super) fn failures(&self) -> Vec<bool> {
+        self.runs.iter().map(|run| run["passed"] == false).collect()
+    }
+
+    /// Returns whether each run had this fault.
+    pub(super) fn runs_with(&self, fault: &str) -> Vec<bool> {
+        self.faults.iter().map(|faults| faults.contains(&fault)).collect()
     }
 
     pub(super) fn passes(&self) -> usize {
@@ -148,6 +155,7 @@ pub(super) fn differences(sides: &[Side; 2]) -> Vec<String> {
     let sides = sides.each_ref().map(|side| Side {
         name: String::new(),
         runs: side.runs.iter().map(conditions).collect(),
+        faults: Vec::new(),
         ..*side
     });
     let runs = || sides.iter().flat_map(|side| &side.runs);

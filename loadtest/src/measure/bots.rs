@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::age::UpdateAges;
 use super::counts::BotCounts;
+use super::cut_short::CutShort;
 use super::meter::{Meter, Sample};
 use super::sightings::SightingCounts;
 
@@ -28,7 +29,7 @@ pub(crate) struct BotMeasurements {
     pub(crate) sightings: Option<SightingCounts>,
     /// The time from the start until every bot was playing.
     pub(crate) joined_after: Option<Duration>,
-    pub(crate) cut_short: Option<String>,
+    pub(crate) cut_short: Option<CutShort>,
     /// When the ramp ended.
     pub(crate) ramp: Duration,
     /// The totals since the ramp ended, or `None` until it has.
@@ -59,7 +60,9 @@ impl BotMeasurements {
             self.sightings.get_or_insert_default().absorb(sightings);
         }
         self.joined_after = self.joined_after.zip(other.joined_after).map(|(ours, theirs)| ours.max(theirs));
-        self.cut_short = self.cut_short.take().or(other.cut_short);
+        // A crash that any share saw is the run's cause.
+        self.cut_short =
+            self.cut_short.take().into_iter().chain(other.cut_short).min_by_key(|it| !it.cause.is_crash());
         if let Some(meter) = other.measured {
             self.measured.get_or_insert_default().absorb(meter);
         }

@@ -10,12 +10,14 @@ macro_rules! add_counts {
 mod age;
 mod bots;
 mod counts;
+mod cut_short;
 mod meter;
 mod server;
 mod sightings;
 
 pub(crate) use bots::BotMeasurements;
 pub(crate) use counts::BotCounts;
+pub(crate) use cut_short::{Cause, CutShort};
 pub(crate) use meter::{Meter, Sample, WakeStats};
 pub(crate) use server::{ServerMeasurements, ServerSample};
 pub(crate) use sightings::Sightings;

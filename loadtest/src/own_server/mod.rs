@@ -9,13 +9,14 @@ use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 pub(crate) use child::serve_if_asked;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::build;
 use crate::plan::Plan;
+use crate::scenario::Mistake;
 
 /// How long a server that was told to stop has to save.
 const STOP_WAIT: Duration = Duration::from_secs(30);
@@ -47,25 +48,39 @@ impl OwnServer {
             command.arg("--data-dir").arg(folder.path()).args(arguments);
             anyhow::Ok(command)
         };
-        let task = |arguments: &[OsString], failure: &str| {
+        // The inner result is what the server printed, or else its complaint.
+        let task = |arguments: &[OsString]| {
             let mut task = server(arguments)?.stderr(Stdio::piped()).spawn()?;
             // It would end as soon as its input did.
             let _input = task.stdin.take();
             let output = task.wait_with_output()?;
             let complaint = String::from_utf8_lossy(&output.stderr);
-            ensure!(output.status.success(), "{failure}: {}", complaint.trim().trim_start_matches("error: "));
-            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+            anyhow::Ok(if output.status.success() {
+                Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+            } else {
+                Err(complaint.trim().trim_start_matches("error: ").to_owned())
+            })
+        };
+        let list = |flags: &[OsString]| task(&[flags, &["settings".into()]].concat());
+        let explain = |complaint: String| {
+            let blamed = settings::blame_scenario(&complaint, plan);
+            let works_without = || matches!(settings::flags(plan, None).and_then(|it| list(&it)), Ok(Ok(_)));
+            if blamed != complaint {
+                anyhow!(Mistake(blamed))
+            } else if !complaint.starts_with("--set") && works_without() {
+                anyhow!(Mistake(format!("scenario {}: {complaint}", plan.options.scenario)))
+            } else {
+                anyhow!("the server did not start: {complaint}")
+            }
         };
         if !plan.scenario.plugins.is_empty() {
             let words =
                 ["script", "install"].into_iter().chain(plan.scenario.plugins.iter().map(String::as_str));
-            task(
-                &words.map(OsString::from).collect::<Vec<_>>(),
-                "the scenario's plugins could not be installed",
-            )?;
+            task(&words.map(OsString::from).collect::<Vec<_>>())?.map_err(explain)?;
         }
-        let flags = settings::flags(plan)?;
-        let listing = task(&[&flags[..], &["settings".into()]].concat(), "the server did not start")?;
+        let flags = settings::flags(plan, Some(&plan.scenario))?;
+        let listing = list(&flags)?.map_err(explain)?;
+        settings::refuse_side_effects(&listing)?;
 
         let mut command = server(&flags)?;
         // Ctrl-C is for the load tester, which still needs the server for its last figures.

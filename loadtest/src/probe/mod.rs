@@ -4,9 +4,9 @@ mod messages;
 mod schedule;
 mod worker;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -33,6 +33,7 @@ pub(crate) struct Probe {
     requests: Sender<Request>,
     unprepared: Arc<AtomicUsize>,
     searches: Searches,
+    rcon_loss: Arc<OnceLock<String>>,
     thread: JoinHandle<ServerMeasurements>,
 }
 
@@ -49,6 +50,7 @@ impl Probe {
             started: worker.started,
             unprepared: worker.unprepared.clone(),
             searches: worker.searches.clone(),
+            rcon_loss: worker.rcon_loss.clone(),
             schedule,
             records,
             requests,
@@ -83,6 +85,11 @@ impl Probe {
             }
         }
         None
+    }
+
+    /// Says how RCON was lost, if it was. Nobody can be located after that.
+    pub(crate) fn rcon_loss(&self) -> Option<&String> {
+        self.rcon_loss.get()
     }
 
     /// Returns whether every kit that was ordered has been given.

@@ -1,9 +1,9 @@
 //! The probe's thread, which does all the waiting on RCON and `/metrics`.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -51,6 +51,7 @@ pub(super) struct Worker {
     /// How many kits have been ordered and not yet given.
     pub(super) unprepared: Arc<AtomicUsize>,
     pub(super) searches: Searches,
+    pub(super) rcon_loss: Arc<OnceLock<String>>,
     /// The metrics at the start of the measured part of the run, and at the charts' last point.
     first: Option<Scrape>,
     previous: Option<Scrape>,
@@ -79,6 +80,7 @@ impl Worker {
             started: Instant::now(),
             unprepared: Arc::default(),
             searches: Arc::default(),
+            rcon_loss: Arc::default(),
             first: None,
             players: BTreeMap::new(),
             fighters: BTreeMap::new(),
@@ -209,7 +211,8 @@ impl Worker {
         let reply = self.rcon.as_mut()?.command(line);
         let lost = |error| {
             self.rcon = None;
-            self.note_error(format!("RCON was lost: {error}"));
+            let loss = self.rcon_loss.get_or_init(|| format!("RCON was lost: {error}")).clone();
+            self.note_error(loss);
         };
         reply.map_err(lost).ok()
     }

@@ -43,11 +43,6 @@ pub(super) fn run(plan: &Plan, own: Option<&OwnServer>, status: &Value) -> Value
 /// Returns all that decides the load and the server's work, with the defaults filled in. Runs with the same are
 /// alike but for chance, the builds and the machines.
 pub(super) fn settings(plan: &Plan, own: Option<&OwnServer>, status: &Value) -> Value {
-    let options = &plan.options;
-    let mut scenario = json!(plan.scenario);
-    // The options have these as they came out.
-    let resolved = ["players", "duration", "ramp", "layout", "thresholds"];
-    scenario.as_object_mut().expect("it is a struct").retain(|key, _| !resolved.contains(&key.as_str()));
     let told = || {
         json!({
             "game.max_players": status["max_players"],
@@ -56,23 +51,9 @@ pub(super) fn settings(plan: &Plan, own: Option<&OwnServer>, status: &Value) -> 
             "world.seed": status["seed"],
         })
     };
-    json!({
-        "options": {
-            "players": plan.players,
-            "duration_s": plan.duration.as_secs_f64(),
-            "ramp_s": plan.ramp.as_secs_f64(),
-            "layout": plan.layout,
-            "seed": options.seed,
-            "latency": options.latency,
-            "jitter": options.jitter,
-            "loss": options.loss,
-            "sightings": options.sightings,
-            "rcon": plan.has_rcon(),
-            "thresholds": plan.asked().collect::<Vec<_>>(),
-        },
-        "scenario": scenario,
-        "server": own.map_or_else(told, |own| own.settings.clone()),
-    })
+    let mut settings = plan.load();
+    settings["server"] = own.map_or_else(told, |own| own.settings.clone());
+    settings
 }
 
 /// Returns each value of a record by a dotted name, such as `scenario.groups.1.behaviour`.

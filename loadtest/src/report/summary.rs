@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::terms::Terms;
 use crate::figures::Figures;
-use crate::measure::{BotMeasurements, Sample, ServerMeasurements, ServerSample};
+use crate::measure::{BotMeasurements, Cause, Sample, ServerMeasurements, ServerSample};
 use crate::threshold::Threshold;
 use crate::units::rounded;
 
@@ -39,6 +39,7 @@ impl Verdict {
 pub(crate) struct Report {
     passed: bool,
     pub(crate) verdict: Verdict,
+    cut_short: Option<Cause>,
     #[serde(flatten)]
     pub(super) figures: Figures,
     /// The mean time of each module in a tick.
@@ -94,7 +95,7 @@ impl Report {
             _ => Verdict::Failed,
         };
         let mut notes: Vec<_> =
-            played.cut_short.iter().map(|cause| format!("the run ended early: {cause}")).collect();
+            played.cut_short.iter().map(|it| format!("the run ended early: {}", it.text)).collect();
         notes.extend(terms.doubt);
         notes.extend(late_percent.map(|late| {
             format!("the generator was overloaded, and late {late:.0}% of the time: timings say more of it than of the server")
@@ -108,6 +109,7 @@ impl Report {
         Self {
             passed: verdict == Verdict::Passed,
             verdict,
+            cut_short: played.cut_short.as_ref().map(|it| it.cause),
             failures: failed.into_iter().map(|(_, failure)| failure).collect(),
             thresholds,
             parts_ms: observed.measured.as_ref().map(|period| period.parts_ms()).unwrap_or_default(),
@@ -128,11 +130,11 @@ impl Report {
     }
 
     pub(crate) fn was_cut_short(&self) -> bool {
-        self.played.cut_short.is_some()
+        self.cut_short.is_some()
     }
 
     pub(crate) fn was_interrupted(&self) -> bool {
-        self.played.cut_short.as_deref() == Some(crate::swarm::INTERRUPTED)
+        self.cut_short == Some(Cause::Interrupted)
     }
 
     /// Returns the verdict and its first reason, on one line.
@@ -169,8 +171,11 @@ impl fmt::Display for Report {
 impl fmt::Display for Kept {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "kept: the world is in {}", self.world)?;
-        self.journal
-            .iter()
-            .try_for_each(|journal| write!(f, "\nkept: to replay the run, `lambeer-server replay {journal}`"))
+        let Some(journal) = &self.journal else { return Ok(()) };
+        write!(f, "\nkept: to replay the run, `lambeer-server replay {journal}`")?;
+        write!(
+            f,
+            "\nkept: to host its world, `lambeer-server replay {journal} --save-to DIR` writes it with its settings"
+        )
     }
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use crate::measure::{Cause, CutShort};
 use crate::plan::Plan;
 use crate::probe::Probe;
 
@@ -33,16 +34,22 @@ impl<'a> Barrier<'a> {
     }
 
     /// Returns whether some share's first bot has yet to join, or else why the wait was given up.
-    pub(super) fn is_closed(&mut self, probe: &Probe, now: Instant) -> Result<bool, String> {
+    pub(super) fn is_closed(&mut self, probe: &Probe, now: Instant) -> Result<bool, CutShort> {
         let absent = if self.is_open { None } else { self.absent(probe, 0) };
         self.is_open = absent.is_none();
         let wait = self.plan.options.wait.0;
-        match absent {
-            Some(share) if now - self.since > wait => Err(format!(
-                "share {share}/{} did not join within {}; every share needs the same options",
-                self.plan.share().count,
-                humantime::format_duration(wait)
-            )),
+        match (absent, probe.rcon_loss()) {
+            (Some(_), Some(loss)) => {
+                Err(CutShort::new(Cause::RconLost, format!("the other shares cannot be seen, since {loss}")))
+            }
+            (Some(share), _) if now - self.since > wait => {
+                let text = format!(
+                    "share {share}/{} did not join within {}; every share needs the same options",
+                    self.plan.share().count,
+                    humantime::format_duration(wait)
+                );
+                Err(CutShort::new(Cause::ShareAbsent, text))
+            }
             _ => Ok(!self.is_open),
         }
     }

@@ -13,7 +13,7 @@ use progress::Progress;
 use roster::Roster;
 
 use crate::bot::Shared;
-use crate::measure::{BotMeasurements, Meter, Sightings};
+use crate::measure::{BotMeasurements, Cause, CutShort, Meter, Sightings};
 use crate::plan::Plan;
 use crate::probe::Probe;
 
@@ -24,10 +24,6 @@ const JOIN_GRACE: Duration = Duration::from_secs(20);
 
 /// A server that says nothing to any bot for this long, and the added latency, is taken to be gone.
 const SILENCE: Duration = Duration::from_secs(3);
-
-/// Two of the reasons for a run to end early. `compare` looks for the first in the reports of every release.
-pub(crate) const SERVER_GONE: &str = "the server stopped answering";
-pub(crate) const INTERRUPTED: &str = "interrupted by Ctrl-C";
 
 struct Swarm<'a> {
     plan: &'a Plan,
@@ -49,7 +45,7 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     let cut_short = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         tokio::select! {
             played = swarm.play() => played,
-            _ = tokio::signal::ctrl_c() => Ok(Some(INTERRUPTED.to_owned())),
+            _ = tokio::signal::ctrl_c() => Ok(Some(CutShort::new(Cause::Interrupted, "interrupted by Ctrl-C"))),
         }
     })?;
     let Swarm { mut roster, shared, mut played, .. } = swarm;
@@ -60,7 +56,8 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
     played.cut_short = cut_short;
     if played.counts.joined == 0 {
         let map_trouble = played.map_trouble();
-        let cause = played.endings.keys().next().or(played.cut_short.as_ref()).or(map_trouble.as_ref());
+        let cut_short = played.cut_short.as_ref().map(|it| &it.text);
+        let cause = played.endings.keys().next().or(cut_short).or(map_trouble.as_ref());
         bail!("no bot could join {server}: {}", cause.map_or("the run was too short", String::as_str));
     }
     Ok(played)
@@ -68,7 +65,7 @@ pub(crate) fn run(plan: &Plan, server: SocketAddr, probe: &Probe) -> Result<BotM
 
 impl Swarm<'_> {
     /// Wakes the bots until the plan is over. Returns why the run ended early, if it did.
-    async fn play(&mut self) -> Result<Option<String>> {
+    async fn play(&mut self) -> Result<Option<CutShort>> {
         let plan = self.plan;
         let mut started = Instant::now();
         let mut barrier = Barrier::new(plan, started);
@@ -128,12 +125,15 @@ impl Swarm<'_> {
                 heard_at = now;
             }
             if now - heard_at > SILENCE + slowest.unwrap_or_default() {
-                let cause =
-                    if self.shared.counts.joined == 0 { "nothing answers there" } else { SERVER_GONE };
-                return Ok(Some(cause.to_owned()));
+                let text = if self.shared.counts.joined == 0 {
+                    "nothing answers there"
+                } else {
+                    "the server stopped answering"
+                };
+                return Ok(Some(CutShort::new(Cause::ServerSilent, text)));
             }
             if self.roster.is_spent() {
-                return Ok(Some("every bot's connection was ended".to_owned()));
+                return Ok(Some(CutShort::new(Cause::AllDisconnected, "every bot's connection was ended")));
             }
             if self.shared.is_waiting {
                 continue;

@@ -95,6 +95,10 @@ fn thresholds_are_relative_or_absolute_and_know_which_way_is_worse() {
         ("actions.kills=-40%", 99),
         ("server.rss_mb=5%", 1),
         ("actions.kills=40%", 2),
+        ("tick.p99_ms=+49%", 99),
+        ("tick.p99_ms=-10%", 2),
+        ("net.delivered=-0.09", 99),
+        ("net.delivered=+0.09", 2),
         ("tick.p99_ms<=5", 2),
         ("tick.p99_ms=5ms", 2),
         ("tick.p99ms=5", 2),
@@ -129,17 +133,76 @@ fn an_inconclusive_run_is_no_evidence() {
     };
     let folder = sides(STEADY.map(report), STEADY.map(report).into_iter().chain([9.0; 6].map(spoilt)));
     expect_in(folder.path(), "compare a b", 0, &["6 inconclusive runs of b were left out"]);
+    // Two figures take four runs a side.
+    let few = || [2.0; 3].map(report).into_iter().chain([9.0; 4].map(spoilt));
+    expect_in(
+        sides(STEADY.map(report), few()).path(),
+        "compare a b",
+        1,
+        &["b has too few conclusive runs: 3 of the 4"],
+    );
+    expect_in(sides(few(), STEADY.map(report)).path(), "compare a b", 1, &["a has too few conclusive runs"]);
     let folder = sides(STEADY.map(report), [9.0; 5].map(spoilt));
     expect_in(folder.path(), "compare a b", 1, &["no run of b was conclusive"]);
 }
 
 #[test]
 fn a_server_that_crashes_in_one_run_is_a_regression() {
-    let mut crashed = failed(report(2.0));
-    crashed["verdict"] = "inconclusive".into();
-    crashed["notes"] = json!(["the run ended early: the server stopped answering"]);
-    let folder = sides(STEADY.map(report), STEADY.map(report).into_iter().chain([crashed]));
-    expect_in(folder.path(), "compare a b", 99, &["5 of 5 -> 5 of 6"]);
+    for (key, value, code) in [
+        ("notes", json!(["the run ended early: the server stopped answering"]), 99),
+        ("notes", json!(["the run ended early: every bot's connection was ended"]), 99),
+        ("cut_short", json!("server_silent"), 99),
+        ("cut_short", json!("all_disconnected"), 99),
+        ("cut_short", json!("interrupted"), 0),
+    ] {
+        let mut cut = failed(report(2.0));
+        cut["verdict"] = "inconclusive".into();
+        cut[key] = value;
+        let folder = sides(STEADY.map(report), STEADY.map(report).into_iter().chain([cut]));
+        expect_in(
+            folder.path(),
+            "compare a b",
+            code,
+            &[if code == 0 { "left out" } else { "5 of 5 -> 5 of 6" }],
+        );
+    }
+}
+
+#[test]
+fn a_baseline_that_fails_hides_no_new_fault() {
+    let failing = || STEADY.map(report).map(failed);
+    expect_in(sides(failing(), failing()).path(), "compare a b", 1, &["b has no run that passed"]);
+    for (key, value, fault) in [
+        ("checks", json!({ "item_imbalance": 500 }), "checks.item_imbalance"),
+        ("players", json!({ "dropped": 3 }), "dropped players"),
+        ("players", json!({ "requested": 4, "joined": 3 }), "bots that could not join"),
+        ("cut_short", json!("server_silent"), "a server that stopped or ended every connection"),
+    ] {
+        let mut faulty = failing();
+        faulty[2][key] = value;
+        let phrase = format!("regression: the runs with {fault} went from 0 of 5 to 1 of 5");
+        expect_in(sides(failing(), faulty.clone()).path(), "compare a b", 99, &[&phrase]);
+        expect_in(sides(faulty.clone(), faulty).path(), "compare a b", 1, &[]);
+    }
+}
+
+#[test]
+fn a_change_that_may_be_noise_is_no_plain_pass_and_a_huge_one_is_no_pass() {
+    // From a median of 2, 0.7 is allowed, so ten allowances end at 9.
+    for (ms, flags, code, xml) in [
+        (8.9, "", 0, "errors=\"0\" skipped=\"1\""),
+        (8.9, " --threshold tick.p99_ms=1%", 0, "errors=\"0\" skipped=\"1\""),
+        (9.1, "", 1, "errors=\"1\" skipped=\"0\""),
+    ] {
+        let folder = sides(STEADY.map(report), [1.0, ms, ms, ms, ms].map(report));
+        expect_in(
+            folder.path(),
+            &format!("compare a b --junit out.xml{flags}"),
+            code,
+            &["undecided: tick.p99_ms"],
+        );
+        assert!(fs::read_to_string(folder.path().join("out.xml")).unwrap().contains(xml), "{ms}{flags}");
+    }
 }
 
 #[test]

@@ -115,7 +115,11 @@ fn one_share_that_was_late_overloaded_or_cut_short_spoils_the_run() {
     for (key, value, phrase) in [
         ("/share/bots/frames", json!([300, 600]), "together for only 20% of the time"),
         ("/share/bots/measured/late/secs", json!(1), "overloaded, and late 10%"),
-        ("/share/bots/cut_short", json!("it rained"), "in share 2/2, it rained"),
+        (
+            "/share/bots/cut_short",
+            json!({ "cause": "rcon_lost", "text": "it rained" }),
+            "in share 2/2, it rained",
+        ),
     ] {
         let folder = shares(|second| *second.pointer_mut(key).unwrap() = value.clone());
         expect_in(
@@ -125,4 +129,16 @@ fn one_share_that_was_late_overloaded_or_cut_short_spoils_the_run() {
             &[phrase, "INCONCLUSIVE"],
         );
     }
+}
+
+#[test]
+fn a_crash_that_any_share_saw_is_why_the_run_was_cut_short() {
+    let cut = |cause: &str| json!({ "cause": cause, "text": "" });
+    let folder = shares(|second| second["share"]["bots"]["cut_short"] = cut("all_disconnected"));
+    let mut first = read_json(folder.path().join("1.json"));
+    assert_eq!(first.get("cut_short"), Some(&Value::Null));
+    first["share"]["bots"]["cut_short"] = cut("rcon_lost");
+    fs::write(folder.path().join("1.json"), first.to_string()).unwrap();
+    expect_in(folder.path(), "merge 1.json 2.json --json out.json", 1, &[]);
+    assert_eq!(read_json(folder.path().join("out.json"))["cut_short"], "all_disconnected");
 }

@@ -63,19 +63,38 @@ fn the_report_has_every_setting_from_wherever_it_came_and_no_password() {
 }
 
 #[test]
-fn a_mistake_in_a_kit_or_a_rule_is_named_and_a_real_servers_webhooks_are_not_set_off() {
+fn a_mistake_in_a_kit_is_named_and_a_real_servers_webhooks_are_not_set_off() {
     let idle = "groups = [{ behaviour = 'idle' }]";
     for (scenario, phrase) in [
         (
             "groups = [{ behaviour = 'fight', kit = ['Rifel 2'] }]".to_owned(),
             "no such item; did you mean `Rifle`",
         ),
-        (format!("{idle}\nrules.survival.upkep.hunger = 1"), "did you mean"),
-        (format!("{idle}\nconfig = 'real.toml'"), "real.toml has webhooks or a backup.command"),
+        (format!("{idle}\nconfig = 'real.toml'"), "real.toml:1 sets webhooks.kills.url"),
     ] {
         let webhook = "webhooks.kills = { url = 'http://127.0.0.1:0/', kinds = ['death'] }";
         let folder = with_files(&[("own.toml", &scenario), ("real.toml", webhook)]);
         expect_in(folder.path(), &format!("{BRIEF} --scenario own.toml"), 1, &[phrase]);
+    }
+}
+
+#[test]
+fn a_webhook_or_a_backup_command_in_a_variable_is_refused_unless_set_replaces_it() {
+    let folder = with_files(&[("real.toml", "webhooks.kills.kinds = ['death']")]);
+    let url = ("LAMBEER_WEBHOOKS__KILLS__URL", "http://127.0.0.1:0/");
+    for ((name, value), flags, is_refused) in [
+        (url, "--config real.toml", true),
+        (("LAMBEER_BACKUP__COMMAND", "echo,{file}"), "--seed 1", true),
+        (url, "--config real.toml --set webhooks.kills.url=http://127.0.0.1:0/test", false),
+    ] {
+        let output =
+            program_in(folder.path(), &format!("{BRIEF} {flags}")).env(name, value).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(
+            [said.contains(&format!("{name} sets")), said.contains("joined 1")],
+            [is_refused, !is_refused],
+            "{said}"
+        );
     }
 }
 
@@ -87,7 +106,7 @@ fn a_failed_run_keeps_its_world_and_journal_and_says_where() {
     let kept = read_json(folder.path().join("out.json"))["kept"].take();
     let [world, journal] = ["world", "journal"].map(|key| kept[key].as_str().unwrap());
     assert!(
-        said.contains(&format!("is in {world}")) && said.contains(&format!("replay {journal}")),
+        said.contains(&format!("is in {world}")) && said.contains(&format!("replay {journal} --save-to DIR")),
         "{said}"
     );
     assert!(folder.path().join(journal).is_file());

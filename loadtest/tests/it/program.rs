@@ -58,6 +58,10 @@ fn bad_usage_is_refused_before_the_run() {
             "--server 127.0.0.1:0 --run-id x --share 1/3 --players 2 --start-at 2000-01-01T00:00:00Z",
             "too few for 3",
         ),
+        (
+            "--server 127.0.0.1:0 --rcon 127.0.0.1:0 --rcon-password-file x --run-id x --share 1/61 --players 99",
+            "at most 60 shares",
+        ),
         ("repeat out --json a.json", "writes its reports to its folder"),
         ("repeat out --baseline missing", "there is no program missing"),
     ] {
@@ -76,9 +80,35 @@ fn a_bad_scenario_file_is_refused_with_its_fault() {
         ("groups = [{ behaviour = 'roam', cheat = 'fire-rate' }]", "needs the behaviour `fight`"),
         ("groups = [{ behaviour = 'roam' }]\nstages = [{ online = '5%', over = '0s' }]", "must take time"),
         ("groups = [{ behaviour = 'roam' }]\nthresholds = ['tick.lat<1']", "no figure `tick.lat`"),
+        ("groups = [{ behaviour = 'roam' }]\nrules.survival.upkep.hunger = 1", "did you mean `upkeep`"),
+        ("groups = [{ behaviour = 'roam' }]\nsettings.game.tick_rate = 0", "`game.tick_rate` is 0"),
+        ("groups = [{ behaviour = 'roam' }]\nsettings.world.map = 'nope'", "there is no map"),
+        ("groups = [{ behaviour = 'roam' }]\nplugins = ['nope']", "there is no plugin"),
     ] {
         fs::write(folder.path().join("own.toml"), text).unwrap();
-        expect_in(folder.path(), "--scenario own.toml", 2, &["own.toml", phrase]);
+        let said = expect_in(folder.path(), "--scenario own.toml", 2, &["own.toml", phrase]);
+        assert!(!said.contains("--set"), "{said}");
+    }
+    fs::write(
+        folder.path().join("own.toml"),
+        "groups = [{ behaviour = 'roam' }]\nsettings.game.tick_rate = 40",
+    )
+    .unwrap();
+    expect_in(folder.path(), "--scenario own.toml --set game.tick_rate=0", 1, &["--set game.tick_rate"]);
+}
+
+#[test]
+fn no_secret_in_the_metrics_url_is_printed() {
+    for (url, phrase) in [
+        (
+            "http://me:sesame@127.0.0.1:0/metrics?token=sesame@sesame#sesame",
+            "cannot read 127.0.0.1:0/metrics",
+        ),
+        ("/metrics?token=sesame", "must be a URL"),
+    ] {
+        let arguments = format!("--server 127.0.0.1:0 --metrics {url}");
+        let said = expect_in(tempdir().unwrap().path(), &arguments, 1, &[phrase]);
+        assert!(!said.contains("sesame"), "{said}");
     }
 }
 
