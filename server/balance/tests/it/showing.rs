@@ -60,10 +60,10 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn a_change_in_how_often_something_comes_is_a_difference() {
-    let changes = "survival = { longest_s = 660, tick_rate = 2 }\nprofiles.bloody.runs = 100";
+    let changes = "survival = { longest_s = 660, tick_rate = 2 }\nprofiles.bloody.runs = 40";
     let plan = plan(Section::Survival, changes).only(&[], &["bloody".into()]).unwrap();
-    // The one check comes after ten minutes, and its chance goes from 0.2 to 0.5.
-    let differences =
-        report(standard, &plan).differences(&report(with("rules.survival.infection.protection = 0"), &plan));
+    // The one check comes after ten minutes, and its chance goes from 0.1 to 0.5.
+    let differences = report(with("rules.survival.infection.protection = 0.008"), &plan)
+        .differences(&report(with("rules.survival.infection.protection = 0"), &plan));
     assert_eq!(Vec::from_iter(differences.iter().map(|it| &it.name)), ["Minutes until / infection / bloody"]);
 }

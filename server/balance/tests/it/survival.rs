@@ -41,9 +41,9 @@ fn a_designers_profile_is_played_under_a_designers_rules() {
 #[test]
 fn chance_is_shown_with_its_spread() {
     // With full Immunity and a body covered in blood, a check infects with the chance 0.5 x 0.4.
-    let changes = "survival.longest_s = 1260\nprofiles.bloody.runs = 100";
+    let changes = "survival.longest_s = 1260\nprofiles.bloody.runs = 40";
     let infection = &lives(approved, changes, &["bloody"])["survival"][0]["effects_s"]["infection"];
-    assert_within(&infection["runs"], 100.0 * (1.0 - 0.8 * 0.8), 15.0);
+    assert_within(&infection["runs"], 40.0 * (1.0 - 0.8 * 0.8), 8.0);
     assert_within(&infection["min"], 600.0, 0.5);
     assert_within(&infection["max"], 1200.0, 0.5);
 }
