@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+
 from lambeer import BINARIES, PATIENCE_S, Json, Server, hosted, wait_until
 
 RANGE_M = 3
@@ -24,7 +25,7 @@ def simulated(folder: Path) -> dict[str | None, Json]:
 
 
 def fought(server: Server, armour: str | None) -> tuple[int, float]:
-    """Alice holds the trigger until Bob is dead. Gives her hits, and the seconds from the first to the last."""
+    """Alice holds the trigger until Bob is dead. Gives her hits, and the seconds that they span."""
     alice = server.join("Alice")
     server.join("Bob")
     for line in ("Teleport 0 0 0 Alice", f"Teleport 0 0 {-RANGE_M} Bob", "Give Rifle 1 Alice"):
