@@ -156,10 +156,13 @@ def test_on_the_dashboard(server: Server, browser: Browser) -> None:
         box = page.locator("#map-markers").bounding_box()
         assert box
         middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.mouse.move(*middle)
-        for _ in range(4):
-            page.mouse.wheel(0, -300)
-        until(page, lambda: colour_at(page, "#map-markers", 0, 0) == TURQUOISE)
+
+        def shows_the_shower() -> bool:
+            # The page fits the whole map when its terrain arrives, which undoes any zoom before that.
+            page.locator("#zoom-in").click()
+            return colour_at(page, "#map-markers", 0, 0) == TURQUOISE
+
+        until(page, shows_the_shower)
         page.mouse.move(middle[0] + 1, middle[1])
         expect(page.locator("#pointer")).to_contain_text(f"showers taken: 0 · {SHOWER}")
 
