@@ -257,6 +257,20 @@ def test_the_map_shows_creatures_and_names_the_one_pointed_at(browser: Browser, 
         until(page, lambda: not pixel(page, "#map-markers", 0, 0)[3])
 
 
+def test_the_map_shows_vehicles_and_describes_the_one_pointed_at(browser: Browser) -> None:
+    with hosted() as server:
+        server.join("Alice")
+        server.command("Teleport -1.8 0 0 Alice")
+        made = server.json("Vehicle pickup Alice")["vehicle"]
+        server.command("Teleport 200 0 0 Alice")
+        with dashboard(browser, server, VIEWER) as page:
+            until(page, lambda: pixel(page, "#map-markers", 0, 0)[:3] == [0xB5, 0x47, 0x3A])
+            page.locator("#map-markers").hover()
+            expect(page.locator("#pointer")).to_have_text(
+                f"Pickup {made} · 40 L · 600 of 600 Health · 0 kg of cargo"
+            )
+
+
 def test_the_map_pans_and_zooms(browser: Browser, server: Server) -> None:
     server.join("Alice")
     server.command("Teleport 0 0 0")

@@ -78,3 +78,18 @@ def test_the_lines_for_farms_and_teams() -> None:
         alice.send("wait 0.5\nharvest\nrevive\nwait 1\nteam leave")
         wait_until(lambda: not server.json("teams")["teams"], "she has left the team")
         assert server.json("stats Bob")["health"] >= 19 and "RawPotato" in server.command("inventory Alice")
+
+
+def test_the_lines_for_vehicles() -> None:
+    with hosted() as server:
+        alice = server.join("Alice")
+        alice.send("wait 0.5\ndrive")
+        assert alice.next_event("error")["message"].startswith("`drive` needs a vehicle in reach")
+        for cheat in ("Teleport 0 0 0", "Vehicle quad", "Give Wood 3"):
+            server.command(f"{cheat} Alice")
+        alice.send("wait 0.5\nopen_cargo\nwait 0.3\nput Wood 3\ndrive\nthrottle 0.5\nsteer -1\nwait 1\nwhere")
+        assert 0 < alice.next_event("where")["heading"] < 180
+        alice.send("throttle 0\nget_out\nthrottle 2")
+        assert alice.next_event("error")["message"] == "`2` is not from -1 to 1"
+        wait_until(lambda: server.json("stats Alice")["vehicle"] is None, "she is out")
+        assert server.json("vehicles")["vehicles"][0]["cargo_kg"] > 0

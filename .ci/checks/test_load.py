@@ -66,6 +66,10 @@ def test_bots_farm_and_squads_revive(tmp_path: Path) -> None:
     play(tmp_path, figures, "--scenario=homestead", "--players=40", "--ramp=1s", lengths_s=(35, 120))
 
 
+def test_bots_drive_in_a_convoy(tmp_path: Path) -> None:
+    play(tmp_path, ["actions.driven_m"], "--scenario=convoy", "--players=10", "--ramp=1s", lengths_s=(10, 40))
+
+
 def test_bots_use_the_plugins(tmp_path: Path) -> None:
     play(tmp_path, ["actions.lines", "actions.buttons"], "--scenario=plugins", "--players=30", "--ramp=1s")
 

@@ -97,6 +97,10 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
         proof = session(server, server.password)
         wait_until(lambda: ask(server, "/api/players", None, proof).body != "null", "players are marked")
         server.command("Spawn bed Alice")
+        vehicle = server.json("Vehicle quad Alice")["vehicle"]
+        alice.send("wait 0.5\ndrive")
+        wait_until(lambda: server.json("stats Alice")["vehicle"] == vehicle, "she drives")
+        vehicles = server.json("vehicles")["vehicles"]
         server.command(f"Base hut {x + 8} {z} Alice")
         layers = server.json("layers")
         layer = server.json(f"layer {layers['layers'][0]['name']}")
@@ -108,6 +112,7 @@ def test_the_dashboard_reads_only_json_that_is_sent() -> None:
         who, deaths = server.json("whois Alice"), server.json("deaths Alice")["deaths"]
         found = server.json("history limit 3")
         samples: dict[str, object] = {
+            "Vehicle": vehicles,
             "Help": server.json("help"),
             "Found": found,
             "Entry": found["entries"],
@@ -248,9 +253,10 @@ def test_the_play_page_reads_only_json_that_is_sent(tmp_path: Path) -> None:
         charge = server.json("find TimedCharge")["items"][0]["id"]
         set_charge = {"do": "verb", "target": {"item": charge}, "id": "set_charge"}
         page.hear("building.blast/1", {"do": "build_mode", "is_on": False}, set_charge)
-        for line in (f"Teleport {x} {y} {z + 3}", "Team Bob", "Plant corn"):
+        for line in (f"Teleport {x} {y} {z + 3}", "Team Bob", "Plant corn", "Vehicle quad"):
             server.command(f"{line} Alice")
         wait_until(lambda: values(page.poll()["things"], "crop"), "she sees the plant")
+        wait_until(lambda: any(thing["vehicle"] for thing in page.poll()["things"]), "she sees the quad")
         wait_until(lambda: values([page.poll()["me"]], "markers"), "she sees where Bob is")
         craft = {"do": "verb", "target": "player", "id": "craft.bandage"}
         wait_until(lambda: page.poll(craft)["me"]["progress"], "she is crafting")

@@ -116,16 +116,17 @@ class Person:
 
 
 @contextmanager
-def playing(browser: Browser, server: Server, home: Path, name: str) -> Iterator[Page]:
+def playing(browser: Browser, server: Server, home: Path, name: str, logs_out: bool = True) -> Iterator[Page]:
     arguments = ["--play", "--json", "--no-open", f"--name={name}", f"--server={server.run['game']}"]
     with ExitStack() as cleanup:
         client = Program(cleanup, server.clients / "lambeer-client", home, *arguments)
         with visit(browser, Player(client).next_event("play")["url"], WIDTH, HEIGHT) as page:
             expect(page.locator("#curtain")).to_be_hidden()
             yield page
-        # Ctrl-C is how a player logs out.
-        os.kill(client.pid, signal.SIGINT)
-        assert client.wait() == 0
+        if logs_out:
+            # Ctrl-C is how a player logs out.
+            os.kill(client.pid, signal.SIGINT)
+            assert client.wait() == 0
 
 
 def build_and_lock(alice: Person) -> None:

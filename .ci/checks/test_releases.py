@@ -73,6 +73,20 @@ def test_its_client_is_stopped_by_a_wall_and_never_shown_beyond_it(release: Rele
     assert len(back) <= 1 and sum(back) < 0.5, places
 
 
+def test_its_client_gets_into_a_vehicle_is_driven_and_gets_out(release: Release) -> None:
+    with hosted() as server:
+        server.clients = release.binaries
+        alice = server.join("Alice")
+        for line in ("Teleport 100 0 0", "Vehicle pickup"):
+            server.command(f"{line} Alice")
+        alice.send("wait 1\ninteract vehicle\nwait 0.3\nmove forward\n" + "wait 0.1\nwhere\n" * 20)
+        places = [alice.next_event("where")["position"] for _ in range(20)]
+        assert all(later[2] <= earlier[2] for earlier, later in pairwise(places))
+        assert places[-1][1] == pytest.approx(0.45, abs=0.01) and places[-1][2] < -5
+        alice.send("move stop\ninteract vehicle")
+        wait_until(lambda: server.json("stats Alice")["activity"] == "idle", "she is out")
+
+
 def test_its_client_loses_a_hidden_body_and_gets_it_back(release: Release) -> None:
     with hosted() as server:
         server.clients = release.binaries

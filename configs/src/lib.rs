@@ -66,6 +66,8 @@ pub mod rules {
     pub const RESOURCES: &str = include_str!("../rules/resources.toml");
     /// Plots, crops and watering.
     pub const FARMING: &str = include_str!("../rules/farming.toml");
+    /// The kinds of vehicle, their fuel and their crashes.
+    pub const VEHICLES: &str = include_str!("../rules/vehicles.toml");
     /// The size of a team, invitations and friendly fire.
     pub const TEAMS: &str = include_str!("../rules/teams.toml");
     /// Going down instead of dying, and being revived.

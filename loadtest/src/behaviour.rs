@@ -20,6 +20,7 @@ pub(crate) enum Behaviour {
     Farm,
     Build,
     Raid,
+    Drive,
     Tinker,
     Sleep,
     Reconnect,

@@ -87,6 +87,8 @@ impl Figures {
                 "revives": count("lambeer_downed_revives_total"),
                 "pieces_placed": count("lambeer_building_placed_total"),
                 "pieces_lost": count("lambeer_building_lost_total"),
+                "driven_m": count("lambeer_vehicles_driven_metres_total"),
+                "crashes": count("lambeer_vehicles_crashes_total"),
                 "break_ins": counts.break_ins,
                 "lines": counts.lines,
                 "buttons": counts.buttons,

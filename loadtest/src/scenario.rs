@@ -15,7 +15,7 @@ use crate::kit::KitItem;
 use crate::threshold::Threshold;
 use crate::units::{Percent, Span};
 
-const BUILT_IN: [(&str, &str); 12] = [
+const BUILT_IN: [(&str, &str); 13] = [
     ("mixed", include_str!("../scenarios/mixed.toml")),
     ("firefight", include_str!("../scenarios/firefight.toml")),
     ("join-storm", include_str!("../scenarios/join-storm.toml")),
@@ -24,6 +24,7 @@ const BUILT_IN: [(&str, &str); 12] = [
     ("horde", include_str!("../scenarios/horde.toml")),
     ("raid", include_str!("../scenarios/raid.toml")),
     ("homestead", include_str!("../scenarios/homestead.toml")),
+    ("convoy", include_str!("../scenarios/convoy.toml")),
     ("plugins", include_str!("../scenarios/plugins.toml")),
     ("new-weapons", include_str!("../scenarios/new-weapons.toml")),
     ("cheaters", include_str!("../scenarios/cheaters.toml")),

@@ -4,6 +4,7 @@ mod build;
 mod cheat;
 mod chop;
 mod context;
+mod drive;
 mod evade;
 mod farm;
 mod fight;
@@ -26,6 +27,7 @@ use build::Builder;
 use cheat::Cheater;
 use chop::Woodcutter;
 use context::Context;
+use drive::Motorist;
 use evade::Evader;
 use farm::Farmer;
 use fight::Fighter;
@@ -92,6 +94,7 @@ struct Life {
     tinkerer: Tinkerer,
     woodcutter: Woodcutter,
     farmer: Farmer,
+    motorist: Motorist,
     squad_member: SquadMember,
     builder: Builder,
     raider: Raider,
@@ -241,6 +244,7 @@ impl Bot {
                 tinkerer: Tinkerer::default(),
                 woodcutter: Woodcutter::default(),
                 farmer: Farmer::default(),
+                motorist: Motorist::default(),
                 squad_member: SquadMember::default(),
                 builder: Builder::default(),
                 raider: Raider::default(),
@@ -287,6 +291,7 @@ impl Bot {
             match behaviour {
                 _ if is_fighting => {}
                 Behaviour::Idle => {}
+                Behaviour::Drive if life.arrival.is_none() && life.motorist.run(cx) => {}
                 _ if !behaviour.fights() && !life.builder.is_at_home() && life.evader.flee(cx) => {}
                 Behaviour::Sneak if life.evader.is_creeping => {
                     life.roamer.run(cx, &mut life.items);

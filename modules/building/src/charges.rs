@@ -1,10 +1,10 @@
 //! Timed charges: sticking one to a piece, and its blast.
 
-use lambeer_sim::events::{Attacked, Attacking, CreatureHit, Due, Hit, Noise, PieceHit};
+use lambeer_sim::events::{Attacked, Attacking, CreatureHit, Due, Hit, Noise, PieceHit, ThingHit};
 use lambeer_sim::messages::Blast;
 use lambeer_sim::motion::{Geometry, Motion, Solid};
 use lambeer_sim::structures::{PieceId, Structures};
-use lambeer_sim::{ActorId, Data, ItemId, Refusal, Setup, Vec3, Verb, World};
+use lambeer_sim::{ActorId, Data, ItemId, Refusal, Setup, ThingId, Vec3, Verb, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{Building, CHARGE, words};
@@ -102,6 +102,7 @@ impl Building {
             .map(|it| it.id())
             .collect();
         let pieces = pieces_reached(world, center, radius_m);
+        let vehicles = vehicles_reached(world, center, radius_m);
 
         // A refusal means that the target is shielded or gone, and there is nothing more to do.
         for victim in players {
@@ -122,6 +123,13 @@ impl Building {
             hit.weapon = Some(ITEM.into());
             world.hit_piece(hit).ok();
         }
+        for (vehicle, attacker) in vehicles.into_iter().zip(attacker.into_iter().cycle()) {
+            world
+                .hit_thing(
+                    ThingHit::new(vehicle, attacker, Some(ITEM.into())).dealing(*rules.to_pieces, CAUSE),
+                )
+                .ok();
+        }
         world.remove_thing(thing, CAUSE);
         world.announce(center, rules.noise_m.f32(), &Blast { position: center.into(), radius_m });
         world.emit(Noise::new(center, rules.noise_m.f32(), "blast").announced());
@@ -132,6 +140,14 @@ impl Building {
 fn reaches_body(geometry: &Geometry, center: Vec3, radius_m: f32, motion: &Motion) -> bool {
     let points = [1.0, 0.5, 0.1].map(|share| motion.position.lerp(motion.eye(), share));
     points.into_iter().any(|point| point.distance(center) <= radius_m && geometry.in_sight(center, point))
+}
+
+fn vehicles_reached(world: &World, center: Vec3, radius_m: f32) -> Vec<ThingId> {
+    let reached = world.vehicles_near(center, radius_m).filter(|(_, chassis, motion)| {
+        let nearest = chassis.hull(motion).nearest_point(center, 0.0);
+        nearest.distance(center) <= radius_m && world.map().geometry.in_sight(center, nearest)
+    });
+    reached.map(|(id, ..)| id).collect()
 }
 
 /// Returns the pieces whose nearest part is near enough, with nothing in the way.

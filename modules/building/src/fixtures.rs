@@ -3,7 +3,7 @@
 use lambeer_sim::events::{Access, Intent, Interacted};
 use lambeer_sim::host::ground::GroundChanged;
 use lambeer_sim::messages::{Interact, Manage, Management};
-use lambeer_sim::structures::{Piece, PieceId};
+use lambeer_sim::structures::{Kinds, Piece, PieceId};
 use lambeer_sim::{ActorId, Data, DryRun, Field, Offers, Refusal, Setup, ThingId, World};
 use serde::{Deserialize, Serialize};
 
@@ -121,6 +121,10 @@ impl Building {
             && bodies.iter().any(|(feet, stance)| boxes.iter().any(|it| it.overlaps_body(*feet, *stance)))
         {
             return Err("in_body".into());
+        }
+        let vehicles = world.vehicle_rooms_near(world.things[thing].position(), Kinds::MAX_EXTENT_M);
+        if door.is_open && vehicles.iter().any(|room| boxes.iter().any(|solid| solid.overlaps(room))) {
+            return Err("in_vehicle".into());
         }
         keep_pace(world, actor)?;
         world.set_piece(id, Some(Piece { is_open: !door.is_open, ..door }));

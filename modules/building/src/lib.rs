@@ -80,7 +80,7 @@ impl Module for Building {
         setup.action(Self::place);
         setup.action(Self::alter);
         fixtures::declare(setup);
-        locks::declare(setup);
+        locks::declare(setup, &tuning.locks.also_fit);
         claims::declare(setup);
         trespass::declare(setup);
         damage::declare(setup);

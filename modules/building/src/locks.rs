@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use lambeer_sim::events::{Access, Intent};
+use lambeer_sim::history::Entry;
 use lambeer_sim::messages::{EnterCode, Manage, Management, SetCode};
 use lambeer_sim::structures::PieceId;
 use lambeer_sim::{ActorId, Data, Field, Offers, Refusal, Setup, ThingId, World};
@@ -30,7 +31,13 @@ impl Data for Lock {
     const NAME: &'static str = "building.lock";
 }
 
-pub(crate) fn declare(setup: &mut Setup<Building>) {
+pub(crate) fn declare(setup: &mut Setup<Building>, also_fit: &[String]) {
+    for kind in also_fit {
+        setup.expect_thing_kind("locks.also_fit", kind);
+        setup.thing_offers(kind, |this, world, actor, thing, offers| {
+            this.offer_lock(world, actor, thing, offers)
+        });
+    }
     setup.expect_item("locks", LOCK.into());
     setup.action(Building::enter_code);
     setup.action(Building::set_code);
@@ -108,7 +115,7 @@ impl Building {
         EnterCode { thing, code }: EnterCode,
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
-        let piece = self.reach_fixture(world, actor, thing)?;
+        self.reach_lockable(world, actor, thing)?;
         world.turn_to(actor, world.things[thing].position());
         let right = world.things[thing].data.get(self.lock).code.ok_or("no_lock")?;
         let code = read_code(&code)?;
@@ -124,7 +131,7 @@ impl Building {
                 lock.remembered.remove(1);
             }
             lock.remembered.push(actor);
-            world.record(words::entry(world, "code", actor, "gave the right code at", piece, ""));
+            self.record_code(world, actor, "gave the right code at", thing, "");
             world.tell(actor, "The lock accepts the code, and will remember you.");
             return Ok(());
         }
@@ -136,7 +143,7 @@ impl Building {
             lock.takes_none_until = now + rules.wait_s.duration();
         }
         let ending = if is_the_last { ", which takes no more for a while" } else { "" };
-        world.record(words::entry(world, "code", actor, "tried a wrong code at", piece, ending));
+        self.record_code(world, actor, "tried a wrong code at", thing, ending);
         Err("wrong_code".into())
     }
 
@@ -147,7 +154,7 @@ impl Building {
         SetCode { thing, code }: SetCode,
     ) -> Result<(), Refusal> {
         let thing = ThingId(thing);
-        let piece = self.reach_fixture(world, actor, thing)?;
+        self.reach_lockable(world, actor, thing)?;
         world.turn_to(actor, world.access(actor, thing, Intent::Interact)?.position());
         let code = read_code(&code)?;
         let is_new = !self.has_lock(world, thing);
@@ -162,7 +169,11 @@ impl Building {
         lock.code = Some(code);
         lock.remembered = vec![actor];
         let did = if is_new { "fitted a lock to" } else { "changed the code of" };
-        world.record(words::entry(world, "code", actor, did, piece, ""));
+        self.record_code(world, actor, did, thing, "");
+        // A fixture stays its builder's. Anything else is known to admins as the property of whoever locked it.
+        if self.piece_of(world, thing).is_none() {
+            world.set_owner(thing, actor);
+        }
         let kind = world.things[thing].kind().replace('_', " ");
         world
             .tell(actor, &format!("The code of the {kind} is set. Its lock remembers you, and nobody else."));
@@ -175,14 +186,34 @@ impl Building {
         actor: ActorId,
         thing: ThingId,
     ) -> Result<(), Refusal> {
-        let piece = self.reach_fixture(world, actor, thing)?;
+        self.reach_lockable(world, actor, thing)?;
         world.access(actor, thing, Intent::Interact)?.data.get(self.lock).code.ok_or("no_lock")?;
         self.check_knows_code(world, thing, actor)?;
         crate::fixtures::keep_pace(world, actor)?;
         world.transact("lock", |items| items.give(LOCK.into(), 1, actor))?;
         *self.lock_mut(world, thing) = Lock::default();
-        world.record(words::entry(world, "code", actor, "took the lock off", piece, ""));
+        self.record_code(world, actor, "took the lock off", thing, "");
         Ok(())
+    }
+
+    /// Says whether a thing is in a player's reach and can have a lock, whether or not they may use it.
+    fn reach_lockable(&self, world: &World, actor: ActorId, thing: ThingId) -> Result<(), Refusal> {
+        let kind = world.reach_to_use(actor, thing)?.kind();
+        let is_listed = self.tuning.locks.also_fit.iter().any(|other| other == kind);
+        if is_listed || self.piece_of(world, thing).is_some() { Ok(()) } else { Err("no_such_verb".into()) }
+    }
+
+    fn record_code(&self, world: &mut World, actor: ActorId, did: &str, thing: ThingId, ending: &str) {
+        let entry = match self.piece_of(world, thing) {
+            Some(piece) => words::entry(world, "code", actor, did, piece, ending),
+            None => {
+                let locked = &world.things[thing];
+                let text = format!("{} {did} {} {thing}{ending}", world.name_of(actor), locked.kind());
+                let entry = Entry::new("code", text).player(actor).other(world.owner_of(thing));
+                entry.at(locked.position()).with("what", did).with("thing", thing.0)
+            }
+        };
+        world.record(entry);
     }
 
     /// Returns the piece of a fixture that is in a player's reach, whether or not they may use it.

@@ -21,7 +21,7 @@ const MARGIN_M: f32 = 6.0;
 /// The most clearings, and the most claims, that a client is told of. The server's own check has them all.
 const MAX_SENT: usize = 64;
 /// The kinds of site that the shipped rules keep clear.
-const SHIPPED_KINDS: [&str; 3] = ["loot", "crate", "lair"];
+const SHIPPED_KINDS: [&str; 4] = ["loot", "crate", "lair", "vehicle"];
 
 /// The players who are in build mode, each with the permit that they were last sent.
 #[derive(Default)]

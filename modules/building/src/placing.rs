@@ -21,6 +21,7 @@ impl Building {
             eye: world.actors[actor].motion().eye(),
             permit: &self.permit(world, actor, usize::MAX),
             bodies: &bodies_near(world, position),
+            vehicles: &world.vehicle_rooms_near(position, Kinds::MAX_EXTENT_M),
             can_pay: world.items.to_consume(material, count, actor).is_ok(),
         };
         world.structures().check(&world.map().geometry, &builder, kind, &spot)?;

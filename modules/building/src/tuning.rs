@@ -66,6 +66,7 @@ pub(crate) struct Storage {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Locks {
+    pub(crate) also_fit: Vec<String>,
     pub(crate) shared: bool,
     pub(crate) tries: Bounded<1, 100>,
     pub(crate) within_s: Seconds,

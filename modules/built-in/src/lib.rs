@@ -22,6 +22,7 @@ pub const MODULES: &[fn() -> Plugin] = &[
     Plugin::of::<lambeer_resources::Resources>,
     Plugin::of::<lambeer_building::Building>,
     Plugin::of::<lambeer_farming::Farming>,
+    Plugin::of::<lambeer_vehicles::Vehicles>,
     Plugin::of::<lambeer_teams::Teams>,
     Plugin::of::<lambeer_downed::Downing>,
     Plugin::of::<lambeer_skills::Skills>,

@@ -2,7 +2,7 @@
 
 use lambeer_sim::events::Attacking;
 use lambeer_sim::messages::{Attack, Hand, Strike};
-use lambeer_sim::{ActorId, Refusal, World};
+use lambeer_sim::{ActorId, Refusal, Riding, World};
 
 use crate::hands::Held;
 use crate::rewind::View;
@@ -54,6 +54,7 @@ impl Combat {
         view: &View,
     ) -> Result<(), Reason> {
         self.check_able(world, actor)?;
+        self.check_seated(world, actor, self.acting(world, actor, pressed).unwrap_or(pressed), strike)?;
         self.check_free(world, actor)?;
         self.check_view(world, actor, view)?;
         if let Strike::Shove | Strike::Kick = strike {
@@ -87,9 +88,26 @@ impl Combat {
         match actor.activity() {
             _ if !actor.is_alive() => Err("dead"),
             Some(_) if actor.effects.has_named("sleeping") => Err("asleep"),
+            Some(_) if actor.riding().is_some_and(Riding::is_driving) => Err("driving"),
+            Some(_) if actor.riding().is_some() => Ok(()),
             Some(_) => Err("busy"),
             None if self.fighter(world, id).swing.is_some() => Err("too_fast"),
             None => Ok(()),
+        }
+    }
+
+    /// A passenger holds on with one hand, and has no room to swing or throw.
+    pub(crate) fn check_seated(
+        &self,
+        world: &World,
+        id: ActorId,
+        hand: Hand,
+        strike: Strike,
+    ) -> Result<(), Reason> {
+        match (self.held(world, id, hand), strike) {
+            _ if world.actors[id].riding().is_none() => Ok(()),
+            (Held::Firearm(gun, _), Strike::Primary) if self.grip(world, gun, hand).count() == 1 => Ok(()),
+            _ => Err("one_handed_guns_only"),
         }
     }
 

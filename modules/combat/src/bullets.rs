@@ -4,9 +4,9 @@ use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
 use lambeer_sim::{Vec3, World};
 
 use crate::rewind::Target;
-use crate::shooting::{Shot, land_on_piece};
+use crate::shooting::Shot;
 use crate::state::Field;
-use crate::{Combat, rewind};
+use crate::{Combat, rewind, surfaces};
 
 /// More than a body moves in a tick.
 const LONGEST_STRIDE_M: f32 = 5.0;
@@ -57,6 +57,8 @@ impl Combat {
             step_m.min(left_m),
             0.0,
         );
+        let hulls = rewind::hulls(world, shot.shooter, shot.view.lag_frames, line, step_m);
+        let sighting = line.among_hulls(sighting, hulls, step_m.min(left_m));
         let end = line.at(sighting.distance_m().unwrap_or(step_m.min(left_m)));
         self.note_near_misses(world, &shot, line.origin, end);
         match sighting {
@@ -66,10 +68,8 @@ impl Combat {
             }
             Sighting::World(distance_m) => {
                 self.show_impact(world, shot.shooter, line.at(distance_m), None, false);
-                if let Some((piece, damage)) =
-                    self.piece_struck(world, &shot, line, distance_m, bullet.flown_m)
-                {
-                    land_on_piece(world, &shot, piece, damage);
+                if let Some(surface) = surfaces::struck(world, &shot, line, distance_m) {
+                    surface.hit(world, &shot, self.damage_at(&shot, bullet.flown_m + distance_m));
                 }
             }
             Sighting::Nothing => {

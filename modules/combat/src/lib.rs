@@ -20,6 +20,7 @@ mod reloading;
 mod rewind;
 mod shooting;
 mod state;
+mod surfaces;
 mod throwing;
 mod tuning;
 mod wear;

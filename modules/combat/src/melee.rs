@@ -181,8 +181,9 @@ impl Combat {
         let thing = world.swing_target(line, piece.map_or(swing.reach_m, |(_, distance_m)| distance_m));
         let (distance_m, landed) = match (thing, piece) {
             (Some((thing, distance_m)), _) => {
-                let mut hit = ThingHit::new(thing, attacker, weapon);
-                (distance_m, world.attempt(&mut hit).map(|()| world.emit(hit)))
+                let hit =
+                    ThingHit::new(thing, attacker, weapon).dealing(swing.damage, DamageSource::Melee.name());
+                (distance_m, world.hit_thing(hit))
             }
             (None, Some((piece, distance_m))) => {
                 let mut hit = PieceHit::new(piece, swing.damage, DamageSource::Melee.name());

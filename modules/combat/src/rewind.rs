@@ -2,8 +2,8 @@
 
 use lambeer_sim::evidence::{Impossibility, ImpossibleInput};
 use lambeer_sim::messages::{Attack, Command};
-use lambeer_sim::motion::{Geometry, Hitboxes, Sight, Sighting};
-use lambeer_sim::{ActorId, CreatureId, Doing, EntityId, Input, Vec3, World};
+use lambeer_sim::motion::{Geometry, Hitboxes, Motion, Sight, Sighting, Solid};
+use lambeer_sim::{ActorId, CreatureId, Doing, EntityId, Input, ThingId, Vec3, World};
 
 use crate::Combat;
 use crate::attack::Reason;
@@ -179,12 +179,35 @@ pub(crate) fn trace(
     range_m: f32,
     radius_m: f32,
 ) -> Sighting<Target> {
-    line.trace(
-        geometry(world, attacker, lag_frames),
-        targets(world, attacker, lag_frames, line, range_m, radius_m),
-        range_m,
-        radius_m,
-    )
+    let bodies = targets(world, attacker, lag_frames, line, range_m, radius_m);
+    let sighting = line.trace(geometry(world, attacker, lag_frames), bodies, range_m, radius_m);
+    line.among_hulls(sighting, hulls(world, attacker, lag_frames, line, range_m), range_m)
+}
+
+/// Returns the vehicles that an attacker drew near the first `range_m` of a line. They shoot past the one that they ride.
+pub(crate) fn hulls(
+    world: &World,
+    attacker: ActorId,
+    lag_frames: f64,
+    line: Sight,
+    range_m: f32,
+) -> Vec<(ThingId, Solid)> {
+    let own = world.actors.get(attacker).and_then(|body| body.riding()).map(|riding| riding.thing);
+    let mut hulls =
+        world.hulls_along(line.origin, line.at(range_m), f64::from(world.clock().frame()) - lag_frames);
+    hulls.retain(|(id, _)| Some(*id) != own);
+    hulls
+}
+
+/// Returns an attacker's own motion as they saw it. A passenger's client does not predict, and draws them as far in the
+/// past as their targets.
+pub(crate) fn own_motion(world: &World, attacker: ActorId, lag_frames: f64) -> Motion {
+    let body = &world.actors[attacker];
+    let mut motion = *body.motion();
+    let drawn =
+        body.riding().and_then(|_| world.body_at(attacker, f64::from(world.clock().frame()) - lag_frames));
+    motion.position = drawn.map_or(motion.position, |drawn| drawn.position);
+    motion
 }
 
 /// Returns the line under an attacker's crosshair.
@@ -192,12 +215,16 @@ pub(crate) fn crosshair(world: &World, attacker: ActorId, view: &View) -> Sight 
     let actor = &world.actors[attacker];
     let left_shoulder = actor.controls().command.buttons & Command::LEFT_SHOULDER != 0;
     let geometry = geometry(world, attacker, view.lag_frames);
-    let line = Sight::new(geometry, actor.motion(), &view.look, left_shoulder);
+    let motion = own_motion(world, attacker, view.lag_frames);
+    let line = Sight::new(geometry, &motion, &view.look, left_shoulder);
     // Only its place across the line counts, or a camera pushed forward would narrow the spread and pass bodies.
     let camera =
         view.camera.map(|camera| line.origin + (camera - line.origin).reject_from_normalized(line.direction));
+    // A client moves its camera once a frame, and a vehicle goes a long way in that time.
+    let carried_m =
+        actor.riding().map_or(0.0, |riding| riding.motion.m_per_s.abs() * world.clock().dt_s() as f32);
     let is_believed = |camera: &Vec3| {
-        camera.distance(line.origin) <= CAMERA_M && geometry.in_sight(actor.motion().eye(), *camera)
+        camera.distance(line.origin) <= CAMERA_M + carried_m && geometry.in_sight(motion.eye(), *camera)
     };
     Sight { origin: camera.filter(is_believed).unwrap_or(line.origin), ..line }
 }

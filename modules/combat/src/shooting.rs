@@ -3,11 +3,10 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use lambeer_sim::events::{Attacking, Noise, PieceHit, ShotAt};
+use lambeer_sim::events::{Attacking, Noise, ShotAt};
 use lambeer_sim::evidence::Aimed;
-use lambeer_sim::messages::{Hand, Outcome};
+use lambeer_sim::messages::{Hand, Outcome, Strike};
 use lambeer_sim::motion::{Aim, BodyPart, Contact, Sight, Sighting};
-use lambeer_sim::structures::{PieceId, Structures};
 use lambeer_sim::{ActorId, EntityId, ItemId, Name, Stance, Vec3, World};
 use rand::RngExt;
 
@@ -18,14 +17,12 @@ use crate::hands::Held;
 use crate::log::Attempt;
 use crate::rewind::{self, Target, View};
 use crate::state::Field;
+use crate::surfaces;
 use crate::tuning::{Attachment, Firearm, Mode};
 use crate::{Combat, gun};
 
 /// How many of one shot's pellets are shown landing.
 const MAX_IMPACTS: usize = 2;
-
-/// A wall this near the end of a shot's path is the surface that was aimed at, and not cover.
-const SURFACE_M: f32 = 0.02;
 
 /// A projectile's path from the body joins the crosshair's line within this distance.
 const CONVERGENCE_M: f32 = 15.0;
@@ -65,6 +62,7 @@ impl Combat {
                 && !self.is_drawing(world, actor, hand)
                 && !rewind::is_turned_away(world, actor)
                 && self.fighter(world, actor).task.is_none()
+                && self.check_seated(world, actor, hand, Strike::Primary).is_ok()
                 && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok()
                 && world.attempt(&mut Attacking::new(actor)).is_ok()
             {
@@ -194,9 +192,9 @@ impl Combat {
         let on = sighted.map(|(target, part)| (EntityId::Actor(target.id()), part));
         world.emit(Aimed { shooter: shot.shooter, line: crosshair, frame, on });
 
-        let eye = world.actors[shot.shooter].motion().eye();
+        let eye = rewind::own_motion(world, shot.shooter, shot.view.lag_frames).eye();
         let mut blows: Vec<Blow> = Vec::new();
-        let mut on_pieces = Vec::new();
+        let mut on_surfaces = Vec::new();
         for pellet in 0..firearm.pellets.map_or(1, |count| count.get().into()) {
             let line = crosshair.deflected(self.bloom(world, spread_degrees));
             // The crosshair says what is hit, and the line from the body says whether cover is in the way.
@@ -204,9 +202,9 @@ impl Combat {
             let most_m = if firearm.flight.is_some() { CONVERGENCE_M } else { range_m };
             let end = line.at(sighting.distance_m().unwrap_or(range_m).min(most_m));
             let (direction, distance_m) = (end - eye).normalize_and_length();
-            let cover_m = Some(distance_m - SURFACE_M).filter(|m| *m > 0.0).and_then(|m| {
-                rewind::geometry(world, shot.shooter, shot.view.lag_frames).cast_ray(eye, direction, m)
-            });
+            let target = if let Sighting::Body(_, contact) = sighting { Some(contact.center) } else { None };
+            let cover_m =
+                surfaces::cover_m(world, &shot, Sight { origin: eye, direction }, distance_m, target);
             if let (Some(flight), None) = (&firearm.flight, cover_m) {
                 let velocity = line.direction * flight.m_per_s.f32();
                 world.scratch.get_mut::<Field>().bullets.push(Bullet {
@@ -228,7 +226,9 @@ impl Combat {
             };
             if let Some((position, None)) = impact {
                 let path = if cover_m.is_some() { Sight { origin: eye, direction } } else { line };
-                on_pieces.extend(self.piece_struck(world, &shot, path, path.origin.distance(position), 0.0));
+                let range_m = path.origin.distance(position);
+                let struck = surfaces::struck(world, &shot, path, range_m);
+                on_surfaces.extend(struck.map(|surface| (surface, self.damage_at(&shot, range_m))));
             }
             if pellet == 0 {
                 self.note_near_misses(world, &shot, eye, impact.map_or(end, |(position, _)| position));
@@ -240,29 +240,15 @@ impl Combat {
         for blow in &blows {
             self.land(world, blow);
         }
-        // The pellets on one piece are one hit.
-        on_pieces.sort_by_key(|(piece, _)| *piece);
-        for alike in on_pieces.chunk_by(|a, b| a.0 == b.0) {
-            land_on_piece(world, &shot, alike[0].0, alike.iter().map(|(_, damage)| damage).sum());
+        // The pellets on one piece or one vehicle are one hit.
+        on_surfaces.sort_by_key(|(surface, _)| *surface);
+        for alike in on_surfaces.chunk_by(|a, b| a.0 == b.0) {
+            alike[0].0.hit(world, &shot, alike.iter().map(|(_, damage)| damage).sum());
         }
     }
 
-    /// Returns the piece that a shot ends on, so far along a line, and the damage that it does there.
-    pub(crate) fn piece_struck(
-        &self,
-        world: &World,
-        shot: &Shot,
-        line: Sight,
-        distance_m: f32,
-        flown_m: f32,
-    ) -> Option<(PieceId, f64)> {
-        let geometry = rewind::geometry(world, shot.shooter, shot.view.lag_frames);
-        let (piece, _) = Structures::cast_ray(geometry, line.origin, line.direction, distance_m + SURFACE_M)?;
-        Some((piece, self.damage_at(shot, flown_m + distance_m)))
-    }
-
     /// Returns the damage of one pellet at a range.
-    fn damage_at(&self, shot: &Shot, range_m: f32) -> f64 {
+    pub(crate) fn damage_at(&self, shot: &Shot, range_m: f32) -> f64 {
         let firearm = &self.tuning.firearms[&shot.gun];
         let beyond = (f64::from(range_m) - *firearm.full_to_m)
             / (*firearm.range_m - *firearm.full_to_m).max(f64::EPSILON);
@@ -320,14 +306,6 @@ impl Combat {
             view: shot.view,
         }
     }
-}
-
-pub(crate) fn land_on_piece(world: &mut World, shot: &Shot, piece: PieceId, damage: f64) {
-    let mut hit = PieceHit::new(piece, damage, DamageSource::Gun.name());
-    hit.attacker = Some(shot.shooter);
-    hit.weapon = Some(shot.gun);
-    // A refusal means that the piece has gone or is shielded, and there is nothing more to do.
-    world.hit_piece(hit).ok();
 }
 
 /// Pellets on the same part of the same body add up, so that armour and the injury rolls see their sum.

@@ -56,6 +56,10 @@ impl Movement {
     }
 
     fn step(&self, world: &mut World, id: ActorId) {
+        // A rider is carried by their vehicle.
+        if world.actors[id].riding().is_some() {
+            return;
+        }
         let (body, stride) = self.next(world, &world.actors[id], world.clock().dt_s());
         world.actors[id].stepped(body, stride);
 

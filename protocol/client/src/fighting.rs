@@ -33,7 +33,7 @@ impl Session {
     /// Returns the line under the crosshair, before recoil. The camera belongs on it.
     pub fn sight(&self) -> Option<Sight> {
         let left_shoulder = self.buttons & Command::LEFT_SHOULDER != 0;
-        Some(Sight::new(self.geometry()?, self.motion()?, &self.input(), left_shoulder))
+        Some(Sight::new(self.geometry()?, &self.aiming_motion()?, &self.input(), left_shoulder))
     }
 
     /// Turns the view so that the crosshair is on a point.
@@ -89,7 +89,11 @@ impl Session {
         // Of two bodies that stand in the very same place, the server takes the one with the lower id.
         let mut bodies: Vec<_> = self.bodies(now).collect();
         bodies.sort_unstable_by_key(|(id, _)| *id);
-        Some(self.sight()?.trace(self.geometry()?, bodies, range_m, 0.0))
+        let sight = self.sight()?;
+        let own = self.mirror().ride().map(|ride| ride.thing);
+        let others = self.vehicles(now).filter(|(id, ..)| Some(*id) != own);
+        let hulls = others.map(|(id, chassis, drawn)| (id, chassis.hull(&drawn)));
+        Some(sight.among_hulls(sight.trace(self.geometry()?, bodies, range_m, 0.0), hulls, range_m))
     }
 
     /// Returns the recoil pattern of what a hand holds, attachments included, and the pause that ends a burst: what a

@@ -30,6 +30,7 @@ mod pacer;
 mod prediction;
 mod session;
 mod smoothing;
+mod vehicles;
 pub mod view;
 
 /// What a server says about its own game. The [`view`] module is the usual way to read it.

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use lambeer_motion::{Geometry, Input, Limits, Motion, Tuning, Vec3, step};
+use lambeer_motion::{Geometry, Input, Limits, Motion, Tuning, Vec3, VehicleMotion, step};
+
+use crate::vehicles::Driving;
 
 /// How many unconfirmed steps are kept: two seconds' worth at the highest tick rate.
 const MAX_STEPS: usize = 256;
@@ -16,19 +18,32 @@ const VISIBLE_M: f32 = 0.001;
 /// Consecutive positions further apart than this are a teleport, which is not smoothed.
 const TELEPORT_M: f32 = 10.0;
 
+/// All that is predicted of one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub(crate) body: Motion,
+    /// The vehicle that the player rides.
+    pub(crate) vehicle: Option<VehicleMotion>,
+}
+
 /// What a step needs, all of it from the server.
 pub(crate) struct Physics<'a> {
     pub(crate) geometry: &'a Geometry,
     pub(crate) tuning: &'a Tuning,
     pub(crate) limits: &'a Limits,
+    pub(crate) driving: Option<&'a Driving>,
     pub(crate) dt_s: f64,
 }
 
 impl Physics<'_> {
-    fn next(&self, mut motion: Motion, input: &Input) -> Motion {
-        step(self.geometry, self.tuning, self.limits, &mut motion, input, self.dt_s as f32);
-        motion.breath.recover(&self.limits.stamina, self.dt_s);
-        motion
+    fn next(&self, mut moment: Moment, input: &Input) -> Moment {
+        let dt_s = self.dt_s as f32;
+        match self.driving {
+            Some(driving) => driving.step(self.geometry, &mut moment, input, dt_s),
+            None => _ = step(self.geometry, self.tuning, self.limits, &mut moment.body, input, dt_s),
+        }
+        moment.body.breath.recover(&self.limits.stamina, self.dt_s);
+        moment
     }
 }
 
@@ -36,14 +51,16 @@ impl Physics<'_> {
 struct Step {
     frame: u32,
     input: Input,
-    predicted: Option<Motion>,
+    predicted: Option<Moment>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Prediction {
     steps: VecDeque<Step>,
     /// The newest motion: predicted if it can be, else the server's.
-    present: Option<Motion>,
+    present: Option<Moment>,
+    /// How far the newest step turned the player's vehicle.
+    last_turn_degrees: f32,
     limits: Limits,
     trail: VecDeque<(u32, Vec3)>,
     corrections: u64,
@@ -51,7 +68,14 @@ pub(crate) struct Prediction {
 
 impl Prediction {
     pub(crate) fn present(&self) -> Option<&Motion> {
-        self.present.as_ref()
+        self.present.as_ref().map(|moment| &moment.body)
+    }
+
+    /// Returns the player's vehicle once a `share` of the newest step's time is up. Its position is that of the whole step.
+    pub(crate) fn vehicle(&self, share: f32) -> Option<VehicleMotion> {
+        let vehicle = self.present?.vehicle?;
+        let yaw_degrees = vehicle.yaw_degrees - self.last_turn_degrees * (1.0 - share.clamp(0.0, 1.0));
+        Some(VehicleMotion { yaw_degrees, ..vehicle })
     }
 
     pub(crate) fn corrections(&self) -> u64 {
@@ -68,6 +92,9 @@ impl Prediction {
             return Vec3::ZERO;
         }
         let predicted = self.present.zip(physics).map(|(motion, physics)| physics.next(motion, &input));
+        let yaw_of = |moment: Option<Moment>| Some(moment?.vehicle?.yaw_degrees);
+        let turn_degrees = yaw_of(predicted).zip(yaw_of(self.present)).map_or(0.0, |(to, from)| to - from);
+        self.last_turn_degrees = (turn_degrees + 180.0).rem_euclid(360.0) - 180.0;
         let moved = self.move_to(predicted);
         if self.steps.len() == MAX_STEPS {
             self.steps.pop_front();
@@ -77,19 +104,20 @@ impl Prediction {
     }
 
     /// Makes a motion the newest, if there is one, and returns how far that moved the body.
-    fn move_to(&mut self, motion: Option<Motion>) -> Vec3 {
-        let moved = motion.zip(self.present).map_or(Vec3::ZERO, |(to, from)| to.position - from.position);
+    fn move_to(&mut self, motion: Option<Moment>) -> Vec3 {
+        let moved =
+            motion.zip(self.present).map_or(Vec3::ZERO, |(to, from)| to.body.position - from.body.position);
         self.present = motion.or(self.present);
         moved
     }
 
     /// Takes the server's word for `frame`, and runs the later steps again unless it was foreseen. Returns how far
     /// that moved the body.
-    pub(crate) fn confirm(&mut self, frame: u32, truth: Motion, physics: Option<&Physics>) -> Vec3 {
+    pub(crate) fn confirm(&mut self, frame: u32, truth: Moment, physics: Option<&Physics>) -> Vec3 {
         if self.trail.len() == MAX_TRAIL {
             self.trail.pop_front();
         }
-        self.trail.push_back((frame, truth.position));
+        self.trail.push_back((frame, truth.body.position));
         let confirmed = std::iter::from_fn(|| self.steps.pop_front_if(|step| step.frame <= frame)).last();
         let foreseen = confirmed.filter(|step| step.frame == frame).and_then(|step| step.predicted);
         if let Some(physics) = physics {
@@ -97,8 +125,8 @@ impl Prediction {
             if same_limits && foreseen == Some(truth) {
                 return Vec3::ZERO;
             }
-            let was_off =
-                foreseen.is_some_and(|foreseen| foreseen.position.distance(truth.position) > VISIBLE_M);
+            let was_off = foreseen
+                .is_some_and(|foreseen| foreseen.body.position.distance(truth.body.position) > VISIBLE_M);
             self.corrections += u64::from(was_off);
         }
         let mut motion = truth;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use lambeer_motion::{Aim, Geometry, Input, Motion, Stance, Tuning, Vec3};
+use lambeer_motion::{Aim, Geometry, Input, Motion, Stance, Tuning, Vec3, VehicleMotion};
 use lambeer_wire::FeedMirror;
 use lambeer_wire::descriptions::{Offer, Topic, Watch, WorldState};
 use lambeer_wire::entities::{EntityId, Placement};
 use lambeer_wire::messages::{
-    Command, Features, Hello, Jump, MapOffer, MapReady, MapRequest, MotionRules, ThingKind,
+    Command, Features, Hello, Jump, MapOffer, MapReady, MapRequest, MotionRules, Ride, ThingKind,
 };
 use lambeer_wire::{
     ActionError, Codec, Core, Entity, Malformed, Message, Mirror, News, Update, Uplink, framing,
@@ -17,8 +17,9 @@ use lambeer_wire::{
 use crate::MapCache;
 use crate::map::MapLoader;
 use crate::pacer::Pacer;
-use crate::prediction::{Physics, Prediction};
+use crate::prediction::{Moment, Physics, Prediction};
 use crate::smoothing::Smoothing;
+use crate::vehicles::Driving;
 
 /// After a longer gap, the frames that were missed get no commands.
 const MAX_CATCH_UP_FRAMES: u32 = 128;
@@ -44,6 +45,8 @@ pub struct Session {
     pub(crate) attack_look: Option<Input>,
     sent_input: Input,
     sent_frame: u32,
+    /// The fractional frame at which others were drawn when that was sent.
+    drawn_frame: f64,
     /// The frame of the first snapshot that was read.
     first_frame: Option<u32>,
     /// Until it is sent.
@@ -62,6 +65,7 @@ struct Known {
     mirror: Mirror,
     map: MapLoader,
     tuning: Option<Tuning>,
+    driving: Option<Driving>,
     /// The revision of the structures whose solids the geometry has.
     built_revision: u64,
 }
@@ -78,7 +82,12 @@ impl Known {
 
     fn physics(&self) -> Option<Physics<'_>> {
         Some(Physics {
-            geometry: self.map.geometry.as_ref().filter(|_| !self.mirror.is_driven())?,
+            geometry: self
+                .map
+                .geometry
+                .as_ref()
+                .filter(|_| !self.mirror.is_driven() || self.driving.is_some())?,
+            driving: self.driving.as_ref(),
             tuning: self.tuning.as_ref()?,
             limits: self.mirror.limits(),
             dt_s: 1.0 / f64::from(self.mirror.welcome()?.tick_rate),
@@ -95,6 +104,7 @@ impl Session {
                 mirror: Mirror::default(),
                 map: MapLoader::new(maps),
                 tuning: None,
+                driving: None,
                 built_revision: 0,
             },
             uplink: Uplink::default(),
@@ -107,6 +117,7 @@ impl Session {
             attack_look: None,
             sent_input: Input::default(),
             sent_frame: 0,
+            drawn_frame: 0.0,
             first_frame: None,
             hello: Some(Hello { name: name.to_owned(), ..Hello::default() }),
             can_wait: false,
@@ -173,9 +184,11 @@ impl Session {
             .observe(now, &snapshot);
         self.uplink.acknowledge(&snapshot);
         self.known.follow_structures();
-        if let Some(truth) = self.known.mirror.motion() {
+        self.known.driving = Driving::of(&self.known.mirror);
+        if let Some(&body) = self.known.mirror.motion() {
+            let truth = Moment { body, vehicle: self.known.mirror.ride().map(Ride::motion) };
             let physics = self.known.physics();
-            let moved = self.prediction.confirm(snapshot.frame, *truth, physics.as_ref());
+            let moved = self.prediction.confirm(snapshot.frame, truth, physics.as_ref());
             if physics.is_some() {
                 self.smoothing.note_correction(moved, now);
             }
@@ -254,6 +267,7 @@ impl Session {
             self.smoothing.note_step(self.prediction.step(frame, input, physics.as_ref()));
         }
         self.sent_frame = due;
+        self.drawn_frame = view_frame;
         pacer.note_sent(now, due);
         self.uplink.datagram(self.known.mirror.acks(), &mut self.datagram_out);
         Some(&self.datagram_out)
@@ -374,11 +388,31 @@ impl Session {
     /// Returns where to draw the player on a screen that is faster than the ticks. Unlike [`Session::position`] it
     /// moves between ticks and eases over corrections, and so it trails by up to one tick.
     pub fn smoothed_position(&self, now: Instant) -> Option<Vec3> {
-        let Some((physics, pacer)) = self.known.physics().zip(self.pacer.as_ref()) else {
-            return self.position(now);
-        };
-        let share = now.saturating_duration_since(pacer.due_at(self.sent_frame)).as_secs_f64() / physics.dt_s;
-        Some(self.smoothing.position(self.motion()?.position, share as f32, now))
+        let Some(share) = self.share_of_step(now) else { return self.position(now) };
+        Some(self.smoothing.position(self.motion()?.position, share, now))
+    }
+
+    /// Returns the id of the vehicle that the player steers, and where to draw it: with them, ahead of everything else.
+    pub(crate) fn steered_vehicle(&self, now: Instant) -> Option<(u64, VehicleMotion)> {
+        let id = self.mirror().ride()?.thing;
+        let mut vehicle = self.prediction.vehicle(self.share_of_step(now)?)?;
+        vehicle.position += self.smoothed_position(now)? - self.motion()?.position;
+        Some((id, vehicle))
+    }
+
+    /// Returns the motion that the player aims from. A passenger aims from where they were drawn at the last tick.
+    pub(crate) fn aiming_motion(&self) -> Option<Motion> {
+        let mut motion = *self.motion()?;
+        if self.mirror().ride().is_some_and(|ride| !ride.is_steering) {
+            motion.position = self.prediction.trail_at(self.drawn_frame)?;
+        }
+        Some(motion)
+    }
+
+    /// Returns how much of the newest predicted step's time is up, while the player is predicted.
+    fn share_of_step(&self, now: Instant) -> Option<f32> {
+        let since = now.saturating_duration_since(self.pacer.as_ref()?.due_at(self.sent_frame));
+        Some((since.as_secs_f64() / self.known.physics()?.dt_s) as f32)
     }
 
     /// Returns the share of the last 64 snapshots that were lost or came too late, from 0 to 1.

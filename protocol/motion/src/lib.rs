@@ -17,6 +17,7 @@ mod shape;
 mod sight;
 mod step;
 mod tuning;
+mod vehicle;
 
 pub use body::{BODY_RADIUS_M, Motion, Vault};
 pub use breath::{Breath, StaminaRates};
@@ -30,5 +31,7 @@ pub use shape::Shape;
 pub use sight::{Burst, Sight, Sighting};
 pub use step::Stride;
 pub use tuning::Limits;
+#[doc(hidden)]
+pub use vehicle::{Chassis, Crash, Drive, Obstacle, VehicleMotion};
 #[doc(hidden)]
 pub use {step::step, tuning::Tuning};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Aim, Contact, Geometry, Hitboxes, Input, Motion};
+use crate::{Aim, Contact, Geometry, Hitboxes, Input, Motion, Solid};
 
 /// The third-person camera's line passes this far to the side of the eye, and this far above it.
 const SHOULDER_SIDE_M: f32 = 0.45;
@@ -92,6 +92,34 @@ impl Sight {
             Some((id, contact)) => Sighting::Body(id, contact),
             None => wall_m.map_or(Sighting::Nothing, Sighting::World),
         }
+    }
+
+    /// Returns the first of some vehicles' hulls that the line meets within `max_m`, and how far away it is.
+    ///
+    /// A vehicle is no cover for a `target` that is in it. Bodies walk through a parked one, and could lie there unhurt.
+    #[doc(hidden)]
+    pub fn first_hull<T>(
+        &self,
+        hulls: impl IntoIterator<Item = (T, Solid)>,
+        max_m: f32,
+        target: Option<Vec3>,
+    ) -> Option<(T, f32)> {
+        let met =
+            |(id, hull): (T, Solid)| Some((id, hull.shields(target, self.origin, self.direction, max_m)?));
+        hulls.into_iter().filter_map(met).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Returns where the line ends once vehicles are allowed for, given where it [would](Sight::trace) without them.
+    #[doc(hidden)]
+    pub fn among_hulls<T, V>(
+        &self,
+        sighting: Sighting<T>,
+        hulls: impl IntoIterator<Item = (V, Solid)>,
+        range_m: f32,
+    ) -> Sighting<T> {
+        let target = if let Sighting::Body(_, contact) = &sighting { Some(contact.center) } else { None };
+        let hull = self.first_hull(hulls, sighting.distance_m().unwrap_or(range_m), target);
+        hull.map_or(sighting, |(_, distance_m)| Sighting::World(distance_m))
     }
 }
 

@@ -85,6 +85,8 @@ pub struct Builder<'a> {
     pub permit: &'a Permit,
     /// The feet and the stance of every body nearby, their own included.
     pub bodies: &'a [(Vec3, Stance)],
+    /// The room that each vehicle nearby needs.
+    pub vehicles: &'a [Solid],
     /// Whether they carry what a piece costs.
     pub can_pay: bool,
 }
@@ -107,6 +109,10 @@ impl Structures {
         let is_in_the_way =
             |(feet, stance): &(Vec3, Stance)| boxes.iter().any(|solid| solid.overlaps_body(*feet, *stance));
         require(!builder.bodies.iter().any(is_in_the_way), "in_body")?;
+        require(
+            !builder.vehicles.iter().any(|room| boxes.iter().any(|solid| solid.overlaps(room))),
+            "in_vehicle",
+        )?;
         require(
             seen_points(builder.eye, &boxes).any(|point| geometry.in_sight(builder.eye, point)),
             "out_of_sight",

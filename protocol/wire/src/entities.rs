@@ -136,6 +136,12 @@ impl Pose {
         )
     }
 
+    /// Returns the pose of a vehicle, which says only whether a client should carry it on between its records.
+    #[doc(hidden)]
+    pub fn of_vehicle(is_moving: bool) -> Self {
+        Self(is_moving.into())
+    }
+
     /// Adds what a creature is doing. It is part of the pose so that it is rewound: a weak point counts as open if the
     /// shooter saw it open.
     pub fn with_doing(self, doing: Doing) -> Self {

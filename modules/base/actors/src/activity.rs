@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lambeer_motion::Input;
+use lambeer_motion::{Input, VehicleMotion};
 
 use crate::ThingId;
 
@@ -22,6 +22,29 @@ pub struct Activity {
     /// The movement that it asks for.
     #[serde(skip)]
     pub(crate) steering: Option<Input>,
+    #[serde(skip)]
+    pub(crate) riding: Option<Riding>,
+}
+
+/// A body's place in a vehicle. It is part of an activity, so whatever ends that also frees the seat.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Riding {
+    /// The vehicle.
+    pub thing: ThingId,
+    /// The number of the seat.
+    pub seat: usize,
+    /// The vehicle's motion after its last step.
+    pub motion: VehicleMotion,
+    /// Whether its engine runs.
+    pub is_powered: bool,
+}
+
+impl Riding {
+    /// Returns whether this is the driver's seat.
+    pub fn is_driving(&self) -> bool {
+        self.seat == 0
+    }
 }
 
 impl Activity {
@@ -30,7 +53,7 @@ impl Activity {
 
     /// Makes an activity such as `sleep`.
     pub fn new(id: impl Into<Cow<'static, str>>) -> Self {
-        Self { id: id.into(), thing: None, is_firm: false, held: [0; 2], steering: None }
+        Self { id: id.into(), thing: None, is_firm: false, held: [0; 2], steering: None, riding: None }
     }
 
     /// Has the activity occupy a thing, such as a bed.

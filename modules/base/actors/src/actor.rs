@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::facing::Facing;
 use crate::internals::*;
 use crate::stains::clamped;
-use crate::{Activity, Attachments, Effects, Identity, Scratch, Stains, ThingId};
+use crate::{Activity, Attachments, Effects, Identity, Riding, Scratch, Stains, ThingId};
 
 /// An actor's id. It is never reused, so it is a player's `#id` for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -272,6 +272,21 @@ impl Actor {
         }
     }
 
+    /// Returns its place in a vehicle, while it rides one.
+    #[doc(hidden)]
+    pub fn riding(&self) -> Option<&Riding> {
+        self.activity.as_ref()?.riding.as_ref()
+    }
+
+    /// Has its activity carry it, in place of a movement step. It has no stride, and so spends nothing on moving.
+    #[doc(hidden)]
+    pub fn ride(&mut self, riding: Riding, motion: Motion) {
+        if let Some(activity) = &mut self.activity {
+            activity.riding = Some(riding);
+            self.stepped(motion, Stride::default());
+        }
+    }
+
     /// Returns the id of its primary activity.
     pub fn activity_id(&self) -> &str {
         self.activity.as_ref().map_or(Activity::IDLE, Activity::id)
@@ -334,6 +349,11 @@ pub impl Actor {
     /// Swaps the activity.
     fn replace_activity(&mut self, activity: Option<Activity>) -> Option<Activity> {
         self.mark_changed();
+        // Nothing holds a rider up any more, so they drop where their seat is.
+        if self.riding().is_some() {
+            self.motion.grounded = false;
+            self.motion.velocity = Vec3::ZERO;
+        }
         std::mem::replace(&mut self.activity, activity.map(|new| new.ignoring(&self.controls.input)))
     }
 

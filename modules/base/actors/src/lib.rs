@@ -20,7 +20,7 @@ mod species;
 mod stains;
 mod things;
 
-pub use activity::Activity;
+pub use activity::{Activity, Riding};
 pub use actor::{Actor, ActorId, Controls};
 pub use actors::{Actors, Identity, Presence};
 pub use bounded::{Amount, Bounded, Points, Rate, Seconds, Share};

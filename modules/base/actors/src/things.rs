@@ -95,6 +95,8 @@ pub struct Things {
     due: BTreeSet<(Duration, ThingId)>,
     unsaved: BTreeSet<ThingId>,
     unpublished: BTreeSet<ThingId>,
+    /// The vehicles that have been driven since the last frame.
+    driven: BTreeSet<ThingId>,
 }
 
 impl Things {
@@ -147,6 +149,24 @@ impl Things {
         if let Some(thing) = self.take(id) {
             self.insert(Thing { position, ..thing });
         }
+    }
+
+    /// Moves a vehicle by a step, and returns its data to change. Clients get its new place, but it is not described to them
+    /// again, which would take much longer than the step.
+    #[doc(hidden)]
+    pub fn drive_to(&mut self, id: ThingId, position: Vec3, yaw_degrees: f32) -> Option<&mut Attachments> {
+        let thing = self.rows.get_mut(&id)?;
+        let [from, to] = [thing.position, position].map(cell);
+        if from != to {
+            let by_cell = &mut self.by_kind[&thing.kind].by_cell;
+            by_cell[&from].retain(|other| *other != id);
+            by_cell.entry(to).or_default().push(id);
+        }
+        thing.position = position;
+        thing.yaw_degrees = yaw_degrees;
+        self.unsaved.insert(id);
+        self.driven.insert(id);
+        Some(&mut thing.data)
     }
 
     /// Takes a thing out of play with all that is in it, or brings it back. No player sees or reaches a hidden one.
@@ -253,6 +273,11 @@ pub impl Things {
     /// Has every thing described to clients afresh.
     fn republish(&mut self) {
         self.unpublished.extend(self.rows.keys());
+    }
+
+    /// Returns the vehicles that have been driven since the last frame.
+    fn take_driven(&mut self) -> BTreeSet<ThingId> {
+        std::mem::take(&mut self.driven)
     }
 
     /// Returns the things changed or removed since the last frame.

@@ -34,6 +34,13 @@ pub struct Log {
     holders: BTreeSet<Holder>,
 }
 
+impl Log {
+    /// Returns whether a holder has been given anything that it did not have.
+    pub fn gives_to(&self, holder: Holder) -> bool {
+        self.routes.iter().any(|[from, to]| *to == Some(holder) && from != to)
+    }
+}
+
 /// A point that a transaction can go back to.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mark(usize, usize);

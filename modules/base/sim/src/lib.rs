@@ -55,3 +55,6 @@ pub use {lambeer_wire::structures, world::Title};
 // The built-in modules declare these for the balance simulator.
 #[doc(hidden)]
 pub use setup::Supply;
+// Only the built-in `vehicles` module seats a body. Others see an activity.
+#[doc(hidden)]
+pub use {lambeer_actors::Riding, lambeer_wire::descriptions::VehicleDescription};

@@ -101,10 +101,22 @@ pub struct Thing {
     pub is_in_reach: bool,
     /// The item that lies in it, if it shows one.
     pub item: Option<Lying>,
+    /// What sort of vehicle it is, if it is one.
+    pub vehicle: Option<Vehicle>,
     /// Modules' public state of it.
     pub fields: Vec<Field>,
     /// What the player can do to it. There is nothing unless it is in reach and being watched.
     pub verbs: Vec<Verb>,
+}
+
+/// What there is to know of a thing that is a vehicle. The thing has the label, the size and the colour of its kind.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Vehicle {
+    /// The id of its kind, such as `pickup`.
+    pub kind: String,
+    /// Where each rider's feet are while it stands at the origin and faces −Z. The first seat is the driver's.
+    pub seats: Vec<[f32; 3]>,
 }
 
 /// An item that lies in the open.
@@ -189,9 +201,17 @@ pub fn thing(session: &Session, entity: &Entity, now: Instant) -> Option<Thing> 
         described.label = super::items::label(mirror, kind, count);
         described.description = mirror.descriptions().items.get(&kind).cloned().unwrap_or_default();
     }
+    let vehicle = mirror.vehicle(entity).map(|(id, kind)| {
+        described.label.clone_from(&kind.label);
+        described.description.clone_from(&kind.description);
+        described.size_m = kind.chassis.size_m;
+        described.colour = kind.colour;
+        Vehicle { kind: id.to_owned(), seats: kind.chassis.seats.clone() }
+    });
     let (drawn, velocity) = drawn_at(session, entity, now);
     let distance_m = distance_m(session, drawn.position);
-    let is_in_reach = distance_m <= described.reach_m && is_in_sight(session, drawn.position);
+    let is_ridden = mirror.ride().is_some_and(|ride| ride.thing == id);
+    let is_in_reach = is_ridden || (distance_m <= described.reach_m && is_in_sight(session, drawn.position));
     Some(Thing {
         id,
         kind,
@@ -206,6 +226,7 @@ pub fn thing(session: &Session, entity: &Entity, now: Instant) -> Option<Thing> 
         distance_m,
         is_in_reach,
         item,
+        vehicle,
         fields: fields(session, mirror.entity_fields(entity)),
         verbs: if is_in_reach { verbs(session, Target::Thing(id)) } else { Vec::new() },
     })
@@ -215,10 +236,38 @@ pub fn thing(session: &Session, entity: &Entity, now: Instant) -> Option<Thing> 
 fn drawn_at(session: &Session, entity: &Entity, now: Instant) -> (Placement, Vec3) {
     let frame = session.view_frame(now);
     let drawn = entity.placement_at(frame);
+    if let Some(ahead) = with_the_driver(session, entity, drawn, now) {
+        return ahead;
+    }
     let before = entity.placement_at(frame - 1.0);
     let tick_rate = session.mirror().welcome().map_or(0.0, |welcome| f32::from(welcome.tick_rate));
     let has_warped = before.pose.warps() != drawn.pose.warps();
     (drawn, if has_warped { Vec3::ZERO } else { (drawn.position - before.position) * tick_rate })
+}
+
+/// A driver is drawn where they are predicted to be, so their vehicle and their passengers must be drawn there too.
+fn with_the_driver(
+    session: &Session,
+    entity: &Entity,
+    mut drawn: Placement,
+    now: Instant,
+) -> Option<(Placement, Vec3)> {
+    let (id, vehicle) = session.steered_vehicle(now)?;
+    let mirror = session.mirror();
+    match entity.id() {
+        EntityId::Thing(other) if other == id => {
+            drawn.position = vehicle.position;
+            drawn.yaw_degrees = vehicle.yaw_degrees;
+        }
+        EntityId::Thing(_) => return None,
+        EntityId::Actor(_) => {
+            let seat = mirror.entity_fields(entity).remove("seat").filter(|seat| seat["vehicle"] == id)?;
+            let (_, kind) = mirror.vehicle(mirror.entity(EntityId::Thing(id))?)?;
+            drawn.position =
+                kind.chassis.seat(session.geometry()?, &vehicle, seat["number"].as_u64()? as usize)?;
+        }
+    }
+    Some((drawn, vehicle.heading() * vehicle.m_per_s))
 }
 
 fn distance_m(session: &Session, to: Vec3) -> f32 {

@@ -28,7 +28,7 @@ mod structures;
 
 use std::collections::{BTreeSet, VecDeque};
 
-pub use entities::{Body, Creature, Lying, Thing, bodies, body, thing, things};
+pub use entities::{Body, Creature, Lying, Thing, Vehicle, bodies, body, thing, things};
 pub use events::Event;
 pub use items::{Inventory, Item, inventory, item};
 use lambeer_wire::News;
@@ -181,7 +181,9 @@ fn nearly_in_reach(session: &Session) -> Vec<u64> {
         .entities()
         .filter_map(|entity| {
             let EntityId::Thing(id) = entity.id() else { return None };
-            let distance_m = Some(entity.placement().position.distance(here))
+            // A driver is predicted to be well ahead of where their vehicle was last seen.
+            let is_ridden = mirror.ride().is_some_and(|ride| ride.thing == id);
+            let distance_m = Some(if is_ridden { 0.0 } else { entity.placement().position.distance(here) })
                 .filter(|m| *m <= longest_reach_m + margin_m)?;
             let reach_m = kinds.get(&mirror.public::<ThingKind>(entity)?.kind)?.reach_m;
             (distance_m <= reach_m + margin_m).then_some((id, distance_m))

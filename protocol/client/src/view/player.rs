@@ -87,7 +87,7 @@ pub struct World {
 pub fn player(session: &Session, now: Instant) -> Option<Player> {
     let mirror = session.mirror();
     let motion = session.motion()?;
-    let is_led = mirror.is_driven() && motion.velocity.with_y(0.0).length() > 0.1;
+    let is_led = mirror.is_driven() && mirror.ride().is_none() && motion.velocity.with_y(0.0).length() > 0.1;
     let facing = if is_led { motion.velocity } else { session.input().heading() };
     let mut outfit: Vec<_> = (mirror.inventory().carried())
         .filter_map(
@@ -137,6 +137,9 @@ fn hindrance(session: &Session) -> Option<String> {
     let mirror = session.mirror();
     let input = session.input();
     let motion = session.motion()?;
+    if mirror.ride().is_some_and(|ride| ride.seat == 0 && !ride.is_powered) {
+        return Some("The tank is empty. Pour in some fuel.".to_owned());
+    }
     if (input.forward == 0 && input.right == 0) || mirror.is_driven() {
         return None;
     }

@@ -184,6 +184,9 @@ pub fn preview(session: &Session, kind: &str, at: Vec2, yaw_degrees: f32, now: I
         eye: own.eye(),
         permit: &shared::read_permit(&permit),
         bodies: &Vec::from_iter(bodies),
+        vehicles: &Vec::from_iter(
+            session.vehicles(now).map(|(_, chassis, drawn)| chassis.room(geometry, &drawn)),
+        ),
         can_pay: carried >= grade.cost.1,
     };
     let verdict = if permit.is_building {

@@ -49,6 +49,28 @@ impl Solid {
         Collider::new(self).overlaps_body(feet, stance)
     }
 
+    /// Returns whether it and another box share any room.
+    #[doc(hidden)]
+    pub fn overlaps(&self, other: &Solid) -> bool {
+        Collider::new(self).overlaps(&Collider::new(other))
+    }
+
+    /// Returns how far along a ray it is, unless `target` is in it or just over it.
+    pub(crate) fn shields(
+        &self,
+        target: Option<Vec3>,
+        origin: Vec3,
+        direction: Vec3,
+        max_m: f32,
+    ) -> Option<f32> {
+        let collider = Collider::new(self);
+        let holds = |point: Vec3| {
+            collider.is_within(point.xz(), SKIN_M)
+                && (point.y - self.center.y).abs() <= self.half.y + Stance::Standing.height_m()
+        };
+        collider.cast_ray(origin, direction, max_m).filter(|_| !target.is_some_and(holds))
+    }
+
     pub(super) fn validate(&self, map_size_m: f32) -> Result<(), String> {
         let edge_m = map_size_m / 2.0;
         if !(self.center.is_finite() && self.half.is_finite() && self.yaw_degrees.is_finite()) {

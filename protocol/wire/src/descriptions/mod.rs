@@ -8,6 +8,7 @@ mod panel;
 mod rules;
 mod species;
 mod state;
+mod vehicles;
 mod verbs;
 
 pub use colour::Colour;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use species::{HitboxDescription, SpeciesDescription};
 pub use state::{Death, Explanation, FieldValues, PlayerState, Progress, QueuePlace, WorldState};
+pub use vehicles::VehicleDescription;
 pub use verbs::{Offer, Offered, Target, Watch};
 
 use crate::messages::Described;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Colour, SpeciesDescription, Topic, spelt_out};
+use super::{Colour, SpeciesDescription, Topic, VehicleDescription, spelt_out};
 
 /// What the rules' ids look like and mean. It is sent on joining, and again after a reload.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Descriptions {
     pub things: BTreeMap<String, ThingDescription>,
     /// Every species of creature, by its id.
     pub species: BTreeMap<String, SpeciesDescription>,
+    /// Every kind of vehicle, by its id.
+    #[doc(hidden)]
+    pub vehicles: BTreeMap<String, VehicleDescription>,
     /// How to show each field that is meant for players to read, by its key.
     pub fields: BTreeMap<String, FieldDescription>,
     /// What the kinds of item that need explaining are for, by their number in the catalogue.

@@ -14,6 +14,7 @@ mod movement;
 mod session;
 mod sleep;
 mod snapshot;
+mod vehicles;
 mod weather;
 
 pub use activity::*;
@@ -28,6 +29,7 @@ pub use movement::*;
 pub use session::*;
 pub use sleep::*;
 pub use snapshot::*;
+pub use vehicles::*;
 pub use weather::*;
 
 /// Declares structs that travel as archives. `= 3` makes a core message, `as "x/1"` a named one.

@@ -1,10 +1,10 @@
 //! What the server sends in its one datagram a frame.
 //!
 //! ```text
-//! Snapshot | Body | BodyLimits, until acknowledged | StatDelta, until acknowledged | Events | Entities
+//! Snapshot | Body | Ride, while riding | BodyLimits, until acknowledged | StatDelta, until acknowledged | Events | Entities
 //! ```
 //!
-//! The three after the first are owner state: they describe the receiver and nobody else.
+//! The four after the first are owner state: they describe the receiver and nobody else.
 
 use lambeer_motion::{Aim, Gait, Limits, Motion, StaminaRates, Stance};
 
@@ -206,6 +206,6 @@ impl BodyLimits {
     }
 }
 
-fn finite(numbers: &[f32]) -> Result<(), Malformed> {
+pub(super) fn finite(numbers: &[f32]) -> Result<(), Malformed> {
     numbers.iter().all(|number| number.is_finite()).then_some(()).ok_or(Malformed("a number is not finite"))
 }

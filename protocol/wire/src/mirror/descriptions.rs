@@ -8,9 +8,10 @@ use super::{Entity, Mirror, News, Update};
 use crate::Malformed;
 use crate::descriptions::{
     Colour, Descriptions, Explanation, FieldValues, Offer, Offered, Panel, PlayerState, QueuePlace,
-    SpeciesDescription, Target, Topic, WorldState,
+    SpeciesDescription, Target, Topic, VehicleDescription, WorldState,
 };
-use crate::messages::{CreatureKind, Described, EffectText, Fields, ItemView};
+use crate::entities::EntityId;
+use crate::messages::{CreatureKind, Described, EffectText, Fields, ItemView, VehicleKind};
 use crate::structures::Kinds;
 
 /// Far more than the verbs of all that a client can watch. A server that sends more is not believed.
@@ -34,7 +35,11 @@ impl Mirror {
     pub(super) fn read_described(&mut self, Described { topic, json }: &Described) -> Result<(), Malformed> {
         match topic.as_str() {
             Descriptions::TOPIC => {
-                self.described.rules = Descriptions::read(json)?;
+                let rules = Descriptions::read(json)?;
+                if rules.vehicles.values().any(|vehicle| vehicle.chassis.validate().is_err()) {
+                    return Err(Malformed("a kind of vehicle is out of range"));
+                }
+                self.described.rules = rules;
                 self.described.rules_revision = self.described.rules_revision.wrapping_add(1);
             }
             WorldState::TOPIC => self.described.world = Some(WorldState::read(json)?),
@@ -137,6 +142,14 @@ impl Mirror {
     pub fn species(&self, entity: &Entity) -> Option<(&str, &SpeciesDescription)> {
         let CreatureKind { species } = entity.id().is_creature().then(|| self.public(entity))??;
         self.described.rules.species.get_key_value(&species).map(|(id, described)| (id.as_str(), described))
+    }
+
+    /// Returns the id and the description of an entity's kind of vehicle, if it is one.
+    #[doc(hidden)]
+    pub fn vehicle(&self, entity: &Entity) -> Option<(&str, &VehicleDescription)> {
+        let VehicleKind { kind } =
+            matches!(entity.id(), EntityId::Thing(_)).then(|| self.public(entity))??;
+        self.described.rules.vehicles.get_key_value(&kind).map(|(id, described)| (id.as_str(), described))
     }
 
     /// Gives the [hitboxes](crate::entities::Placement::hitboxes) of a creature its species' shape. A player's stay as they are.

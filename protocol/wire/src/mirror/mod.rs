@@ -18,7 +18,8 @@ use crate::framing::{self, StreamReader};
 use crate::knowledge::Knowledge;
 use crate::messages::{
     ActivityChange, Body, BodyLimits, Chat, Described, EffectChange, EffectText, EffectTexts, Entities,
-    Events, ItemChanges, ItemKinds, ItemView, Refused, Snapshot, StatDelta, StructureChanges, Turn, Welcome,
+    Events, ItemChanges, ItemKinds, ItemView, Refused, Ride, Snapshot, StatDelta, StructureChanges, Turn,
+    Welcome,
 };
 use crate::structures::{self, Structures};
 use crate::{Acks, Codec, Core, Kinds, Malformed, Message, Received, Stat};
@@ -90,6 +91,7 @@ pub struct Mirror {
     kinds: Kinds,
     acks: Acks,
     body: Option<(Body, Motion)>,
+    ride: Option<Ride>,
     limits: Limits,
     stats: [Option<f64>; 8],
     effect_texts: Vec<EffectText>,
@@ -116,6 +118,7 @@ impl Default for Mirror {
             kinds: Kinds::default(),
             acks: Acks::default(),
             body: None,
+            ride: None,
             limits: Limits::default(),
             stats: [None; 8],
             effect_texts: Vec::new(),
@@ -167,6 +170,11 @@ impl Mirror {
     /// Returns whether the server moves the player without regard to input: in an activity, dead or paused.
     pub fn is_driven(&self) -> bool {
         self.body.is_none_or(|(body, _)| body.is_driven())
+    }
+
+    /// Returns the player's seat and the motion of their vehicle, while they ride.
+    pub fn ride(&self) -> Option<&Ride> {
+        self.ride.as_ref()
     }
 
     /// Returns whether the player lives.
@@ -422,8 +430,12 @@ pub impl Mirror {
             }
             return Ok(None);
         }
+        self.ride = None;
         for frame in frames {
             match frame? {
+                (Ride::KIND, archive) => {
+                    self.ride = Some(Ride::decode(archive)?.checked()?).filter(|ride| self.owns(ride.actor))
+                }
                 (Body::KIND, archive) => self.move_body(Body::decode(archive)?)?,
                 (BodyLimits::KIND, archive) => self.limits = BodyLimits::decode(archive)?.limits()?,
                 (StatDelta::KIND, archive) => self.change_stats(&StatDelta::decode(archive)?)?,

@@ -33,7 +33,7 @@ fn decode(name: &str, archive: &[u8]) -> (String, usize) {
         Outcome, Slot, Strike, Turn, Work, Features, MapOffer, MapReady, Described, Invoke, Fields,
         CreatureKind, TravelTo, PlanTravelTo, PieceView, ReserveView, StructureChanges, BuildMode,
         BuildPermit, Build, AlterPiece, EnterCode, SetCode, Manage, Blast, RespawnAtBed, Alteration, Management,
-        Camera, Sound
+        Camera, Sound, Ride, VehicleKind
     }
 }
 

@@ -44,6 +44,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "terrain.js",
     "things.js",
     "timeline.js",
+    "vehicles.js",
     "viewport.js",
     "world.js",
     "zones.js",

@@ -14,6 +14,7 @@ mod stalls;
 mod stats;
 mod strangers;
 mod structures;
+mod vehicles;
 mod view;
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};

@@ -62,11 +62,10 @@ fn items(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
 fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     let others = world.actors.present().filter(|id| *id != actor.id());
     let bodies = others.map(|id| (EntityId::Actor(id.0), world.actors[id].position(), BODY_RANGE_M));
-    let things = world
-        .things
-        .all()
-        .filter(|thing| !thing.is_hidden())
-        .map(|thing| (EntityId::Thing(thing.id().0), thing.position(), THING_RANGE_M));
+    let things = world.things.all().filter(|thing| !thing.is_hidden()).map(|thing| {
+        let range_m = if thing.kind() == "vehicle" { BODY_RANGE_M } else { THING_RANGE_M };
+        (EntityId::Thing(thing.id().0), thing.position(), range_m)
+    });
     let creatures =
         world.creatures.awake().map(|it| (EntityId::Actor(it.id().0), it.position(), CREATURE_RANGE_M));
     let mut seen = 0;
@@ -115,7 +114,10 @@ fn may_be_hidden(world: &World, viewer: &Actor, id: EntityId, position: Vec3) ->
     let eye = viewer.motion().eye();
     let is_covered = |up_m: f32| !geometry.in_sight(eye, position + Vec3::Y * up_m);
     let EntityId::Actor(other) = id else {
-        return geometry.roofed(position + Vec3::Y * 0.1) && is_covered(0.1);
+        let is_vehicle =
+            world.vehicles_near(position, 0.0).any(|(vehicle, ..)| id == EntityId::Thing(vehicle.0));
+        let is_shut_in = geometry.roofed(position + Vec3::Y * 0.1);
+        return is_covered(0.1) && if is_vehicle { is_covered(1.3) } else { is_shut_in };
     };
     let height_m = world.actors.get(ActorId(other)).map_or(0.5, |body| body.motion().stance.height_m());
     position.distance(viewer.position()) > 10.0

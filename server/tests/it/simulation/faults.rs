@@ -132,6 +132,10 @@ impl Run {
                     server.command(now, &format!("{line} {name}"));
                 }
             }
+            149..152 if server.host.game.world().things.count_of_kind("vehicle") < 2 => {
+                server.command(now, &format!("Vehicle {} {name}", ["pickup", "quad"].choose(rng).unwrap()));
+                server.give(now, name, ["FuelCan", "VehicleParts"].choose(rng).unwrap(), 1);
+            }
             75..83 | 86..100 => server.compensate(now, name, happened),
             83..86 => server.take(now, rng, happened),
             43..55 => server.give(now, name, ["Scrap", "Cloth", "Water"].choose(rng).unwrap(), 2),

@@ -29,7 +29,7 @@ const PUBLIC: &[&str] = &[
 ];
 
 /// The keys that those fields may have.
-const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed"];
+const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed", "seat"];
 
 /// How far a body may overlap a solid, and still count as having room.
 const SLACK_M: f32 = 0.005;
@@ -66,6 +66,7 @@ struct Stood {
     revision: u32,
     speed: f32,
     is_steered_by_player: bool,
+    is_riding: bool,
     /// A cheat can put a body in a wall, which then pushes it out faster than it walks.
     fitted: bool,
     /// A piece may go up, or a door shut, within the slack that a body is allowed. It then nudges the body clear.
@@ -148,6 +149,7 @@ impl Watch {
             revision: actor.revision(),
             speed: actor.limits().speed,
             is_steered_by_player: actor.activity().is_none() && actor.motion().grounded,
+            is_riding: actor.riding().is_some(),
             fitted: world.map().geometry.fits(actor.position(), actor.motion().stance),
             touched_piece: touches_piece(world, actor.position()),
         };
@@ -168,6 +170,7 @@ impl Watch {
         self.check_creatures(world, happened);
         super::building::check(world, happened);
         super::homestead::check(world, happened);
+        super::motoring::check(world, happened);
         happened.extend((world.things.count_of_kind("supply_crate") > 0).then(|| "supply crate".into()));
         for actor in world.actors.all() {
             let name = actor.name();
@@ -255,6 +258,15 @@ impl Watch {
             return;
         };
         let name = actor.name();
+        if before.is_riding || actor.riding().is_some() {
+            /// Getting in or out takes a body as far as it can reach, and then to a seat.
+            const DOOR_M: f32 = 6.0;
+            let moved_m = actor.position().distance(before.position);
+            return assert!(
+                moved_m <= DOOR_M + 16.0 * world.clock().dt_s() as f32,
+                "{name} rode {moved_m} m"
+            );
+        }
         let gait = actor.stride().gait;
         let allowed_m_per_s = match (actor.motion().stance, gait) {
             (_, None) => 0.0,

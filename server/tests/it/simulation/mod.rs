@@ -6,6 +6,7 @@ mod cable;
 mod faults;
 mod homestead;
 mod invariants;
+mod motoring;
 mod player;
 mod run;
 mod server;
@@ -88,6 +89,9 @@ const MUST_HAPPEN: &[&str] = &[
     "fish",
     "tend_wound",
     "Skill",
+    "driven fast",
+    "passenger",
+    "cargo",
 ];
 
 /// The kinds of thing that have happened.

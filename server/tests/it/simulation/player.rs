@@ -20,7 +20,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::cable::Cable;
 use super::server::{self, Server};
-use super::{Happened, building, homestead};
+use super::{Happened, building, homestead, motoring};
 
 const KIT: &[(&str, u32)] = &[
     ("Backpack", 1),
@@ -204,6 +204,9 @@ impl Player {
                 let pause_ms = match rng.random_range(0..13) {
                     _ if homestead::can_revive(session, now) => {
                         homestead::help_out(session, now, rng).unwrap_or(Ok(0))
+                    }
+                    3.. if let Some(vehicle) = motoring::vehicle_in_reach(session, now) => {
+                        motoring::act(session, vehicle, rng)
                     }
                     10 => homestead::act(session, rng),
                     11.. => homestead::help_out(session, now, rng).unwrap_or(Ok(0)),

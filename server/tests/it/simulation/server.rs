@@ -63,6 +63,7 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
         building.charge = {{ fuse_s = 1, to_pieces = 150, to_bodies = 100 }}
         scripts.settings.homes = {{ warm_up_s = 0.5, cooldown_s = 0 }}
         farming = {{ crops.potato.grows_s = 1, dies_dry_s = 5, fallow_s = 5 }}
+        vehicles = {{ abandoned_s = 6, kinds.quad.health = 30 }}
         downed = {{ lasts_s = 3, again_s = 4, revive.seconds = 0.3 }}
         activity.birds.reach_m = 60\n{more}"
     );

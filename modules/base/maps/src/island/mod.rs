@@ -43,6 +43,7 @@ pub(crate) fn generate(seed: u64) -> Map {
     builder.birds();
     builder.lairs(&layout);
     builder.resources();
+    builder.vehicles(&layout);
     let Builder { solids, materials, sites, .. } = builder;
     let layers = settings
         .layers

@@ -46,12 +46,25 @@ impl Builder<'_> {
         }
     }
 
-    /// These come last, so that nothing which a saved island has is moved by them.
+    /// These and the vehicles come last, so that nothing which a saved island has is moved by them.
     pub(super) fn resources(&mut self) {
         let scatter = &self.settings.scatter;
         for kind in repeat_n("tree", scatter.trees.into()).chain(repeat_n("rock", scatter.outcrops.into())) {
             if let Some(frame) = self.find_room(Vec2::ZERO, self.inland_m(), BODY_RADIUS_M) {
                 self.site(frame, kind, "");
+            }
+        }
+    }
+
+    pub(super) fn vehicles(&mut self, layout: &Layout) {
+        /// This holds a pickup, however it is turned.
+        const RADIUS_M: f32 = 3.0;
+        let scatter = &self.settings.scatter;
+        for &center in &layout.settlements {
+            for kind in &scatter.vehicles_per_settlement {
+                if let Some(frame) = self.find_room(center, scatter.vehicle_ring_m, RADIUS_M) {
+                    self.site(frame, "vehicle", kind);
+                }
             }
         }
     }

@@ -100,6 +100,8 @@ pub(super) struct Scatter {
     pub(super) birds: u16,
     pub(super) trees: u16,
     pub(super) outcrops: u16,
+    pub(super) vehicles_per_settlement: Vec<String>,
+    pub(super) vehicle_ring_m: Span,
     pub(super) spawns_per_settlement: u16,
     pub(super) spawn_ring_m: Span,
     pub(super) spawns_between: u16,

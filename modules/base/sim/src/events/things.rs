@@ -50,13 +50,13 @@ impl Access {
     }
 }
 
-/// Attempt: a creature is about to appear by itself, or a player to respawn away from the map's spawns.
+/// Attempt: a creature or a vehicle is about to appear by itself, or a player to respawn away from the map's spawns.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Appearing {
     /// Where its feet would be.
     pub position: Vec3,
-    /// The player. There is none for a creature.
+    /// The player. There is none for a creature or a vehicle.
     pub player: Option<ActorId>,
 }
 
@@ -67,23 +67,32 @@ impl Appearing {
     }
 }
 
-/// Attempt: a swing is about to land on a [thing that can be hit](crate::Setup::swing_target). Once it has, this is an
-/// event too.
+/// Attempt: a swing is about to land on a [thing that can be hit](crate::Setup::swing_target), or a vehicle is about to
+/// take damage of any sort. Once it has, this is an event too.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ThingHit {
     /// The thing.
     pub thing: ThingId,
-    /// The player who swung.
+    /// The player who swung, fired or drove.
     pub attacker: ActorId,
-    /// The kind of item that they swung. There is none for a fist or a foot.
+    /// The kind of item that it was dealt with. There is none for a fist, a foot or a crash.
     pub weapon: Option<Name>,
+    /// Points of Health, for a thing that has any.
+    pub damage: f64,
+    /// An id for what did the damage, such as `melee`, `gun` or `crash`.
+    pub cause: &'static str,
 }
 
 impl ThingHit {
     /// Makes the attempt for one swing.
     pub fn new(thing: ThingId, attacker: ActorId, weapon: Option<Name>) -> Self {
-        Self { thing, attacker, weapon }
+        Self { thing, attacker, weapon, damage: 0.0, cause: "melee" }
+    }
+
+    /// Says how much damage it does, and what did that.
+    pub fn dealing(self, damage: f64, cause: &'static str) -> Self {
+        Self { damage, cause, ..self }
     }
 }
 

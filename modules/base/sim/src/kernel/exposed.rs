@@ -29,6 +29,7 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.adjustable("damage", |hit: &mut Hit, damage: Damage| hit.damage = *damage);
     setup.adjustable("damage", |hit: &mut CreatureHit, damage: Damage| hit.damage = *damage);
     setup.adjustable("damage", |hit: &mut PieceHit, damage: Damage| hit.damage = *damage);
+    setup.adjustable("damage", |hit: &mut ThingHit, damage: Damage| hit.damage = *damage);
     setup.adjustable("is_downed", |dying: &mut Dying, is_downed: bool| dying.is_downed &= is_downed);
     setup.adjustable("linger_s", |leave: &mut Leave, span: Bounded<0, 3600>| leave.linger = span.duration());
     setup.adjustable("is_reserved", |join: &mut Join, is_reserved| join.is_reserved = is_reserved);

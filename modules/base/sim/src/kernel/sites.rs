@@ -98,8 +98,15 @@ impl World {
 
     /// Returns whether a thing was made for one of the map's sites, and so would not come back if it were removed.
     pub(crate) fn is_of_the_map(&self, thing: &Thing) -> bool {
+        self.site_of(thing).is_some()
+    }
+
+    /// Returns the place and the yaw of the site that a thing was made for.
+    #[doc(hidden)]
+    pub fn site_of(&self, thing: &Thing) -> Option<(Vec3, f32)> {
         let sites = self.notes.get(self.hooks.kernel_value::<Key<PopulatedSites>>(), NOTE);
-        sites.0.get(thing.kind()).into_iter().flatten().any(|placed| placed.thing == thing.id())
+        let placed = sites.0.get(thing.kind())?.iter().find(|placed| placed.thing == thing.id())?;
+        Some((placed.position, placed.yaw_degrees))
     }
 
     /// Returns the things that may be the map's, in a world that was saved without a record of them: those that stand

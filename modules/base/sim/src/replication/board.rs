@@ -9,10 +9,11 @@ use super::hiding::Hiding;
 use super::nearby_events::NearbyEvents;
 use super::structures::StructureNews;
 use super::variety::Class;
+use super::vehicles::Unsettled;
 use super::wire_slots;
 use crate::hooks::Describe;
 use crate::host::prelude::*;
-use crate::{Actor, ActorId, EntityId, Holder, Input, Place, Thing, World};
+use crate::{Actor, ActorId, EntityId, Gait, Holder, Input, Place, Thing, World};
 
 /// Things are small, so they are seen from nearer than bodies are.
 const THING_RANGE_M: f32 = 60.0;
@@ -27,6 +28,7 @@ pub(crate) struct Board {
     pub(crate) actors: EntityTable,
     pub(crate) creatures: EntityTable,
     pub(super) things: EntityTable,
+    pub(crate) vehicles: EntityTable,
     pub(crate) nearby_events: NearbyEvents,
     pub(crate) structures: StructureNews,
     /// None if every client is told of all that is in its range.
@@ -35,6 +37,7 @@ pub(crate) struct Board {
     /// The revisions of each body and its items when it was last described, in the order of their ids.
     described: Table<ActorId, (u32, u64)>,
     creature_extensions: Extensions,
+    unsettled_vehicles: Unsettled,
     extension: Vec<u8>,
 }
 
@@ -59,6 +62,8 @@ impl Board {
             refresh_frames: 8,
             ..actors
         };
+        let vehicles =
+            Policy { slots: wire_slots::FOR_VEHICLES.len() as u32, holds: Holds::Vehicles, ..actors };
         let things = Policy {
             slots: u32::MAX,
             holds: Holds::Things,
@@ -73,12 +78,14 @@ impl Board {
             actors: EntityTable::new(actors, map_size_m),
             creatures: EntityTable::new(creatures, map_size_m),
             things: EntityTable::new(things, map_size_m),
+            vehicles: EntityTable::new(vehicles, map_size_m),
             nearby_events: NearbyEvents::default(),
             structures: StructureNews::new(view_distance_m),
             hiding: hides.then(Hiding::default),
             frame: 0,
             described: Table::default(),
             creature_extensions: Extensions::default(),
+            unsettled_vehicles: Unsettled::default(),
             extension: Vec::new(),
         }
     }
@@ -88,12 +95,13 @@ impl Board {
         self.frame
     }
 
-    pub(super) fn tables(&self) -> [&EntityTable; 3] {
-        [&self.actors, &self.things, &self.creatures]
+    pub(super) fn tables(&self) -> [&EntityTable; 4] {
+        [&self.actors, &self.things, &self.creatures, &self.vehicles]
     }
 
     fn publish(&mut self, world: &mut World) {
         let touched = world.things.take_unpublished();
+        let driven = world.things.take_driven();
         let vanished = world.creatures.take_vanished();
         self.structures.publish(world);
         let world = &*world;
@@ -102,6 +110,7 @@ impl Board {
         self.actors.begin(frame);
         self.things.begin(frame);
         self.creatures.begin(frame);
+        self.vehicles.begin(frame);
         super::creatures::publish(world, &vanished, &mut self.creatures, &mut self.creature_extensions);
 
         if !self.described.keys().copied().eq(world.actors.present()) {
@@ -134,18 +143,25 @@ impl Board {
             };
             let Some(thing) = world.things.get(id).filter(is_seen) else {
                 self.things.remove(EntityId::Thing(id.0));
+                self.vehicles.remove(EntityId::Thing(id.0));
                 continue;
             };
+            describe(&world.hooks.thing_state, world, thing, &mut self.extension);
+            if world.vehicle_kind(thing).is_some() {
+                self.unsettled_vehicles.put(&mut self.vehicles, thing, &self.extension, frame);
+                continue;
+            }
             let mut facing = Input::default();
             facing.set_look(thing.yaw_degrees, 0.0);
-            describe(&world.hooks.thing_state, world, thing, &mut self.extension);
             let state = State::new(thing.position(), facing.yaw, 0, Pose::default());
             self.things.put(EntityId::Thing(id.0), thing.position(), state, Some(&self.extension));
             self.things.set_class(EntityId::Thing(id.0), class_of(world, thing));
         }
-        self.nearby_events.publish(frame, &self.actors, &self.creatures);
+        self.unsettled_vehicles.publish(world, &mut self.vehicles, &driven);
+        let bodies = [&self.actors, &self.creatures, &self.vehicles];
+        self.nearby_events.publish(frame, bodies);
         if let Some(hiding) = &mut self.hiding {
-            hiding.publish(world, [&self.actors, &self.creatures], &self.things);
+            hiding.publish(world, bodies, &self.things);
         }
     }
 }
@@ -163,11 +179,13 @@ impl World {
 /// Returns an actor's public state.
 pub(crate) fn state_of(actor: &Actor) -> State {
     let Input { yaw, pitch, .. } = actor.facing();
+    // A client carries a body on between its records only if it has a gait, and a rider must keep up with their vehicle.
+    let carried = actor.riding().filter(|riding| riding.motion.m_per_s != 0.0).map(|_| Gait::Walk);
     State::new(
         actor.position(),
         yaw,
         pitch,
-        Pose::new(actor.motion(), actor.stride().gait, actor.is_alive(), actor.warps()),
+        Pose::new(actor.motion(), actor.stride().gait.or(carried), actor.is_alive(), actor.warps()),
     )
 }
 

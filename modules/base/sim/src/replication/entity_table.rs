@@ -25,6 +25,8 @@ pub(super) enum Holds {
     Things,
     /// Creatures are chosen as players are, in slots of their own, so that a horde never pushes a player out of a view.
     Creatures,
+    /// Vehicles have slots of their own too.
+    Vehicles,
 }
 
 /// How the entities of a table are chosen for a client.
@@ -159,7 +161,12 @@ impl EntityTable {
 
     /// Returns where clients draw a body at a fractional frame before the latest.
     pub(crate) fn placement_at(&self, body: u32, frame: f64) -> Option<Placement> {
-        let slot = self.slot_of(EntityId::Actor(body))?;
+        self.placement_of(EntityId::Actor(body), frame)
+    }
+
+    /// Works as [`EntityTable::placement_at`] does, for any entity of the table.
+    pub(crate) fn placement_of(&self, id: EntityId, frame: f64) -> Option<Placement> {
+        let slot = self.slot_of(id)?;
         let before = frame as u32;
         Some(self.state_at(slot, before)?.toward(self.state_at(slot, before + 1)?, frame.fract() as f32))
     }
@@ -191,16 +198,26 @@ impl EntityTable {
         radius_m: f32,
         distance_m: impl Fn(Vec3) -> f32,
     ) -> impl Iterator<Item = u32> {
+        let near = self.near(frame, radius_m, distance_m);
+        near.filter_map(|id| if let EntityId::Actor(id) = id { Some(id) } else { None })
+    }
+
+    /// Works as [`EntityTable::bodies_near`] does, for any entity of the table.
+    pub(crate) fn near(
+        &self,
+        frame: u32,
+        radius_m: f32,
+        distance_m: impl Fn(Vec3) -> f32,
+    ) -> impl Iterator<Item = EntityId> {
         let [from, to] = [frame, frame + 1].map(|frame| &self.history[frame as usize % HISTORY]);
         let is_near = move |(_, (from, to)): &(_, (&State, &State))| {
             distance_m(from.position()) <= radius_m + from.position().distance(to.position())
         };
-        self.entries.iter().zip(from.iter().zip(to)).filter(is_near).filter_map(|(entry, _)| {
-            match entry.as_ref()?.id {
-                EntityId::Actor(id) => Some(id),
-                EntityId::Thing(_) => None,
-            }
-        })
+        self.entries
+            .iter()
+            .zip(from.iter().zip(to))
+            .filter(is_near)
+            .filter_map(|(entry, _)| Some(entry.as_ref()?.id))
     }
 
     /// Returns the slots of every entity that may be within `radius_m` of `center`, cell by cell.
@@ -217,9 +234,21 @@ impl EntityTable {
         self.changes.clear();
     }
 
+    /// Gives an entity its extension, and a slot if it has none. It must be [put](EntityTable::put) later in this frame.
+    pub(super) fn set_extension(&mut self, id: EntityId, position: Vec3, extension: &[u8]) {
+        let Some(slot) = self.slot_of(id).or_else(|| self.admit(id, position, self.cell_of(position))) else {
+            return;
+        };
+        let entry = self.entries[slot as usize].as_mut().expect("its slot is filled");
+        if entry.extension != extension {
+            extension.clone_into(&mut entry.extension);
+            self.summaries[slot as usize].extension_changed_at = self.frame;
+        }
+    }
+
     /// Without an `extension`, the entity keeps the one that it has.
     pub(super) fn put(&mut self, id: EntityId, position: Vec3, state: State, extension: Option<&[u8]>) {
-        let cell = self.line(position.z) * self.cells_a_side + self.line(position.x);
+        let cell = self.cell_of(position);
         let Some(slot) = self.slot_of(id).or_else(|| self.admit(id, position, cell)) else { return };
         let index = slot as usize;
         let frame = self.frame;
@@ -298,6 +327,10 @@ impl EntityTable {
         self.cells[cell].push(slot);
         self.arrivals.push(slot);
         Some(slot)
+    }
+
+    fn cell_of(&self, position: Vec3) -> usize {
+        self.line(position.z) * self.cells_a_side + self.line(position.x)
     }
 
     /// Returns the row or column that a coordinate is in.

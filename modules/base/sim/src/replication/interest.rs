@@ -5,7 +5,7 @@ use super::hiding::{HiddenBodies, Lookout};
 use super::tracked::Tracked;
 use super::variety;
 use super::view::Observer;
-use super::wire_slots::{FOR_CREATURES, WireSlots};
+use super::wire_slots::{FOR_CREATURES, FOR_VEHICLES, WireSlots};
 use crate::Vec3;
 
 /// An entity stays in view until it is this much further than the range at which it entered.
@@ -229,6 +229,7 @@ impl Interest {
         match table.policy.holds {
             Holds::Players => slot as u16,
             Holds::Creatures => FOR_CREATURES.start + slot as u16,
+            Holds::Vehicles => FOR_VEHICLES.start + slot as u16,
             Holds::Things => self.wire_slots.get(slot),
         }
     }

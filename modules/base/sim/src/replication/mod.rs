@@ -17,6 +17,7 @@ mod records;
 mod structures;
 mod tracked;
 mod variety;
+mod vehicles;
 mod view;
 mod wire_slots;
 

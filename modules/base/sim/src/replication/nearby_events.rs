@@ -35,7 +35,7 @@ pub(crate) struct Happening<'a> {
 /// What an event gives away.
 #[derive(Clone, Copy)]
 pub(super) enum Source {
-    /// The body in this slot of the players' table or the creatures'.
+    /// The body or the vehicle in this slot of its table.
     Body(Holds, u32),
     /// Where a body was that has since gone, as a creature does when it is killed.
     Place(Vec3),
@@ -84,12 +84,16 @@ impl NearbyEvents {
         self.events.push_back(Event { frame, position, range_m, body, source: None, seen, heard });
     }
 
-    pub(super) fn publish(&mut self, frame: u32, players: &EntityTable, creatures: &EntityTable) {
+    pub(super) fn publish(&mut self, frame: u32, [players, creatures, vehicles]: [&EntityTable; 3]) {
         self.published = frame;
         self.events.retain(|event| event.frame + events::LIFETIME_FRAMES > frame);
         for event in &mut self.events {
             event.source = event.body.map(|body| {
-                let table = if body.is_creature() { creatures } else { players };
+                let table = match body {
+                    EntityId::Thing(_) => vehicles,
+                    _ if body.is_creature() => creatures,
+                    EntityId::Actor(_) => players,
+                };
                 table
                     .slot_of(body)
                     .map_or(Source::Place(event.position), |slot| Source::Body(table.policy.holds, slot))

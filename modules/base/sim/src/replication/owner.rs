@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_wire::messages::{Body, BodyLimits, EffectChange};
+use lambeer_wire::messages::{Body, BodyLimits, EffectChange, Ride};
 use lambeer_wire::{Acks, Core, Repeated, StatSender, framing};
 
 use super::items::KnownItems;
@@ -31,8 +31,23 @@ impl Owner {
     ) {
         let id = actor.id().0;
         let frame = world.clock.frame();
-        let driven = is_led || !world.clock.is_running() || !actor.is_alive() || actor.activity().is_some();
-        Body::new(id, actor.motion(), driven, actor.is_alive()).write(out);
+        let is_predictable = !is_led && world.clock.is_running() && actor.is_alive();
+        // A client that has never heard of vehicles skips the ride, and so is driven in any seat.
+        Body::new(id, actor.motion(), !is_predictable || actor.activity().is_some(), actor.is_alive())
+            .write(out);
+        if let Some(riding) = actor.riding() {
+            let ride = Ride {
+                thing: riding.thing.0,
+                actor: id,
+                seat: riding.seat as u8,
+                is_steering: is_predictable && riding.is_driving(),
+                is_powered: riding.is_powered,
+                position: riding.motion.position.into(),
+                yaw_degrees: riding.motion.yaw_degrees,
+                m_per_s: riding.motion.m_per_s,
+            };
+            ride.write(out);
+        }
         let limits = BodyLimits::new(actor.limits());
         if self.limits.is_due(limits, frame, acks) {
             limits.write(out);

@@ -107,7 +107,7 @@ pub(super) struct ViewBuffers {
     /// How far the server is overloaded; 0 for not at all.
     pub(super) overload: u8,
     /// One for each list of a [`View`].
-    shared: [Records; 3],
+    shared: [Records; 4],
     interest: interest::InterestBuffers,
     wanted: Vec<u16>,
     others: Candidates,
@@ -125,12 +125,12 @@ struct Candidates {
     revealed_bytes: usize,
 }
 
-/// What one client has in view: players, things and creatures.
+/// What one client has in view: players, things, creatures and vehicles.
 #[derive(Default)]
 pub(super) struct View {
-    lists: [Interest; 3],
+    lists: [Interest; 4],
     /// Whether the client may need a record of anything on each list, in this frame.
-    has_news: [bool; 3],
+    has_news: [bool; 4],
 }
 
 impl View {
@@ -148,7 +148,7 @@ impl View {
         }
     }
 
-    /// Returns whether the client is told of the body in a slot of the players' table or the creatures'.
+    /// Returns whether the client is told of the body or the vehicle in a slot of its table.
     pub(super) fn shows(&self, board: &Board, observer: &Observer, holds: Holds, slot: u32) -> bool {
         let table = board.tables()[holds as usize];
         observer.is_own(table, slot) || self.lists[holds as usize].is_shown(table, slot)

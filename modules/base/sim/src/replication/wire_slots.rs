@@ -8,7 +8,10 @@ use std::ops::Range;
 use lambeer_actors::Table;
 
 /// Players' bodies have the slots below these.
-pub(super) const FOR_THINGS: Range<u16> = 8192..FOR_CREATURES.start;
+pub(super) const FOR_THINGS: Range<u16> = 8192..FOR_VEHICLES.start;
+
+pub(super) const FOR_VEHICLES: Range<u16> =
+    FOR_CREATURES.start - crate::World::MAX_VEHICLES as u16..FOR_CREATURES.start;
 
 /// There is one for each creature that can be awake, and each takes two bytes on the wire.
 pub(super) const FOR_CREATURES: Range<u16> = 16_384 - crate::Creatures::MAX_AWAKE as u16..16_384;

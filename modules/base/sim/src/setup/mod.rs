@@ -16,7 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use lambeer_actors::Lasts;
-use lambeer_wire::descriptions::ThingDescription;
+use lambeer_wire::descriptions::{ThingDescription, VehicleDescription};
 use serde::de::DeserializeOwned;
 
 pub use self::answers::Marker;
@@ -200,6 +200,12 @@ impl<M: 'static> Setup<'_, M> {
     pub fn piece_kinds(&mut self, kinds: crate::structures::Kinds, fixtures: &[&str]) {
         self.hooks.piece_kinds = kinds;
         self.hooks.fixtures = fixtures.iter().map(|kind| (*kind).to_owned()).collect();
+    }
+
+    /// Declares the kinds of vehicle.
+    #[doc(hidden)]
+    pub fn vehicle_kinds(&mut self, kinds: BTreeMap<String, VehicleDescription>) {
+        self.hooks.descriptions.vehicles = kinds;
     }
 
     /// Declares a species of creature, which the rule file has at `key`.

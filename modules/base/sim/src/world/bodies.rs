@@ -136,7 +136,10 @@ impl World {
             return Err("off_the_map".into());
         }
         self.actors[actor].warp(position.with_y(position.y.max(geometry.height_at(position.x, position.z))));
-        self.interrupt_activity(actor, "teleported");
+        match self.actors[actor].riding() {
+            Some(_) => self.end_activity(actor, "teleported"),
+            None => self.interrupt_activity(actor, "teleported"),
+        }
         Ok(())
     }
 

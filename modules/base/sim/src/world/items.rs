@@ -143,7 +143,7 @@ impl World {
         change: impl FnOnce(&mut Transaction) -> Result<T, &'static str>,
     ) -> Result<(T, lambeer_items::Log), Refusal> {
         let (value, log) = self.items.stage(self.clock.now(), cause, change)?;
-        match log.holders().iter().try_for_each(|holder| self.review_holder(*holder)) {
+        match log.holders().iter().try_for_each(|holder| self.review_holder(*holder, &log)) {
             Ok(()) => Ok((value, log)),
             Err(refusal) => {
                 self.items.revert(log);
@@ -152,14 +152,20 @@ impl World {
         }
     }
 
-    fn review_holder(&self, holder: Holder) -> Result<(), Refusal> {
+    fn review_holder(&self, holder: Holder, log: &lambeer_items::Log) -> Result<(), Refusal> {
         match holder {
             Holder::Actor(actor) if self.actors.get(actor).is_some() => {
                 let weight_kg = self.items.count_grams(holder) as f64 / 1000.0;
                 let is_heavier = weight_kg > self.items.gear(actor).weight_kg();
                 if is_heavier { self.attempt(&mut Carry { actor, weight_kg }) } else { Ok(()) }
             }
-            Holder::Thing(thing) if self.things.get(thing).is_some() => Ok(()),
+            Holder::Thing(thing) if self.things.get(thing).is_some() => {
+                if log.gives_to(holder) {
+                    self.check_cargo(&self.things[thing])
+                } else {
+                    Ok(())
+                }
+            }
             _ if self.items.outermost(holder).is_empty() => Ok(()),
             _ => Err("no_such_place".into()),
         }

@@ -23,6 +23,7 @@ mod sight;
 mod structures;
 mod things;
 mod tick;
+mod vehicles;
 mod work;
 
 use std::collections::BTreeMap;

@@ -3,9 +3,9 @@
 use lambeer_wire::entities::MAX_AGE;
 use serde::{Deserialize, Serialize};
 
-use crate::motion::Hitboxes;
+use crate::motion::{Chassis, Hitboxes, Solid, VehicleMotion};
 use crate::replication::{Board, creature_state, state_of};
-use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, Vec3, World};
+use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, ThingId, Vec3, World};
 
 /// Covers the rounding of published positions.
 const MARGIN_M: f32 = 0.1;
@@ -129,6 +129,33 @@ impl World {
             None => creature_state(creature).placement(),
         };
         Some((then.hitboxes().shaped(self.creatures.species(creature.species()).shape()), then.pose.doing()))
+    }
+
+    /// Returns the hull of every vehicle that clients drew near a line at a fractional `frame`, and that is still there.
+    #[doc(hidden)]
+    pub fn hulls_along(&self, from: Vec3, to: Vec3, frame: f64) -> Vec<(ThingId, Solid)> {
+        let published = self.published(frame);
+        let near: Vec<_> = match published {
+            Some((board, frame)) => {
+                let near =
+                    board.vehicles.near(frame as u32, Chassis::MAX_SIZE_M, distance_from_line(from, to));
+                near.filter_map(|id| if let EntityId::Thing(id) = id { Some(ThingId(id)) } else { None })
+                    .collect()
+            }
+            None => self.things.ids_of_kind(Self::VEHICLE).collect(),
+        };
+        let hull = |id: ThingId| {
+            let thing = self.things.get(id).filter(|thing| !thing.is_hidden())?;
+            let motion = match published {
+                Some((board, frame)) => {
+                    let then = board.vehicles.placement_of(EntityId::Thing(id.0), frame)?;
+                    VehicleMotion::at(then.position, then.yaw_degrees)
+                }
+                None => VehicleMotion::at(thing.position(), thing.yaw_degrees),
+            };
+            Some((id, self.vehicle_kind(thing)?.1.chassis.hull(&motion)))
+        };
+        near.into_iter().filter_map(hull).collect()
     }
 
     /// Returns the board, and the nearest frame to this one that it remembers, unless the present must be used.

@@ -2,7 +2,7 @@
 
 use lambeer_wire::descriptions::ThingDescription;
 
-use crate::events::{Access, Due, Intent};
+use crate::events::{Access, Due, Intent, ThingHit};
 use crate::host::prelude::*;
 use crate::motion::{Sight, Vec3Swizzles};
 use crate::{Actor, ActorId, Holder, Place, Refusal, Stance, Thing, ThingId, Vec3, World};
@@ -75,7 +75,7 @@ impl World {
 
     /// Removes a thing, and destroys whatever is in it.
     pub fn remove_thing(&mut self, thing: ThingId, cause: &str) {
-        if let Some(occupant) = self.occupant(thing) {
+        while let Some(occupant) = self.occupant(thing) {
             self.end_activity(occupant, "removed");
         }
         let contents = self.items.outermost(Holder::Thing(thing));
@@ -148,6 +148,13 @@ impl World {
             })
         });
         of_each_kind.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Has a hit on a thing reviewed, and then announces it. The module that runs the thing decides what it does.
+    #[doc(hidden)]
+    pub fn hit_thing(&mut self, mut hit: ThingHit) -> Result<(), Refusal> {
+        hit.damage *= self.damage_given(Some(hit.attacker), false);
+        self.attempt(&mut hit).map(|()| self.emit(hit))
     }
 
     /// Tells of the things whose time has come. One whose module is disabled stays due until a later run.

@@ -57,6 +57,10 @@ Building (a line that builds draws your hammer; with no X and Z, the piece is ju
   drink                         drink your fill from a waterskin
 Farming (each works on the nearest plot in reach):
   dig, plant [SEED], water, harvest
+Vehicles (each works on the nearest one in reach):
+  drive, ride, get_out          take the wheel or a passenger's seat, or leave
+  throttle N, steer N           from -1 to 1: brake and reverse to full speed, and left to right
+  refuel, fit_parts, open_cargo
 Teams:
   team                          list your teammates
   team invite|kick NAME, team accept|decline [NAME], team leave
@@ -102,6 +106,8 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["move", "stop"] => (input.forward, input.right) = (0, 0),
         ["move", direction] => steer(&mut input, direction, "walk")?,
         ["move", direction, gait] => steer(&mut input, direction, gait)?,
+        ["throttle", share] => input.forward = axis(share)?,
+        ["steer", share] => input.right = axis(share)?,
         ["look", yaw, pitch] => input.set_look(number(yaw)?, number(pitch)?),
         ["stance"] => input.stance = Stance::ALL[(input.stance as usize + 1) % Stance::ALL.len()],
         ["stance", "stand" | "standing"] => input.stance = Stance::Standing,
@@ -211,6 +217,12 @@ fn steer(input: &mut Input, direction: &str, gait: &str) -> Result<()> {
         _ => bail!("`{direction}` is not one of forward, back, left, right, stop"),
     };
     Ok(())
+}
+
+fn axis(word: &str) -> Result<i8> {
+    let share = number(word)?;
+    ensure!(share.abs() <= 1.0, "`{word}` is not from -1 to 1");
+    Ok((share * 127.0).round() as i8)
 }
 
 fn named<T: Copy>(all: [T; 3], name: fn(T) -> &'static str, word: &str) -> Result<T> {

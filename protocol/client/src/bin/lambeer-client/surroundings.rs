@@ -19,6 +19,10 @@ pub(crate) fn show_place(session: &Session, printer: &Printer) {
     if let Some((_, position)) = view::player(session, Instant::now()).and_then(|player| player.viewpoint) {
         line["bird"] = json!(position.to_array().map(rounded));
     }
+    if let Some(ride) = session.mirror().ride() {
+        line["vehicle"] = json!(ride.thing);
+        line["heading"] = json!(rounded(ride.yaw_degrees));
+    }
     printer.event("where", line);
 }
 

@@ -10,13 +10,19 @@ use serde_json::json;
 use crate::print::Printer;
 
 /// The verbs that are lines of their own, with no `do`, and what each needs.
-pub(crate) const SHORT: [(&str, &str); 6] = [
+pub(crate) const SHORT: [(&str, &str); 12] = [
     ("dig", "a shovel"),
     ("plant", "a bare plot in reach"),
     ("water", "a growing plant in reach"),
     ("harvest", "a plant in reach"),
     ("revive", "a teammate in reach who is down"),
     ("drink", "a waterskin"),
+    ("drive", "a vehicle in reach that you are not driving yet"),
+    ("ride", "a vehicle in reach in which you are not a passenger yet"),
+    ("get_out", "you to be in a vehicle"),
+    ("refuel", "a vehicle in reach"),
+    ("fit_parts", "a vehicle in reach"),
+    ("open_cargo", "a vehicle in reach"),
 ];
 
 fn lacking(verb: &str) -> String {
@@ -56,6 +62,7 @@ fn candidates(session: &Session) -> Vec<Candidate> {
                 target: Target::Thing(thing.id),
                 names: [thing.id.to_string(), thing.kind]
                     .into_iter()
+                    .chain(thing.vehicle.map(|vehicle| vehicle.kind))
                     .chain(thing.item.map(|item| item_id(item.kind)))
                     .collect(),
                 label: thing.label,

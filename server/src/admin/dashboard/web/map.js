@@ -8,13 +8,14 @@ import { poll } from "./poll.js";
 import { Structures } from "./structures.js";
 import { drawLand, drawSolids, loadTerrain } from "./terrain.js";
 import { Things } from "./things.js";
+import { Vehicles } from "./vehicles.js";
 import { Viewport } from "./viewport.js";
 import { Zones } from "./zones.js";
 
 const FOLLOWING_PX_PER_M = 3;
 const SPOTLIGHT_PX_PER_M = 8;
 const THINGS_EVERY_MS = 2000;
-const CREATURES_EVERY_MS = 1000;
+const MOVERS_EVERY_MS = 1000;
 const STRUCTURES_EVERY_MS = 5000;
 const ZONES_EVERY_MS = 10_000;
 const MAX_SCALE_BAR_PX = 110;
@@ -30,6 +31,7 @@ export function startMap(world) {
   const markers = new Markers();
   const things = new Things();
   const creatures = new Creatures();
+  const vehicles = new Vehicles();
   const structures = new Structures();
   const zones = new Zones();
   const view = new Viewport(front, (left, top) => {
@@ -54,6 +56,7 @@ export function startMap(world) {
     zones.draw(pen, view);
     structures.draw(pen, view);
     things.draw(pen, view);
+    vehicles.draw(pen, view);
     creatures.draw(pen, view);
     drawEvents(pen, view, world.entries, world.spotlit);
     if (!world.chosen && world.subject.position) drawAbsent(pen, view, world.subject);
@@ -120,6 +123,7 @@ export function startMap(world) {
     const entry = describeEvent(eventAt(view, world.entries, event.offsetX, event.offsetY));
     const thing =
       creatures.describeAt(view, event.offsetX, event.offsetY) ??
+      vehicles.describeAt(view, event.offsetX, event.offsetY) ??
       things.describeAt(view, event.offsetX, event.offsetY) ??
       structures.describeAt(view, event.offsetX, event.offsetY);
     setText(byId("pointer"), [thing, entry].filter(Boolean).join(" · ") || place);
@@ -135,8 +139,8 @@ export function startMap(world) {
     await things.refresh(view, reachPx());
     redraw();
   });
-  poll(CREATURES_EVERY_MS, async () => {
-    await creatures.refresh();
+  poll(MOVERS_EVERY_MS, async () => {
+    await Promise.all([creatures.refresh(), vehicles.refresh()]);
     redraw();
   });
   const refreshZones = poll(ZONES_EVERY_MS, async () => {

@@ -34,7 +34,8 @@ export class Things {
       query(`things near ${place}`, "things"),
     ]);
     this.#kinds = new Map(kinds.map((kind) => [kind.kind, kind]));
-    this.#near = things;
+    // Vehicles are drawn apart, from their own kinds.
+    this.#near = things.filter(({ kind }) => kind !== "vehicle");
   }
 
   /**

@@ -7,7 +7,7 @@ use super::rooms::{Room, RoomCache};
 use super::{PIECE_M, Reshape, SLACK_M};
 use crate::motion::{Hitboxes, Motion, Space, Tuning, Vec3Swizzles};
 use crate::replication::entity_table::Published;
-use crate::{ActorId, CreatureId, EntityId, Input, Pose, Stance, Vec2, World};
+use crate::{Actor, ActorId, CreatureId, EntityId, Input, Pose, Stance, Thing, ThingId, Vec2, World};
 
 /// This allows for rounding, and for the last frames of a body that has just run out of sight.
 const SPARE_M: f32 = 0.1;
@@ -24,7 +24,7 @@ pub(super) struct Envelope {
     /// Whether part of the body may be in another room, or in none.
     pub(super) may_stick_out: bool,
     pub(super) made_at: u32,
-    /// Whether it is good for as long as the body stays near. One that is in the air, lies down or is about to be pushed out
+    /// Whether it is good for as long as the body stays near. One that is in the air, rides, lies down or is about to be pushed out
     /// of a solid gets a new one whenever it changes.
     is_lasting: bool,
 }
@@ -36,10 +36,18 @@ impl Envelope {
         tuning: Option<&Tuning>,
         rooms: &mut RoomCache,
     ) -> Self {
-        let EntityId::Actor(id) = body.id else { unreachable!("its table holds only bodies") };
+        let id = match body.id {
+            EntityId::Actor(id) => id,
+            EntityId::Thing(id) => {
+                return Self::of_vehicle(world, body, &world.things[ThingId(id)], tuning, rooms);
+            }
+        };
         let creature = world.creatures.get(CreatureId(id));
         let motion = creature.map_or_else(|| world.actors[ActorId(id)].motion(), |it| it.motion());
-        let feet = space_of_feet(world, tuning, motion, SLACK_M + SPARE_M, 0.0);
+        let feet = match creature {
+            Some(_) => space_of_feet(world, tuning, motion, SLACK_M + SPARE_M, 0.0),
+            None => space_of_player(world, tuning, &world.actors[ActorId(id)], SLACK_M + SPARE_M, 0.0),
+        };
         let room = rooms.room_at(world, motion.position);
         let height_m = motion.stance.height_m();
 
@@ -71,8 +79,33 @@ impl Envelope {
             may_stick_out,
             made_at: world.clock.frame(),
             is_lasting: motion.grounded
+                && (creature.is_some() || world.actors[ActorId(id)].riding().is_none())
                 && motion.stance != Stance::Prone
                 && world.map().geometry.fits(motion.position, motion.stance),
+        }
+    }
+
+    /// It holds the vehicle's riders too, so that none is ever shown sitting on nothing.
+    fn of_vehicle(
+        world: &World,
+        body: &Published,
+        thing: &Thing,
+        tuning: Option<&Tuning>,
+        rooms: &mut RoomCache,
+    ) -> Self {
+        let chassis = &world.vehicle_kind(thing).expect("its table holds only vehicles").1.chassis;
+        let radius_m = chassis.half_plan().length();
+        // The ground under its ends counts, since it tilts.
+        let ground =
+            space_of_feet(world, tuning, &Motion::at(thing.position()), radius_m + SLACK_M + SPARE_M, 0.0);
+        Self {
+            id: Some(body.id),
+            pose: body.state.pose(),
+            space: ground.holding(0.0, 0.0, chassis.headroom_m()).reaching(Vec2::ZERO, radius_m + SLACK_M),
+            room: rooms.room_at(world, thing.position()),
+            may_stick_out: false,
+            made_at: world.clock.frame(),
+            is_lasting: true,
         }
     }
 
@@ -96,14 +129,21 @@ impl Envelope {
     }
 }
 
-/// Works as `Geometry::space_of_feet` does, and also in a game where nothing moves.
-pub(super) fn space_of_feet(
+/// Returns everywhere that a player's feet can be. A rider's follow the ground at the height of their seat.
+pub(super) fn space_of_player(
     world: &World,
     tuning: Option<&Tuning>,
-    motion: &Motion,
+    player: &Actor,
     run_m: f32,
     seconds: f32,
 ) -> Space {
+    let feet = player.position();
+    let seat_m = player.riding().map_or(0.0, |_| feet.y - world.map().geometry.height_at(feet.x, feet.z));
+    space_of_feet(world, tuning, player.motion(), run_m, seconds).holding(0.0, 0.0, seat_m)
+}
+
+/// Works as `Geometry::space_of_feet` does, and also in a game where nothing moves.
+fn space_of_feet(world: &World, tuning: Option<&Tuning>, motion: &Motion, run_m: f32, seconds: f32) -> Space {
     match tuning {
         Some(tuning) => world.map().geometry.space_of_feet(tuning, motion, run_m, seconds),
         None => Space::level(motion.position, run_m),

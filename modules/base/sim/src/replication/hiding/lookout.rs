@@ -1,6 +1,6 @@
 //! What one viewer could see.
 
-use super::envelope::space_of_feet;
+use super::envelope::space_of_player;
 use super::rooms::Room;
 use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M, SLACK_M};
 use crate::motion::{Occluder, Sight, Space};
@@ -91,7 +91,7 @@ impl<'a> Lookout<'a> {
         if own.made_at > eye.made_at || !is_apt(eye.run.0, run_m) || !is_apt(eye.run.1, seconds) {
             // A little is added, or a delay that creeps would have this done in every frame.
             eye.run = (run_m * 1.03, seconds * 1.03);
-            let feet = space_of_feet(world, hiding.tuning.as_ref(), actor.motion(), eye.run.0, eye.run.1);
+            let feet = space_of_player(world, hiding.tuning.as_ref(), actor, eye.run.0, eye.run.1);
             let (side_m, up_m) = Sight::SHOULDER_M;
             eye.space = feet.holding(side_m, Stance::Prone.eye_m(), Stance::Standing.eye_m() + up_m);
             eye.made_at = observer.frame;
@@ -228,5 +228,8 @@ fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
         tuning.gait_m_per_s(limits.gait_cap).max(tuning.crouch_m_per_s).max(tuning.prone_m_per_s)
             * limits.speed
     });
+    let vehicle = actor.riding().and_then(|riding| world.vehicle_kind(world.things.get(riding.thing)?));
+    let m_per_s =
+        vehicle.map_or(m_per_s, |(_, kind)| kind.chassis.top_m_per_s.max(kind.chassis.reverse_m_per_s));
     (m_per_s * (delay_s + LEAD_S) + SLACK_M, delay_s + LEAD_S)
 }

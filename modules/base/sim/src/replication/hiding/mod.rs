@@ -16,7 +16,7 @@ pub(super) use hidden::HiddenBodies;
 pub(super) use lookout::{Allowance, Cover, Eye, Lookout};
 use rooms::{Room, RoomCache};
 
-use super::entity_table::{EntityTable, Holds};
+use super::entity_table::EntityTable;
 use crate::motion::{Tuning, Vec3Swizzles};
 use crate::structures::{Kinds, StructureId};
 use crate::{Vec2, Vec3, World};
@@ -46,8 +46,8 @@ pub(crate) struct Reshape {
 pub(crate) struct Hiding {
     /// How bodies move. Nothing does if the movement module is disabled.
     tuning: Option<Tuning>,
-    /// For players and for creatures, by slot.
-    envelopes: [Vec<Envelope>; 2],
+    /// By table, and then by slot. Things have none.
+    envelopes: [Vec<Envelope>; 4],
     /// The closed room that each thing is in, by slot.
     thing_rooms: Vec<Option<Room>>,
     /// Where things have been shut in or let out in this frame.
@@ -77,7 +77,7 @@ impl Hiding {
     }
 
     /// Follows what has just been put on the board.
-    pub(super) fn publish(&mut self, world: &World, bodies: [&EntityTable; 2], things: &EntityTable) {
+    pub(super) fn publish(&mut self, world: &World, bodies: [&EntityTable; 3], things: &EntityTable) {
         let frame = world.clock.frame();
         self.tuning = world.hooks.shared::<Tuning>().copied();
         while self.reshapes.pop_front_if(|it| it.frame + world.clock.tick_rate() < frame).is_some() {}
@@ -97,12 +97,12 @@ impl Hiding {
     }
 
     fn envelope(&self, table: &EntityTable, slot: u32) -> &Envelope {
-        &self.envelopes[usize::from(table.policy.holds == Holds::Creatures)][slot as usize]
+        &self.envelopes[table.policy.holds as usize][slot as usize]
     }
 
     fn follow_bodies(&mut self, world: &World, table: &EntityTable, reshaped: &[Reshape]) {
         let frame = world.clock.frame();
-        let envelopes = &mut self.envelopes[usize::from(table.policy.holds == Holds::Creatures)];
+        let envelopes = &mut self.envelopes[table.policy.holds as usize];
         envelopes.resize(table.slots_used(), Envelope::default());
         let mut renew = |slot: u32, is_stale: &dyn Fn(&Envelope) -> bool| {
             let envelope = &mut envelopes[slot as usize];

@@ -42,6 +42,7 @@ const FILES: &[(&str, &str)] = embed![
     "team.js",
     "things.js",
     "threats.js",
+    "vehicles.js",
     "verbs.js",
     "words.js",
     "zones.js",

@@ -125,8 +125,12 @@ impl Controls {
         }
         let input = session.input();
         let toward = Vec3::new(held.toward[0].into(), 0.0, held.toward[1].into()).normalize_or_zero();
-        let [forward, right] = [input.heading(), input.heading().cross(Vec3::Y)]
-            .map(|axis| (toward.dot(axis) * 127.0).round() as i8);
+        let [forward, right] = match session.mirror().ride() {
+            // The keys are pedals and a wheel, and each is pressed all the way.
+            Some(_) => [-held.toward[1].signum(), held.toward[0].signum()].map(|axis| axis * 127),
+            None => [input.heading(), input.heading().cross(Vec3::Y)]
+                .map(|axis| (toward.dot(axis) * 127.0).round() as i8),
+        };
         session.set_input(Input { forward, right, gait: held.gait, aim: self.aim.aim(now), ..input });
         for hand in Hand::BOTH {
             session.hold_trigger(hand, held.triggers[hand as usize]);

@@ -4,8 +4,8 @@
 
 const LEAST_PX_PER_M = 10;
 const MOST_PX_PER_M = 64;
-/** How much more a bird sees. */
-const BIRD_ZOOM = 0.4;
+/** How much more a bird or a rider sees. */
+const FAST_ZOOM = 0.4;
 
 let wanted = 32;
 
@@ -16,10 +16,10 @@ export const camera = {
   pointer: /** @type {[number, number] | null} */ (null),
 };
 
-/** @type {(at: Place, isFlying: boolean) => void} */
-export function follow(at, isFlying) {
+/** @type {(at: Place, isFast: boolean) => void} */
+export function follow(at, isFast) {
   camera.at = at;
-  camera.pxPerM = Math.max(LEAST_PX_PER_M, wanted * (isFlying ? BIRD_ZOOM : 1));
+  camera.pxPerM = Math.max(LEAST_PX_PER_M, wanted * (isFast ? FAST_ZOOM : 1));
 }
 
 /** @param {number} factor */

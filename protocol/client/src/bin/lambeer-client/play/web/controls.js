@@ -79,7 +79,7 @@ function use() {
 function workLock() {
   const { subject } = usable() ?? {};
   const verb = subject?.verbs.find(({ id }) => id === "enter_code" || id === "set_code");
-  if (!subject || !verb) toast("Stand by a door, a box or a claim post.", "bad");
+  if (!subject || !verb) toast("Stand by a door, a box, a claim post or a vehicle.", "bad");
   else if (verb.refusal) toast(verb.refusal, "bad");
   else {
     letGo();

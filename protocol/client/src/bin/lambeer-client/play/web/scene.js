@@ -18,6 +18,7 @@ import { drawStructures, isOnAnotherStorey } from "./structures.js";
 import { nearest, underCursor, usable } from "./targets.js";
 import { drawThing, isVisible } from "./things.js";
 import { drawThreats } from "./threats.js";
+import { mySeat } from "./vehicles.js";
 import { drawZones } from "./zones.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -39,7 +40,7 @@ const NAMED_M = 4;
 
 const canvas = find("scene", HTMLCanvasElement);
 
-/** Where each body, and the viewpoint, was last drawn. @type {Map<number | "viewpoint", Point>} */
+/** Where each body, each vehicle and the viewpoint was last drawn. @type {Map<number | string, Point>} */
 let drawn = new Map();
 let drawnAt = 0;
 /** The thing that the player is seeing through, as it was when it was last in their body's range. @type {Thing | undefined} */
@@ -68,16 +69,20 @@ function draw(pen, land, self, now) {
     position: ease(self.id, self.position),
   };
   const viewpoint = self.viewpoint && ease("viewpoint", self.viewpoint[1]);
-  follow(placeOf(viewpoint ?? me.position), viewpoint !== null);
+  follow(placeOf(viewpoint ?? me.position), viewpoint !== null || mySeat() !== undefined);
   /** @type {(at: Point, marginM: number) => boolean} */
   const isShown = (at, marginM) => shows(placeOf(at), marginM) && !isOnAnotherStorey(at, me.position);
   const others = game.bodies
     .filter((body) => body.is_alive && isShown(body.position, 3))
     .map((body) => ({ ...body, position: ease(body.id, body.position) }));
   seenThrough = game.things.find(({ id }) => id === self.viewpoint?.[0]) ?? seenThrough;
-  const things = game.things.filter(
-    (thing) => isShown(thing.position, 2) && isVisible(thing) && thing.id !== self.viewpoint?.[0],
-  );
+  const things = game.things
+    .filter((thing) => isShown(thing.position, 2 + thing.size_m[2] / 2))
+    .filter((thing) => isVisible(thing) && thing.id !== self.viewpoint?.[0])
+    // A vehicle trails just as its riders do, or they would sit behind their seats.
+    .map((thing) =>
+      thing.vehicle ? { ...thing, position: ease(`vehicle ${thing.id}`, thing.position) } : thing,
+    );
 
   drawGround(pen, land);
   drawZones(pen, toScreen, camera.pxPerM);
@@ -85,7 +90,9 @@ function draw(pen, land, self, now) {
   const drawRoofs = drawBuildings(pen, land, me.position);
   const drawBuiltRoofs = drawStructures(pen, me.position);
   route(pen, shown.route.map(toScreen));
-  for (const thing of things.toSorted((a, b) => Number(!!a.item) - Number(!!b.item) || a.id - b.id))
+  /** @param {Thing} thing */
+  const layerOf = ({ item, vehicle }) => (vehicle ? 2 : item ? 1 : 0);
+  for (const thing of things.toSorted((a, b) => layerOf(a) - layerOf(b) || a.id - b.id))
     drawThing(pen, thing, now);
   for (const body of others)
     if (body.creature) drawCreature(pen, body, me.position, now);
@@ -121,7 +128,7 @@ function draw(pen, land, self, now) {
 
 /**
  * Starts a frame, and returns a function that says where to draw something that is on its way to a place.
- * @type {(now: number) => (id: number | "viewpoint", to: Point) => Point}
+ * @type {(now: number) => (id: number | string, to: Point) => Point}
  */
 function easing(now) {
   const before = drawn;
@@ -166,7 +173,7 @@ function drawCaptions(pen, things) {
 function showPrompt(pen) {
   const { subject, verb } = usable() ?? {};
   if (!subject) return setChildren(byId("prompt"), []);
-  if (verb) {
+  if (verb && !mySeat()) {
     Object.assign(pen, { strokeStyle: "#f2b544", lineWidth: 1.5 });
     pen.beginPath();
     pen.arc(...toScreen(placeOf(subject.position)), 0.55 * camera.pxPerM, 0, 2 * Math.PI);
@@ -174,8 +181,11 @@ function showPrompt(pen) {
   }
   const lock = subject.verbs.find(({ id, refusal }) => id === "set_code" && !refusal);
   const lockKey = lock ? [" · ", make("kbd", "", "L"), lock.label] : [];
+  const hasCargo = subject.verbs.some(({ id, refusal }) => id === "open_cargo" && !refusal);
+  const cargoKey = hasCargo ? [" · ", make("kbd", "", "Tab"), "Cargo, fuel and seats"] : [];
+  const hint = mySeat()?.number === 0 ? "W drives, S brakes and reverses, and A and D steer." : subject.description;
   const lines = verb
-    ? [make("kbd", "", "E"), verb.label, ...lockKey, make("small", "", subject.description)]
+    ? [make("kbd", "", "E"), verb.label, ...cargoKey, ...lockKey, make("small", "", hint)]
     : [subject.label, make("small", "why", subject.verbs.findLast((one) => one.is_default)?.refusal ?? "")];
   setChildren(byId("prompt"), [make("p", "", ...lines)]);
 }

@@ -24,7 +24,7 @@
  * @typedef {{description: string, colour: string, hitboxes: Hitbox[]}} Species
  * @typedef {{id: number, kind: string, label: string, description: string, shape: string, size_m: Point,
  *   colour: string, position: Point, yaw: number, distance_m: number, is_in_reach: boolean,
- *   item: {kind: number} | null, fields: Field[], verbs: Verb[]}} Thing
+ *   item: {kind: number} | null, vehicle: {seats: Point[]} | null, fields: Field[], verbs: Verb[]}} Thing
  * @typedef {{id: string, category: string, severity: number, label: string, icon: string, colour: string,
  *   description: string, consequence: string, remedy: string, screen_dim: number}} Effect
  * @typedef {{id: number, kind: number, label: string, count: number, place: string, within: number | null, is_loaded: boolean,

@@ -3,6 +3,7 @@
 import { camera, cursor } from "./camera.js";
 import { inSlot, mainHand } from "./items.js";
 import { apart, game, placeOf, radians } from "./state.js";
+import { mySeat } from "./vehicles.js";
 import { working } from "./verbs.js";
 
 /** How near the cursor must be to count as on something. */
@@ -51,12 +52,13 @@ function soil({ position: [x, y, z], yaw }) {
 
 /**
  * Returns what to prompt for, and the verb that the use key would do to it, if any would work.
- * What is under the cursor comes first, then the nearest that can be used, and then the ground.
+ * A rider's vehicle comes first, then what is under the cursor, then the nearest that can be used, and then the ground.
  */
 export function usable() {
   if (!game.me?.is_alive || game.me.viewpoint) return undefined;
   const near = subjects();
-  const subject = underCursor(near) ?? near.find(({ verbs }) => working(verbs).length > 0);
+  const ridden = near.find(({ target }) => "thing" in target && target.thing === mySeat()?.vehicle);
+  const subject = ridden ?? underCursor(near) ?? near.find(({ verbs }) => working(verbs).length > 0);
   if (subject) return { subject, verb: working(subject.verbs).find((verb) => verb.is_default) };
   return soil(game.me) ?? (near[0] && { subject: near[0], verb: undefined });
 }

@@ -4,6 +4,7 @@ import { camera, drawAt } from "./camera.js";
 import { kindOf } from "./items.js";
 import { blob, slab, stroke } from "./marks.js";
 import { placeOf, radians, valueOf } from "./state.js";
+import { drawVehicle } from "./vehicles.js";
 
 /** @typedef {import("./state.js").Thing} Thing */
 /** @typedef {(pen: CanvasRenderingContext2D, thing: Thing, now: number) => void} Drawing */
@@ -70,6 +71,10 @@ const PICTURES = new Map(
         blob(pen, "#3a7d45", 0, 0, 0.6);
       },
       plot: drawPlot,
+      vehicle(pen, thing) {
+        drawVehicle(pen, thing);
+        drawLock(pen, thing);
+      },
       rock(pen) {
         blob(pen, "#a9a59c", 0, 0, 0.6, 0.48);
         blob(pen, "#c4c0b6", 0.16, -0.1, 0.28, 0.22);
