@@ -263,7 +263,7 @@ def test_the_map_shows_vehicles_and_describes_the_one_pointed_at(browser: Browse
         server.command("Teleport -1.8 0 0 Alice")
         made = server.json("Vehicle pickup Alice")["vehicle"]
         server.command("Teleport 200 0 0 Alice")
-        with dashboard(browser, server, VIEWER) as page:
+        with dashboard(browser, server, server.password) as page:
             until(page, lambda: pixel(page, "#map-markers", 0, 0)[:3] == [0xB5, 0x47, 0x3A])
             page.locator("#map-markers").hover()
             expect(page.locator("#pointer")).to_have_text(

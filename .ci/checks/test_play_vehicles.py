@@ -1,4 +1,4 @@
-"""On the page, two players fuel a pickup, load it and drive off, and find it with its cargo after a SIGKILL."""
+"""On the page, two players fuel, load and drive a pickup, and find it with its cargo after a SIGKILL."""
 
 import math
 from pathlib import Path
@@ -18,7 +18,8 @@ VEHICLE = """async () => {
 
 
 def listed(server: Server, vehicle: int) -> Json:
-    return next(row for row in server.json("vehicles")["vehicles"] if row["id"] == vehicle)
+    rows: list[Json] = server.json("vehicles")["vehicles"]
+    return next(row for row in rows if row["id"] == vehicle)
 
 
 def work_on_it(person: Person, label: str) -> None:

@@ -123,12 +123,14 @@ impl Building {
             hit.weapon = Some(ITEM.into());
             world.hit_piece(hit).ok();
         }
-        for (vehicle, attacker) in vehicles.into_iter().zip(attacker.into_iter().cycle()) {
-            world
-                .hit_thing(
-                    ThingHit::new(vehicle, attacker, Some(ITEM.into())).dealing(*rules.to_pieces, CAUSE),
-                )
-                .ok();
+        if let Some(attacker) = attacker {
+            for vehicle in vehicles {
+                world
+                    .hit_thing(
+                        ThingHit::new(vehicle, attacker, Some(ITEM.into())).dealing(*rules.to_pieces, CAUSE),
+                    )
+                    .ok();
+            }
         }
         world.remove_thing(thing, CAUSE);
         world.announce(center, rules.noise_m.f32(), &Blast { position: center.into(), radius_m });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{Access, Intent};
+use lambeer_sim::events::{Access, Intent, ThingHit};
 use lambeer_sim::history::Entry;
 use lambeer_sim::messages::{EnterCode, Manage, Management, SetCode};
 use lambeer_sim::structures::PieceId;
@@ -42,10 +42,13 @@ pub(crate) fn declare(setup: &mut Setup<Building>, also_fit: &[String]) {
     setup.action(Building::enter_code);
     setup.action(Building::set_code);
     setup.review(|this, world, access: &mut Access| match access.thing {
-        Some(thing) if this.has_lock(world, thing) && !this.opens_for(world, thing, access.actor) => {
-            Err("locked".into())
-        }
+        Some(thing) if this.keeps_out(world, thing, access.actor, access.intent) => Err("locked".into()),
         _ => Ok(()),
+    });
+    // Wrecking a locked vehicle for its cargo is as much a raid as breaking a box.
+    setup.review(|this, world, hit: &mut ThingHit| {
+        let is_raid = this.keeps_out(world, hit.thing, hit.attacker, Intent::Interact);
+        if is_raid && !this.tuning.raids { Err("no_raids".into()) } else { Ok(()) }
     });
     setup.thing_field(Field::new("has_lock", "locked"), |this, world, thing| {
         this.has_lock(world, thing.id()).then_some(true)
@@ -60,6 +63,14 @@ fn read_code(text: &str) -> Result<u16, Refusal> {
 impl Building {
     pub(crate) fn has_lock(&self, world: &World, thing: ThingId) -> bool {
         world.things.get(thing).is_some_and(|thing| thing.data.get(self.lock).code.is_some())
+    }
+
+    /// Whoever was in a vehicle when it was locked can still interact with it, which is how they get out.
+    fn keeps_out(&self, world: &World, thing: ThingId, player: ActorId, intent: Intent) -> bool {
+        let is_inside = || world.actors[player].activity().is_some_and(|doing| doing.thing() == Some(thing));
+        self.has_lock(world, thing)
+            && !self.opens_for(world, thing, player)
+            && !(intent == Intent::Interact && is_inside())
     }
 
     pub(crate) fn remembers(&self, world: &World, thing: ThingId, player: ActorId) -> bool {
@@ -104,7 +115,10 @@ impl Building {
             );
         } else {
             let enter = EnterCode { thing: thing.0, code: String::new() };
-            offers.add_default("enter_code", "Enter the code", &enter, self.check_takes_codes(world, thing));
+            // It is the obvious thing to do only for somebody whom the lock stops.
+            let is_stopped = self.keeps_out(world, thing, actor, Intent::Interact);
+            let add = if is_stopped { Offers::add_default } else { Offers::add };
+            add(offers, "enter_code", "Enter the code", &enter, self.check_takes_codes(world, thing));
         }
     }
 

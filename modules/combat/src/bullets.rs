@@ -1,6 +1,6 @@
 //! Shots that take time, and drop.
 
-use lambeer_sim::motion::{Hitboxes, Sight, Sighting};
+use lambeer_sim::motion::{Chassis, Hitboxes, Sight, Sighting};
 use lambeer_sim::{Vec3, World};
 
 use crate::rewind::Target;
@@ -47,19 +47,21 @@ impl Combat {
             // One that its shooter drew early has no other moment yet.
             target.rewound(world, shot.view.lag_frames - f64::from(share)).unwrap_or((target, body))
         };
-        let targets =
-            rewind::targets(world, shot.shooter, shot.view.lag_frames, line, step_m, LONGEST_STRIDE_M)
-                .into_iter()
-                .map(passing);
-        let sighting = line.trace(
-            rewind::geometry(world, shot.shooter, shot.view.lag_frames),
-            targets,
-            step_m.min(left_m),
-            0.0,
+        let lag_frames = shot.view.lag_frames;
+        let flies_m = step_m.min(left_m);
+        let hulls = rewind::hulls(world, shot.shooter, lag_frames, line, flies_m);
+        // Whether a vehicle stops it depends on whether it is on its way to somebody in there, which may be a tick later.
+        let looks_m = flies_m + if hulls.is_empty() { 0.0 } else { 2.0 * Chassis::MAX_SIZE_M };
+        let targets = rewind::targets(world, shot.shooter, lag_frames, line, looks_m, LONGEST_STRIDE_M);
+        let geometry = rewind::geometry(world, shot.shooter, lag_frames);
+        let ahead = line.among_hulls(
+            line.trace(geometry, targets.into_iter().map(passing), looks_m, 0.0),
+            hulls,
+            looks_m,
         );
-        let hulls = rewind::hulls(world, shot.shooter, shot.view.lag_frames, line, step_m);
-        let sighting = line.among_hulls(sighting, hulls, step_m.min(left_m));
-        let end = line.at(sighting.distance_m().unwrap_or(step_m.min(left_m)));
+        let sighting =
+            if ahead.distance_m().is_some_and(|at_m| at_m <= flies_m) { ahead } else { Sighting::Nothing };
+        let end = line.at(sighting.distance_m().unwrap_or(flies_m));
         self.note_near_misses(world, &shot, line.origin, end);
         match sighting {
             Sighting::Body(victim, contact) => {

@@ -19,6 +19,7 @@ enum Defence {
 impl Combat {
     pub(crate) fn raise_guard(&self, world: &mut World, actor: ActorId) {
         let is_up = world.actors[actor].motion().aim != Aim::Hip
+            && world.actors[actor].riding().is_none()
             && matches!(self.leading(world, actor), Held::Melee(..) | Held::Nothing)
             && !Hand::BOTH.iter().any(|hand| self.is_drawing(world, actor, *hand))
             && self.check_able(world, actor).and_then(|()| self.check_free(world, actor)).is_ok();

@@ -196,11 +196,11 @@ export type ActivityEnded = {
 	reason: string,
 }
 
---- Attempt: a creature is about to appear by itself, or a player to respawn away from the map's spawns.
+--- Attempt: a creature or a vehicle is about to appear by itself, or a player to respawn away from the map's spawns.
 export type Appearing = {
 	--- Where its feet would be.
 	position: vector,
-	--- The player. There is none for a creature.
+	--- The player. There is none for a creature or a vehicle.
 	player: Player?,
 }
 
@@ -550,14 +550,18 @@ export type ShotAt = {
 export type Started = {
 }
 
---- Attempt: a swing is about to land on a thing that can be hit. Once it has, this is an event too.
+--- Attempt: a swing is about to land on a thing that can be hit, or a vehicle is about to take damage of any sort. Once it has, this is an event too.
 export type ThingHit = {
 	--- The thing.
 	thing: Thing,
-	--- The player who swung.
+	--- The player who swung, fired or drove.
 	attacker: Player,
-	--- The kind of item that they swung. There is none for a fist or a foot.
+	--- The kind of item that it was dealt with. There is none for a fist, a foot or a crash.
 	weapon: string?,
+	--- Points of Health, for a thing that has any.
+	damage: number,
+	--- An id for what did the damage, such as `melee`, `gun` or `crash`.
+	cause: string,
 }
 
 --- Attempt: a tool is about to help with some work. Once it has, this is an event too.

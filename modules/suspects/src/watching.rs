@@ -55,7 +55,8 @@ impl Suspects {
         for id in world.actors.active() {
             let actor = &mut world.actors[id];
             let look = actor.controls().input;
-            let is_free = actor.is_alive() && actor.activity().is_none();
+            let is_passenger = actor.riding().is_some_and(|riding| !riding.is_driving());
+            let is_free = actor.is_alive() && (actor.activity().is_none() || is_passenger);
             let is_due = (tick + u64::from(id.0)).is_multiple_of(period);
             let watch = actor.scratch.get_mut::<Watch>();
             let has_turned = |from: &Input| (from.yaw, from.pitch) != (look.yaw, look.pitch);

@@ -1,16 +1,16 @@
 //! The commands for vehicles.
 
-use lambeer_sim::commands::{Command, Outcome, Reply, Word, rounded};
+use lambeer_sim::commands::{Command, Number, Outcome, Reply, Word, rounded};
 use lambeer_sim::host::prelude::GivingWay;
 use lambeer_sim::motion::VehicleMotion;
 use lambeer_sim::rules::suggest;
 use lambeer_sim::serde_json::json;
-use lambeer_sim::{ActorId, Holder, Setup, Thing, Vec2, Vec3, World};
+use lambeer_sim::{ActorId, Holder, Setup, Thing, ThingId, Vec2, Vec3, World};
 
 use crate::driving::motion_of;
-use crate::returning::has_room;
+use crate::returning::{MOMENT, has_room};
 use crate::seats::riders;
-use crate::{VEHICLE, Vehicles};
+use crate::{VEHICLE, Vehicles, entry};
 
 /// A new vehicle is put this far from its player.
 const GAP_M: f32 = 0.8;
@@ -21,6 +21,9 @@ pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
     setup.command(list.giving_way(), (), |this, world, ()| {
         Ok(Reply::list("vehicles", world.things.of_kind(VEHICLE).filter_map(|thing| this.row(world, thing))))
     });
+    let help = "Sends a vehicle back to its site, and leaves its riders and its cargo where it stood.";
+    let id = Number("ID", 1.0..=1e15);
+    setup.command(Command::change("vehicles return", help).giving_way(), id, Vehicles::take_away);
     let make = Command::cheat("Vehicle", "Makes a vehicle with a full tank beside a player.");
     setup.player_command(make.giving_way().even_offline(), Word("KIND"), Vehicles::make_beside);
 }
@@ -69,6 +72,17 @@ impl Vehicles {
             "due_s": due_s,
         });
         Some(Reply::new(text, json))
+    }
+
+    fn take_away(&self, world: &mut World, typed: f64) -> Outcome {
+        let id = ThingId(typed as u64);
+        let found = world.things.get(id).filter(|thing| thing.kind() == VEHICLE && typed.fract() == 0.0);
+        let thing = found.ok_or_else(|| format!("there is no vehicle {typed}; `vehicles` lists them"))?;
+        let has_site = world.site_of(thing).is_some();
+        world.record(entry(world, None, "was taken away by an admin", id, ""));
+        self.send_back(world, id, MOMENT);
+        let fate = if has_site { "is on its way back to its site" } else { "had no site, and is gone" };
+        Ok(Reply::new(format!("vehicle {id} {fate}"), json!({ "vehicle": id, "has_site": has_site })))
     }
 
     fn make_beside(&self, world: &mut World, player: ActorId, typed: String) -> Outcome {

@@ -84,7 +84,7 @@ impl Vehicles {
     fn tick(&self, world: &mut World) {
         let mut running = std::mem::take(world.scratch.get_mut::<Running>());
         let Running { runs, uncounted_m } = &mut running;
-        runs.retain(|id, run| self.step(world, *id, run, uncounted_m) == Some(true));
+        runs.retain(|id, run| self.step(world, *id, run, uncounted_m));
         self.run_bodies_down(world, runs);
         if *uncounted_m >= 1.0 {
             world.count(self.driven_m, *uncounted_m as u64);
@@ -93,14 +93,14 @@ impl Vehicles {
         *world.scratch.get_mut() = running;
     }
 
-    /// Returns whether the vehicle is still in use, unless it has gone.
-    fn step(&self, world: &mut World, id: ThingId, run: &mut Run, driven_m: &mut f64) -> Option<bool> {
+    /// Returns whether the vehicle is still in use.
+    fn step(&self, world: &mut World, id: ThingId, run: &mut Run, driven_m: &mut f64) -> bool {
         let now = world.clock().now();
         run.spared.retain(|(_, until)| now < *until);
         for gone in Vec::from_iter(run.riders.extract_if(.., |rider| seat_in(world, id, *rider).is_none())) {
             run.spare(gone.0, now);
         }
-        let (thing, kind) = self.find(world, id)?;
+        let Some((thing, kind)) = self.find(world, id) else { return false };
         let driver = run.riders.iter().copied().find(|rider| seat_in(world, id, *rider) == Some(0));
         run.driver = driver.unwrap_or(run.driver);
         let input = driver.map(|driver| world.actors[driver].controls().input);
@@ -134,9 +134,11 @@ impl Vehicles {
             }
         }
         for &rider in &run.riders {
-            self.seat(world, rider, id, &motion, seat_in(world, id, rider)?);
+            if let Some(seat) = seat_in(world, id, rider) {
+                self.seat(world, rider, id, &motion, seat);
+            }
         }
-        Some(!run.riders.is_empty() || run.m_per_s != 0.0)
+        !run.riders.is_empty() || run.m_per_s != 0.0
     }
 
     fn move_and_burn(&self, world: &mut World, id: ThingId, kind: &Kind, to: &VehicleMotion, moved_m: f64) {

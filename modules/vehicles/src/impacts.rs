@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use lambeer_sim::commands::rounded;
 use lambeer_sim::events::{Attacked, CreatureHit, Hit, Noise, PieceHit, ThingHit};
 use lambeer_sim::motion::{BODY_RADIUS_M, BodyPart, Crash, Obstacle, VehicleMotion};
-use lambeer_sim::{ActorId, CreatureId, EntityId, Kinds, Setup, Stance, ThingId, Vec3, World};
+use lambeer_sim::{ActorId, CreatureId, EntityId, Kinds, Refusal, Setup, Stance, ThingId, Vec3, World};
 
-use crate::driving::Run;
+use crate::driving::{Run, seat_in};
 use crate::{Vehicles, entry};
 
 /// The cause of the hits that a vehicle deals, and of those that it takes by running into something.
@@ -18,7 +18,17 @@ const CRASH: &str = "crash";
 type Walking = (u32, Vec3, Stance);
 
 pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
+    setup.review(|_, world, hit: &mut ThingHit| shield_with_riders(world, hit));
     setup.on(Vehicles::take_hit);
+}
+
+/// Whatever keeps a player from hurting a rider, such as a safe zone, keeps them from wrecking the vehicle too. Its own
+/// riders can always damage it, or a driver with a teammate aboard could crash for free.
+fn shield_with_riders(world: &World, hit: &ThingHit) -> Result<(), Refusal> {
+    let rides = |player: &ActorId| seat_in(world, hit.thing, *player).is_some();
+    let mut riders = world.actors.present().filter(rides);
+    let is_shielded = !rides(&hit.attacker) && riders.any(|rider| !world.could_hurt(hit.attacker, rider));
+    if is_shielded { Err("protected".into()) } else { Ok(()) }
 }
 
 /// Returns the living players and the awake creatures that are on foot, from west to east.
@@ -100,6 +110,9 @@ impl Vehicles {
                 }
             }
         }
+        if crash.into != Obstacle::Map {
+            note_attack(world, driver);
+        }
         damage_vehicle(world, id, driver, damage);
         world.count(self.crashes, 1);
     }
@@ -130,11 +143,11 @@ impl Vehicles {
 }
 
 fn damage_vehicle(world: &mut World, id: ThingId, driver: ActorId, damage: f64) {
-    // A refusal means that a script shields it.
+    // A refusal means that it is shielded, and there is nothing more to do.
     world.hit_thing(ThingHit::new(id, driver, None).dealing(damage, CRASH)).ok();
 }
 
-/// Running a body down ends a new life's protection, as any attack does.
+/// Hitting a body, a base or a vehicle ends a new life's protection, as any attack does.
 fn note_attack(world: &mut World, driver: ActorId) {
     if world.actors.is_active(driver) {
         world.emit(Attacked::new(driver, false));

@@ -13,7 +13,7 @@ use crate::tuning::Kind;
 use crate::{VEHICLE, Vehicles, entry};
 
 /// An abandoned vehicle is gone for this long, so that nobody sees it fly to its site.
-const MOMENT: Duration = Duration::from_secs(1);
+pub(crate) const MOMENT: Duration = Duration::from_secs(1);
 
 /// One whose site is built on, claimed or taken tries again after this long.
 const RETRY: Duration = Duration::from_secs(600);
@@ -39,7 +39,7 @@ impl Vehicles {
     /// after a while, as new.
     pub(crate) fn send_back(&self, world: &mut World, id: ThingId, after: Duration) {
         while let Some(rider) = world.occupant(id) {
-            world.end_activity(rider, "wrecked");
+            world.end_activity(rider, "removed");
         }
         let Some((site, yaw_degrees)) = world.site_of(&world.things[id]) else {
             return world.spill_and_remove(id);

@@ -76,6 +76,11 @@ pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
             Ok(())
         }
     });
+    // Using some other thing, such as a bed, could begin an activity and so throw a rider out.
+    setup.review(|_, world, access: &mut Access| match (world.actors[access.actor].riding(), access.thing) {
+        (Some(riding), Some(thing)) if thing != riding.thing => Err("riding".into()),
+        _ => Ok(()),
+    });
 
     let seat = |_: &Vehicles, _: &World, body: &Actor| {
         body.riding().map(|riding| json!({ "vehicle": riding.thing, "number": riding.seat }))
@@ -146,9 +151,7 @@ impl Vehicles {
         let floor = body.position().with_y(map.floor_at(body.position()));
         let place = chassis.seat(map, &vehicle, seat).ok_or("no_seat")?;
         let reached = self.walker.and_then(|walker| walker.walk(map, floor, place.xz()));
-        if body.riding().is_some() {
-            Err("riding")
-        } else if self.tuning.impacts.excess(vehicle.m_per_s).is_some() {
+        if self.tuning.impacts.excess(vehicle.m_per_s).is_some() {
             Err("moving")
         } else if body.motion().peak_y - floor.y > JUMP_M {
             Err("falling")

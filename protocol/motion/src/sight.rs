@@ -97,6 +97,7 @@ impl Sight {
     /// Returns the first of some vehicles' hulls that the line meets within `max_m`, and how far away it is.
     ///
     /// A vehicle is no cover for a `target` that is in it. Bodies walk through a parked one, and could lie there unhurt.
+    /// In return, it does not stop a line that starts in it.
     #[doc(hidden)]
     pub fn first_hull<T>(
         &self,

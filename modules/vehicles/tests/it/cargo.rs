@@ -25,7 +25,7 @@ fn one_that_a_reload_has_overloaded_can_still_be_unloaded() {
     let (mut play, pickup) = beside(rules().rule(INGOT));
     play.load(pickup, "Ingot", 20);
     let weaker =
-        format!("{INGOT}\nrules.vehicles.kinds.pickup.cargo_kg = 50\nrules.catalogue.pocket_room = 500");
+        format!("{INGOT}\nrules.vehicles.kinds.pickup.cargo_kg = 50\nrules.catalogue.pocket_room = 255");
     play.reload(vec![RuleLayer::new("test.toml", weaker)]).unwrap();
     assert_eq!(play.cargo(pickup, "Ingot"), 20);
     let stack = play.inventory().loot().next().unwrap().id;

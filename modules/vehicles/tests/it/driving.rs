@@ -45,12 +45,12 @@ fn it_turns_tightly_when_slow_and_as_its_grip_allows_when_fast() {
     }
 }
 
-/// Makes the ground rise toward −Z from 20 m ahead.
+/// Makes the ground rise or fall toward −Z from 20 m ahead.
 fn ramp(degrees: f32) -> Blueprint {
     let side = 101;
     let rows = (0..side).map(|row| (80.0 - 2.0 * row as f32).max(0.0) * degrees.to_radians().tan());
-    let samples = rows.flat_map(|height_m| vec![(height_m * 1000.0).round() as u16; side]).collect();
-    let terrain = HeightField { size_m: 200.0, side, lowest_m: 0.0, step_m: 0.001, samples };
+    let samples = rows.flat_map(|height_m| vec![((height_m + 96.0) * 256.0).round() as u16; side]).collect();
+    let terrain = HeightField { size_m: 200.0, side, lowest_m: -96.0, step_m: 1.0 / 256.0, samples };
     rules().map(|map| map.geometry = Geometry::new(terrain, Vec::new()).unwrap())
 }
 
@@ -68,6 +68,13 @@ fn it_climbs_30_degrees_and_no_more_even_in_zigzags() {
         play.drive(127, 0, 8.0);
         assert_eq!((play.place_of(pickup).y, play.gauge(pickup, "health")), (0.0, 600.0));
     }
+}
+
+#[test]
+fn it_stops_at_the_top_of_what_it_could_not_climb() {
+    let (mut play, pickup) = at_the_wheel(ramp(-45.0));
+    play.drive(127, 0, 8.0);
+    within(play.place_of(pickup).z.into(), -17.6, 0.02);
 }
 
 #[test]
@@ -102,7 +109,7 @@ fn a_can_that_would_overflow_is_kept() {
 fn riding_costs_no_more_than_standing() {
     let (mut play, _) = at_the_wheel(rules());
     let bob = play.stranger("Bob", 30.0, 0.0);
-    play.command("Reset @all");
+    play.command("ResetStats @all");
     play.game.seat(play.alice).input.gait = lambeer_sim::Gait::Sprint;
     play.drive(127, 0, 10.0);
     for stat in [Stat::Energy, Stat::Stamina, Stat::Thirst] {

@@ -24,8 +24,9 @@ fn above_four_metres_a_second_it_hurts_a_player_once_and_itself() {
 fn a_kill_is_the_drivers_even_after_they_have_jumped_out() {
     let (mut play, _) = at_the_wheel(rules());
     play.drive(127, 0, 5.0);
-    let ahead = play.position().z - 5.0;
-    play.stranger("Bob", 1.8, ahead - 1.6);
+    let ahead = play.position().z - 8.0;
+    play.stranger("Bob", 1.8, ahead);
+    play.command("Damage 50 Bob");
     play.verb(play.alice, "get_out", 0);
     play.run(1.0);
     assert!(play.recorded("death")[0].starts_with("Bob (#2) was killed by Alice (#1)"));
@@ -63,4 +64,14 @@ fn two_vehicles_stop_each_other_and_both_are_hurt_and_parts_repair_them() {
     assert_eq!(play.do_verb(Target::Thing(pickup), "fit_parts"), DONE);
     assert_eq!(play.do_verb(Target::Thing(pickup), "fit_parts"), "undamaged");
     assert_eq!((play.gauge(pickup, "health"), play.count("VehicleParts")), (600.0, 1));
+}
+
+#[test]
+fn ramming_a_base_ends_a_new_lifes_protection() {
+    let (mut play, _) = at_the_wheel(rules().rule("rules.spawning.protection_s = 60"));
+    play.command("Base hut 1.8 -40 Alice");
+    play.drive(127, 0, 2.0);
+    assert!(play.has("spawn_protection"));
+    play.drive(127, 0, 4.0);
+    assert!(!play.has("spawn_protection"));
 }

@@ -28,7 +28,7 @@ fn rules() -> Blueprint {
         combat.spread.scale = 0
         survival.hit = { bleeding_chance = 0, fracture_chance = 0 }
         creatures.species.walker.m_per_s.wander = 0
-        catalogue.pocket_room = 500
+        catalogue.pocket_room = 255
         inventory.load = { free_kg = 900, heavy_kg = 950, limit_kg = 1000 }",
     )
 }

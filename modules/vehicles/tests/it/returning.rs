@@ -100,3 +100,13 @@ fn every_island_has_a_few_of_each_kind_with_room_to_stand() {
         }
     }
 }
+
+#[test]
+fn an_admin_sends_one_back_with_nothing_lost() {
+    let (mut play, pickup) = left_far_away("");
+    assert!(play.try_command("vehicles return 999").contains("there is no vehicle 999"));
+    play.command(&format!("vehicles return {pickup}"));
+    play.run(1.5);
+    assert_eq!((play.place_of(pickup), play.vehicle(pickup)["away"].take()), (Vec3::X * 2.0, false.into()));
+    assert_eq!(Vec::from_iter(play.lying().iter().map(|lying| lying.count)), [5]);
+}

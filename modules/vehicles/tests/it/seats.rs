@@ -1,7 +1,7 @@
 //! Getting in and out.
 
 use lambeer_sim::harness::Target;
-use lambeer_sim::messages::{BuildMode, EnterCode, Interact, Pick, SetCode};
+use lambeer_sim::messages::{Craft, EnterCode, Interact, Pick, QueueCraft, SetCode};
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Stat, Vec3};
 use lambeer_testkit::{Arrange, DONE, within};
@@ -117,10 +117,15 @@ fn a_rider_who_goes_down_is_not_run_over_by_their_own_vehicle() {
 }
 
 #[test]
-fn a_rider_cannot_forage_or_build() {
+fn a_rider_can_begin_nothing_that_would_throw_them_out() {
     let (mut play, _) = at_the_wheel(rules());
+    play.give("Cloth", 2);
+    let bed = play.spawn("bed");
     assert_eq!(play.outcome(&Pick { id: "forage".into(), to: None }), "riding");
-    assert_eq!(play.outcome(&BuildMode { is_on: true }), "riding");
+    assert_eq!(play.outcome(&Craft { recipe: "bandage".into() }), "riding");
+    assert_eq!(play.outcome(&QueueCraft { recipe: "bandage".into(), count: 1 }), "riding");
+    assert_eq!(play.interact(bed), "riding");
+    assert_eq!(play.seat_of(play.alice), Some(0));
 }
 
 #[test]
@@ -142,7 +147,9 @@ fn a_lock_keeps_strangers_from_the_seats_the_cargo_and_the_tank_but_keeps_nobody
     play.give("CodeLock", 1);
     assert_eq!(play.outcome(&SetCode { thing: pickup, code: "1234".into() }), DONE);
     assert_eq!(play.vehicle(pickup)["owner"], 1);
-    assert_eq!(play.verb(bob, "get_out", 0), DONE);
+    assert_eq!(play.verbs(bob, Target::Thing(pickup))[0].id, "get_out");
+    assert_eq!(play.verb(bob, "open_cargo", pickup), "locked");
+    assert_eq!(play.outcome_for(bob, &Interact { thing: pickup }), DONE);
     play.run(1.0);
     for verb in ["drive", "ride", "open_cargo", "refuel"] {
         assert_eq!(play.verb(bob, verb, pickup), "locked", "{verb}");

@@ -1,10 +1,11 @@
 //! Shooting at vehicles, past them and from them.
 
 use lambeer_sim::harness::Client;
-use lambeer_sim::messages::{Attack, Hand, Strike};
+use lambeer_sim::messages::{Attack, Hand, SetCode, Strike};
 use lambeer_sim::motion::Aim;
+use lambeer_sim::serde_json::Value;
 use lambeer_sim::{EntityId, Input, Stance, Stat, Vec3};
-use lambeer_testkit::{DONE, Play};
+use lambeer_testkit::{Arrange, DONE, Play};
 
 use crate::{Motoring, at_the_wheel, beside, rules};
 
@@ -105,7 +106,9 @@ fn a_passenger_has_only_one_handed_guns_and_a_driver_has_nothing() {
         assert_eq!(fire(&mut play, bob, away), "one_handed_guns_only", "{weapon}");
         play.seat(bob).buttons = Hand::Right.trigger();
         play.run(1.0);
-        assert_eq!(play.json("combat")["shots"], 0, "a held trigger is no way round it");
+        let logged = play.json("combatlog Bob")["entries"].take();
+        let is_refusal = |entry: &Value| entry["what"] == "refused";
+        assert!(logged.as_array().unwrap().iter().all(is_refusal), "a held trigger is no way round it");
     }
     let (mut play, _) = at_the_wheel(rules());
     let alice = play.alice;
@@ -123,4 +126,55 @@ fn a_swing_damages_a_vehicle() {
     assert!(
         play.recorded("vehicle")[0].starts_with(&format!("Alice (#1) hit pickup {pickup} with Item.FireAxe"))
     );
+}
+
+#[test]
+fn a_slow_bullet_reaches_somebody_in_a_vehicle_wherever_its_tick_ends() {
+    let (mut play, pickup) = beside(rules());
+    let bob = play.passenger("Bob", pickup);
+    let alice = play.alice;
+    play.command("Teleport 1.35 0 20 Alice");
+    // It flies 30 m a tick, and passes 2.9 m of the pickup before it reaches him.
+    for z in 26..36 {
+        play.command(&format!("Teleport 1.35 0 {z} Alice"));
+        play.command("ResetStats Bob");
+        arm(&mut play, alice, "LongRifle");
+        let chest = chest_of(&play, alice, bob);
+        assert_eq!(fire(&mut play, alice, chest), DONE);
+        assert_eq!(play.gauge(pickup, "health"), 600.0, "from {z} m");
+        assert!(play.stat(bob, Stat::Health) < 100.0, "from {z} m");
+    }
+}
+
+#[test]
+fn whoever_crouches_in_a_parked_vehicle_can_shoot_out_of_it() {
+    let (mut play, _) = beside(rules());
+    let bob = play.stranger("Bob", 20.0, 0.0);
+    let alice = play.alice;
+    play.command("Teleport 1.8 0 0 Alice");
+    play.seat(alice).input.stance = Stance::Crouched;
+    arm(&mut play, alice, "Pistol");
+    fire(&mut play, alice, Vec3::new(20.0, 1.2, 0.0));
+    assert!(play.stat(bob, Stat::Health) < 100.0);
+}
+
+#[test]
+fn what_shields_its_rider_or_its_owners_base_shields_a_vehicle() {
+    for (rule, is_ridden) in [("combat.pvp = false", true), ("building.raids = false", false)] {
+        let (mut play, pickup) = beside(rules().rule(&format!("rules.{rule}")));
+        let bob = play.stranger("Bob", 20.0, 0.0);
+        arm(&mut play, bob, "Pistol");
+        let bonnet = Vec3::new(2.8, 0.5, -2.0);
+        fire(&mut play, bob, bonnet);
+        let health = play.gauge(pickup, "health");
+        assert!(health < 600.0, "{rule}: an empty and unlocked one is anybody's");
+        if is_ridden {
+            play.interact(pickup);
+        } else {
+            play.give("CodeLock", 1);
+            play.outcome(&SetCode { thing: pickup, code: "1234".into() });
+        }
+        fire(&mut play, bob, bonnet);
+        assert_eq!(play.gauge(pickup, "health"), health, "{rule}");
+    }
 }

@@ -24,7 +24,7 @@ fn the_thinnest_wall_stops_it_at_any_tick_rate_and_it_can_back_away() {
 
 #[test]
 fn it_passes_over_a_kerb_but_not_under_a_beam_that_its_riders_would_hit() {
-    let kerb = rules().solid([-20.0, 0.0, -11.0], [20.0, 0.2, -10.0]);
+    let kerb = rules().solid([-20.0, 0.0, -11.0], [20.0, 0.1, -10.0]);
     let (mut play, pickup) = at_the_wheel(kerb.solid([-20.0, 1.7, -31.0], [20.0, 2.0, -30.0]));
     play.drive(127, 0, 8.0);
     within(play.place_of(pickup).z.into(), -27.6, 0.02);

@@ -55,7 +55,7 @@ impl Solid {
         Collider::new(self).overlaps(&Collider::new(other))
     }
 
-    /// Returns how far along a ray it is, unless `target` is in it or just over it.
+    /// Returns how far along a ray it is, unless the ray starts in it, or `target` is in it or just over it.
     pub(crate) fn shields(
         &self,
         target: Option<Vec3>,
@@ -68,7 +68,9 @@ impl Solid {
             collider.is_within(point.xz(), SKIN_M)
                 && (point.y - self.center.y).abs() <= self.half.y + Stance::Standing.height_m()
         };
-        collider.cast_ray(origin, direction, max_m).filter(|_| !target.is_some_and(holds))
+        collider
+            .cast_ray(origin, direction, max_m)
+            .filter(|_| !collider.contains(origin) && !target.is_some_and(holds))
     }
 
     pub(super) fn validate(&self, map_size_m: f32) -> Result<(), String> {

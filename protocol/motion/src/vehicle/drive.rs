@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Chassis, VehicleMotion};
+use crate::geometry::Ground;
 use crate::{BuiltId, Geometry, Input, Solid};
 
 /// No vehicle is as short as this, so none gets past a wall between two moves.
@@ -11,7 +12,7 @@ const MAX_MOVE_M: f32 = 0.6;
 /// What a vehicle has run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
-    /// Terrain that it cannot climb, or the edge of the map.
+    /// Terrain that is too steep, or the edge of the map.
     Ground,
     /// One of the map's solids.
     Map,
@@ -104,14 +105,17 @@ impl Drive<'_> {
             .or_else(|| self.others.iter().position(meets).map(Obstacle::Vehicle))
     }
 
-    /// It goes by how steep the ground is and not by the rise along the way, or a cliff could be climbed in zigzags.
+    /// It goes by how steep the ground is and not by the rise along the way, or a cliff could be climbed in zigzags. Nor
+    /// does it go down what it could not climb, since its riders could not get out there. One that is on such ground
+    /// already may roll off it.
     fn is_too_steep(&self, from: &VehicleMotion, to: &VehicleMotion) -> bool {
         let max_grade = libm::tanf(self.chassis.climbs_degrees.to_radians());
+        let is_steep = |ground: Ground| ground.gradient.length_squared() > max_grade * max_grade;
         let leading_end = Vec2::new(0.0, -self.chassis.half_plan().y.copysign(to.m_per_s));
         [Vec2::ZERO, leading_end].into_iter().any(|own| {
             let ahead = self.map.ground(to.place(own));
-            ahead.gradient.length_squared() > max_grade * max_grade
-                && ahead.y > self.map.ground(from.place(own)).y
+            let rolls_off = |here: Ground| is_steep(here) && ahead.y <= here.y;
+            is_steep(ahead) && !rolls_off(self.map.ground(from.place(own)))
         })
     }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 pub use self::drive::{Crash, Drive, Obstacle};
 use crate::{Aim, BODY_RADIUS_M, Geometry, Motion, Solid, Stance};
 
-/// A solid that stands no higher than this above the ground passes under a vehicle.
-const CLEARANCE_M: f32 = 0.25;
+/// A solid that stands no higher than this above the ground passes under a vehicle. A foundation is higher.
+const CLEARANCE_M: f32 = 0.15;
 
 /// All that the driving step remembers about a vehicle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

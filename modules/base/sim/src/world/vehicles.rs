@@ -38,7 +38,7 @@ impl World {
         })
     }
 
-    /// Returns the room that each of those needs, in which nothing may be built.
+    /// Returns the room that each vehicle [near a place](World::vehicles_near) needs, in which nothing may be built.
     pub fn vehicle_rooms_near(&self, center: Vec3, radius_m: f32) -> Vec<Solid> {
         let near = self.vehicles_near(center, radius_m);
         near.map(|(_, chassis, motion)| chassis.room(&self.map.geometry, &motion)).collect()

@@ -228,8 +228,12 @@ fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
         tuning.gait_m_per_s(limits.gait_cap).max(tuning.crouch_m_per_s).max(tuning.prone_m_per_s)
             * limits.speed
     });
-    let vehicle = actor.riding().and_then(|riding| world.vehicle_kind(world.things.get(riding.thing)?));
-    let m_per_s =
-        vehicle.map_or(m_per_s, |(_, kind)| kind.chassis.top_m_per_s.max(kind.chassis.reverse_m_per_s));
-    (m_per_s * (delay_s + LEAD_S) + SLACK_M, delay_s + LEAD_S)
+    let seconds = delay_s + LEAD_S;
+    // Only what the vehicle could do in that time counts, or sitting in a parked one would show what is round corners.
+    let driven_m_per_s = actor.riding().and_then(|riding| {
+        let chassis = &world.vehicle_kind(world.things.get(riding.thing)?)?.1.chassis;
+        let gain = chassis.accelerates_m_per_s2.max(chassis.grip_m_per_s2) * seconds / 2.0;
+        Some((riding.motion.m_per_s.abs() + gain).min(chassis.top_m_per_s.max(chassis.reverse_m_per_s)))
+    });
+    (m_per_s.max(driven_m_per_s.unwrap_or(0.0)) * seconds + SLACK_M, seconds)
 }

@@ -183,7 +183,8 @@ function showPrompt(pen) {
   const lockKey = lock ? [" · ", make("kbd", "", "L"), lock.label] : [];
   const hasCargo = subject.verbs.some(({ id, refusal }) => id === "open_cargo" && !refusal);
   const cargoKey = hasCargo ? [" · ", make("kbd", "", "Tab"), "Cargo, fuel and seats"] : [];
-  const hint = mySeat()?.number === 0 ? "W drives, S brakes and reverses, and A and D steer." : subject.description;
+  const hint =
+    mySeat()?.number === 0 ? "W drives, S brakes and reverses, and A and D steer." : subject.description;
   const lines = verb
     ? [make("kbd", "", "E"), verb.label, ...cargoKey, ...lockKey, make("small", "", hint)]
     : [subject.label, make("small", "why", subject.verbs.findLast((one) => one.is_default)?.refusal ?? "")];
