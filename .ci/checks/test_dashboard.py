@@ -264,6 +264,9 @@ def test_the_map_shows_vehicles_and_describes_the_one_pointed_at(browser: Browse
         made = server.json("Vehicle pickup Alice")["vehicle"]
         server.command("Teleport 200 0 0 Alice")
         with dashboard(browser, server, server.password) as page:
+            # The timeline's marks for those commands would cover it.
+            page.get_by_placeholder("Words").fill("nothing")
+            page.keyboard.press("Enter")
             until(page, lambda: pixel(page, "#map-markers", 0, 0)[:3] == [0xB5, 0x47, 0x3A])
             page.locator("#map-markers").hover()
             expect(page.locator("#pointer")).to_have_text(

@@ -78,7 +78,6 @@ def check_cargo(person: Person) -> None:
     work_on_it(person, "Open the cargo")
     expect(person.page.locator("#loot")).to_contain_text("×6")
     person.look("found")
-    assert sum(item["count"] for item in person.server.json("find Scrap")["items"]) == 6
     assert person.server.json("audit items")["balanced"]
 
 
@@ -112,3 +111,4 @@ def test_two_players_drive_a_loaded_pickup_and_find_it_after_a_kill(browser: Bro
         assert found["position"] == parked["position"] and found["position"][0] > 15
         assert found["fuel_litres"] == pytest.approx(4.85, abs=0.1)
         check_cargo(Person(page, server, "Bob"))
+        assert sum(item["count"] for item in server.json("find Scrap")["items"]) == 6

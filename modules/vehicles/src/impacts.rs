@@ -10,9 +10,11 @@ use lambeer_sim::{ActorId, CreatureId, EntityId, Kinds, Refusal, Setup, Stance, 
 use crate::driving::{Run, seat_in};
 use crate::{Vehicles, entry};
 
-/// The cause of the hits that a vehicle deals, and of those that it takes by running into something.
+/// The cause of the hits that a vehicle deals.
 const RUN_DOWN: &str = "vehicle";
+/// The causes of those that it takes from running into a solid or a vehicle, and into a body.
 const CRASH: &str = "crash";
+const BUMP: &str = "bump";
 
 /// A body on foot: its id, its feet and its stance.
 type Walking = (u32, Vec3, Stance);
@@ -81,7 +83,7 @@ impl Vehicles {
         // A refusal means that the body is shielded, and then it cannot be used to wreck vehicles either.
         if landed.is_ok() {
             note_attack(world, driver);
-            damage_vehicle(world, id, driver, *self.tuning.impacts.from_bodies * excess);
+            damage_vehicle(world, id, driver, *self.tuning.impacts.from_bodies * excess, BUMP);
         }
     }
 
@@ -100,7 +102,7 @@ impl Vehicles {
             // A slope that is a little too steep only stalls it.
             Obstacle::Ground => return,
             Obstacle::Map => {}
-            Obstacle::Vehicle(other) => damage_vehicle(world, others[other], driver, damage),
+            Obstacle::Vehicle(other) => damage_vehicle(world, others[other], driver, damage, CRASH),
             Obstacle::Built(built) => {
                 if let Ok(piece) = built.try_into() {
                     let mut hit = PieceHit::new(piece, damage, RUN_DOWN);
@@ -113,7 +115,7 @@ impl Vehicles {
         if crash.into != Obstacle::Map {
             note_attack(world, driver);
         }
-        damage_vehicle(world, id, driver, damage);
+        damage_vehicle(world, id, driver, damage, CRASH);
         world.count(self.crashes, 1);
     }
 
@@ -122,15 +124,7 @@ impl Vehicles {
         let Some((thing, kind)) = self.find(world, hit.thing).filter(|_| hit.damage > 0.0) else { return };
         let position = thing.position();
         let left = thing.data.get(self.condition).health(kind) - hit.damage;
-        let weapon = hit.weapon.map(|weapon| format!(" with {}", Kinds::full_id(weapon))).unwrap_or_default();
-        let (did, ending) = match hit.cause {
-            CRASH if left <= 0.0 => ("wrecked", " in a crash".to_owned()),
-            _ if left <= 0.0 => ("wrecked", weapon),
-            CRASH => ("crashed", format!(": {:.1}, {:.0} left", hit.damage, left.ceil())),
-            _ => ("hit", format!("{weapon}: {:.1}, {:.0} left", hit.damage, left.ceil())),
-        };
-        let recorded = entry(world, Some(hit.attacker), did, hit.thing, &ending).item(hit.weapon);
-        world.record(recorded.with("damage", rounded(hit.damage)).with("cause", hit.cause));
+        record_hit(world, hit, left);
         if left > 0.0 {
             self.condition_mut(world, hit.thing).damage = *kind.health - left;
             self.keep_from_now(world, hit.thing, false);
@@ -142,9 +136,23 @@ impl Vehicles {
     }
 }
 
-fn damage_vehicle(world: &mut World, id: ThingId, driver: ActorId, damage: f64) {
+fn record_hit(world: &mut World, hit: &ThingHit, left: f64) {
+    let weapon = hit.weapon.map(|weapon| format!(" with {}", Kinds::full_id(weapon))).unwrap_or_default();
+    let (did, ending) = match hit.cause {
+        CRASH | BUMP if left <= 0.0 => ("wrecked", " in a crash".to_owned()),
+        _ if left <= 0.0 => ("wrecked", weapon),
+        // The hit on the body has an entry already.
+        BUMP => return,
+        CRASH => ("crashed", format!(": {:.1}, {:.0} left", hit.damage, left.ceil())),
+        _ => ("hit", format!("{weapon}: {:.1}, {:.0} left", hit.damage, left.ceil())),
+    };
+    let recorded = entry(world, Some(hit.attacker), did, hit.thing, &ending).item(hit.weapon);
+    world.record(recorded.with("damage", rounded(hit.damage)).with("cause", hit.cause));
+}
+
+fn damage_vehicle(world: &mut World, id: ThingId, driver: ActorId, damage: f64, cause: &'static str) {
     // A refusal means that it is shielded, and there is nothing more to do.
-    world.hit_thing(ThingHit::new(id, driver, None).dealing(damage, CRASH)).ok();
+    world.hit_thing(ThingHit::new(id, driver, None).dealing(damage, cause)).ok();
 }
 
 /// Hitting a body, a base or a vehicle ends a new life's protection, as any attack does.
