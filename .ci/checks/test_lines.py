@@ -89,7 +89,9 @@ def test_the_lines_for_vehicles() -> None:
             server.command(f"{cheat} Alice")
         alice.send("wait 0.5\nopen_cargo\nwait 0.3\nput Wood 3\ndrive\nthrottle 0.5\nsteer -1\nwait 1\nwhere")
         assert 0 < alice.next_event("where")["heading"] < 180
-        alice.send("throttle 0\nget_out\nthrottle 2")
+        alice.send("throttle 2\nget_out\nwait 0.5\nthrottle 1")
         assert alice.next_event("error")["message"] == "`2` is not from -1 to 1"
-        wait_until(lambda: server.json("stats Alice")["vehicle"] is None, "she is out")
+        assert alice.next_event("error")["message"].startswith("you are not at the wheel")
+        wait_until(lambda: server.json("stats Alice")["gait"] == "still", "she has not walked off")
+        assert server.json("stats Alice")["vehicle"] is None
         assert server.json("vehicles")["vehicles"][0]["cargo_kg"] > 0

@@ -97,6 +97,7 @@ def test_two_players_drive_a_loaded_pickup_and_find_it_after_a_kill(browser: Bro
         fuel_and_load(alice, bob, vehicle)
         get_in(alice, "Drive the pickup")
         get_in(bob, "Ride in the pickup")
+        expect(bob.page.locator("#panel")).to_be_hidden()
         drive_to(alice, 25, -35, 15)
         parked = stop(alice, vehicle)
         assert [rider["name"] for rider in parked["riders"]] == ["Alice", "Bob"]

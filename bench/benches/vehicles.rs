@@ -55,8 +55,14 @@ impl Island {
             for aside_m in (0..20).map(|step| step as f32 * 3.0) {
                 let y = game.world().map().geometry.height_at(x + aside_m, z);
                 game.command(&format!("Teleport {} {y} {z} {name}", x + aside_m));
-                let made = (traffic != Traffic::None).then(|| game.json(&format!("Vehicle pickup {name}")));
-                let Some(thing) = made.map_or(Some(0), |reply| reply["vehicle"].as_u64()) else { continue };
+                if traffic == Traffic::None {
+                    break;
+                }
+                if game.try_command(&format!("Vehicle pickup {name}")).starts_with("error:") {
+                    continue;
+                }
+                let thing =
+                    game.world().things.ids_of_kind("vehicle").last().expect("it has just been made").0;
                 if traffic == Traffic::Driven {
                     game.act(client, &Interact { thing });
                 }
@@ -75,17 +81,17 @@ impl Island {
             self.game.updates(client);
             let speed = self.game.client(client).ride().map(|ride| ride.m_per_s);
             moving += usize::from(speed.is_some_and(|speed| speed != 0.0));
-            *reversing =
-                if speed == Some(0.0) && tick.is_multiple_of(2) { 45 } else { reversing.saturating_sub(1) };
+            // One that has been stopped goes the other way. It backs away for a second and a half at most.
+            *reversing = match (speed == Some(0.0), *reversing) {
+                (true, 0) => 45,
+                (true, _) => 0,
+                (false, left) => left.saturating_sub(1),
+            };
             let input = &mut self.game.seat(client).input;
-            input.forward =
-                if *reversing > 0 && !(speed == Some(0.0) && tick % 90 < 45) { -127 } else { 127 };
-            input.right = if speed.is_none() {
-                0
-            } else if *reversing > 0 {
-                -127
-            } else {
-                100
+            [input.forward, input.right] = match speed {
+                None => [127, 0],
+                Some(_) if *reversing > 0 => [-127, -127],
+                Some(_) => [127, 100],
             };
             input.gait = Gait::Jog;
             input.set_look((tick as usize + number * 37) as f32, 0.0);

@@ -1,6 +1,7 @@
 //! The commands for vehicles.
 
 use lambeer_sim::commands::{Command, Number, Outcome, Reply, Word, rounded};
+use lambeer_sim::history::archive::show_place;
 use lambeer_sim::host::prelude::GivingWay;
 use lambeer_sim::motion::VehicleMotion;
 use lambeer_sim::rules::suggest;
@@ -40,9 +41,9 @@ impl Vehicles {
         let due_s = thing.due_at().map(|at| at.saturating_sub(world.clock().now()).as_secs());
         let position = thing.position().to_array().map(rounded);
 
-        let mut text = format!("{kind_id} {id} at {position:?}: ");
+        let mut text = format!("{kind_id} {id} at {}: ", show_place(thing.position()));
         if thing.is_hidden() {
-            text += &format!("away, and due back in {} s", due_s.unwrap_or(0));
+            text += &format!("away; it comes back in {} s if its site is free", due_s.unwrap_or(0));
         } else {
             let health = condition.health(kind).ceil();
             text +=
@@ -80,7 +81,7 @@ impl Vehicles {
         let thing = found.ok_or_else(|| format!("there is no vehicle {typed}; `vehicles` lists them"))?;
         let has_site = world.site_of(thing).is_some();
         world.record(entry(world, None, "was taken away by an admin", id, ""));
-        self.send_back(world, id, MOMENT);
+        self.send_back(world, id, "taken_away", MOMENT);
         let fate = if has_site { "is on its way back to its site" } else { "had no site, and is gone" };
         Ok(Reply::new(format!("vehicle {id} {fate}"), json!({ "vehicle": id, "has_site": has_site })))
     }

@@ -6,6 +6,7 @@ use lambeer_sim::commands::rounded;
 use lambeer_sim::events::{Attacked, CreatureHit, Hit, Noise, PieceHit, ThingHit};
 use lambeer_sim::motion::{BODY_RADIUS_M, BodyPart, Crash, Obstacle, VehicleMotion};
 use lambeer_sim::{ActorId, CreatureId, EntityId, Kinds, Refusal, Setup, Stance, ThingId, Vec3, World};
+use serde::Serialize;
 
 use crate::driving::{Run, seat_in};
 use crate::{Vehicles, entry};
@@ -19,7 +20,16 @@ const BUMP: &str = "bump";
 /// A body on foot: its id, its feet and its stance.
 type Walking = (u32, Vec3, Stance);
 
+/// A vehicle's Health ran out. It has been taken away.
+#[derive(Serialize)]
+struct Wrecked {
+    vehicle: ThingId,
+    attacker: ActorId,
+    position: Vec3,
+}
+
 pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
+    setup.expose_event::<Wrecked>();
     setup.review(|_, world, hit: &mut ThingHit| shield_with_riders(world, hit));
     setup.on(Vehicles::take_hit);
 }
@@ -82,6 +92,10 @@ impl Vehicles {
         };
         // A refusal means that the body is shielded, and then it cannot be used to wreck vehicles either.
         if landed.is_ok() {
+            if !EntityId::Actor(body).is_creature() {
+                let ending = format!(" into {}", world.name_of(ActorId(body)));
+                world.record(entry(world, Some(driver), "drove", id, &ending).other(ActorId(body)));
+            }
             note_attack(world, driver);
             damage_vehicle(world, id, driver, *self.tuning.impacts.from_bodies * excess, BUMP);
         }
@@ -131,7 +145,8 @@ impl Vehicles {
         } else {
             world.count(self.wrecks, 1);
             world.emit(Noise::new(position, kind.noise_m.f32(), "wreck"));
-            self.send_back(world, hit.thing, self.tuning.wreck_returns_s.duration());
+            world.emit(Wrecked { vehicle: hit.thing, attacker: hit.attacker, position });
+            self.send_back(world, hit.thing, "wrecked", self.tuning.wreck_returns_s.duration());
         }
     }
 }

@@ -8,6 +8,7 @@ mod driving;
 mod impacts;
 mod returning;
 mod seats;
+mod sites;
 mod tuning;
 mod upkeep;
 
@@ -15,7 +16,7 @@ use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::messages::VehicleKind;
 use lambeer_sim::motion::{self, Walker};
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Counter, Key, Module, Setup, Thing, ThingId, World};
+use lambeer_sim::{ActorId, Counter, Field, Key, Module, Setup, Thing, ThingId, World};
 use tuning::{Kind, Tuning};
 
 const VEHICLE: &str = World::VEHICLE;
@@ -37,11 +38,15 @@ impl Module for Vehicles {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::VEHICLES)?;
         tuning.check(setup)?;
+        sites::doubt(setup, &tuning);
         setup.thing_kind(VEHICLE, tuning.reach_m.f32());
         setup.thing_styles(&tuning.things)?;
         setup.vehicle_kinds(tuning.kinds.iter().map(|(id, kind)| (id.clone(), kind.described())).collect());
         setup.thing_state(|_, world, thing| {
             Some(VehicleKind { kind: world.vehicle_kind(thing)?.0.to_owned() })
+        });
+        setup.thing_field(Field::hidden("vehicle_kind"), |_, world, thing| {
+            Some(world.vehicle_kind(thing)?.0.to_owned())
         });
         setup.container(VEHICLE, tuning.cargo_stacks.get().into());
         setup.swing_target(VEHICLE);

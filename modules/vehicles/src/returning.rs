@@ -36,10 +36,10 @@ impl Vehicles {
     }
 
     /// Puts out a vehicle's riders and its cargo where it stands, and takes it away. One that has a site is back there
-    /// after a while, as new.
-    pub(crate) fn send_back(&self, world: &mut World, id: ThingId, after: Duration) {
+    /// after a while, as new. `why` is the reason that its riders are given.
+    pub(crate) fn send_back(&self, world: &mut World, id: ThingId, why: &'static str, after: Duration) {
         while let Some(rider) = world.occupant(id) {
-            world.end_activity(rider, "removed");
+            world.end_activity(rider, why);
         }
         let Some((site, yaw_degrees)) = world.site_of(&world.things[id]) else {
             return world.spill_and_remove(id);
@@ -60,7 +60,7 @@ impl Vehicles {
             self.keep_from_now(world, id, true);
         } else if !thing.is_hidden() {
             world.record(entry(world, None, "was abandoned", id, ", and has been taken away"));
-            self.send_back(world, id, MOMENT);
+            self.send_back(world, id, "taken_away", MOMENT);
         } else if self.may_appear(world, thing) {
             world.things.hide(id, false);
             world.record(entry(world, None, "is back at its site", id, ""));
@@ -72,10 +72,11 @@ impl Vehicles {
     /// A saved world may have a base where its map has since been given a site.
     fn withhold_from_bases(&self, world: &mut World, _: &Started) {
         let unused = world.things.of_kind(VEHICLE).filter(|thing| thing.due_at().is_none());
-        let misplaced =
-            unused.filter(|thing| world.site_of(thing).is_some() && !self.may_appear(world, thing));
-        for id in Vec::from_iter(misplaced.map(Thing::id)) {
-            self.send_back(world, id, RETRY);
+        let of_sites = Vec::from_iter(unused.filter(|thing| world.site_of(thing).is_some()).map(Thing::id));
+        for id in of_sites {
+            if !self.may_appear(world, &world.things[id]) {
+                self.send_back(world, id, "taken_away", RETRY);
+            }
         }
     }
 

@@ -202,7 +202,7 @@ impl Vehicles {
     /// It is no teleport, since a shot that was aimed before a teleport never counts.
     fn get_out(&self, world: &mut World, actor: ActorId) -> Result<(), Refusal> {
         let spot = self.way_out(world, actor)?;
-        world.end_activity(actor, "done");
+        world.end_activity(actor, "got_out");
         let mut motion = *world.actors[actor].motion();
         motion.position = spot;
         motion.peak_y = spot.y;
@@ -215,7 +215,7 @@ impl Vehicles {
         let vehicle = ended.activity.thing().filter(|_| ended.activity.id() == RIDING);
         let Some(id) = vehicle.filter(|id| self.find(world, *id).is_some()) else { return };
         let mut motion = *world.actors[ended.actor].motion();
-        if matches!(ended.reason, "done" | "switched") && world.actors[ended.actor].riding().is_none() {
+        if matches!(ended.reason, "got_out" | "switched") && world.actors[ended.actor].riding().is_none() {
             motion.peak_y += motion_of(world, id).m_per_s.abs() * self.tuning.impacts.fall_m.f32();
             world.actors[ended.actor].set_motion(motion);
         }
@@ -228,7 +228,7 @@ impl Vehicles {
             let Some(riding) = world.actors[player].riding() else { continue };
             if self.find(world, riding.thing).is_none_or(|(_, kind)| riding.seat >= kind.chassis.seats.len())
             {
-                world.end_activity(player, "removed");
+                world.end_activity(player, "taken_away");
             }
         }
     }

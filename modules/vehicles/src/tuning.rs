@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
-use lambeer_sim::motion::{Chassis, Drive, VehicleMotion};
-use lambeer_sim::rules::{Amount, Bounded, RuleError, suggest};
-use lambeer_sim::{Colour, Name, Setup, ThingStyle, Vec3, VehicleDescription, World};
+use lambeer_sim::motion::Chassis;
+use lambeer_sim::rules::{Amount, Bounded, RuleError};
+use lambeer_sim::{Colour, Name, Setup, ThingStyle, Vec3, VehicleDescription};
 use serde::Deserialize;
 
-use crate::{VEHICLE, Vehicles};
+use crate::Vehicles;
 
 /// Every client is sent every kind.
 const MAX_KINDS: usize = 64;
@@ -101,9 +101,6 @@ impl Tuning {
             let checked = self.check_kind(id, kind);
             checked.map_err(|(key, problem)| setup.bad_rule(&format!("kinds.{id}{key}"), problem))?;
         }
-        if let Some(problem) = self.doubt_sites(setup) {
-            setup.doubt(setup.bad_rule("kinds", problem));
-        }
         Ok(())
     }
 
@@ -125,35 +122,5 @@ impl Tuning {
             }
             None => Ok(()),
         }
-    }
-
-    /// Returns what is wrong with the first of the map's sites that will not work as its author meant.
-    fn doubt_sites(&self, setup: &Setup<Vehicles>) -> Option<String> {
-        let map = setup.map();
-        let mut sites = map.sites.iter().filter(|site| site.kind == VEHICLE);
-        if sites.clone().count() > World::MAX_VEHICLES {
-            return Some(format!(
-                "the map has more than {} vehicles, and no more can be shown",
-                World::MAX_VEHICLES
-            ));
-        }
-        sites.find_map(|site| {
-            let Vec3 { x, y, z } = site.position;
-            let problem = match self.kinds.get(&site.tag) {
-                None => {
-                    let advice = suggest(&site.tag, self.kinds.keys().map(String::as_str));
-                    format!("has the tag `{}`, which is no kind of vehicle{advice}", site.tag)
-                }
-                Some(_) if (y - map.geometry.height_at(x, z)).abs() > 0.5 => {
-                    "is not on the terrain".to_owned()
-                }
-                Some(Kind { chassis, .. }) => {
-                    let drive = Drive { map: &map.geometry, chassis, is_powered: false, others: &[] };
-                    drive.overlap(&VehicleMotion::at(site.position, site.yaw_degrees))?;
-                    format!("has no room for a {}", site.tag)
-                }
-            };
-            Some(format!("the map's `vehicle` site at [{x}, {z}] {problem}"))
-        })
     }
 }

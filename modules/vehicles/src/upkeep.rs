@@ -59,7 +59,7 @@ pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
     type Gauge = fn(&Condition, &Kind) -> u64;
     let gauges: [(Field, Gauge); 2] = [
         (Field::new("fuel_litres", "{} L of fuel"), |condition, _| condition.shown_litres()),
-        (Field::new("vehicle_percent", "{}% sound"), |condition, kind| {
+        (Field::new("vehicle_percent", "{}% intact"), |condition, kind| {
             (condition.health(kind) / *kind.health * 100.0).ceil() as u64
         }),
     ];

@@ -161,11 +161,16 @@ impl Session {
             return self.read_offer(&MapOffer::decode(archive)?).map(|()| None);
         }
         let was_alive = self.known.mirror.is_alive();
+        let was_riding = self.known.mirror.ride().is_some();
         let Some(snapshot) = self.known.mirror.read_datagram(bytes)? else { return Ok(None) };
         self.first_frame.get_or_insert(snapshot.frame);
         // A stance and an aim are held until changed, and would otherwise carry over into the next life.
         if was_alive && !self.known.mirror.is_alive() {
             self.input = Input { stance: Stance::Standing, aim: Aim::Hip, ..self.input };
+        }
+        // So are a throttle and a wheel, which would set the player walking.
+        if was_riding && self.known.mirror.ride().is_none() {
+            self.input = Input { forward: 0, right: 0, ..self.input };
         }
         let welcome = self.known.mirror.welcome().expect("no snapshot is read before the welcome");
         // A server may let the player in without an offer.

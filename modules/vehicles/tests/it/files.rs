@@ -22,14 +22,25 @@ fn a_mistake_names_its_key_and_its_cause() {
 }
 
 #[test]
-fn a_site_with_a_wrong_tag_or_no_room_is_doubted() {
-    for (tag, problem) in [("pikup", "did you mean `pickup`?"), ("pickup", "has no room for a pickup")] {
-        let mut site = Site::new("vehicle", Vec3::X * 10.0);
+fn a_slip_in_a_site_is_doubted_as_the_maps() {
+    let site = |kind: &str, tag: &str, x, y| {
+        let mut site = Site::new(kind, Vec3::new(x, y, 0.0));
         site.tag = tag.into();
-        let map =
-            strictly(standard()).solid([10.5, 0.0, 0.0], [11.0, 2.0, 1.0]).map(|map| map.sites.push(site));
+        site
+    };
+    for (second, problem) in [
+        (site("vehicle", "pikup", 30.0, 0.0), "did you mean `pickup`?"),
+        (site("vehicle", "", 30.0, 0.0), "one of `pickup`, `quad`"),
+        (site("quad", "", 30.0, 0.0), "and `quad` as its tag"),
+        (site("vehicle", "quad", 30.0, 3.0), "must be on the terrain"),
+        (site("vehicle", "pickup", 10.0, 0.0), "has no room for a pickup"),
+        (site("vehicle", "quad", 21.0, 0.0), "has no room for a quad"),
+    ] {
+        let place = format!("the map `flat`: the `{}` site at x {}, z 0: ", second.kind, second.position.x);
+        let walled = strictly(standard()).solid([10.5, 0.0, 0.0], [11.0, 2.0, 1.0]);
+        let map = walled.map(|map| map.sites.extend([site("vehicle", "pickup", 20.0, 0.0), second]));
         let mistake = Game::new(map).err().unwrap().to_string();
-        assert!(mistake.contains("site at [10, 0]") && mistake.contains(problem), "{mistake}");
+        assert!(mistake.contains(&place) && mistake.contains(problem), "{mistake}");
     }
 }
 

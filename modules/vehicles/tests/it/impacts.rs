@@ -29,6 +29,7 @@ fn a_kill_is_the_drivers_even_after_they_have_jumped_out() {
     play.command("Damage 50 Bob");
     play.verb(play.alice, "get_out", 0);
     play.run(1.0);
+    assert_eq!(play.recorded("vehicle").last().unwrap(), "Alice (#1) drove pickup 1 into Bob (#2)");
     assert!(play.recorded("death")[0].starts_with("Bob (#2) was killed by Alice (#1)"));
 }
 

@@ -71,7 +71,7 @@ fn the_history_and_the_listing_say_who_did_what() {
     assert_eq!(
         play.try_command("vehicles"),
         format!(
-            "pickup {pickup} at [1.8, 0.0, 0.0]: 40.0 L, 600 of 600 Health, 0.0 kg, Alice (#1) drives, Bob (#2) rides"
+            "pickup {pickup} at 2 0 0: 40.0 L, 600 of 600 Health, 0.0 kg, Alice (#1) drives, Bob (#2) rides"
         )
     );
     play.interact(pickup);

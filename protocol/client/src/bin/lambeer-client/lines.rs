@@ -52,7 +52,7 @@ Building (a line that builds draws your hammer; with no X and Z, the piece is ju
   build check PIECE [X Z]       show where it would go, or why it may not, after `build on`
   build upgrade|repair|remove [above] [X Z]
   build on|stop                 enter build mode, or leave it
-  lock CODE [KIND|ID]           fit a lock to a door, a box or a claim post in reach, or change its code
+  lock CODE [KIND|ID]           fit a lock to a door, a box, a claim post or a vehicle, or change its code
   code CODE [KIND|ID]           try a code on one
   drink                         drink your fill from a waterskin
 Farming (each works on the nearest plot in reach):
@@ -106,8 +106,9 @@ pub(crate) fn run(line: &str, session: &mut Session, printer: &Printer) -> Resul
         ["move", "stop"] => (input.forward, input.right) = (0, 0),
         ["move", direction] => steer(&mut input, direction, "walk")?,
         ["move", direction, gait] => steer(&mut input, direction, gait)?,
-        ["throttle", share] => input.forward = axis(share)?,
-        ["steer", share] => input.right = axis(share)?,
+        ["throttle", share] => input.forward = driving_axis(session, share)?,
+        ["steer", share] => input.right = driving_axis(session, share)?,
+        [word @ ("throttle" | "steer")] => bail!("`{word}` needs a number from -1 to 1"),
         ["look", yaw, pitch] => input.set_look(number(yaw)?, number(pitch)?),
         ["stance"] => input.stance = Stance::ALL[(input.stance as usize + 1) % Stance::ALL.len()],
         ["stance", "stand" | "standing"] => input.stance = Stance::Standing,
@@ -219,9 +220,11 @@ fn steer(input: &mut Input, direction: &str, gait: &str) -> Result<()> {
     Ok(())
 }
 
-fn axis(word: &str) -> Result<i8> {
+fn driving_axis(session: &Session, word: &str) -> Result<i8> {
     let share = number(word)?;
     ensure!(share.abs() <= 1.0, "`{word}` is not from -1 to 1");
+    // On foot, the same axes would set the player walking.
+    ensure!(session.mirror().ride().is_some_and(|ride| ride.seat == 0), verbs::NotOffered::Wheel);
     Ok((share * 127.0).round() as i8)
 }
 

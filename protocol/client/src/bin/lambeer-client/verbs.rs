@@ -42,6 +42,8 @@ pub(crate) enum NotOffered {
     Target(String),
     #[error("you are dead; `respawn` begins a new life")]
     Dead,
+    #[error("you are not at the wheel of a vehicle; `drive` takes it")]
+    Wheel,
 }
 
 /// Something that has verbs, with what a line may call it.

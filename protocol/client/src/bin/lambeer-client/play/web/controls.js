@@ -14,6 +14,7 @@ import { closeNotice } from "./notice.js";
 import { isForPanel, openPanel, togglePanel } from "./panels.js";
 import { game } from "./state.js";
 import { underCursor, usable } from "./targets.js";
+import { SEAT_VERBS } from "./vehicles.js";
 import { invoke } from "./verbs.js";
 
 const NORTH = ["KeyW", "ArrowUp"];
@@ -71,7 +72,8 @@ function use() {
   const { subject, verb } = usable() ?? {};
   if (!subject || !verb) return;
   // Closing the panel leaves a container open, so the server would have no news to open the panel with.
-  if ("thing" in subject.target && subject.target.thing === game.inventory.looting) openLoot();
+  const isOpen = "thing" in subject.target && subject.target.thing === game.inventory.looting;
+  if (isOpen && !SEAT_VERBS.includes(verb.id)) openLoot();
   act(invoke(subject.target, verb));
 }
 

@@ -5,6 +5,8 @@ import { mine } from "./state.js";
 
 /** @typedef {import("./state.js").Thing} Thing */
 
+export const SEAT_VERBS = ["drive", "ride", "get_out"];
+
 /** Returns the player's vehicle and the number of their seat, while they ride. */
 export const mySeat = () => /** @type {{vehicle: number, number: number} | undefined} */ (mine("seat"));
 
