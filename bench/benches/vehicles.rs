@@ -36,11 +36,12 @@ struct Island {
 
 impl Island {
     /// Players stand in ten rows of ten, so far apart, wherever a pickup has room there.
-    fn new(traffic: Traffic, spacing_m: f32) -> Self {
+    fn new(traffic: Traffic, spacing_m: f32, hides: bool) -> Self {
         let mut map = Map::load("island", 1).expect("it is built in");
         map.sites.retain(|site| site.kind != "vehicle");
         let mut blueprint = Blueprint::new(map, lambeer_server::built_in_modules());
         blueprint.max_players = PLAYERS;
+        blueprint.hide_unseen = hides;
         // Engines draw zombies, which would be most of the difference.
         blueprint.disabled = vec!["creatures".into()];
         let rules = "[rules]\nsurvival.jog.energy_total = 0\nvehicles.impacts = { crash = 0, to_bodies = 0 }";
@@ -100,8 +101,8 @@ impl Island {
     }
 }
 
-fn measure(title: &str, traffic: Traffic, spacing_m: f32) {
-    let mut worlds = [Traffic::None, traffic].map(|traffic| Island::new(traffic, spacing_m));
+fn measure(title: &str, traffic: Traffic, spacing_m: f32, hides: bool) {
+    let mut worlds = [Traffic::None, traffic].map(|traffic| Island::new(traffic, spacing_m, hides));
     let mut totals = [Parts::new(), Parts::new()];
     let mut ticks = Vec::new();
     let mut moving = 0;
@@ -127,7 +128,10 @@ fn measure(title: &str, traffic: Traffic, spacing_m: f32) {
 }
 
 fn main() {
-    measure("driven, all over the island", Traffic::Driven, 65.0);
-    measure("parked, all over the island", Traffic::Parked, 65.0);
-    measure("driven, all in view of each other", Traffic::Driven, 15.0);
+    for hides in [true, false] {
+        println!("Hiding is {}.", if hides { "on" } else { "off" });
+        measure("driven, all over the island", Traffic::Driven, 65.0, hides);
+        measure("parked, all over the island", Traffic::Parked, 65.0, hides);
+        measure("driven, all in view of each other", Traffic::Driven, 15.0, hides);
+    }
 }

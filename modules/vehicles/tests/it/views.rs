@@ -56,6 +56,38 @@ fn behind_a_wall_a_vehicle_and_its_driver_are_only_heard_and_are_shown_before_th
 }
 
 #[test]
+fn at_any_speed_and_from_any_start_a_driver_and_an_onlooker_have_each_other_before_the_wall_ends() {
+    for length_m in [8.0, 23.0, 41.0, 60.0, 90.0, 91.0, 92.0, 93.0] {
+        let (mut play, pickup) = at_the_wheel(rules().solid([20.0, 0.0, -length_m], [21.0, 8.0, 60.0]));
+        let bob = play.stranger("Bob", 45.0, 0.0);
+        play.run(4.0);
+        let eye = play.client(bob).motion().unwrap().eye();
+        let head = |play: &Play| play.client(play.alice).motion().unwrap().eye();
+        while !play.world().map().geometry.in_sight(eye, head(&play)) {
+            play.drive(127, 0, 0.03);
+        }
+        assert!(seen_at(&play, bob, pickup).is_some(), "{length_m}");
+        assert!(play.client(bob).entity(EntityId::Actor(1)).is_some(), "{length_m}");
+        assert!(play.client(play.alice).entity(EntityId::Actor(2)).is_some(), "{length_m}");
+    }
+}
+
+#[test]
+fn a_vehicle_that_stops_dead_is_hidden_as_well_as_one_that_was_parked_there() {
+    // It runs at full speed into a fence. The wall beyond is 8 m wide, which is too little to hide it at speed.
+    let walls =
+        rules().solid([-2.2, 0.0, -108.0], [5.8, 8.0, -107.0]).solid([-5.0, 0.0, -101.0], [9.0, 1.0, -100.0]);
+    let (mut play, pickup) = at_the_wheel(walls.rule("[rules]\nvehicles.impacts.crash = 0"));
+    let bob = play.stranger("Bob", 1.8, -150.0);
+    while play.place_of(pickup).z > -97.0 {
+        play.drive(127, 0, 0.03);
+    }
+    assert!(seen_at(&play, bob, pickup).is_some());
+    play.drive(0, 0, 4.0);
+    assert_eq!(play.client(bob).entities().count(), 0);
+}
+
+#[test]
 fn a_rider_whose_head_shows_over_a_wall_is_not_hidden() {
     // A crouched body on the ground would be well hidden by this, but a seat lifts it by 0.45 m.
     let (mut play, _) = at_the_wheel(rules().solid([3.5, 0.0, -60.0], [4.0, 1.5, 60.0]));

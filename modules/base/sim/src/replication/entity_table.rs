@@ -77,7 +77,7 @@ pub(super) struct Published {
     pub(super) extension: Vec<u8>,
     cell: usize,
     /// How far it moved in its last frame.
-    step: Vec3,
+    pub(super) step: Vec3,
 }
 
 pub(crate) struct EntityTable {

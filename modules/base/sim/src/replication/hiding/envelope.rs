@@ -15,16 +15,25 @@ const SPARE_M: f32 = 0.1;
 /// A player's arms reach this far from their middle.
 const GIRTH_M: f32 = 0.32;
 
+/// A vehicle covers [`SLACK_M`] in every frame. So that it is not worked out so often, it and its riders get as much more
+/// as it travels in this time, up to a limit.
+const DRIVEN_SLACK_S: f32 = 0.15;
+const MAX_SLACK_M: f32 = 4.0;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Envelope {
     id: Option<EntityId>,
     pose: Pose,
+    /// How high a rider sits over the ground.
+    seat_m: Option<f32>,
+    /// How far the body can move and still be inside.
+    pub(super) slack_m: f32,
     pub(super) space: Space,
     pub(super) room: Option<Room>,
     /// Whether part of the body may be in another room, or in none.
     pub(super) may_stick_out: bool,
     pub(super) made_at: u32,
-    /// Whether it is good for as long as the body stays near. One that is in the air, rides, lies down or is about to be pushed out
+    /// Whether it is good for as long as the body stays near. One that is in the air, lies down or is about to be pushed out
     /// of a solid gets a new one whenever it changes.
     is_lasting: bool,
 }
@@ -44,9 +53,11 @@ impl Envelope {
         };
         let creature = world.creatures.get(CreatureId(id));
         let motion = creature.map_or_else(|| world.actors[ActorId(id)].motion(), |it| it.motion());
+        let rider = rider_of(world, body);
+        let slack_m = slack_at(rider.and_then(Actor::riding).map_or(0.0, |it| it.motion.m_per_s.abs()));
         let feet = match creature {
-            Some(_) => space_of_feet(world, tuning, motion, SLACK_M + SPARE_M, 0.0),
-            None => space_of_player(world, tuning, &world.actors[ActorId(id)], SLACK_M + SPARE_M, 0.0),
+            Some(_) => space_of_feet(world, tuning, motion, slack_m + SPARE_M, 0.0),
+            None => space_of_player(world, tuning, &world.actors[ActorId(id)], slack_m + SPARE_M, 0.0),
         };
         let room = rooms.room_at(world, motion.position);
         let height_m = motion.stance.height_m();
@@ -74,12 +85,13 @@ impl Envelope {
         Self {
             id: Some(body.id),
             pose: body.state.pose(),
+            seat_m: rider.and_then(|rider| seat_m(world, rider)),
+            slack_m,
             space,
             room,
             may_stick_out,
             made_at: world.clock.frame(),
             is_lasting: motion.grounded
-                && (creature.is_some() || world.actors[ActorId(id)].riding().is_none())
                 && motion.stance != Stance::Prone
                 && world.map().geometry.fits(motion.position, motion.stance),
         }
@@ -95,13 +107,16 @@ impl Envelope {
     ) -> Self {
         let chassis = &world.vehicle_kind(thing).expect("its table holds only vehicles").1.chassis;
         let radius_m = chassis.half_plan().length();
+        let slack_m = slack_at(body.step.length() * world.clock.tick_rate() as f32);
         // The ground under its ends counts, since it tilts.
         let ground =
-            space_of_feet(world, tuning, &Motion::at(thing.position()), radius_m + SLACK_M + SPARE_M, 0.0);
+            space_of_feet(world, tuning, &Motion::at(thing.position()), radius_m + slack_m + SPARE_M, 0.0);
         Self {
             id: Some(body.id),
             pose: body.state.pose(),
-            space: ground.holding(0.0, 0.0, chassis.headroom_m()).reaching(Vec2::ZERO, radius_m + SLACK_M),
+            seat_m: None,
+            slack_m,
+            space: ground.holding(0.0, 0.0, chassis.headroom_m()).reaching(Vec2::ZERO, radius_m + slack_m),
             room: rooms.room_at(world, thing.position()),
             may_stick_out: false,
             made_at: world.clock.frame(),
@@ -110,12 +125,22 @@ impl Envelope {
     }
 
     /// Returns whether it is still good for a body whose state has changed.
-    pub(super) fn holds(&self, body: &Published) -> bool {
+    pub(super) fn holds(&self, world: &World, body: &Published) -> bool {
         let shape = |pose: Pose| (pose.stance(), pose.is_airborne(), pose.warps());
+        let sits_alike = || match (self.seat_m, rider_of(world, body).and_then(|it| seat_m(world, it))) {
+            (Some(kept_m), Some(now_m)) => (kept_m - now_m).abs() <= SPARE_M,
+            (kept, now) => kept == now,
+        };
         self.id == Some(body.id)
             && shape(self.pose) == shape(body.state.pose())
             && self.is_lasting
-            && self.space.center().distance_squared(body.state.position().xz()) <= SLACK_M.powi(2)
+            && self.space.center().distance_squared(body.state.position().xz()) <= self.slack_m.powi(2)
+            && sits_alike()
+    }
+
+    /// Returns whether it was made for a speed that the body may no longer have.
+    pub(super) fn is_widened(&self) -> bool {
+        self.slack_m > SLACK_M
     }
 
     /// Returns whether a piece may have changed what the body can climb, or which room it is in.
@@ -137,9 +162,23 @@ pub(super) fn space_of_player(
     run_m: f32,
     seconds: f32,
 ) -> Space {
+    let lift_m = seat_m(world, player).map_or(0.0, |seat_m| seat_m + SPARE_M);
+    space_of_feet(world, tuning, player.motion(), run_m, seconds).holding(0.0, 0.0, lift_m)
+}
+
+fn slack_at(driven_m_per_s: f32) -> f32 {
+    (SLACK_M + driven_m_per_s * DRIVEN_SLACK_S).min(MAX_SLACK_M)
+}
+
+/// Returns the player whose body this is, if they are in a vehicle.
+fn rider_of<'a>(world: &'a World, body: &Published) -> Option<&'a Actor> {
+    let EntityId::Actor(id) = body.id else { return None };
+    (!body.id.is_creature()).then(|| &world.actors[ActorId(id)]).filter(|player| player.riding().is_some())
+}
+
+fn seat_m(world: &World, player: &Actor) -> Option<f32> {
     let feet = player.position();
-    let seat_m = player.riding().map_or(0.0, |_| feet.y - world.map().geometry.height_at(feet.x, feet.z));
-    space_of_feet(world, tuning, player.motion(), run_m, seconds).holding(0.0, 0.0, seat_m)
+    player.riding().map(|_| feet.y - world.map().geometry.height_at(feet.x, feet.z))
 }
 
 /// Works as `Geometry::space_of_feet` does, and also in a game where nothing moves.

@@ -2,7 +2,7 @@
 
 use super::envelope::space_of_player;
 use super::rooms::Room;
-use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M, SLACK_M};
+use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M};
 use crate::motion::{Occluder, Sight, Space};
 use crate::replication::entity_table::EntityTable;
 use crate::replication::view::Observer;
@@ -87,6 +87,7 @@ impl<'a> Lookout<'a> {
         eye.credit = (eye.credit + income).min(MAX_CREDIT);
 
         let (run_m, seconds) = run_of(world, hiding, actor);
+        let run_m = run_m + own.slack_m;
         let is_apt = |kept: f32, needed: f32| (needed..=needed * 1.15).contains(&kept);
         if own.made_at > eye.made_at || !is_apt(eye.run.0, run_m) || !is_apt(eye.run.1, seconds) {
             // A little is added, or a delay that creeps would have this done in every frame.
@@ -235,5 +236,5 @@ fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
         let gain = chassis.accelerates_m_per_s2.max(chassis.grip_m_per_s2) * seconds / 2.0;
         Some((riding.motion.m_per_s.abs() + gain).min(chassis.top_m_per_s.max(chassis.reverse_m_per_s)))
     });
-    (m_per_s.max(driven_m_per_s.unwrap_or(0.0)) * seconds + SLACK_M, seconds)
+    (m_per_s.max(driven_m_per_s.unwrap_or(0.0)) * seconds, seconds)
 }

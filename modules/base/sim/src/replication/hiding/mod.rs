@@ -27,7 +27,7 @@ pub(crate) const ALWAYS_SHOWN_M: f32 = 10.0;
 /// A body is shown this long before it could be seen, on top of its viewer's delay. That covers a few lost snapshots.
 const LEAD_S: f32 = 0.15;
 
-/// What was worked out for a body holds until it has moved this far.
+/// What was worked out for a body holds until it has moved this far, or further in a vehicle.
 const SLACK_M: f32 = 0.5;
 
 /// No part of a piece is further than this from its slot.
@@ -111,7 +111,11 @@ impl Hiding {
             }
         };
         for (slot, _) in &table.changes {
-            renew(*slot, &|envelope| !envelope.holds(table.entity(*slot)));
+            renew(*slot, &|envelope| !envelope.holds(world, table.entity(*slot)));
+        }
+        // A vehicle that has stopped would otherwise keep the room that it needed at speed.
+        if frame.is_multiple_of(world.clock.tick_rate()) {
+            (0..table.slots_used() as u32).for_each(|slot| renew(slot, &Envelope::is_widened));
         }
         let has_new_rules = self.rules_changed_at == frame;
         if has_new_rules || !reshaped.is_empty() {
