@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use lambeer_client::messages::{Destination, Interact, Invoke, MoveItem};
 use lambeer_client::{ActionError, Input, Session, view};
-use lambeer_sim::{Holder, World};
+use lambeer_sim::{Holder, Vec3, World};
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -39,6 +39,11 @@ pub(super) fn act(session: &mut Session, thing: u64, rng: &mut StdRng) -> Result
         _ => session.act(&Interact { thing })?,
     }
     Ok(200)
+}
+
+/// Returns whether somebody who stands here could have just left a vehicle. No way out of a pickup is 3 m from its middle.
+pub(super) fn is_at_a_door(world: &World, feet: Vec3) -> bool {
+    world.things.of_kind("vehicle").any(|vehicle| vehicle.position().distance(feet) < 3.0)
 }
 
 /// Every rider is alive, online and in a seat of their own, in a vehicle that is in play and not overloaded.
