@@ -259,9 +259,7 @@ impl Watch {
         };
         let name = actor.name();
         // Two requests that arrive together take a player in and out within one frame.
-        let may_have_ridden =
-            before.revision != actor.revision() && super::motoring::is_at_a_door(world, actor.position());
-        if before.is_riding || actor.riding().is_some() || may_have_ridden {
+        if before.is_riding || actor.riding().is_some() || super::motoring::has_just_got_out(world, actor) {
             /// Getting in or out takes a body as far as it can reach, and then to a seat.
             const DOOR_M: f32 = 6.0;
             let moved_m = actor.position().distance(before.position);

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use lambeer_sim::{Blueprint, Land, Map, Site, Vec3};
+use lambeer_sim::{Blueprint, Land, Map, Plugin, Site, Vec3};
 use run::Run;
 
 const USUAL_SEEDS: Range<u64> = 0..20;
@@ -102,7 +102,9 @@ fn blueprint() -> Blueprint {
     let land = Land::from_fn(1024, |_, _| 0.9);
     map.layers.extend(["wetness", "plants", "fish"].map(|name| (name.into(), land.clone())));
     map.sites.push(Site::new("bird", Vec3::ZERO));
-    Blueprint::new(map, lambeer_server::built_in_modules())
+    let mut modules = lambeer_server::built_in_modules();
+    modules.push(Plugin::of::<motoring::Witness>());
+    Blueprint::new(map, modules)
 }
 
 /// Reads `LAMBEER_SEEDS`, which is one seed or a range such as `0..1000`.

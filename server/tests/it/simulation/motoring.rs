@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use lambeer_client::messages::{Destination, Interact, Invoke, MoveItem};
 use lambeer_client::{ActionError, Input, Session, view};
-use lambeer_sim::{Holder, Vec3, World};
+use lambeer_sim::events::ActivityEnded;
+use lambeer_sim::rules::RuleError;
+use lambeer_sim::{Actor, Holder, Module, Setup, World};
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -41,9 +43,28 @@ pub(super) fn act(session: &mut Session, thing: u64, rng: &mut StdRng) -> Result
     Ok(200)
 }
 
-/// Returns whether somebody who stands here could have just left a vehicle. No way out of a pickup is 3 m from its middle.
-pub(super) fn is_at_a_door(world: &World, feet: Vec3) -> bool {
-    world.things.of_kind("vehicle").any(|vehicle| vehicle.position().distance(feet) < 3.0)
+/// Notes each time that a player leaves a vehicle, since the world after a frame may show no sign of that.
+pub(super) struct Witness;
+
+/// The last frame in which a player left a vehicle.
+#[derive(Default)]
+struct GotOutAt(u32);
+
+impl Module for Witness {
+    const NAME: &'static str = "witness";
+
+    fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
+        setup.on(|_, world, ended: &ActivityEnded| {
+            if ended.activity.id() == "riding" {
+                *world.actors[ended.actor].scratch.get_mut() = GotOutAt(world.clock().frame());
+            }
+        });
+        Ok(Self)
+    }
+}
+
+pub(super) fn has_just_got_out(world: &World, actor: &Actor) -> bool {
+    actor.scratch.get::<GotOutAt>().is_some_and(|at| at.0 == world.clock().frame())
 }
 
 /// Every rider is alive, online and in a seat of their own, in a vehicle that is in play and not overloaded.
