@@ -53,8 +53,8 @@ impl Envelope {
         };
         let creature = world.creatures.get(CreatureId(id));
         let motion = creature.map_or_else(|| world.actors[ActorId(id)].motion(), |it| it.motion());
-        let rider = rider_of(world, body);
-        let slack_m = slack_at(rider.and_then(Actor::riding).map_or(0.0, |it| it.motion.m_per_s.abs()));
+        let player = player_of(world, body);
+        let slack_m = slack_at(player.and_then(Actor::riding).map_or(0.0, |it| it.motion.m_per_s.abs()));
         let feet = match creature {
             Some(_) => space_of_feet(world, tuning, motion, slack_m + SPARE_M, 0.0),
             None => space_of_player(world, tuning, &world.actors[ActorId(id)], slack_m + SPARE_M, 0.0),
@@ -85,7 +85,7 @@ impl Envelope {
         Self {
             id: Some(body.id),
             pose: body.state.pose(),
-            seat_m: rider.and_then(|rider| seat_m(world, rider)),
+            seat_m: player.and_then(|player| seat_m(world, player)),
             slack_m,
             space,
             room,
@@ -127,7 +127,7 @@ impl Envelope {
     /// Returns whether it is still good for a body whose state has changed.
     pub(super) fn holds(&self, world: &World, body: &Published) -> bool {
         let shape = |pose: Pose| (pose.stance(), pose.is_airborne(), pose.warps());
-        let sits_alike = || match (self.seat_m, rider_of(world, body).and_then(|it| seat_m(world, it))) {
+        let sits_alike = || match (self.seat_m, player_of(world, body).and_then(|it| seat_m(world, it))) {
             (Some(kept_m), Some(now_m)) => (kept_m - now_m).abs() <= SPARE_M,
             (kept, now) => kept == now,
         };
@@ -170,10 +170,10 @@ fn slack_at(driven_m_per_s: f32) -> f32 {
     (SLACK_M + driven_m_per_s * DRIVEN_SLACK_S).min(MAX_SLACK_M)
 }
 
-/// Returns the player whose body this is, if they are in a vehicle.
-fn rider_of<'a>(world: &'a World, body: &Published) -> Option<&'a Actor> {
+/// Returns the player whose body this is, unless it is a creature's or a vehicle.
+fn player_of<'a>(world: &'a World, body: &Published) -> Option<&'a Actor> {
     let EntityId::Actor(id) = body.id else { return None };
-    (!body.id.is_creature()).then(|| &world.actors[ActorId(id)]).filter(|player| player.riding().is_some())
+    (!body.id.is_creature()).then(|| &world.actors[ActorId(id)])
 }
 
 fn seat_m(world: &World, player: &Actor) -> Option<f32> {
