@@ -5,12 +5,11 @@
 
 mod profile;
 
-use std::fmt::Write;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use lambeer_bench::{layouts, serve_if_asked, server_command};
 use lambeer_server::store;
 use lambeer_sim::harness::{Client, Harness};
 use lambeer_sim::host::prelude::*;
@@ -31,46 +30,12 @@ const TICKS: u32 = 600 * 30;
 const ROW: usize = 32;
 const SPACING_M: f32 = 29.0;
 
-/// Returns the rules, with two layouts. `base` is 200 pieces: 4 by 5 cells and 3 storeys, with four doors, four boxes
-/// and a claim post. `tower` is 1,000 pieces that all hang from one foundation, or rest on what does.
-fn rules() -> String {
-    let mut base = Vec::new();
-    let piece = |kind: &str, [x, y, z]: [i32; 3], side: &str| {
-        format!("{{ piece = '{kind}', at = [{x}, {y}, {z}], side = '{side}' }}")
-    };
-    for (x, z) in (0..20).map(|cell| (cell % 4, cell / 4)) {
-        base.push(piece("foundation", [x, 0, z], "north"));
-        for y in 0..3 {
-            base.extend([piece("doorway", [x, y, z], "north"), piece("floor", [x, y + 1, z], "north")]);
-            base.extend((x > 0 || z > 2).then(|| piece("wall", [x, y, z], "west")));
-        }
-        base.extend(
-            (z == 0)
-                .then(|| [piece("door", [x, 0, z], "north"), piece("box", [x, 0, z], "east")])
-                .into_iter()
-                .flatten(),
-        );
-    }
-    base.push(piece("claim_post", [0, 1, 0], "east"));
-    let mut tower = vec![piece("foundation", [0, 0, 0], "north"), piece("wall", [0, 0, 0], "north")];
-    for y in 1..=5 {
-        for (x, z) in (0..225)
-            .map(|cell| (cell % 15 - 7_i32, cell / 15 - 7_i32))
-            .filter(|(x, z)| x.abs() + z.abs() <= 7)
-        {
-            tower.extend([piece("floor", [x, y, z], "north"), piece("wall", [x, y, z], "north")]);
-        }
-    }
-    tower.truncate(1000);
-    let mut text = "[rules]\nsurvival.jog.energy_total = 0\nbuilding.limits.overhang = 8\n".to_owned();
-    write!(text, "building.layouts = {{ base = [{}], tower = [{}] }}", base.join(","), tower.join(","))
-        .expect("it is text");
-    text
-}
-
 fn blueprint() -> Blueprint {
     let mut blueprint = Blueprint::new(Map::flat(), lambeer_server::built_in_modules());
-    blueprint.rules = vec![RuleLayer::new("the benchmark", rules())];
+    blueprint.rules = vec![RuleLayer::new(
+        "the benchmark",
+        format!("[rules]\nsurvival.jog.energy_total = 0\n{}", layouts()),
+    )];
     blueprint
 }
 
@@ -211,15 +176,7 @@ fn start(structures: usize) -> (Duration, f64) {
 /// Runs this program again as a server, and returns how long that takes to be ready, and its peak memory in megabytes.
 fn measure_start(folder: &Path) -> (Duration, f64) {
     let began = Instant::now();
-    let mut server = Command::new(std::env::current_exe().expect("it is running"))
-        .arg(format!("--data-dir={}", folder.display()))
-        .args(["game", "query", "rcon", "http"].map(|listener| format!("--set={listener}.bind=127.0.0.1:0")))
-        .args(["--set=world.map=flat", "--set=log.level=error"])
-        .env("LAMBEER_BENCH_SERVER", "1")
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("it can run itself");
+    let mut server = server_command(folder).arg("--set=world.map=flat").spawn().expect("it can run itself");
     let mut lines = BufReader::new(server.stdout.take().expect("it was piped")).lines().map_while(Result::ok);
     assert!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");
     let took = began.elapsed();
@@ -231,8 +188,8 @@ fn measure_start(folder: &Path) -> (Duration, f64) {
 }
 
 fn main() -> std::process::ExitCode {
-    if std::env::var_os("LAMBEER_BENCH_SERVER").is_some() {
-        return lambeer_server::Builder::new().main();
+    if let Some(served) = serve_if_asked() {
+        return served;
     }
     let [without, with] = [0, STRUCTURES].map(start);
     println!("start: {:.0} ms without them, and {:.0} ms with them", ms(without.0), ms(with.0));

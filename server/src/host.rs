@@ -7,7 +7,7 @@ use bytes::Bytes;
 use lambeer_limits::EvictionQueue;
 use lambeer_sim::host::PreparedRules;
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::host::{Answer, Caller, ClientSink, SessionId};
+use lambeer_sim::host::{Answer, Batch, Caller, ClientSink, SessionId};
 use lambeer_sim::rules::{RuleChange, RuleLayer};
 use lambeer_sim::{CloseCode, Game, Identity, SetupError};
 use lambeer_transport::{Cause, Driver, Event, Link, PeerId};
@@ -54,6 +54,13 @@ impl<L: Link> ClientSink for Sender<'_, L> {
 
     fn close(&mut self, session: SessionId, code: CloseCode, reason: &str) {
         self.0.close(self.1, PeerId(session.0), code as u32, reason);
+    }
+
+    fn snapshots<'a>(&mut self, batches: &mut dyn Iterator<Item = Batch<'a>>) {
+        let batches = batches.map(|batch| (batch.sessions().map(|to| PeerId(to.0)).collect(), batch));
+        self.0.send_in_batches(self.1, batches, |batch, outlet| {
+            batch.finish(|it| outlet.send(PeerId(it.to.0), it.reliable, it.datagram));
+        });
     }
 }
 

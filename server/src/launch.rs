@@ -193,7 +193,12 @@ fn host(
         http: listeners.http,
         fingerprint: identity.fingerprint().to_string(),
     };
-    let driver = Driver::server(link, &identity, Options::default()).context("cannot start QUIC")?;
+    let mut options = Options::default();
+    options.threads = match settings.game.threads {
+        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        threads => threads as usize,
+    };
+    let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
     let journal = journal::Writer::start(settings, data, &mut game);
     data.write_run_file(&run)?;
     let RunFile { game: game_at, rcon, http, fingerprint, .. } = run;

@@ -17,6 +17,9 @@ use crate::plan::Plan;
 /// How many handshakes begin in one wake, so that a storm of joins does not stall the other bots.
 const JOINS_PER_WAKE: usize = 16;
 
+/// How often the bots are counted and asked whether they want to leave. Going through a thousand in every wake is dear.
+const ROLL_CALL_EVERY: Duration = Duration::from_millis(32);
+
 pub(super) struct Roster<'a> {
     plan: &'a Plan,
     server: SocketAddr,
@@ -25,6 +28,8 @@ pub(super) struct Roster<'a> {
     /// The bots that are not connected, in order of number. One whose connection the server ended does not come
     /// back.
     waiting: Vec<Bot>,
+    /// When the last roll call was, and how many were then in the game.
+    roll_call: Option<(Instant, usize)>,
     corrections: u64,
     traffic: Traffic,
     cpu: ProcessTime,
@@ -56,6 +61,7 @@ impl<'a> Roster<'a> {
             server,
             fleets,
             waiting,
+            roll_call: None,
             corrections: 0,
             traffic: Traffic::default(),
             cpu: ProcessTime::now(),
@@ -64,17 +70,10 @@ impl<'a> Roster<'a> {
 
     /// Connects the bots with numbers under `wanted`, and disconnects the others.
     pub(super) fn adjust(&mut self, now: Instant, wanted: usize) -> Result<()> {
-        for (_, fleet) in &mut self.fleets {
-            let leaving = fleet
-                .members
-                .iter()
-                .filter(|(_, member)| member.state.number >= wanted || member.state.wants_to_leave(now));
-            for peer in leaving.map(|(peer, _)| *peer).collect::<Vec<_>>() {
-                let Member { session, state: mut bot } = fleet.leave(now, peer).expect("it was just seen");
-                self.corrections += session.corrections();
-                bot.on_leaving(now);
-                self.waiting.insert(self.waiting.partition_point(|other| other.number < bot.number), bot);
-            }
+        if self.roll_call.is_none_or(|(at, _)| now - at >= ROLL_CALL_EVERY) {
+            self.dismiss(now, wanted);
+            let online = self.members().filter(|member| member.session.mirror().welcome().is_some()).count();
+            self.roll_call = Some((now, online));
         }
         for bot in self
             .waiting
@@ -95,6 +94,22 @@ impl<'a> Roster<'a> {
         Ok(())
     }
 
+    /// Disconnects the bots that want to leave, and those with numbers from `wanted` up.
+    fn dismiss(&mut self, now: Instant, wanted: usize) {
+        for (_, fleet) in &mut self.fleets {
+            let leaving = fleet
+                .members
+                .iter()
+                .filter(|(_, member)| member.state.number >= wanted || member.state.wants_to_leave(now));
+            for peer in leaving.map(|(peer, _)| *peer).collect::<Vec<_>>() {
+                let Member { session, state: mut bot } = fleet.leave(now, peer).expect("it was just seen");
+                self.corrections += session.corrections();
+                bot.on_leaving(now);
+                self.waiting.insert(self.waiting.partition_point(|other| other.number < bot.number), bot);
+            }
+        }
+    }
+
     /// Reads what has arrived, lets the bots think, and sends.
     pub(super) fn wake(
         &mut self,
@@ -103,7 +118,9 @@ impl<'a> Roster<'a> {
         shared: &mut Shared,
         played: &mut BotMeasurements,
     ) -> WakeStats {
-        let mut wake = WakeStats { gap, ..WakeStats::default() };
+        let online = self.roll_call.map_or(0, |(_, online)| online);
+        let has_cheaters = self.plan.scenario.groups.iter().any(|group| group.cheat.is_some());
+        let mut wake = WakeStats { gap, online, ..WakeStats::default() };
         for record in shared.probe.records.try_iter() {
             let mut bots = self.fleets.iter_mut().flat_map(|(_, fleet)| fleet.members.values_mut());
             if let Some(member) = bots.find(|member| member.state.id == Some(record.about())) {
@@ -123,7 +140,7 @@ impl<'a> Roster<'a> {
                 }
                 wake.ages.extend(shared.probe.schedule.map(|schedule| schedule.age(frame, now)));
             });
-            for (peer, member) in &mut fleet.members {
+            for (peer, member) in fleet.members.iter_mut().filter(|_| has_cheaters) {
                 member
                     .state
                     .forged
@@ -137,8 +154,6 @@ impl<'a> Roster<'a> {
                 let cause = if let Cause::Closed { reason, .. } = cause { reason } else { cause.to_string() };
                 *played.endings.entry(cause).or_default() += 1;
             }
-            wake.online +=
-                fleet.members.values().filter(|member| member.session.mirror().welcome().is_some()).count();
             self.traffic.sent_bytes += fleet.driver.traffic().sent_bytes;
             self.traffic.received_bytes += fleet.driver.traffic().received_bytes;
         }
@@ -192,7 +207,7 @@ impl<'a> Roster<'a> {
         self.fleets
             .iter_mut()
             .for_each(|(_, fleet)| fleet.driver.link_mut().set_conditions(Conditions::default()));
-        self.adjust(Instant::now(), 0).expect("only joining can fail");
+        self.dismiss(Instant::now(), 0);
         self.fleets.iter_mut().for_each(|(_, fleet)| fleet.driver.flush(Instant::now()));
         played.corrections = self.corrections;
     }

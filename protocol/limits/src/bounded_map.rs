@@ -4,7 +4,10 @@ use std::hash::Hash;
 
 use dashmap::DashMap;
 
-/// A map that tasks and threads can share, and that makes room for a new key by evicting the lowest value.
+/// A full map evicts one in so many of its keys.
+const EVICTED_ONE_IN: usize = 64;
+
+/// A map that tasks and threads can share, and that makes room for a new key by evicting the lowest values.
 ///
 /// Threads that add keys at the same moment can each take it one past its capacity, until the next new key.
 pub struct BoundedMap<K, V> {
@@ -25,17 +28,26 @@ impl<K: Clone + Hash + Ord, V: Copy + Ord> BoundedMap<K, V> {
 
     /// Replaces the key's value with what `change` makes of the old one, atomically, and returns the new value.
     pub fn update(&self, key: K, change: impl Fn(Option<V>) -> V) -> V {
-        while !self.entries.contains_key(&key) && self.entries.len() >= self.capacity {
-            // The key breaks ties, so that the choice never depends on hash order.
-            let lowest = self.entries.iter().map(|entry| (*entry.value(), entry.key().clone())).min();
-            let Some((_, evicted)) = lowest else { break };
-            self.entries.remove(&evicted);
+        if !self.entries.contains_key(&key) && self.entries.len() >= self.capacity {
+            self.make_room();
         }
         *self
             .entries
             .entry(key)
             .and_modify(|value| *value = change(Some(*value)))
             .or_insert_with(|| change(None))
+    }
+
+    /// Finding the lowest value means reading them all, so a few go at once. A stream of new keys then costs little for each.
+    fn make_room(&self) {
+        // The key breaks ties, so that the choice never depends on hash order.
+        let mut all: Vec<_> =
+            self.entries.iter().map(|entry| (*entry.value(), entry.key().clone())).collect();
+        let kept = self.capacity.saturating_sub(1 + self.capacity / EVICTED_ONE_IN);
+        if let Some(last) = all.len().checked_sub(kept + 1) {
+            all.select_nth_unstable(last);
+            all[..=last].iter().for_each(|(_, key)| _ = self.entries.remove(key));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::BoundedMap;
 
-/// How many keys are remembered. One more displaces the key that has used the least.
+/// How many keys are remembered. One more displaces the few keys that have used the least.
 const MAX_TRACKED: usize = 4096;
 
 /// A token bucket for each key: the whole amount may be spent at once, and it comes back evenly over the period.
@@ -49,7 +49,8 @@ mod tests {
         let keys = 0..MAX_TRACKED + 100;
         limiter.spend(0, 1, now);
         keys.clone().for_each(|key| limiter.spend(key, 1, now));
-        assert_eq!(keys.filter_map(|key| limiter.full_at.get(&key)).count(), MAX_TRACKED);
+        let remembered = keys.filter_map(|key| limiter.full_at.get(&key)).count();
+        assert!((MAX_TRACKED * 98 / 100..=MAX_TRACKED).contains(&remembered), "{remembered}");
         assert!(limiter.is_spent(&0, now));
     }
 }

@@ -40,11 +40,15 @@ pub struct Options {
     pub alpn: Vec<u8>,
     /// The most peers at once, 4,096 by default. Further connections are refused.
     pub max_peers: usize,
+    /// How many threads may decrypt, encrypt and send, counting the caller's. It is 1 by default.
+    pub threads: usize,
+    /// The others are woken only for at least this many peers, since waking them costs as much as a few peers do.
+    pub peers_for_threads: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: None, alpn: ALPN.to_vec(), max_peers: 4096 }
+        Self { seed: None, alpn: ALPN.to_vec(), max_peers: 4096, threads: 1, peers_for_threads: 128 }
     }
 }
 

@@ -13,10 +13,11 @@ use std::{
 };
 
 use bytes::Bytes;
-use quinn_proto::{Connection, Datagram, Event as QuicEvent};
+use quinn_proto::{Connection, Datagram, EndpointEvent, Event as QuicEvent};
 
 use crate::{
-    Cause, Event, Fingerprint, PeerId, config::DATAGRAM_SEND_QUEUE_BYTES, peer_fingerprint, streams::Streams,
+    Cause, Event, Fingerprint, MAX_DATAGRAM_BYTES, PeerId, config::DATAGRAM_SEND_QUEUE_BYTES,
+    peer_fingerprint, streams::Streams,
 };
 
 /// Longer than a tick at 30 Hz, even a late one.
@@ -49,12 +50,15 @@ pub(crate) enum Phase {
     },
 }
 
-/// What has happened to a connection since quinn was last polled.
+/// What has happened to a connection since it was last polled, for the driver to act on.
 #[derive(Default)]
 pub(crate) struct Changes {
+    /// What it asks of the endpoint, such as more connection ids.
+    pub(crate) requests: Vec<EndpointEvent>,
     pub(crate) connected: Option<Fingerprint>,
-    pub(crate) readable: bool,
     pub(crate) lost: Option<Cause>,
+    pub(crate) is_held: bool,
+    pub(crate) wake_at: Option<Instant>,
 }
 
 impl Peer {
@@ -72,22 +76,32 @@ impl Peer {
         }
     }
 
-    pub(crate) fn poll_changes(&mut self) -> Changes {
+    /// Finds out what a packet or a timer has done. What has arrived for a connected peer is added to `events`.
+    pub(crate) fn poll(&mut self, events: &mut VecDeque<Event>) -> Changes {
         let mut changes = Changes::default();
+        // The driver tells the endpoint of the end, at the moment when the handle is free for reuse.
+        let requests = std::iter::from_fn(|| self.connection.poll_endpoint_events());
+        changes.requests.extend(requests.filter(|request| !request.is_drained()));
+        let mut is_readable = false;
         while let Some(event) = self.connection.poll() {
             match event {
                 QuicEvent::Connected => {
                     // TLS has insisted on a certificate. Without one the peer would meet its deadline.
                     changes.connected =
                         self.connection.crypto_session().peer_identity().and_then(peer_fingerprint);
-                    changes.readable = true;
                 }
-                QuicEvent::Stream(_) => changes.readable = true,
+                QuicEvent::Stream(_) => is_readable = true,
                 QuicEvent::ConnectionLost { reason } => changes.lost = Some(reason.into()),
                 _ => {}
             }
         }
-        changes
+        if matches!(self.phase, Phase::Established) {
+            self.read_datagrams(events);
+            if is_readable {
+                self.read_streams(events);
+            }
+        }
+        Changes { is_held: self.is_held(), wake_at: self.wake_at(), ..changes }
     }
 
     pub(crate) fn read_datagrams(&mut self, events: &mut VecDeque<Event>) {
@@ -108,6 +122,9 @@ impl Peer {
     }
 
     pub(crate) fn queue_datagram(&mut self, bytes: &[u8]) {
+        if bytes.len() > MAX_DATAGRAM_BYTES {
+            return tracing::warn!(peer = %self.id, bytes = bytes.len(), "dropped a datagram that is too long");
+        }
         // This fails only if the peer takes no datagrams, or none so large, which is its own loss.
         self.datagram_queued |= self.connection.datagrams().send(Bytes::copy_from_slice(bytes), true).is_ok();
     }

@@ -363,6 +363,12 @@ pub fn write_gone(slot: u16, out: &mut Vec<u8>) {
     out.push(GONE);
 }
 
+/// Gives a record another slot. Both slots must take two bytes, as those from 128 to 16,383 do.
+#[inline]
+pub fn renumber(slot: u16, record: &mut [u8]) {
+    record[..2].copy_from_slice(&[slot as u8 | 0x80, (slot >> 7) as u8]);
+}
+
 /// A record that changes an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change<'a> {

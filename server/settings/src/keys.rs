@@ -42,6 +42,8 @@ settings! {
         wrong_passwords_per_minute: u32 = whole(0..=1_000_000),
         /// How many ticks run each second.
         tick_rate: u32 = whole(20..=128),
+        /// How many threads write and send snapshots; 0 for one on each core.
+        threads: u32 = whole(0..=64),
         /// The most players that the world stores, online or not.
         max_characters: u32 = whole(1..=u32::MAX),
         /// How far a player sees others.

@@ -35,6 +35,10 @@ const SLICE: Duration = Duration::from_millis(2);
 /// No handshake or advance is begun this close to a frame.
 const GUARD: Duration = Duration::from_micros(500);
 
+/// Handshakes get at least this part of the time that a frame took, even if that leaves no slack. Otherwise a server that is
+/// overloaded could neither let anybody in nor tell them why not.
+const HANDSHAKE_SHARE: u32 = 8;
+
 /// The socket is drained this long before a frame, and this much longer for each player, so that
 /// the frame itself decrypts only the last few packets.
 const DRAIN_AHEAD: Duration = Duration::from_micros(300);
@@ -67,6 +71,8 @@ pub(crate) struct Engine {
     restart: Option<Restart>,
     /// When to drain the socket ahead of the next frame, unless that is done or not worth a wake.
     drain_at: Option<Instant>,
+    /// The time that handshakes have yet to be given for the last frame.
+    owed_to_handshakes: Duration,
     load: LoadMeter,
     /// How many packets had come when there was last a sign of life, and when that was.
     heard: (u64, Instant),
@@ -96,6 +102,7 @@ impl Engine {
             dry_run: DryRun::default(),
             restart: None,
             drain_at: None,
+            owed_to_handshakes: Duration::ZERO,
             load: LoadMeter::default(),
             heard: (0, Instant::now()),
         }
@@ -175,6 +182,7 @@ impl Engine {
         self.state.frame_due.set(self.host.next_frame_at());
         self.host.frame(started);
         let finished = Instant::now();
+        self.owed_to_handshakes = (finished - started) / HANDSHAKE_SHARE;
         let players = self.host.game.players() as u32;
         let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
         self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
@@ -197,10 +205,15 @@ impl Engine {
         self.state.world_status.publish(self.host.game.world(), finished);
     }
 
-    /// Repeats `work` at least once, until it returns false or the slice is over. Returns whether it did any.
-    fn in_slack(&mut self, mut work: impl FnMut(&mut Host<UdpLink>, Instant) -> bool) -> bool {
+    /// Repeats `work` at least once, until it returns false or the slice is over, which lasts at least `least`. Returns whether
+    /// it did any.
+    fn in_slack(
+        &mut self,
+        least: Duration,
+        mut work: impl FnMut(&mut Host<UdpLink>, Instant) -> bool,
+    ) -> bool {
         let mut now = Instant::now();
-        let until = (now + SLICE).min(self.host.next_frame_at() - GUARD);
+        let until = (now + SLICE).min(self.host.next_frame_at() - GUARD).max(now + least);
         let mut worked = false;
         while (!worked || now < until) && work(&mut self.host, now) {
             worked = true;
@@ -210,7 +223,8 @@ impl Engine {
     }
 
     fn run_handshakes(&mut self) -> bool {
-        let worked = self.in_slack(|host, now| host.driver.handshake(now));
+        let owed = std::mem::take(&mut self.owed_to_handshakes);
+        let worked = self.in_slack(owed, |host, now| host.driver.handshake(now));
         if worked {
             self.host.receive(Instant::now());
             self.host.driver.flush(Instant::now());
@@ -224,7 +238,7 @@ impl Engine {
             self.saver.touch();
         }
         is_advancing(&self.host)
-            && self.in_slack(|host, now| {
+            && self.in_slack(Duration::ZERO, |host, now| {
                 let was_advancing = is_advancing(host);
                 host.advance(now, (ADVANCE_BATCH / (host.game.players() as u64 + 1)).max(1));
                 was_advancing

@@ -1,6 +1,8 @@
 //! Where a frame's time goes, and other counts. The game never acts on them, so a run still repeats exactly.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 /// Totals since the game began.
@@ -82,12 +84,36 @@ impl Profile {
         }
     }
 
-    /// Leaves out the time since the last lap, which was the host's.
-    pub(crate) fn skip(&mut self) {
-        self.last = self.last.and(self.clock).map(|now| now());
+    /// Makes a stopwatch, for a lap in which the game's work and the host's alternate.
+    pub(crate) fn stopwatch(&self) -> Stopwatch {
+        Stopwatch { clock: self.clock, thread: thread::current().id(), spent_ns: AtomicU64::new(0) }
+    }
+
+    /// Puts what a stopwatch has timed down to `part`, and leaves out the rest of the lap, which was the host's.
+    pub(crate) fn lap_by(&mut self, part: &'static str, stopwatch: Stopwatch) {
+        let Some(clock) = self.last.and(self.clock) else { return };
+        self.last = Some(clock());
+        self.add(part, Duration::from_nanos(stopwatch.spent_ns.into_inner()));
     }
 
     pub(crate) fn stop(&mut self) {
         self.last = None;
+    }
+}
+
+/// Adds up pieces of work. Only those on the thread that made it count, so that the parts of a frame add up to its length.
+pub(crate) struct Stopwatch {
+    clock: Option<fn() -> Instant>,
+    thread: ThreadId,
+    spent_ns: AtomicU64,
+}
+
+impl Stopwatch {
+    pub(crate) fn time<T>(&self, work: impl FnOnce() -> T) -> T {
+        let Some(now) = self.clock.filter(|_| thread::current().id() == self.thread) else { return work() };
+        let started = now();
+        let result = work();
+        self.spent_ns.fetch_add((now() - started).as_nanos() as u64, Ordering::Relaxed);
+        result
     }
 }

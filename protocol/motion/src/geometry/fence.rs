@@ -6,6 +6,7 @@
 
 use std::ptr;
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::{Geometry, SKIN_M, Space};
@@ -48,8 +49,8 @@ impl Geometry {
     /// Looks for a fence among the solids around some places.
     pub(super) fn fence_around(&self, places: &[Vec2], a: &Space, b: &Space) -> Option<Fence> {
         let mut lines = Lines::between(a, b)?;
-        let mut panels = Vec::new();
-        let mut tried = Vec::with_capacity(MAX_SOLIDS);
+        let mut panels = ArrayVec::<_, MAX_SOLIDS>::new();
+        let mut tried = ArrayVec::<_, MAX_SOLIDS>::new();
         for (index, place) in places.iter().enumerate() {
             if places[..index].iter().any(|earlier| earlier.distance(*place) < AROUND_M) {
                 continue;
@@ -85,7 +86,7 @@ impl Geometry {
                     panels.push(panel);
                 }
                 if lines.pieces.is_empty() {
-                    return Some(Fence(panels));
+                    return Some(Fence(panels.to_vec()));
                 }
             }
         }
@@ -103,7 +104,7 @@ struct Lines<'a> {
     half_widths_m: Vec2,
     /// The top of the shaft over the centre of `a`, and how fast it rises toward `b`.
     top: (f32, f32),
-    pieces: Vec<Piece>,
+    pieces: ArrayVec<Piece, MAX_PIECES>,
 }
 
 impl<'a> Lines<'a> {
@@ -118,7 +119,15 @@ impl<'a> Lines<'a> {
         for corner in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
             all.push(half_widths_m * Vec2::from(corner));
         }
-        Some(Self { a, b, direction, length_m, half_widths_m, top: (top_y, rise), pieces: vec![all] })
+        Some(Self {
+            a,
+            b,
+            direction,
+            length_m,
+            half_widths_m,
+            top: (top_y, rise),
+            pieces: [all].into_iter().collect(),
+        })
     }
 
     /// Returns the ends of the part of a panel that is between the spaces, in metres along the shaft and to its side. There

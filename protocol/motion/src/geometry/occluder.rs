@@ -3,6 +3,7 @@
 //! Every line between two spaces lies in the shaft that joins them. An occluder is something that stops all of those
 //! lines. Rays could never show as much, since a gap may lie between any two of them.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::fence::Fence;
@@ -99,7 +100,7 @@ impl Geometry {
         let (direction, length_m) = (b.at_height(b.top_y() - WALL_LINE_M) - origin).normalize_and_length();
         let of_map = crossings(self.size_m(), self.grid.side, origin.xz(), direction.xz(), length_m)
             .flat_map(|cell| self.grid.in_cell(cell.column, cell.row));
-        let mut walls: Vec<(&Collider, Vec2)> = Vec::new();
+        let mut walls = ArrayVec::<(&Collider, Vec2), MAX_WALLS>::new();
         for solid in of_map.chain(self.built.near_line(origin, direction, length_m)) {
             let Some(distance_m) = solid.cast_ray(origin, direction, length_m) else { continue };
             if walls.iter().all(|(other, _)| *other != solid) {
@@ -112,7 +113,7 @@ impl Geometry {
         if walls.is_empty() {
             return None;
         }
-        let places: Vec<_> = walls.iter().map(|(_, at)| *at).collect();
+        let places: ArrayVec<_, MAX_WALLS> = walls.iter().map(|(_, at)| *at).collect();
         let screen = |(solid, _): &(&Collider, Vec2)| {
             let (origin, along) = solid.widest_plane(direction.xz());
             self.screen_on(Plane { origin, along, tilt: 0.0, is_wall: true }, a, b)

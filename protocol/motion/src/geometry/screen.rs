@@ -4,6 +4,7 @@
 //! two bodies, and the cut is solid all over, nobody gets past it and no line does either. That holds even for a body
 //! that stands right against it.
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::{Geometry, Patch, SKIN_M, Space};
@@ -110,7 +111,7 @@ impl Geometry {
     pub(super) fn screen_on(&self, plane: Plane, a: &Space, b: &Space) -> Option<Screen> {
         let cut = plane.cut(a, b).filter(|cut| cut.high.x - cut.low.x <= MAX_WIDTH_M)?;
         let generous = Patch { low: cut.low - SPARE_M, high: cut.high + SPARE_M };
-        let mut solids = Vec::new();
+        let mut solids = ArrayVec::<_, MAX_SOLIDS>::new();
         let mut is_built = false;
         if plane.is_wall {
             let [from, to] = plane.ends(&generous);

@@ -2,6 +2,8 @@
 
 mod closing;
 mod handshake;
+mod intake;
+mod outlet;
 mod receive;
 mod send;
 mod table;
@@ -9,7 +11,7 @@ mod table;
 use std::{
     collections::VecDeque,
     net::SocketAddr,
-    sync::Arc,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -20,8 +22,12 @@ use crate::{
     config::{self, IDLE_TIMEOUT},
     peer::{Peer, Phase},
     secrets::Secrets,
+    workers::Workers,
 };
 use handshake::HandshakeQueue;
+use intake::Intake;
+pub use outlet::Outlet;
+use outlet::WorkerLink;
 use send::LinkIo;
 use table::{PeerTable, WorkList};
 
@@ -54,7 +60,11 @@ pub struct Driver<L: Link> {
     unflushed: WorkList,
     /// The packets being handled. It is empty between calls, and kept so that its memory is reused.
     inbox: Vec<Packet>,
+    intake: Intake,
     events: VecDeque<Event>,
+    workers: Workers,
+    /// The workers' buffers, between one batch and the next.
+    spare_links: Mutex<Vec<LinkIo<WorkerLink>>>,
 }
 
 impl<L: Link> Driver<L> {
@@ -76,6 +86,7 @@ impl<L: Link> Driver<L> {
         Self {
             io: LinkIo::new(link),
             endpoint: Endpoint::new(Arc::new(secrets.endpoint_config()), server, false, None),
+            workers: Workers::new(&options),
             options,
             secrets,
             handshakes: None,
@@ -84,7 +95,9 @@ impl<L: Link> Driver<L> {
             unpolled: WorkList::default(),
             unflushed: WorkList::default(),
             inbox: Vec::new(),
+            intake: Intake::default(),
             events: VecDeque::new(),
+            spare_links: Mutex::default(),
         }
     }
 

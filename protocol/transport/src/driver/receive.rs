@@ -5,7 +5,11 @@ use std::time::Instant;
 use quinn_proto::{ConnectionEvent, ConnectionHandle, DatagramEvent};
 
 use super::Driver;
-use crate::{Cause, Event, Fingerprint, Link, Packet, event::REFUSED_CODE, peer::Phase};
+use crate::{
+    Cause, Event, Fingerprint, Link, Packet,
+    event::REFUSED_CODE,
+    peer::{Changes, Phase},
+};
 
 /// While this many events wait to be polled, packets are left in the link, which drops what it cannot hold.
 const MAX_QUEUED_EVENTS: usize = 65_536;
@@ -27,11 +31,14 @@ impl<L: Link> Driver<L> {
             let is_handshake = packet.bytes.first().is_some_and(|byte| byte & LONG_HEADER_BIT != 0);
             if let Some(handshakes) = self.handshakes.as_mut().filter(|_| is_handshake) {
                 handshakes.queue_packet(now, packet);
-            } else if let Some((handle, event)) = self.route(now, packet) {
+            } else if let Some((handle, event)) = self.route(now, packet)
+                && let Some(event) = self.intake.offer(&mut self.table, handle, event)
+            {
                 self.deliver_or_queue(now, handle, event);
             }
         }
         self.inbox = inbox;
+        self.read_intake(now);
 
         // Packets go before timers, so that nothing is thought lost while its acknowledgement waits.
         while let Some(handle) = self.unpolled.pop() {
@@ -88,36 +95,35 @@ impl<L: Link> Driver<L> {
     /// Acts on whatever a packet or a timer has done to a connection.
     pub(super) fn process_events(&mut self, now: Instant, handle: ConnectionHandle) {
         let Some(peer) = self.table.live(handle) else { return };
-        while let Some(request) = peer.connection.poll_endpoint_events() {
-            // `forget` tells the endpoint of the end, at the moment when the handle is free for reuse.
-            if !request.is_drained()
-                && let Some(answer) = self.endpoint.handle_event(handle, request)
+        let changes = peer.poll(&mut self.events);
+        self.act_on(now, handle, changes);
+    }
+
+    /// In the usual case this does not touch the peer, which may be in another core's cache.
+    pub(super) fn act_on(&mut self, now: Instant, handle: ConnectionHandle, mut changes: Changes) {
+        for request in changes.requests {
+            if let Some((answer, peer)) =
+                self.endpoint.handle_event(handle, request).zip(self.table.get(handle))
             {
                 peer.connection.handle_event(answer);
             }
         }
-        let changes = peer.poll_changes();
         if let Some(identity) = changes.connected {
             self.establish(now, handle, identity);
-        }
-
-        let Some(peer) = self.table.live(handle) else { return };
-        if matches!(peer.phase, Phase::Established) {
+            let Some(peer) = self.table.live(handle) else { return };
             peer.read_datagrams(&mut self.events);
-            if changes.readable {
-                peer.read_streams(&mut self.events);
-            }
+            peer.read_streams(&mut self.events);
+            changes.wake_at = peer.wake_at();
         }
         if let Some(cause) = changes.lost {
             self.report_closed(handle, cause);
             self.send_close(now, handle);
-            self.forget(handle);
-            return;
+            return self.forget(handle);
         }
-        if !peer.is_held() {
+        if !changes.is_held {
             self.unflushed.push(handle);
         }
-        self.table.reschedule(handle);
+        self.table.set_timer(handle, changes.wake_at);
     }
 
     fn establish(&mut self, now: Instant, handle: ConnectionHandle, identity: Fingerprint) {

@@ -7,20 +7,16 @@ use quinn_proto::{Connection, ConnectionHandle, Transmit};
 
 use super::Driver;
 use crate::{
-    BACKLOG_CODE, Cause, Link, MAX_DATAGRAM_BYTES, Packet, PeerId, Route, Traffic,
+    BACKLOG_CODE, Cause, Link, Packet, PeerId, Route, Traffic,
     peer::{Peer, Phase},
 };
 
 impl<L: Link> Driver<L> {
     /// Queues a datagram for a connected peer, dropping the oldest if about 2.5 kB wait already.
     ///
-    /// One longer than [`MAX_DATAGRAM_BYTES`] is dropped, with a warning.
+    /// One longer than [`MAX_DATAGRAM_BYTES`](crate::MAX_DATAGRAM_BYTES) is dropped, with a warning.
     pub fn send_datagram(&mut self, peer: PeerId, bytes: &[u8]) {
-        if bytes.len() > MAX_DATAGRAM_BYTES {
-            tracing::warn!(%peer, bytes = bytes.len(), "dropped a datagram that is too long");
-        } else if let Some(peer) =
-            self.sending_to(peer).filter(|peer| matches!(peer.phase, Phase::Established))
-        {
+        if let Some(peer) = self.sending_to(peer).filter(|peer| matches!(peer.phase, Phase::Established)) {
             peer.queue_datagram(bytes);
         }
     }
@@ -72,11 +68,7 @@ impl<L: Link> Driver<L> {
             self.report_closed(handle, Cause::Backlog);
             return self.close_with(now, handle, BACKLOG_CODE.into(), "too far behind in reading");
         }
-        self.io.send_pending(now, peer);
-        peer.update_hold(now);
-        // A hold that is renewed every tick never runs out, so its timers run here. Running them after
-        // sending means that no probe is sent for an acknowledgement that is only held by the other end.
-        if peer.is_held() && peer.run_timers(now) {
+        if self.io.flush_peer(now, peer) {
             self.process_events(now, handle);
         } else {
             self.table.reschedule(handle);
@@ -127,6 +119,15 @@ impl<L: Link> LinkIo<L> {
         self.traffic.sent_packets += 1;
         self.traffic.sent_bytes += bytes.len() as u64;
         self.link.send(now, route, bytes);
+    }
+
+    /// Sends all that a peer has waiting, and returns whether any of its timers then ran.
+    pub(super) fn flush_peer(&mut self, now: Instant, peer: &mut Peer) -> bool {
+        self.send_pending(now, peer);
+        peer.update_hold(now);
+        // A hold that is renewed every tick never runs out, so its timers run here. Running them after
+        // sending means that no probe is sent for an acknowledgement that is only held by the other end.
+        peer.is_held() && peer.run_timers(now)
     }
 
     pub(super) fn send_pending(&mut self, now: Instant, peer: &mut Peer) {

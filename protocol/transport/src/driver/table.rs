@@ -35,11 +35,20 @@ impl PhaseCounts {
     }
 }
 
+/// A connected peer that has been taken out of the table, for a worker to use.
+pub(super) struct Loan {
+    pub(super) handle: ConnectionHandle,
+    pub(super) id: PeerId,
+    pub(super) peer: Box<Peer>,
+}
+
 #[derive(Default)]
 pub(super) struct PeerTable {
     /// The peers, indexed by quinn's handles, which are small and reused.
     slots: Vec<Option<Box<Peer>>>,
     handles: HashMap<PeerId, ConnectionHandle>,
+    /// The id of each peer that is connected. It is kept here too, so that lending a peer does not fetch it from memory.
+    connected: Vec<Option<PeerId>>,
     /// When each peer next needs attention. Nearly all change on every tick, so they are searched and not sorted.
     timers: Vec<Option<Instant>>,
     pub(super) counts: PhaseCounts,
@@ -51,6 +60,7 @@ impl PeerTable {
     pub(super) fn insert(&mut self, handle: ConnectionHandle, peer: Peer) {
         if self.slots.len() <= handle.0 {
             self.slots.resize_with(handle.0 + 1, || None);
+            self.connected.resize(handle.0 + 1, None);
             self.timers.resize(handle.0 + 1, None);
         }
         *self.counts.of(&peer.phase) += 1;
@@ -66,7 +76,23 @@ impl PeerTable {
         *self.counts.of(&peer.phase) -= 1;
         self.incoming.remove(peer.id);
         self.handles.remove(&peer.id);
+        self.connected[handle.0] = None;
         self.timers[handle.0] = None;
+    }
+
+    /// Takes a peer out until it is [taken back](Self::take_back), if it is connected.
+    pub(super) fn lend(&mut self, handle: ConnectionHandle) -> Option<Loan> {
+        let id = (*self.connected.get(handle.0)?)?;
+        Some(Loan { handle, id, peer: self.slots[handle.0].take()? })
+    }
+
+    pub(super) fn take_back(&mut self, Loan { handle, peer, .. }: Loan) -> ConnectionHandle {
+        self.slots[handle.0] = Some(peer);
+        handle
+    }
+
+    pub(super) fn handle_of(&self, id: PeerId) -> Option<ConnectionHandle> {
+        self.handles.get(&id).copied()
     }
 
     pub(super) fn get(&mut self, handle: ConnectionHandle) -> Option<&mut Peer> {
@@ -80,7 +106,7 @@ impl PeerTable {
 
     /// Looks up a peer that the driver's owner knows of. A server's owner does not know of unfinished handshakes.
     pub(super) fn find(&self, id: PeerId) -> Option<(ConnectionHandle, &Peer)> {
-        let handle = *self.handles.get(&id)?;
+        let handle = self.handle_of(id)?;
         let peer = self.slots[handle.0].as_deref()?;
         peer.is_known().then_some((handle, peer))
     }
@@ -97,12 +123,18 @@ impl PeerTable {
         *self.counts.of(&peer.phase) -= 1;
         *self.counts.of(&phase) += 1;
         self.incoming.remove(peer.id);
+        self.connected[handle.0] = matches!(phase, Phase::Established).then_some(peer.id);
         peer.phase = phase;
     }
 
     /// Files the peer under the time at which it next needs attention.
     pub(super) fn reschedule(&mut self, handle: ConnectionHandle) {
         self.timers[handle.0] = self.slots[handle.0].as_mut().and_then(|peer| peer.wake_at());
+    }
+
+    /// Works as [`Self::reschedule`] does, when that time is known already.
+    pub(super) fn set_timer(&mut self, handle: ConnectionHandle, at: Option<Instant>) {
+        self.timers[handle.0] = at;
     }
 
     pub(super) fn due(&self, now: Instant) -> impl Iterator<Item = ConnectionHandle> {

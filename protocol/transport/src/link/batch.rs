@@ -13,7 +13,7 @@ use nix::sys::socket::{ControlMessage, MsgFlags, MultiHeaders, SockaddrStorage, 
 const MAX_PACKETS: usize = 64;
 
 /// Packets that wait to leave from one of this host's addresses.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Batch {
     source: Option<IpAddr>,
     destinations: Vec<Option<SockaddrStorage>>,

@@ -3,11 +3,12 @@
 use std::{
     collections::{HashMap, VecDeque},
     net::SocketAddr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
     time::Instant,
 };
 
 use super::{Link, MAX_PACKETS_PER_DRAIN, Packet, Route};
+use crate::lock;
 
 /// The most packets that wait at one address. Like a socket, it drops the newest.
 const MAX_WAITING_PACKETS: usize = 16_384;
@@ -64,9 +65,4 @@ impl Link for MemoryLink {
             inbox.push_back(Packet { route: self.address.into(), bytes: bytes.into() });
         }
     }
-}
-
-/// No panic can leave these collections half changed, so poisoning means nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,7 +15,7 @@ use bytes::BytesMut;
 
 pub use impaired::{Conditions, Impaired};
 pub use memory::{MemoryLink, Network};
-pub use udp::UdpLink;
+pub use udp::{UdpLink, UdpSender};
 
 /// About the most packets that one drain takes, so that a flood cannot hold up a tick. The rest wait.
 const MAX_PACKETS_PER_DRAIN: usize = 4096;
@@ -54,6 +54,11 @@ pub trait Link {
 
     /// Sends any packets that were kept back and are now due.
     fn flush(&mut self, _now: Instant) {}
+
+    /// Returns a way for other threads to send, if the order of packets to different peers does not matter.
+    fn sender(&self) -> Option<UdpSender> {
+        None
+    }
 }
 
 impl<L: Link + ?Sized> Link for Box<L> {
@@ -67,5 +72,9 @@ impl<L: Link + ?Sized> Link for Box<L> {
 
     fn flush(&mut self, now: Instant) {
         (**self).flush(now);
+    }
+
+    fn sender(&self) -> Option<UdpSender> {
+        (**self).sender()
     }
 }

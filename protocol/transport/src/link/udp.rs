@@ -3,6 +3,7 @@
 use std::{
     io::{self, IoSliceMut},
     net::SocketAddr,
+    sync::Arc,
     time::Instant,
 };
 
@@ -25,10 +26,16 @@ const MAX_PACKET_BYTES: usize = 1500;
 
 /// A non-blocking UDP socket that is read in batches.
 pub struct UdpLink {
-    socket: Socket,
-    state: UdpSocketState,
-    address: SocketAddr,
+    sender: UdpSender,
     buffers: Vec<u8>,
+}
+
+/// Sends on the socket of a [`UdpLink`]. Each thread has its own.
+#[derive(Clone)]
+pub struct UdpSender {
+    socket: Arc<Socket>,
+    state: Arc<UdpSocketState>,
+    address: SocketAddr,
     #[cfg(target_os = "linux")]
     batch: super::batch::Batch,
 }
@@ -50,19 +57,19 @@ impl UdpLink {
         warn_if_small("send", socket.send_buffer_size()?, "net.core.wmem_max");
 
         let address = socket.local_addr()?.as_socket().unwrap_or(address);
-        Ok(Self {
-            socket,
-            state,
+        let sender = UdpSender {
+            socket: socket.into(),
+            state: state.into(),
             address,
-            buffers: vec![0; BATCH_SIZE * READ_BUFFER_BYTES],
             #[cfg(target_os = "linux")]
             batch: Default::default(),
-        })
+        };
+        Ok(Self { sender, buffers: vec![0; BATCH_SIZE * READ_BUFFER_BYTES] })
     }
 
     /// Returns the address that was bound, with the port that the system chose if it was 0.
     pub fn local_addr(&self) -> SocketAddr {
-        self.address
+        self.sender.address
     }
 }
 
@@ -74,7 +81,7 @@ impl Link for UdpLink {
         let mut metas = [RecvMeta::default(); BATCH_SIZE];
         let mut taken = 0;
         while taken < MAX_PACKETS_PER_DRAIN {
-            let reads = match self.state.recv((&self.socket).into(), &mut buffers, &mut metas) {
+            let reads = match self.sender.state.recv((&self.sender.socket).into(), &mut buffers, &mut metas) {
                 Ok(reads) => reads,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
                 // Some systems report here that an earlier packet was refused. Others may wait behind it.
@@ -99,6 +106,27 @@ impl Link for UdpLink {
     }
 
     fn send(&mut self, _now: Instant, route: Route, bytes: &[u8]) {
+        self.sender.send(route, bytes);
+    }
+
+    fn flush(&mut self, _now: Instant) {
+        self.sender.flush();
+    }
+
+    fn sender(&self) -> Option<UdpSender> {
+        Some(UdpSender {
+            socket: self.sender.socket.clone(),
+            state: self.sender.state.clone(),
+            address: self.sender.address,
+            #[cfg(target_os = "linux")]
+            batch: Default::default(),
+        })
+    }
+}
+
+impl UdpSender {
+    /// Sends one packet, by the next flush.
+    pub(crate) fn send(&mut self, route: Route, bytes: &[u8]) {
         let destination = match route.remote {
             SocketAddr::V4(remote) if self.address.is_ipv6() => {
                 (remote.ip().to_ipv6_mapped(), remote.port()).into()
@@ -123,8 +151,8 @@ impl Link for UdpLink {
         );
     }
 
-    #[cfg(target_os = "linux")]
-    fn flush(&mut self, _now: Instant) {
+    pub(crate) fn flush(&mut self) {
+        #[cfg(target_os = "linux")]
         self.batch.send(self.socket.as_raw_fd());
     }
 }

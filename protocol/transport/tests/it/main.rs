@@ -6,4 +6,5 @@ mod identity;
 mod rig;
 mod stock_quinn;
 mod streams;
+mod threads;
 mod udp;

@@ -1,7 +1,8 @@
 //! What a client knows of the entities in its range.
 
-use super::states::States;
+use lambeer_prefetch::prefetch;
 
+use super::states::States;
 use crate::Malformed;
 use crate::entities::{self, Baseline, EntityId, MAX_AGE, Placement, State};
 use crate::messages::Entities;
@@ -68,11 +69,28 @@ impl Slots {
 
     /// Applies the records of `frame`.
     pub(super) fn apply(&mut self, frame: u32, message: &Entities) -> Result<(), Malformed> {
-        let mut records = message.records.as_slice();
-        while !records.is_empty() {
-            match entities::read(&mut records)? {
-                (slot, Some(change)) => self.change(frame, message.usual_age, slot, &change)?,
-                (slot, None) => self.remove(slot),
+        const NEAR: usize = 8;
+        // All are read before any is applied, so that their entities are fetched from memory together.
+        let mut rest = message.records.as_slice();
+        let mut records = Vec::with_capacity(self.all.len());
+        prefetch(&self.slots[..]);
+        let mut place = 0;
+        while !rest.is_empty() {
+            let (slot, change) = entities::read(&mut rest)?;
+            // Records come mostly in order of slot, so the next is seldom far on.
+            let ahead = self.slots.iter().skip(place).take(NEAR).position(|(other, _)| *other == slot);
+            place = ahead.map_or_else(|| self.place_of(slot).unwrap_or_else(|place| place), |it| place + it);
+            let index = self.slots.get(place).filter(|it| it.0 == slot).map(|it| usize::from(it.1));
+            index.inspect(|index| prefetch(&self.all[*index]));
+            records.push((slot, index, change));
+        }
+        for (slot, index, change) in records {
+            // An earlier record may have moved it, or brought it into view.
+            let is_there = |index: &usize| self.all.get(*index).is_some_and(|entity| entity.slot == slot);
+            let index = index.filter(is_there).or_else(|| self.index_of(slot));
+            match change {
+                Some(change) => self.change(frame, message.usual_age, slot, index, &change)?,
+                None => self.remove(slot),
             }
         }
         Ok(())
@@ -92,39 +110,50 @@ impl Slots {
         self.slots.binary_search_by_key(&slot, |(slot, _)| *slot)
     }
 
+    fn index_of(&self, slot: u16) -> Option<usize> {
+        Some(self.slots[self.place_of(slot).ok()?].1.into())
+    }
+
+    fn add(
+        &mut self,
+        frame: u32,
+        slot: u16,
+        id: EntityId,
+        change: &entities::Change,
+    ) -> Result<(), Malformed> {
+        self.remove(slot);
+        if self.all.len() == MAX_ENTITIES {
+            return Err(Malformed("more entities in view than the limit"));
+        }
+        let states = States::new(frame, change.apply(&State::default()));
+        let extension = change.extension.unwrap_or_default().to_vec();
+        self.slots.insert(self.place_of(slot).unwrap_or_else(|place| place), (slot, self.all.len() as u16));
+        self.ids.push(id);
+        self.all.push(Entity { id, slot, states, extension });
+        Ok(())
+    }
+
     fn change(
         &mut self,
         frame: u32,
         usual_age: u8,
         slot: u16,
+        index: Option<usize>,
         change: &entities::Change,
     ) -> Result<(), Malformed> {
         const UNKNOWN: Malformed = Malformed("a record names a baseline that was never received");
-        let place = self.place_of(slot);
-        let (entity, baseline, from) =
-            match (change.baseline, place.map(|place| usize::from(self.slots[place].1))) {
-                (Baseline::Whole(id), Ok(index)) if self.ids[index] == id => {
-                    (&mut self.all[index], frame.saturating_sub(MAX_AGE), State::default())
-                }
-                (Baseline::Whole(id), _) => {
-                    self.remove(slot);
-                    if self.all.len() == MAX_ENTITIES {
-                        return Err(Malformed("more entities in view than the limit"));
-                    }
-                    let states = States::new(frame, change.apply(&State::default()));
-                    let extension = change.extension.unwrap_or_default().to_vec();
-                    self.slots.insert(place.unwrap_or_else(|place| place), (slot, self.all.len() as u16));
-                    self.ids.push(id);
-                    self.all.push(Entity { id, slot, states, extension });
-                    return Ok(());
-                }
-                (Baseline::Earlier(age), found) => {
-                    let baseline = frame.checked_sub(age.unwrap_or(usual_age).into()).ok_or(UNKNOWN)?;
-                    let entity = &mut self.all[found.map_err(|_| UNKNOWN)?];
-                    let from = *entity.states.at(baseline).ok_or(UNKNOWN)?;
-                    (entity, baseline.max(frame.saturating_sub(MAX_AGE)), from)
-                }
-            };
+        let (entity, baseline, from) = match (change.baseline, index) {
+            (Baseline::Whole(id), Some(index)) if self.all[index].id == id => {
+                (&mut self.all[index], frame.saturating_sub(MAX_AGE), State::default())
+            }
+            (Baseline::Whole(id), _) => return self.add(frame, slot, id, change),
+            (Baseline::Earlier(age), _) => {
+                let baseline = frame.checked_sub(age.unwrap_or(usual_age).into()).ok_or(UNKNOWN)?;
+                let entity = &mut self.all[index.ok_or(UNKNOWN)?];
+                let from = *entity.states.at(baseline).ok_or(UNKNOWN)?;
+                (entity, baseline.max(frame.saturating_sub(MAX_AGE)), from)
+            }
+        };
         if entity.updated_at() == frame {
             return Err(Malformed("two records for one entity"));
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lambeer_sim::Gait;
+use lambeer_sim::{EntityId, Gait, Map, Placement};
 use lambeer_transport::Conditions;
 
 use super::{Simulation, ahead, path, standard};
@@ -29,4 +29,42 @@ fn one_seed_gives_the_same_worlds_and_another_does_not() {
     let first = hashes(1);
     assert_eq!(first, hashes(1));
     assert_ne!(first, hashes(2));
+}
+
+/// All that one client has of others: who, as of which frame, and where.
+type Picture = Vec<(EntityId, u32, Placement)>;
+
+/// Three batches of players scatter over the island's hills. Returns the world's hash, and what each has been told.
+fn crowd_on(threads: usize) -> (u64, Vec<Picture>) {
+    const PLAYERS: usize = 140;
+    let mut blueprint = standard();
+    blueprint.map = Map::load("island", 1).unwrap().into();
+    blueprint.max_players = PLAYERS;
+    let mut sim = Simulation::with_threads(blueprint, 1, threads);
+    let names: Vec<_> = (0..PLAYERS).map(|number| format!("Player{number}")).collect();
+    let clients: Vec<_> = names.iter().map(|name| sim.connect(name, name, path(60, 0.02))).collect();
+    sim.until(|sim| clients.iter().all(|client| sim.session(*client).is_ready()));
+    // They all look for cover in one frame, which is more work than a frame allows.
+    for (number, (name, client)) in names.iter().zip(&clients).enumerate() {
+        let [x, z] = [number % 12, number / 12].map(|place| place as f32 * 14.0);
+        let y = sim.game().world().map().geometry.height_at(x, z);
+        sim.host.command(sim.now, &format!("Teleport {x} {y} {z} {name}"));
+        sim.session(*client).set_input(ahead(Gait::Jog, number as f32 * 37.0));
+    }
+    sim.run(1.0);
+    let picture = |client: &super::Client| -> Picture {
+        let entities = sim.session(*client).mirror().entities();
+        entities.map(|entity| (entity.id(), entity.updated_at(), entity.placement())).collect()
+    };
+    let pictures = clients.iter().map(picture).collect();
+    (sim.game().hash(), pictures)
+}
+
+#[test]
+fn the_world_and_all_that_clients_are_told_are_the_same_for_any_number_of_threads() {
+    let alone = crowd_on(1);
+    let is_player = |id: &EntityId| matches!(id, EntityId::Actor(_)) && !id.is_creature();
+    let mut in_view = alone.1.iter().map(|picture| picture.iter().filter(|it| is_player(&it.0)).count());
+    assert!(in_view.any(|count| (20..100).contains(&count)), "the hills hide some, and not all");
+    assert!(crowd_on(3) == alone);
 }

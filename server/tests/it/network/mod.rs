@@ -84,10 +84,15 @@ pub(crate) struct Simulation {
 /// The server and time.
 impl Simulation {
     pub(crate) fn new(blueprint: Blueprint, seed: u64) -> Self {
+        Self::with_threads(blueprint, seed, 1)
+    }
+
+    fn with_threads(blueprint: Blueprint, seed: u64, threads: usize) -> Self {
         let network = Network::new();
         let now = Instant::now();
         let mut options = Options::default();
         options.seed = Some(seed);
+        options.threads = threads;
         let driver = Driver::server(Narrow(network.link(SERVER)), &Identity::from_seed(0), options).unwrap();
         let host = Host::new(Game::new(blueprint).unwrap(), driver, now);
         Self {

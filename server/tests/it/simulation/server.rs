@@ -94,6 +94,9 @@ impl Server {
         let mut options = Options::default();
         blueprint.secret_seed = rng.random();
         options.seed = Some(rng.random());
+        // Even these few players are handed to workers, which must change nothing.
+        options.threads = 1 + (blueprint.secret_seed % 3) as usize;
+        options.peers_for_threads = 0;
         let (game, saver, writer) = store::open_by_hand(blueprint.clone(), folder.path(), now).unwrap();
         let driver = Driver::server(network.link(ADDRESS), &Identity::from_seed(0), options).unwrap();
         let watch = Watch::new(game.world(), saved, SPRINT_M_PER_S);

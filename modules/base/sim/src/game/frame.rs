@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
+use lambeer_prefetch::prefetch;
 use lambeer_wire::messages::{Action, Hand};
 use rand::seq::SliceRandom;
 
-use super::{ClientSink, Game, SessionId};
-use crate::CloseCode;
+use super::descriptions::Reader;
+use super::{ClientSink, Game, Player, SessionId};
 use crate::evidence::ImpossibleInput;
 use crate::host::journal::{self, Step};
 use crate::host::prelude::*;
+use crate::replication::Batch;
+use crate::{CloseCode, World};
 
 /// How long the last command stands in for missing ones.
 const COAST: Duration = Duration::from_millis(250);
@@ -119,26 +122,61 @@ impl Game {
         self.world.publish();
         self.update_world_state(out);
         self.world.profile.lap("replication");
-        let frame = self.world.clock.frame();
-        for (id, session) in &mut self.sessions {
-            let Some(player) = &mut session.player else { continue };
-            let actor = &self.world.actors[player.actor];
-            let buffers = &mut self.buffers;
-            player.viewer.write(&self.world, actor, player.inbox.receipt(frame), &player.inbox.acks, buffers);
-            if let Some(reader) = &mut session.reader {
-                reader.player.write(&self.world, actor, &mut buffers.reliable);
-                reader.queue_if_due(*id, &self.world, player, &mut self.describer);
-            }
-            self.world.profile.lap("replication");
-            if !buffers.reliable.is_empty() {
-                out.reliable(*id, &buffers.reliable);
-            }
-            out.datagram(*id, &buffers.datagram);
-            self.world.profile.skip();
-            self.world.counters.snapshots += 1;
-            self.world.counters.snapshots_lost += player.inbox.count_losses();
-        }
+        self.send_snapshots(out);
         self.update_verbs(out);
         self.world.profile.lap("replication");
+    }
+
+    /// Each batch is begun only when `out` asks for it, so other threads can be finishing the earlier ones meanwhile.
+    fn send_snapshots(&mut self, out: &mut dyn ClientSink) {
+        let Self { world, sessions, describer, spare_buffers, .. } = self;
+        let stopwatch = world.profile.stopwatch();
+        let scene = world.scene(self.overload);
+        let mut counters = world.counters;
+        let mut players = sessions
+            .iter_mut()
+            .filter_map(|(id, session)| {
+                Some((*id, session.player.as_deref_mut()?, session.reader.as_deref_mut()))
+            })
+            .peekable();
+        let mut next_batch = || {
+            players.peek()?;
+            let mut batch = Batch::new(scene, spare_buffers, &stopwatch);
+            let mut turns = Vec::from_iter(players.by_ref().take(Batch::MAX_CLIENTS)).into_iter();
+            while let Some((id, player, mut reader)) = turns.next() {
+                prefetch_ahead(world, turns.as_slice());
+                if let Some(reader) = &mut reader {
+                    reader.queue_if_due(id, world, player, describer);
+                }
+                let Player { actor, inbox, viewer, .. } = player;
+                let actor = &world.actors[*actor];
+                batch.push(id, viewer, |viewer, datagram, reliable| {
+                    let header = inbox.receipt(world.clock.frame());
+                    let observer = viewer.begin(world, actor, header, &inbox.acks, datagram, reliable);
+                    reader.into_iter().for_each(|reader| reader.player.write(world, actor, reliable));
+                    observer
+                });
+                counters.snapshots += 1;
+                counters.snapshots_lost += inbox.count_losses();
+            }
+            Some(batch)
+        };
+        out.snapshots(&mut std::iter::from_fn(|| stopwatch.time(&mut next_batch)));
+        world.counters = counters;
+        world.profile.lap_by("replication", stopwatch);
+    }
+}
+
+/// Asks the processor to fetch what the next players' snapshots are begun from.
+fn prefetch_ahead(world: &World, turns: &[(SessionId, &mut Player, Option<&mut Reader>)]) {
+    if let Some((_, next, _)) = turns.first() {
+        prefetch(&world.actors[next.actor]);
+        next.viewer.prefetch(true);
+    }
+    if let Some((_, later, reader)) = turns.get(1) {
+        prefetch(&later.actor);
+        prefetch(&later.inbox.acks);
+        later.viewer.prefetch(false);
+        reader.iter().for_each(|reader| prefetch(&**reader));
     }
 }

@@ -36,7 +36,7 @@ use crate::events::Started;
 use crate::host::journal::{Journal, Step};
 use crate::host::prelude::*;
 use crate::host::save::{self, Origin, Record};
-use crate::replication::{SnapshotBuffers, Viewer};
+use crate::replication::{Batch, SpareBuffers, Viewer};
 use crate::world::Outgoing;
 use crate::{ActorId, Blueprint, CloseCode, Identity, SetupError, World};
 
@@ -54,6 +54,18 @@ pub trait ClientSink {
     fn bulk(&mut self, to: SessionId, bytes: &Arc<[u8]>);
     /// Ends a connection.
     fn close(&mut self, session: SessionId, code: CloseCode, reason: &str);
+
+    /// Finishes and sends all of a frame's snapshots. A host may have other threads take some of the batches.
+    fn snapshots<'a>(&mut self, batches: &mut dyn Iterator<Item = Batch<'a>>) {
+        for batch in batches {
+            batch.finish(|snapshot| {
+                if !snapshot.reliable.is_empty() {
+                    self.reliable(snapshot.to, snapshot.reliable);
+                }
+                self.datagram(snapshot.to, snapshot.datagram);
+            });
+        }
+    }
 }
 
 struct Session {
@@ -106,7 +118,9 @@ pub struct Game {
     describer: descriptions::Describer,
     /// The descriptions of the rules in force, ready to send.
     framed_descriptions: Vec<u8>,
-    buffers: SnapshotBuffers,
+    spare_buffers: SpareBuffers,
+    /// How far the host is overloaded; 0 for not at all.
+    overload: u8,
 }
 
 impl Game {
@@ -145,7 +159,8 @@ impl Game {
             online: BTreeMap::new(),
             lobby_downloads: lobby::Downloads::default(),
             describer: descriptions::Describer::default(),
-            buffers: SnapshotBuffers::default(),
+            spare_buffers: SpareBuffers::default(),
+            overload: 0,
             blueprint,
         })
     }

@@ -27,7 +27,7 @@ pub impl Game {
 
     /// Says how far the host is overloaded, from 0 to 3. The more, the less often distant bodies are sent.
     fn set_overload(&mut self, overload: u8) {
-        self.buffers.set_overload(overload);
+        self.overload = overload.min(crate::replication::MAX_OVERLOAD);
     }
 
     /// Returns running totals, for a host's metrics.

@@ -20,6 +20,7 @@ pub use crate::commands::query::{Draft, Question};
 pub use crate::game::{ClientSink, SessionId};
 pub use crate::hooks::by_name::NamedAttempt;
 pub use crate::profile::{Counters, ModuleMetric};
+pub use crate::replication::{Batch, Outgoing};
 pub use crate::rules::reload::{PreparedRules, RulesInForce};
 pub use crate::rules::sent::MAX_SENT_BYTES;
 

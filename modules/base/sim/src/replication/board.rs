@@ -13,6 +13,7 @@ use super::vehicles::Unsettled;
 use super::wire_slots;
 use crate::hooks::Describe;
 use crate::host::prelude::*;
+use crate::motion::Geometry;
 use crate::{Actor, ActorId, EntityId, Gait, Holder, Input, Place, Thing, World};
 
 /// Things are small, so they are seen from nearer than bodies are.
@@ -39,6 +40,20 @@ pub(crate) struct Board {
     creature_extensions: Extensions,
     unsettled_vehicles: Unsettled,
     extension: Vec<u8>,
+}
+
+/// All that choosing a client's records may read. It has no way to the world, so threads can share it, and it cannot leak
+/// anything private.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    /// In the order of [`Holds`].
+    pub(super) tables: [&'a EntityTable; 4],
+    pub(super) events: &'a NearbyEvents,
+    pub(super) hiding: Option<&'a Hiding>,
+    pub(super) geometry: &'a Geometry,
+    pub(super) tick_rate: u32,
+    /// How far the server is overloaded; 0 for not at all.
+    pub(super) overload: u8,
 }
 
 impl Board {
@@ -127,12 +142,13 @@ impl Board {
             if is_due {
                 describe(&world.hooks.actor_state, world, actor, &mut self.extension);
             }
-            self.actors.put(
-                EntityId::Actor(id.0),
-                actor.position(),
-                state_of(actor),
-                is_due.then_some(&self.extension),
-            );
+            let entity = EntityId::Actor(id.0);
+            self.actors.put(entity, actor.position(), state_of(actor), is_due.then_some(&self.extension));
+            if let Some(hiding) = self.hiding.as_mut().filter(|_| is_due)
+                && let Some(slot) = self.actors.slot_of(entity)
+            {
+                hiding.note_team(slot, world.team_of(id));
+            }
         }
 
         for id in touched {
@@ -173,6 +189,19 @@ impl World {
         board.publish(self);
         self.drawn.clear();
         self.board = Some(board);
+    }
+
+    /// Returns what was last published.
+    pub(crate) fn scene(&self, overload: u8) -> Scene<'_> {
+        let board = self.board.as_ref().expect("it has been published");
+        Scene {
+            tables: board.tables(),
+            events: &board.nearby_events,
+            hiding: board.hiding.as_ref(),
+            geometry: &self.map().geometry,
+            tick_rate: self.clock.tick_rate(),
+            overload,
+        }
     }
 }
 

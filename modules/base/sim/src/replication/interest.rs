@@ -1,11 +1,14 @@
 //! Which entities one client has in view.
 
+use lambeer_prefetch::prefetch;
+
 use super::entity_table::{EntityTable, Holds, Policy};
 use super::hiding::{HiddenBodies, Lookout};
+use super::observer::Observer;
 use super::tracked::Tracked;
+use super::urgency::LANES;
 use super::variety;
-use super::view::Observer;
-use super::wire_slots::{FOR_CREATURES, FOR_VEHICLES, WireSlots};
+use super::wire_slots::WireSlots;
 use crate::Vec3;
 
 /// An entity stays in view until it is this much further than the range at which it entered.
@@ -21,13 +24,39 @@ const MIN_SLACK_M: f32 = 3.0;
 /// pickup frees a place for them all.
 const REFILL_FRAMES: u32 = 8;
 
+/// A set of a list's blocks, each of [`LANES`] entities. The last bit stands for all that a very long list has from there on.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Blocks(u64);
+
+impl Blocks {
+    pub(super) const NONE: Self = Self(0);
+    const ALL: Self = Self(u64::MAX);
+
+    /// Adds the block that has the entity at `index`.
+    pub(super) fn add(&mut self, index: usize) {
+        self.0 |= Self::bit(index);
+    }
+
+    pub(super) fn has(self, index: usize) -> bool {
+        self.0 & Self::bit(index) != 0
+    }
+
+    fn bit(index: usize) -> u64 {
+        1 << (index / LANES).min(u64::BITS as usize - 1)
+    }
+}
+
 /// One client's part of one table.
 #[derive(Default)]
 pub(super) struct Interest {
     /// These are sorted by slot.
     pub(super) list: Vec<Tracked>,
-    /// Whether the client was last found to have all of them as they are.
-    pub(super) is_settled: bool,
+    /// The slot of each, apart so that a search reads little.
+    slots: Vec<u32>,
+    /// The parts of the list in which the client may need a record. It has the rest as they are.
+    pub(super) unsettled: Blocks,
+    /// Whether the client has just been found to know that any of them is gone.
+    has_ended: bool,
     hidden: HiddenBodies,
     /// Where the viewer was at the last refresh, and where they were looking from.
     refreshed_at: Option<[Vec3; 2]>,
@@ -47,18 +76,26 @@ pub(super) struct InterestBuffers {
 }
 
 impl Interest {
-    /// Brings the list up to date, and says whether the client may need a record of any on it.
+    /// Brings the list up to date, and notes where on it the client may need a record.
     pub(super) fn update(
         &mut self,
         table: &EntityTable,
         observer: &Observer,
         lookout: &mut Option<Lookout>,
         buffers: &mut InterestBuffers,
-    ) -> bool {
+    ) {
         let Policy { range_m, refresh_frames, max_in_view, holds, .. } = table.policy;
+        if table.len() == 0 && self.list.is_empty() && self.hidden.all().len() == 0 {
+            self.refreshed_at = None;
+            return;
+        }
         if let Some(lookout) = lookout.as_mut().filter(|_| holds != Holds::Things) {
-            self.hidden.reveal(table, observer, lookout).into_iter().for_each(|body| self.track(table, body));
-            self.is_settled &= !self.hidden.hide(&mut self.list, table, observer, lookout);
+            for slot in self.hidden.reveal(table, observer, lookout) {
+                self.track(table, slot).into_iter().for_each(Tracked::reveal);
+            }
+            if self.hidden.hide(&mut self.list, table, observer, lookout) {
+                self.unsettled = Blocks::ALL;
+            }
         }
         let edge_m = if self.is_crowded { 0.0 } else { self.edge_m2.sqrt() };
         let slack_m = (edge_m * (HYSTERESIS - 1.0)).max(MIN_SLACK_M).min(range_m * (HYSTERESIS - 1.0));
@@ -87,10 +124,23 @@ impl Interest {
                 self.admit(table, observer, lookout, slot);
             }
         }
-        let is_touched = |(slot, from): &(u32, Vec3)| {
-            observer.distance_m2(*from) <= (range_m * FURTHEST).powi(2) && self.find(*slot).is_ok()
-        };
-        !self.is_settled || table.changes.len() >= self.list.len() || table.changes.iter().any(is_touched)
+        self.note_changes(table, observer);
+    }
+
+    fn note_changes(&mut self, table: &EntityTable, observer: &Observer) {
+        // Most bodies change in most frames, and then it is quicker to look at them all.
+        if table.changes.len() >= self.list.len() {
+            self.unsettled = Blocks::ALL;
+        }
+        if self.unsettled == Blocks::ALL {
+            return;
+        }
+        let furthest_m2 = (table.policy.range_m * FURTHEST).powi(2);
+        for (slot, _) in table.changes.iter().filter(|(_, from)| observer.distance_m2(*from) <= furthest_m2) {
+            if let Ok(index) = self.find(*slot) {
+                self.unsettled.add(index);
+            }
+        }
     }
 
     /// Returns whether the client has the entity in a slot, or is about to get it.
@@ -99,20 +149,36 @@ impl Interest {
         born.is_some() && self.find(slot).is_ok_and(|index| self.list[index].born == born)
     }
 
-    /// Moves on to this frame, and notes which records have arrived. One that says `gone` ends its entry.
-    pub(super) fn acknowledge(&mut self, observer: &Observer) {
-        let acked_bits = observer.acks.bits_from(observer.frame);
-        let mut has_ended = false;
-        let is_over = |tracked: &Tracked| tracked.born.is_none() & (tracked.acked != 0);
-        for tracked in &mut self.list {
-            tracked.acknowledge(observer.frame, acked_bits);
-            has_ended |= is_over(tracked);
+    /// Marks an entity on the list as leaving, and returns whether the client has yet to hear that it is gone.
+    pub(super) fn must_say_gone(&mut self, index: usize, frame: u32, acked_bits: u64) -> bool {
+        let tracked = &mut self.list[index];
+        tracked.leave();
+        tracked.acknowledge(frame, acked_bits);
+        self.has_ended |= tracked.acked != 0;
+        tracked.acked == 0
+    }
+
+    /// Forgets the entities that the client has heard are gone.
+    pub(super) fn drop_ended(&mut self) {
+        if !std::mem::take(&mut self.has_ended) {
+            return;
         }
-        if has_ended {
-            for ended in self.list.extract_if(.., |tracked| is_over(tracked)) {
-                self.wire_slots.release(ended.slot);
-            }
+        for ended in self.list.extract_if(.., |tracked| tracked.born.is_none() && tracked.acked != 0) {
+            self.wire_slots.release(ended.wire_slot);
         }
+        self.slots.clear();
+        self.slots.extend(self.list.iter().map(|tracked| tracked.slot));
+        self.unsettled = Blocks::ALL;
+    }
+
+    /// Asks the processor to fetch what is about to be gone through.
+    pub(super) fn prefetch(&self) {
+        self.hidden.prefetch();
+        prefetch(&self.slots[..]);
+        let blocks = self.list.chunks(LANES).enumerate();
+        blocks
+            .filter(|(number, _)| self.unsettled.has(number * LANES))
+            .for_each(|(_, block)| prefetch(block));
     }
 
     /// Takes in what has come into range, and marks as leaving what has gone out of it.
@@ -130,7 +196,7 @@ impl Interest {
             |slot: u32, born| born == table.summary(slot).born && std::mem::take(&mut marks[slot as usize]);
         for tracked in self.list.iter_mut().filter(|tracked| tracked.born.is_some()) {
             if !stays(tracked.slot, tracked.born) {
-                *tracked = Tracked::new(tracked.slot, None);
+                tracked.leave();
             }
         }
         self.hidden.retain(stays);
@@ -140,7 +206,7 @@ impl Interest {
             }
         }
         self.refreshed_at = Some(observer.places());
-        self.is_settled = false;
+        self.unsettled = Blocks::ALL;
     }
 
     /// Leaves in `near` the entities that belong in the view, hidden or not.
@@ -206,35 +272,38 @@ impl Interest {
             Some(lookout) if lookout.is_shut_away(slot) => return,
             _ => None,
         };
-        let Some(cover) = cover else { return self.track(table, Tracked::new(slot, born)) };
+        let Some(cover) = cover else {
+            self.track(table, slot);
+            return;
+        };
         self.hidden.add(table, slot, cover);
-        if self.find(slot).is_ok() {
-            self.track(table, Tracked::new(slot, None));
+        if let Ok(index) = self.find(slot) {
+            self.list[index].leave();
+            self.unsettled.add(index);
         }
     }
 
-    fn track(&mut self, table: &EntityTable, new: Tracked) {
-        match self.find(new.slot) {
-            Ok(index) if self.list[index].born == new.born => return,
-            Ok(index) => self.list[index] = new,
-            Err(_) if table.policy.holds == Holds::Things && !self.wire_slots.assign(new.slot) => return,
-            Err(index) => self.list.insert(index, new),
-        }
-        self.is_settled = false;
-    }
-
-    /// Returns the number by which the client knows a slot that is on the list.
-    #[inline]
-    pub(super) fn wire_slot(&self, table: &EntityTable, slot: u32) -> u16 {
-        match table.policy.holds {
-            Holds::Players => slot as u16,
-            Holds::Creatures => FOR_CREATURES.start + slot as u16,
-            Holds::Vehicles => FOR_VEHICLES.start + slot as u16,
-            Holds::Things => self.wire_slots.get(slot),
-        }
+    /// Puts the entity in a slot on the list, and returns it unless it was there already or has no wire slot.
+    fn track(&mut self, table: &EntityTable, slot: u32) -> Option<&mut Tracked> {
+        let born = table.summary(slot).born;
+        let index = match self.find(slot) {
+            Ok(index) if self.list[index].born == born => return None,
+            Ok(index) => {
+                self.list[index] = Tracked::new(slot, self.list[index].wire_slot, born);
+                index
+            }
+            Err(index) => {
+                let wire_slot = self.wire_slots.assign(table.policy.holds, slot)?;
+                self.list.insert(index, Tracked::new(slot, wire_slot, born));
+                self.slots.insert(index, slot);
+                index
+            }
+        };
+        self.unsettled = Blocks::ALL;
+        Some(&mut self.list[index])
     }
 
     fn find(&self, slot: u32) -> Result<usize, usize> {
-        self.list.binary_search_by_key(&slot, |tracked| tracked.slot)
+        self.slots.binary_search(&slot)
     }
 }

@@ -7,7 +7,7 @@ use lambeer_wire::messages::{Events, Sound};
 use lambeer_wire::{Codec, events};
 
 use super::entity_table::{EntityTable, Holds};
-use super::view::Observer;
+use super::observer::Observer;
 use crate::{EntityId, Vec3};
 
 /// The most of one snapshot that events take. What is seen goes before what is heard, then what carries furthest, and

@@ -21,6 +21,11 @@ pub(super) struct Owner {
 }
 
 impl Owner {
+    /// Asks the processor to fetch what is compared in every frame.
+    pub(super) fn prefetch(&self) {
+        lambeer_prefetch::prefetch(&self.states[..]);
+    }
+
     pub(super) fn write_datagram(
         &mut self,
         world: &World,
@@ -57,26 +62,23 @@ impl Owner {
         }
     }
 
-    pub(super) fn write_reliable(
-        &mut self,
-        world: &World,
-        actor: &Actor,
-        states: &mut Vec<u8>,
-        out: &mut Vec<u8>,
-    ) {
+    pub(super) fn write_reliable(&mut self, world: &World, actor: &Actor, out: &mut Vec<u8>) {
         self.write_effects(actor, out);
         self.items.write(world, actor, out);
-        states.clear();
-        world.hooks.owner_state.iter().for_each(|describe| describe(world, actor, states));
-        if *states != self.states {
-            let mut sent = framing::frames(&self.states).flatten();
-            for (kind, archive) in
-                framing::frames(states).flatten().filter(|state| sent.next() != Some(*state))
-            {
-                framing::write_archive(kind, archive, out);
-            }
-            drop(sent);
-            self.states.clone_from(states);
+        self.write_states(world, actor, out);
+    }
+
+    fn write_states(&mut self, world: &World, actor: &Actor, out: &mut Vec<u8>) {
+        // They seldom change, so the end of `out` serves to write them in and compare them.
+        let start = out.len();
+        world.hooks.owner_state.iter().for_each(|describe| describe(world, actor, out));
+        if out[start..] == self.states {
+            return out.truncate(start);
+        }
+        let sent = std::mem::replace(&mut self.states, out.split_off(start));
+        let mut sent = framing::frames(&sent).flatten();
+        for (kind, archive) in framing::frames(&self.states).flatten().filter(|it| sent.next() != Some(*it)) {
+            framing::write_archive(kind, archive, out);
         }
     }
 

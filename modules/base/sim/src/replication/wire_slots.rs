@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use lambeer_actors::Table;
+use super::entity_table::Holds;
 
 /// Players' bodies have the slots below these.
 pub(super) const FOR_THINGS: Range<u16> = 8192..FOR_VEHICLES.start;
@@ -16,27 +16,29 @@ pub(super) const FOR_VEHICLES: Range<u16> =
 /// There is one for each creature that can be awake, and each takes two bytes on the wire.
 pub(super) const FOR_CREATURES: Range<u16> = 16_384 - crate::Creatures::MAX_AWAKE as u16..16_384;
 
+/// The wire slots that one client has for the entities of one table.
 #[derive(Default)]
 pub(super) struct WireSlots {
-    /// By slot in the table.
-    assigned: Table<u32, u16>,
+    /// How many of those for things have ever been handed out.
+    used: usize,
     released: Vec<u16>,
 }
 
 impl WireSlots {
-    /// Gives a wire slot to a slot of the table that has none. False if they have run out.
-    pub(super) fn assign(&mut self, slot: u32) -> bool {
-        let free = self.released.pop().or_else(|| FOR_THINGS.clone().nth(self.assigned.len()));
-        self.assigned.extend(free.map(|free| (slot, free)));
-        free.is_some()
+    /// Returns the wire slot for an entity that comes into view, unless they have run out.
+    pub(super) fn assign(&mut self, holds: Holds, slot: u32) -> Option<u16> {
+        match holds {
+            Holds::Players => Some(slot as u16),
+            Holds::Creatures => Some(FOR_CREATURES.start + slot as u16),
+            Holds::Vehicles => Some(FOR_VEHICLES.start + slot as u16),
+            Holds::Things => {
+                self.released.pop().or_else(|| FOR_THINGS.clone().nth(self.used).inspect(|_| self.used += 1))
+            }
+        }
     }
 
     /// Call it only once the client is known to have dropped the entity.
-    pub(super) fn release(&mut self, slot: u32) {
-        self.released.extend(self.assigned.swap_remove(&slot));
-    }
-
-    pub(super) fn get(&self, slot: u32) -> u16 {
-        self.assigned[&slot]
+    pub(super) fn release(&mut self, wire_slot: u16) {
+        self.released.extend(Some(wire_slot).filter(|it| FOR_THINGS.contains(it)));
     }
 }

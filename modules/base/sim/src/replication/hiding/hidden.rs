@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 
 use super::{Cover, Lookout};
 use crate::replication::entity_table::{EntityTable, Holds};
+use crate::replication::observer::Observer;
 use crate::replication::tracked::Tracked;
-use crate::replication::view::Observer;
 
 /// The players who are shown are searched for cover once in this many frames, and the creatures half as often. Those that
 /// have not moved are searched only on every fourth such turn, which finds one that is no longer a teammate.
@@ -13,9 +13,6 @@ const SEARCH_FRAMES: u32 = 32;
 
 /// A hidden player who has become a teammate is found within this many frames.
 const TEAM_FRAMES: u32 = 16;
-
-/// What a body starts with on coming out of cover, so that a crowd cannot keep it out of the snapshot.
-const REVEALED_PRIORITY: f32 = 64.0;
 
 struct Hidden {
     slot: u32,
@@ -35,6 +32,10 @@ impl HiddenBodies {
         self.0.iter().map(|hidden| (hidden.slot, hidden.born))
     }
 
+    pub(in crate::replication) fn prefetch(&self) {
+        lambeer_prefetch::prefetch(&self.0[..]);
+    }
+
     pub(in crate::replication) fn retain(&mut self, mut stays: impl FnMut(u32, Option<NonZeroU32>) -> bool) {
         self.0.retain(|hidden| stays(hidden.slot, hidden.born));
     }
@@ -43,13 +44,13 @@ impl HiddenBodies {
         self.0.push(Hidden { slot, born: table.summary(slot).born, cover });
     }
 
-    /// Takes out those that have lost their cover, and returns them ready to be tracked.
+    /// Takes out those that have lost their cover, and returns their slots.
     pub(in crate::replication) fn reveal(
         &mut self,
         table: &EntityTable,
         observer: &Observer,
         lookout: &mut Lookout,
-    ) -> Vec<Tracked> {
+    ) -> Vec<u32> {
         let checks_teams = observer.is_turn(TEAM_FRAMES);
         let mut revealed = Vec::new();
         self.0.retain_mut(|Hidden { slot, born, cover }| {
@@ -59,11 +60,7 @@ impl HiddenBodies {
             let stays = lookout.stays_hidden(table, *slot, cover)
                 && !(checks_teams && lookout.is_teammate(table, *slot));
             if !stays {
-                revealed.push(Tracked {
-                    priority: REVEALED_PRIORITY,
-                    is_revealed: true,
-                    ..Tracked::new(*slot, *born)
-                });
+                revealed.push(*slot);
             }
             stays
         });
@@ -94,7 +91,7 @@ impl HiddenBodies {
                 && let Some(cover) = lookout.find_new_cover(table, tracked.slot, since)
             {
                 self.add(table, tracked.slot, cover);
-                *tracked = Tracked::new(tracked.slot, None);
+                tracked.leave();
             }
         }
         self.0.len() > before

@@ -1,16 +1,11 @@
 //! What one viewer could see.
 
-use super::envelope::space_of_player;
-use super::rooms::Room;
-use super::{ALWAYS_SHOWN_M, Hiding, LEAD_S, PIECE_M};
-use crate::motion::{Occluder, Sight, Space};
-use crate::replication::entity_table::EntityTable;
-use crate::replication::view::Observer;
+use super::{ALWAYS_SHOWN_M, Eye, Hiding, PIECE_M};
+use crate::motion::{Geometry, Occluder};
+use crate::replication::board::Scene;
+use crate::replication::entity_table::{EntityTable, Holds};
+use crate::replication::observer::Observer;
 use crate::world::Drawn;
-use crate::{Actor, ActorId, EntityId, Stance, World};
-
-/// A longer delay than this earns no wider view.
-const MAX_DELAY_S: f32 = 0.6;
 
 /// What the work costs: a search for an occluder, and a look beside the last one.
 const SEARCH_COST: u32 = 8;
@@ -21,7 +16,7 @@ const WORK_FOR_ALL: u32 = 12_000;
 const WORK_FOR_ONE: u32 = 256;
 
 /// A viewer can save up enough to look at a whole new view after a teleport.
-const MAX_CREDIT: u32 = 384 * SEARCH_COST;
+pub(super) const MAX_CREDIT: u32 = 384 * SEARCH_COST;
 
 /// Bodies that are shown are looked at only while this much is left, so that those that are hidden stay so.
 const RESERVE: u32 = 32 * SEARCH_COST;
@@ -33,72 +28,43 @@ pub(in crate::replication) enum Cover {
     Behind(Occluder),
 }
 
-/// What is left of the work that all viewers may do in one frame. Without it, they could all spend their savings at once.
-#[derive(Default)]
-pub(in crate::replication) struct Allowance {
-    /// How far the server is overloaded; 0 for not at all.
-    pub(in crate::replication) overload: u8,
-    frame: u32,
-    left: u32,
-}
+/// What is left of the work that a batch of viewers may do in one frame. Without it, they could all spend their savings at
+/// once.
+pub(in crate::replication) struct Allowance(u32);
 
-/// What a viewer remembers between frames.
-pub(in crate::replication) struct Eye {
-    /// Everywhere that its cameras can be until a snapshot sent now is drawn.
-    space: Space,
-    /// How far and for how long the feet were taken to run.
-    run: (f32, f32),
-    made_at: u32,
-    room: Option<Room>,
-    credit: u32,
-}
-
-impl Default for Eye {
-    fn default() -> Self {
-        Self { space: Space::default(), run: (0.0, 0.0), made_at: 0, room: None, credit: MAX_CREDIT }
+impl Allowance {
+    pub(in crate::replication) fn for_viewers(count: usize, scene: &Scene) -> Self {
+        let players = scene.tables[Holds::Players as usize].len().max(count).max(1);
+        // The last batch may be very small, and must still be able to look at a whole view.
+        let share = (2 * WORK_FOR_ALL as usize * count / players) as u32;
+        Self(share.max(MAX_CREDIT / 3) >> scene.overload)
     }
 }
 
 /// One viewer's verdicts in one frame.
 pub(in crate::replication) struct Lookout<'a> {
-    world: &'a World,
+    geometry: &'a Geometry,
     hiding: &'a Hiding,
-    observer: &'a Observer<'a>,
+    observer: &'a Observer,
+    team: Option<u64>,
     eye: &'a mut Eye,
     allowance: &'a mut Allowance,
-    has_changed_room: bool,
 }
 
 impl<'a> Lookout<'a> {
-    /// Brings a viewer's eye up to date. There is no lookout for one whose own body is not on the board.
+    /// There is no lookout when nothing is hidden, or for a viewer whose own body is not on the board.
     pub(in crate::replication) fn new(
-        world: &'a World,
-        (hiding, players): (&'a Hiding, &EntityTable),
-        observer: &'a Observer<'a>,
+        scene: &Scene<'a>,
+        observer: &'a Observer,
         eye: &'a mut Eye,
         allowance: &'a mut Allowance,
     ) -> Option<Self> {
-        let own = hiding.envelope(players, observer.slot?);
-        let actor = &world.actors[observer.actor];
-        let income = (WORK_FOR_ALL / players.len().max(1) as u32).min(WORK_FOR_ONE) >> allowance.overload;
-        if std::mem::replace(&mut allowance.frame, observer.frame) != observer.frame {
-            allowance.left = (2 * WORK_FOR_ALL) >> allowance.overload;
-        }
+        let hiding = scene.hiding?;
+        let team = hiding.team(observer.slot?);
+        let players = scene.tables[Holds::Players as usize].len().max(1);
+        let income = (WORK_FOR_ALL / players as u32).min(WORK_FOR_ONE) >> scene.overload;
         eye.credit = (eye.credit + income).min(MAX_CREDIT);
-
-        let (run_m, seconds) = run_of(world, hiding, actor);
-        let run_m = run_m + own.slack_m;
-        let is_apt = |kept: f32, needed: f32| (needed..=needed * 1.15).contains(&kept);
-        if own.made_at > eye.made_at || !is_apt(eye.run.0, run_m) || !is_apt(eye.run.1, seconds) {
-            // A little is added, or a delay that creeps would have this done in every frame.
-            eye.run = (run_m * 1.03, seconds * 1.03);
-            let feet = space_of_player(world, hiding.tuning.as_ref(), actor, eye.run.0, eye.run.1);
-            let (side_m, up_m) = Sight::SHOULDER_M;
-            eye.space = feet.holding(side_m, Stance::Prone.eye_m(), Stance::Standing.eye_m() + up_m);
-            eye.made_at = observer.frame;
-        }
-        let has_changed_room = std::mem::replace(&mut eye.room, own.room) != own.room;
-        Some(Self { world, hiding, observer, eye, allowance, has_changed_room })
+        Some(Self { geometry: scene.geometry, hiding, observer, team, eye, allowance })
     }
 
     /// Looks for what hides a body that the client does not have.
@@ -111,7 +77,7 @@ impl<'a> Lookout<'a> {
             false => {
                 self.spend(SEARCH_COST)?;
                 let space = &self.hiding.envelope(table, slot).space;
-                Cover::Behind(self.world.map().geometry.find_occluder(&self.eye.space, space)?)
+                Cover::Behind(self.geometry.find_occluder(&self.eye.space, space)?)
             }
         };
         (!self.is_teammate(table, slot)).then_some(cover)
@@ -169,7 +135,7 @@ impl<'a> Lookout<'a> {
         let space = &self.hiding.envelope(table, slot).space;
         let shifted = match cover {
             Cover::Behind(occluder) if self.spend(SHIFT_COST).is_some() => {
-                self.world.map().geometry.shift_occluder(occluder, &self.eye.space, space)
+                self.geometry.shift_occluder(occluder, &self.eye.space, space)
             }
             _ => None,
         };
@@ -178,9 +144,7 @@ impl<'a> Lookout<'a> {
     }
 
     pub(in crate::replication) fn is_teammate(&self, table: &EntityTable, slot: u32) -> bool {
-        let id = table.entity(slot).id;
-        let EntityId::Actor(other) = id else { return false };
-        !id.is_creature() && self.world.are_teammates(self.observer.actor, ActorId(other))
+        table.policy.holds == Holds::Players && self.team.is_some() && self.hiding.team(slot) == self.team
     }
 
     /// Returns whether a thing is in a closed room that the viewer is not in.
@@ -191,7 +155,7 @@ impl<'a> Lookout<'a> {
     /// Returns whether that may have just changed for any thing within `range_m`.
     pub(in crate::replication) fn have_rooms_changed(&self, range_m: f32) -> bool {
         let is_near = |at: &_| self.observer.distance_m2(*at) <= (range_m + PIECE_M).powi(2);
-        self.has_changed_room || self.hiding.things_changed_at.iter().any(is_near)
+        self.eye.has_changed_room || self.hiding.things_changed_at.iter().any(is_near)
     }
 
     /// Returns whether a body is shown whatever stands between it and the viewer's own.
@@ -215,26 +179,8 @@ impl<'a> Lookout<'a> {
     }
 
     fn spend(&mut self, cost: u32) -> Option<()> {
-        (self.eye.credit, self.allowance.left) =
-            self.eye.credit.checked_sub(cost).zip(self.allowance.left.checked_sub(cost))?;
+        (self.eye.credit, self.allowance.0) =
+            self.eye.credit.checked_sub(cost).zip(self.allowance.0.checked_sub(cost))?;
         Some(())
     }
-}
-
-/// Returns how far a viewer can run ahead of where the server has them, and in what time.
-fn run_of(world: &World, hiding: &Hiding, actor: &Actor) -> (f32, f32) {
-    let delay_s = (actor.controls().delay_frames * world.clock.dt_s() as f32).min(MAX_DELAY_S);
-    let limits = actor.limits();
-    let m_per_s = hiding.tuning.map_or(0.0, |tuning| {
-        tuning.gait_m_per_s(limits.gait_cap).max(tuning.crouch_m_per_s).max(tuning.prone_m_per_s)
-            * limits.speed
-    });
-    let seconds = delay_s + LEAD_S;
-    // Only what the vehicle could do in that time counts, or sitting in a parked one would show what is round corners.
-    let driven_m_per_s = actor.riding().and_then(|riding| {
-        let chassis = &world.vehicle_kind(world.things.get(riding.thing)?)?.1.chassis;
-        let gain = chassis.accelerates_m_per_s2.max(chassis.grip_m_per_s2) * seconds / 2.0;
-        Some((riding.motion.m_per_s.abs() + gain).min(chassis.top_m_per_s.max(chassis.reverse_m_per_s)))
-    });
-    (m_per_s.max(driven_m_per_s.unwrap_or(0.0)) * seconds, seconds)
 }

@@ -5,6 +5,7 @@
 //! [`Lookout`] gives the verdicts.
 
 mod envelope;
+mod eye;
 mod hidden;
 mod lookout;
 mod rooms;
@@ -12,8 +13,9 @@ mod rooms;
 use std::collections::VecDeque;
 
 use envelope::Envelope;
+pub(super) use eye::Eye;
 pub(super) use hidden::HiddenBodies;
-pub(super) use lookout::{Allowance, Cover, Eye, Lookout};
+pub(super) use lookout::{Allowance, Cover, Lookout};
 use rooms::{Room, RoomCache};
 
 use super::entity_table::EntityTable;
@@ -48,6 +50,8 @@ pub(crate) struct Hiding {
     tuning: Option<Tuning>,
     /// By table, and then by slot. Things have none.
     envelopes: [Vec<Envelope>; 4],
+    /// The team of each player, by slot.
+    teams: Vec<Option<u64>>,
     /// The closed room that each thing is in, by slot.
     thing_rooms: Vec<Option<Room>>,
     /// Where things have been shut in or let out in this frame.
@@ -74,6 +78,15 @@ impl Hiding {
             self.rooms = RoomCache::default();
             self.pieces_changed_at = frame;
         }
+    }
+
+    pub(super) fn note_team(&mut self, slot: u32, team: Option<u64>) {
+        self.teams.resize(self.teams.len().max(slot as usize + 1), None);
+        self.teams[slot as usize] = team;
+    }
+
+    fn team(&self, slot: u32) -> Option<u64> {
+        *self.teams.get(slot as usize)?
     }
 
     /// Follows what has just been put on the board.

@@ -1,0 +1,43 @@
+//! A chart of tick time against players.
+
+use std::collections::BTreeMap;
+
+use lambeer_charts::{Chart, Series};
+
+use crate::Players;
+use crate::table::{OURS, Rounds};
+
+/// The points of each line, by its layout and by whether it is this build's.
+#[derive(Default)]
+pub(crate) struct TickChart(BTreeMap<(&'static str, bool), Vec<(f64, [f64; 2])>>);
+
+impl TickChart {
+    pub(crate) fn add(&mut self, players: Players, rounds: &Rounds) {
+        for row in &rounds.0 {
+            let ticks_ms = ["tick.p50_ms", "tick.p99_ms"].map(|path| row.figure(path));
+            if players.tick_rate == 30 && !ticks_ms[0].is_nan() {
+                let line = self.0.entry((players.layout, row.name == OURS)).or_default();
+                line.push((players.count.into(), ticks_ms));
+                line.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+    }
+
+    pub(crate) fn page(&self) -> String {
+        let most = self.0.values().flatten().map(|(players, _)| *players).fold(1.0, f64::max);
+        let draw = |(index, title): (usize, &str)| {
+            let lines = |of_ours: bool| -> Vec<Series> {
+                let chosen = self.0.iter().filter(|((_, is_ours), _)| *is_ours == of_ours);
+                let line =
+                    |points: &Vec<(f64, [f64; 2])>| points.iter().map(|(x, ms)| (*x, ms[index])).collect();
+                chosen.map(|((layout, _), points)| ((*layout).to_owned(), line(points))).collect()
+            };
+            Chart { title, series: lines(true), dashed: lines(false), ..Chart::default() }
+                .render("", 0.0, most)
+        };
+        let titles = ["Median tick in ms, against players", "p99 tick in ms, against players"];
+        let charts: String = titles.into_iter().enumerate().map(draw).collect();
+        let body = format!("<div class=cards>{charts}</div><p>The dashed lines are the first release.</p>");
+        lambeer_charts::page("Tick time against players", "", &body)
+    }
+}

@@ -1,0 +1,103 @@
+//! The `world` case: the real server with everything on, played by bots.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::Child;
+
+use anyhow::{Context, Result, ensure};
+use lambeer_bench::{layouts, server_command};
+use lambeer_sim::harness::Harness;
+use lambeer_sim::host::prelude::*;
+use lambeer_sim::host::save::Record;
+use lambeer_sim::rules::RuleLayer;
+use lambeer_sim::{Blueprint, Map, Vec2};
+use serde_json::Value;
+
+use crate::load_test::Report;
+
+const PLAYERS: usize = 250;
+const PIECES: usize = 200_000;
+const PLOTS: usize = 10_000;
+
+/// The island is divided into lots this wide. Each has room for a base, or for a field of 10 plots by 10.
+const LOT_M: f32 = 20.0;
+
+/// A save of the island, built on and farmed.
+pub(crate) struct World(Vec<Record>);
+
+/// A server that ends when this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+impl World {
+    pub(crate) fn make() -> Result<Self> {
+        let mut blueprint = Blueprint::new(Map::load("island", 1)?, lambeer_server::built_in_modules());
+        let rules = format!("[rules]\nbuilding.limits.per_player = {PIECES}\n{}", layouts());
+        blueprint.rules = vec![RuleLayer::new("the benchmark", rules)];
+        let mut game = Harness::new(blueprint);
+        let settler = game.join("Settler");
+        game.leave(settler);
+        let map = game.world().map().clone();
+        let side = (map.geometry.size_m() / LOT_M) as usize;
+        // A stride that is prime takes every lot once, and scatters the first over the whole island.
+        let lots = (0..side * side).map(|number| number * 7919 % (side * side));
+        let corners =
+            lots.map(|lot| (Vec2::new((lot % side) as f32, (lot / side) as f32) - side as f32 / 2.0) * LOT_M);
+        let mut plots = 0;
+        for corner in corners.filter(|at| map.geometry.height_at(at.x, at.y) > 0.0) {
+            let pieces = game.world().structures().count_pieces();
+            if plots < PLOTS && plots * (PIECES / PLOTS) <= pieces {
+                for plot in 0..100 {
+                    let at = corner + Vec2::new((plot % 10) as f32, (plot / 10) as f32);
+                    let y = map.geometry.height_at(at.x, at.y);
+                    let lines = [format!("Teleport {} {y} {}", at.x, at.y), "Plant potato".to_owned()];
+                    let works =
+                        |line: &String| !game.try_command(&format!("{line} Settler")).starts_with("error:");
+                    plots += usize::from(plots < PLOTS && lines.iter().all(works));
+                }
+            } else if pieces < PIECES {
+                game.try_command(&format!("Base base {} {} Settler", corner.x, corner.y));
+            }
+        }
+        let pieces = game.world().structures().count_pieces();
+        ensure!(
+            pieces >= PIECES && plots == PLOTS,
+            "there is room for only {pieces} pieces and {plots} plots"
+        );
+        Ok(Self(game.game().checkpoint()))
+    }
+
+    /// Starts a server on a fresh copy, with the shipped scripts, and has the bots play it.
+    pub(crate) fn play(&self, load_tester: &Path, seconds: u32) -> Result<Report> {
+        let folder = tempfile::tempdir()?;
+        let file = |name: &str| folder.path().join(name);
+        lambeer_server::store::create(folder.path(), &self.0)?;
+        let plugins = lambeer_scripts::shipped::PLUGINS.iter().map(|plugin| plugin.name);
+        let installed = server_command(folder.path()).args(["script", "install"]).args(plugins).output()?;
+        ensure!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
+        std::fs::write(file("scenario.toml"), include_str!("../world.toml"))?;
+
+        let mut command = server_command(folder.path());
+        let mut server = Running(command.arg(format!("--set=game.max_players={PLAYERS}")).spawn()?);
+        let mut lines =
+            BufReader::new(server.0.stdout.as_mut().expect("it was piped")).lines().map_while(Result::ok);
+        ensure!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");
+        let run: Value = serde_json::from_slice(&std::fs::read(file("run.json"))?)?;
+        let address = |port: &str| run[port].as_str().context("run.json lacks an address");
+        let flags = [
+            format!("--players={PLAYERS}"),
+            format!("--duration={seconds}s"),
+            format!("--scenario={}", file("scenario.toml").display()),
+            format!("--server={}", address("game")?),
+            format!("--metrics=http://{}/metrics", address("http")?),
+            format!("--rcon={}", address("rcon")?),
+            format!("--rcon-password-file={}", file("rcon.password").display()),
+        ];
+        Report::of(load_tester, flags)
+    }
+}
