@@ -23,37 +23,43 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     std::env::var_os(IS_SERVER).map(|_| lambeer_server::Builder::new().main())
 }
 
-/// Returns lines for a `[rules]` table, with two layouts. `base` is 200 pieces: 4 by 5 cells and 3 storeys, with four doors, four boxes
-/// and a claim post. `tower` is 1,000 pieces that all hang from one foundation, or rest on what does.
+/// Returns lines for a `[rules]` table, with three layouts. `base` is 200 pieces: 4 by 5 cells and 3 storeys, with four doors,
+/// four boxes and a claim post. `keep` is the same with 6 storeys. `tower` is 1,000 pieces that all hang from one foundation, or
+/// rest on what does.
 pub fn layouts() -> String {
-    let mut base = Vec::new();
-    let piece = |kind: &str, [x, y, z]: [i32; 3], side: &str| {
-        format!("{{ piece = '{kind}', at = [{x}, {y}, {z}], side = '{side}' }}")
-    };
+    let [base, keep, tower] = [block(3), block(6), tower()].map(|pieces| pieces.join(","));
+    let layouts = format!("{{ base = [{base}], keep = [{keep}], tower = [{tower}] }}");
+    format!("building.limits.overhang = 8\nbuilding.layouts = {layouts}\n")
+}
+
+fn piece(kind: &str, [x, y, z]: [i32; 3], side: &str) -> String {
+    format!("{{ piece = '{kind}', at = [{x}, {y}, {z}], side = '{side}' }}")
+}
+
+fn block(storeys: i32) -> Vec<String> {
+    let mut pieces = Vec::new();
     for (x, z) in (0..20).map(|cell| (cell % 4, cell / 4)) {
-        base.push(piece("foundation", [x, 0, z], "north"));
-        for y in 0..3 {
-            base.extend([piece("doorway", [x, y, z], "north"), piece("floor", [x, y + 1, z], "north")]);
-            base.extend((x > 0 || z > 2).then(|| piece("wall", [x, y, z], "west")));
+        pieces.push(piece("foundation", [x, 0, z], "north"));
+        for y in 0..storeys {
+            pieces.extend([piece("doorway", [x, y, z], "north"), piece("floor", [x, y + 1, z], "north")]);
+            pieces.extend((x > 0 || z > 2).then(|| piece("wall", [x, y, z], "west")));
         }
-        base.extend(
-            (z == 0)
-                .then(|| [piece("door", [x, 0, z], "north"), piece("box", [x, 0, z], "east")])
-                .into_iter()
-                .flatten(),
-        );
+        if z == 0 {
+            pieces.extend([piece("door", [x, 0, z], "north"), piece("box", [x, 0, z], "east")]);
+        }
     }
-    base.push(piece("claim_post", [0, 1, 0], "east"));
-    let mut tower = vec![piece("foundation", [0, 0, 0], "north"), piece("wall", [0, 0, 0], "north")];
+    pieces.push(piece("claim_post", [0, 1, 0], "east"));
+    pieces
+}
+
+fn tower() -> Vec<String> {
+    let mut pieces = vec![piece("foundation", [0, 0, 0], "north"), piece("wall", [0, 0, 0], "north")];
+    let cells = (0..225).map(|cell| (cell % 15 - 7_i32, cell / 15 - 7_i32));
     for y in 1..=5 {
-        for (x, z) in (0..225)
-            .map(|cell| (cell % 15 - 7_i32, cell / 15 - 7_i32))
-            .filter(|(x, z)| x.abs() + z.abs() <= 7)
-        {
-            tower.extend([piece("floor", [x, y, z], "north"), piece("wall", [x, y, z], "north")]);
+        for (x, z) in cells.clone().filter(|(x, z)| x.abs() + z.abs() <= 7) {
+            pieces.extend([piece("floor", [x, y, z], "north"), piece("wall", [x, y, z], "north")]);
         }
     }
-    tower.truncate(1000);
-    let [base, tower] = [base, tower].map(|pieces| pieces.join(","));
-    format!("building.limits.overhang = 8\nbuilding.layouts = {{ base = [{base}], tower = [{tower}] }}\n")
+    pieces.truncate(1000);
+    pieces
 }

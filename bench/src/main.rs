@@ -170,7 +170,7 @@ impl Arguments {
         self.first_release_round(players, rounds)
     }
 
-    /// The first release is played by its own bots, as it was when it was measured.
+    /// The first release is played by its own bots. It has no creatures and no journal to turn off.
     fn first_release_round(&self, players: Players, rounds: &mut Rounds) -> Result<()> {
         if let Some(program) = &self.first_release {
             rounds.add_report("first", Report::of(program, self.flags(players))?);

@@ -34,6 +34,7 @@ impl Island {
     fn new(threads: usize) -> Result<Self> {
         let mut blueprint = Blueprint::new(Map::load("island", 1)?, lambeer_server::built_in_modules());
         blueprint.max_players = VIEWERS;
+        blueprint.max_characters = VIEWERS;
         blueprint.disabled = vec!["creatures".into()];
         blueprint.rules = vec![RuleLayer::new("the benchmark", "[rules]\nsurvival.jog.energy_total = 0")];
         let mut game = Game::new(blueprint)?;

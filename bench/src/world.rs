@@ -19,8 +19,11 @@ const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
-/// The island is divided into lots this wide. Each has room for a base, or for a field of 10 plots by 10.
-const LOT_M: f32 = 20.0;
+/// This makes a little over 1,000 creatures, and so many players keep nearly all of them awake.
+const POPULATION_SCALE: f64 = 2.8;
+
+/// A base or a field is tried at points this far apart. Most are too steep, or too near a tree or another base.
+const STEP_M: f32 = 3.0;
 
 /// A save of the island, built on and farmed.
 pub(crate) struct World(Vec<Record>);
@@ -43,27 +46,29 @@ impl World {
         let settler = game.join("Settler");
         game.leave(settler);
         let map = game.world().map().clone();
-        let side = (map.geometry.size_m() / LOT_M) as usize;
-        // A stride that is prime takes every lot once, and scatters the first over the whole island.
-        let lots = (0..side * side).map(|number| number * 7919 % (side * side));
-        let corners =
-            lots.map(|lot| (Vec2::new((lot % side) as f32, (lot / side) as f32) - side as f32 / 2.0) * LOT_M);
-        let mut plots = 0;
-        for corner in corners.filter(|at| map.geometry.height_at(at.x, at.y) > 0.0) {
-            let pieces = game.world().structures().count_pieces();
-            if plots < PLOTS && plots * (PIECES / PLOTS) <= pieces {
-                for plot in 0..100 {
-                    let at = corner + Vec2::new((plot % 10) as f32, (plot / 10) as f32);
-                    let y = map.geometry.height_at(at.x, at.y);
-                    let lines = [format!("Teleport {} {y} {}", at.x, at.y), "Plant potato".to_owned()];
-                    let works =
-                        |line: &String| !game.try_command(&format!("{line} Settler")).starts_with("error:");
-                    plots += usize::from(plots < PLOTS && lines.iter().all(works));
-                }
-            } else if pieces < PIECES {
-                game.try_command(&format!("Base base {} {} Settler", corner.x, corner.y));
+        let side = (map.geometry.size_m() / STEP_M) as usize;
+        // A stride that is prime takes every point once, and scatters the first over the whole island.
+        let points = (0..side * side).map(|number| number * 7919 % (side * side));
+        let place = |point: usize| {
+            (Vec2::new((point % side) as f32, (point / side) as f32) - side as f32 / 2.0) * STEP_M
+        };
+        let land = points.map(place).filter(|at| map.geometry.height_at(at.x, at.y) > 0.0);
+        for corner in land.clone() {
+            if game.world().structures().count_pieces() < PIECES {
+                game.try_command(&format!("Base keep {} {} Settler", corner.x, corner.y));
             }
         }
+        let field = |corner: Vec2| {
+            (0..100).map(move |plot| corner + Vec2::new((plot % 10) as f32, (plot / 10) as f32))
+        };
+        let sow = |at: &Vec2| {
+            let lines = [
+                format!("Teleport {} {} {}", at.x, map.geometry.height_at(at.x, at.y), at.y),
+                "Plant potato".into(),
+            ];
+            lines.iter().all(|line| !game.try_command(&format!("{line} Settler")).starts_with("error:"))
+        };
+        let plots = land.flat_map(field).filter(sow).take(PLOTS).count();
         let pieces = game.world().structures().count_pieces();
         ensure!(
             pieces >= PIECES && plots == PLOTS,
@@ -83,7 +88,9 @@ impl World {
         std::fs::write(file("scenario.toml"), include_str!("../world.toml"))?;
 
         let mut command = server_command(folder.path());
-        let mut server = Running(command.arg(format!("--set=game.max_players={PLAYERS}")).spawn()?);
+        command.arg(format!("--set=game.max_players={PLAYERS}"));
+        command.arg(format!("--set=rules.creatures.population.scale={POPULATION_SCALE}"));
+        let mut server = Running(command.spawn()?);
         let mut lines =
             BufReader::new(server.0.stdout.as_mut().expect("it was piped")).lines().map_while(Result::ok);
         ensure!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");

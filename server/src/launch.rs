@@ -195,7 +195,7 @@ fn host(
     };
     let mut options = Options::default();
     options.threads = match settings.game.threads {
-        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        0 => std::thread::available_parallelism().map_or(1, usize::from).min(64),
         threads => threads as usize,
     };
     let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;

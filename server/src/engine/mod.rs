@@ -32,7 +32,7 @@ use crate::telemetry::Telemetry;
 /// Handshakes and advances run this long at a stretch, so that neither starves the other or an admin.
 const SLICE: Duration = Duration::from_millis(2);
 
-/// No handshake or advance is begun this close to a frame.
+/// No advance is begun this close to a frame, nor any handshake beyond their share.
 const GUARD: Duration = Duration::from_micros(500);
 
 /// Handshakes get at least this part of the time that a frame took, even if that leaves no slack. Otherwise a server that is
@@ -182,7 +182,8 @@ impl Engine {
         self.state.frame_due.set(self.host.next_frame_at());
         self.host.frame(started);
         let finished = Instant::now();
-        self.owed_to_handshakes = (finished - started) / HANDSHAKE_SHARE;
+        let period = Duration::from_secs(1) / self.host.game.world().clock().tick_rate();
+        self.owed_to_handshakes = (finished - started).min(period) / HANDSHAKE_SHARE;
         let players = self.host.game.players() as u32;
         let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
         self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);

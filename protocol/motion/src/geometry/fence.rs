@@ -60,7 +60,8 @@ impl Geometry {
                 lines.half_widths_m.x + (lines.half_widths_m.y - lines.half_widths_m.x) * share;
             let reach = lines.direction.abs() * AROUND_M + half_width_m;
             for (solid, is_built) in self.between(place - reach, place + reach) {
-                if !solid.nears_line(a.center, lines.direction, half_width_m + 0.5)
+                if !solid.spans(a.top_y().min(b.top_y()) - 2.0 * SKIN_M, a.top_y().max(b.top_y()))
+                    || !solid.nears_line(a.center, lines.direction, half_width_m + 0.5)
                     || tried.contains(&ptr::from_ref(solid))
                 {
                     continue;

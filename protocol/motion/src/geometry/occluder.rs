@@ -101,7 +101,10 @@ impl Geometry {
         let of_map = crossings(self.size_m(), self.grid.side, origin.xz(), direction.xz(), length_m)
             .flat_map(|cell| self.grid.in_cell(cell.column, cell.row));
         let mut walls = ArrayVec::<(&Collider, Vec2), MAX_WALLS>::new();
-        for solid in of_map.chain(self.built.near_line(origin, direction, length_m)) {
+        let end_y = origin.y + direction.y * length_m;
+        let is_level =
+            |solid: &&Collider| solid.top_y >= origin.y.min(end_y) && solid.bottom_y <= origin.y.max(end_y);
+        for solid in of_map.chain(self.built.near_line(origin, direction, length_m)).filter(is_level) {
             let Some(distance_m) = solid.cast_ray(origin, direction, length_m) else { continue };
             if walls.iter().all(|(other, _)| *other != solid) {
                 walls.push((solid, (origin + direction * distance_m).xz()));

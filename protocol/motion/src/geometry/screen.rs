@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
-use super::{Geometry, Patch, SKIN_M, Space};
+use super::{Collider, Geometry, Patch, SKIN_M, Space};
 
 /// Only so many solids make up one screen, and it is no wider than this.
 const MAX_SOLIDS: usize = 48;
@@ -115,7 +115,10 @@ impl Geometry {
         let mut is_built = false;
         if plane.is_wall {
             let [from, to] = plane.ends(&generous);
-            for (solid, is_piece) in self.between(from.min(to), from.max(to)) {
+            // In a tall base, most solids are on other storeys, and that is the quickest thing to tell.
+            let is_level =
+                |solid: &Collider| solid.top_y > generous.low.y && solid.bottom_y < generous.high.y;
+            for (solid, is_piece) in self.between(from.min(to), from.max(to)).filter(|it| is_level(it.0)) {
                 let slice = solid.slice(plane.origin, plane.along).filter(|slice| slice.overlaps(&generous));
                 if let Some(slice) = slice.filter(|it| solids.len() < MAX_SOLIDS && !solids.contains(it)) {
                     solids.push(slice);

@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use foldhash::HashMap;
-use lambeer_prefetch::prefetch;
 use quinn_proto::{ConnectionEvent, ConnectionHandle};
 
 use super::Driver;
-use super::table::{Loan, PeerTable};
+use super::table::{Loan, PeerTable, prefetch_ahead};
 use crate::peer::Changes;
 use crate::{Event, Link};
 
@@ -62,7 +61,7 @@ impl Batch {
     fn read(self) -> (Vec<(Loan, Changes)>, VecDeque<Event>) {
         let Self { mut peers, packets } = self;
         for (place, packet) in packets {
-            peers.get(place + 1).inspect(|next| prefetch(&*next.peer));
+            prefetch_ahead(peers[place + 1..].iter());
             peers[place].peer.connection.handle_event(packet);
         }
         let mut events = VecDeque::with_capacity(peers.len());

@@ -5,11 +5,9 @@
 
 use std::time::Instant;
 
-use lambeer_prefetch::prefetch;
-
 use super::Driver;
 use super::send::LinkIo;
-use super::table::Loan;
+use super::table::{Loan, prefetch_ahead};
 use crate::link::UdpSender;
 use crate::{Link, Packet, PeerId, Route, lock};
 
@@ -33,8 +31,10 @@ impl Outlet {
     /// Sends a peer some bytes on its reliable stream, and then a datagram, as the [`Driver`]'s own methods do. Each peer of
     /// the batch has one turn, in the order in which they were listed.
     pub fn send(&mut self, to: PeerId, reliable: &[u8], datagram: &[u8]) {
-        let Some(mut loan) = self.waiting.pop_if(|loan| loan.id == to) else { return };
-        self.waiting.last().inspect(|next| prefetch(&*next.peer));
+        let Some(mut loan) = self.waiting.pop_if(|loan| loan.id == to) else {
+            return debug_assert!(self.waiting.iter().all(|loan| loan.id != to), "{to} is out of turn");
+        };
+        prefetch_ahead(self.waiting.iter().rev());
         let peer = &mut *loan.peer;
         if !reliable.is_empty() {
             peer.streams.queue_reliable(reliable);

@@ -4,6 +4,7 @@ use std::{collections::VecDeque, net::IpAddr, time::Instant};
 
 use foldhash::HashMap;
 use lambeer_limits::EvictionQueue;
+use lambeer_prefetch::prefetch;
 use quinn_proto::ConnectionHandle;
 
 use crate::{
@@ -40,6 +41,13 @@ pub(super) struct Loan {
     pub(super) handle: ConnectionHandle,
     pub(super) id: PeerId,
     pub(super) peer: Box<Peer>,
+}
+
+/// Asks the processor to fetch the peers that are about to have their turns. What the first points to can be fetched only
+/// because the call before fetched that peer itself.
+pub(super) fn prefetch_ahead<'a>(mut coming: impl Iterator<Item = &'a Loan>) {
+    coming.next().inspect(|next| prefetch(next.peer.connection.congestion_state()));
+    coming.next().inspect(|later| prefetch(&*later.peer));
 }
 
 #[derive(Default)]

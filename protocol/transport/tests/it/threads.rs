@@ -1,8 +1,9 @@
 //! Workers share the batches, and change nothing that a client sees.
 
 use std::collections::HashSet;
-use std::sync::{Barrier, Mutex};
+use std::sync::{Condvar, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use lambeer_transport::*;
 
@@ -10,7 +11,10 @@ use crate::rig::*;
 
 /// Returns a rig with so many clients, and the server's names for them.
 fn rig(threads: usize, clients: usize) -> (Rig, Vec<PeerId>) {
-    let mut options = seeded(1);
+    rig_with(seeded(1), threads, clients)
+}
+
+fn rig_with(mut options: Options, threads: usize, clients: usize) -> (Rig, Vec<PeerId>) {
     options.threads = threads;
     let mut rig = Rig::with_server(options, path(40, 0.05), 1);
     (1..=clients as u64).for_each(|seed| _ = rig.dial(seed));
@@ -57,11 +61,13 @@ fn a_small_server_stays_on_one_thread_and_a_large_one_uses_all_that_it_is_given(
     for (clients, at_once) in [(127, 1), (128, 3)] {
         let (mut rig, peers) = rig(3, clients);
         let threads = Mutex::new(HashSet::new());
-        // No batch ends until that many are running.
-        let barrier = Barrier::new(at_once);
+        let has_joined = Condvar::new();
         rig.server.send_in_batches(rig.now, in_batches(&peers, 43), |_, _| {
             threads.lock().unwrap().insert(thread::current().id());
-            barrier.wait();
+            has_joined.notify_all();
+            // No batch ends until that many are running. The time only keeps a failure from being a hang.
+            let patience = Duration::from_secs(30);
+            drop(has_joined.wait_timeout_while(threads.lock().unwrap(), patience, |it| it.len() < at_once));
         });
         let threads = threads.into_inner().unwrap();
         assert!(
@@ -73,7 +79,9 @@ fn a_small_server_stays_on_one_thread_and_a_large_one_uses_all_that_it_is_given(
 
 #[test]
 fn a_batch_skips_a_peer_that_has_gone_and_closes_one_that_is_too_far_behind() {
-    let (mut rig, peers) = rig(2, 3);
+    let mut options = seeded(1);
+    options.peers_for_threads = 0;
+    let (mut rig, peers) = rig_with(options, 2, 3);
     let [gone, behind, sound] = peers[..] else { panic!("there are three") };
     rig.client.link_mut().set_conditions(path(40, 0.0));
     rig.server.close(rig.now, gone, 7, "gone");

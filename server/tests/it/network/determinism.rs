@@ -34,7 +34,7 @@ fn one_seed_gives_the_same_worlds_and_another_does_not() {
 /// All that one client has of others: who, as of which frame, and where.
 type Picture = Vec<(EntityId, u32, Placement)>;
 
-/// Three batches of players scatter over the island's hills. Returns the world's hash, and what each has been told.
+/// Three batches of players scatter over the island's hills. Returns the world's hash, and each one's picture in each frame.
 fn crowd_on(threads: usize) -> (u64, Vec<Picture>) {
     const PLAYERS: usize = 140;
     let mut blueprint = standard();
@@ -51,20 +51,23 @@ fn crowd_on(threads: usize) -> (u64, Vec<Picture>) {
         sim.host.command(sim.now, &format!("Teleport {x} {y} {z} {name}"));
         sim.session(*client).set_input(ahead(Gait::Jog, number as f32 * 37.0));
     }
-    sim.run(1.0);
-    let picture = |client: &super::Client| -> Picture {
-        let entities = sim.session(*client).mirror().entities();
-        entities.map(|entity| (entity.id(), entity.updated_at(), entity.placement())).collect()
-    };
-    let pictures = clients.iter().map(picture).collect();
+    let mut pictures = Vec::new();
+    for _ in 0..30 {
+        sim.run(1.0 / 30.0);
+        for client in &clients {
+            let entities = sim.session(*client).mirror().entities();
+            pictures.push(entities.map(|it| (it.id(), it.updated_at(), it.placement())).collect());
+        }
+    }
     (sim.game().hash(), pictures)
 }
 
 #[test]
-fn the_world_and_all_that_clients_are_told_are_the_same_for_any_number_of_threads() {
+fn the_world_and_what_each_client_has_of_others_are_the_same_for_any_number_of_threads() {
     let alone = crowd_on(1);
     let is_player = |id: &EntityId| matches!(id, EntityId::Actor(_)) && !id.is_creature();
-    let mut in_view = alone.1.iter().map(|picture| picture.iter().filter(|it| is_player(&it.0)).count());
+    let mut in_view =
+        alone.1.iter().rev().take(140).map(|picture| picture.iter().filter(|it| is_player(&it.0)).count());
     assert!(in_view.any(|count| (20..100).contains(&count)), "the hills hide some, and not all");
     assert!(crowd_on(3) == alone);
 }

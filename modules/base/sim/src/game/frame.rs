@@ -171,12 +171,12 @@ impl Game {
 fn prefetch_ahead(world: &World, turns: &[(SessionId, &mut Player, Option<&mut Reader>)]) {
     if let Some((_, next, _)) = turns.first() {
         prefetch(&world.actors[next.actor]);
-        next.viewer.prefetch(true);
+        next.viewer.prefetch_linked();
     }
     if let Some((_, later, reader)) = turns.get(1) {
         prefetch(&later.actor);
         prefetch(&later.inbox.acks);
-        later.viewer.prefetch(false);
+        later.viewer.prefetch();
         reader.iter().for_each(|reader| prefetch(&**reader));
     }
 }

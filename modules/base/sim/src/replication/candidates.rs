@@ -70,14 +70,20 @@ impl Candidates {
         if let Some(first) = self.all.iter().find(|it| it.rank == top).filter(|_| cut == top) {
             left = first.record.len().min(most).max(usual);
         }
-        // Which records go follows no pattern, so this has no branch.
+        for candidate in self.all.iter_mut().filter(|it| it.rank == cut) {
+            if let Some(rest) = left.checked_sub(candidate.record.len()) {
+                left = rest;
+                candidate.rank += 1;
+            }
+        }
+        // Any that are small enough fill the last of the room. Which go follows no pattern, so this has no branch.
         let mut kept = 0;
         for index in 0..self.all.len() {
             let candidate = self.all[index];
-            let fits = (candidate.rank == cut) & (candidate.record.len() <= left);
-            left -= candidate.record.len() * usize::from(fits);
+            let fills = (candidate.rank <= cut) & (candidate.record.len() <= left);
+            left -= candidate.record.len() * usize::from(fills);
             self.all[kept] = candidate;
-            kept += usize::from(fits | (candidate.rank > cut));
+            kept += usize::from(fills | (candidate.rank > cut));
         }
         self.all.truncate(kept);
     }

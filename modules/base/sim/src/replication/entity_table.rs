@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 use lambeer_actors::Table;
 use lambeer_wire::entities::{MAX_AGE, MAX_RECKONED_FRAMES, State, reckon};
 
+use super::segment::Segment;
 use super::variety::Class;
 use crate::world::Drawn;
 use crate::{EntityId, Placement, Vec3};
@@ -190,28 +191,18 @@ impl EntityTable {
         Some(state_at(before)?.toward(&state_at(before + 1)?, frame.fract() as f32))
     }
 
-    /// Returns the bodies that clients drew within `radius_m` of somewhere, by `distance_m` from it, between a frame
+    /// Returns the bodies that clients drew within `radius_m` of a line, between a frame
     /// before the latest and the next. There may be more, since the states of an empty or newer slot mean nothing.
-    pub(crate) fn bodies_near(
-        &self,
-        frame: u32,
-        radius_m: f32,
-        distance_m: impl Fn(Vec3) -> f32,
-    ) -> impl Iterator<Item = u32> {
-        let near = self.near(frame, radius_m, distance_m);
+    pub(crate) fn bodies_near(&self, frame: u32, radius_m: f32, line: Segment) -> impl Iterator<Item = u32> {
+        let near = self.near(frame, radius_m, line);
         near.filter_map(|id| if let EntityId::Actor(id) = id { Some(id) } else { None })
     }
 
     /// Works as [`EntityTable::bodies_near`] does, for any entity of the table.
-    pub(crate) fn near(
-        &self,
-        frame: u32,
-        radius_m: f32,
-        distance_m: impl Fn(Vec3) -> f32,
-    ) -> impl Iterator<Item = EntityId> {
+    pub(crate) fn near(&self, frame: u32, radius_m: f32, line: Segment) -> impl Iterator<Item = EntityId> {
         let [from, to] = [frame, frame + 1].map(|frame| &self.history[frame as usize % HISTORY]);
         let is_near = move |(_, (from, to)): &(_, (&State, &State))| {
-            distance_m(from.position()) <= radius_m + from.position().distance(to.position())
+            line.may_pass([from.position(), to.position()], radius_m)
         };
         self.entries
             .iter()

@@ -17,6 +17,7 @@ mod observer;
 mod owner;
 mod player_state;
 mod records;
+mod segment;
 mod structures;
 mod tracked;
 mod urgency;
@@ -40,6 +41,7 @@ pub(crate) use nearby_events::Happening;
 use nearby_events::Source;
 use observer::Observer;
 pub(crate) use player_state::PlayerReport;
+pub(crate) use segment::Segment;
 
 use crate::world::Drawn;
 use crate::{Actor, EntityId, World};
@@ -90,14 +92,16 @@ impl Viewer {
         }
     }
 
-    /// Asks the processor to fetch what [`Viewer::begin`] reads, in two steps, since the first leads to the second.
-    pub(crate) fn prefetch(&self, is_next: bool) {
-        if is_next {
-            return self.owner.prefetch();
-        }
+    /// Asks the processor to fetch the parts of it that [`Viewer::begin`] reads.
+    pub(crate) fn prefetch(&self) {
         prefetch(&self.owner);
         prefetch(&self.structures);
         prefetch(&self.onlooker.eye);
+    }
+
+    /// Asks the processor to fetch what those parts point to, once they have come.
+    pub(crate) fn prefetch_linked(&self) {
+        self.owner.prefetch();
     }
 
     /// Returns which records the client has of the bodies that it may be aiming at, where it lacks any.

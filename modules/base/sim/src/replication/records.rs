@@ -14,6 +14,9 @@ const MAX_BYTES: usize = 1 << 20;
 /// they were just so long, and the rest is cut off.
 const SHORT_BYTES: usize = 16;
 
+/// The row of the shared records that have no baseline. Each age has two others, and no baseline has an age of 0.
+const WHOLE_ROW: usize = 0;
+
 /// Where a record is among the [`Records`].
 #[derive(Clone, Copy, Default)]
 pub(super) struct Record(u32);
@@ -61,7 +64,7 @@ impl Records {
                 Some(age as usize * 2 + usize::from(age == u32::from(observer.usual_age())))
             }
             // With no baseline, a record is whole. One that leaves out the extension is rare.
-            _ => (table.summary(tracked.slot).extension_changed_at > tracked.acked).then_some(0),
+            _ => (table.summary(tracked.slot).extension_changed_at > tracked.acked).then_some(WHOLE_ROW),
         };
         let rows = &self.shared[table.policy.holds as usize];
         match row.and_then(|row| rows.get(row)?.get(tracked.slot as usize)).filter(|it| it.len() > 0) {

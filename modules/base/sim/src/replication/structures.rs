@@ -4,8 +4,10 @@
 //! size, and a preview needs all of one to tell what would stand. The stream is reliable and ordered, so no change needs
 //! a version, and one encoding of it serves every client.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use lambeer_actors::Table;
 use lambeer_wire::Core;
 use lambeer_wire::descriptions::Topic;
 use lambeer_wire::messages::StructureChanges;
@@ -35,20 +37,41 @@ const FASTEST_M_PER_S: f32 = 7.0;
 pub(crate) struct StructureNews {
     range_m: f32,
     /// How often the kinds of piece have changed.
-    pub(crate) kinds_revision: u32,
+    kinds_revision: u32,
     /// Each structure that has, and the framed message that says how.
     changes: Vec<(StructureId, Vec<u8>)>,
+    /// The message for each standing structure that has been sent whole, and has not changed since.
+    wholes: RefCell<Table<StructureId, Vec<u8>>>,
 }
 
 impl StructureNews {
     pub(super) fn new(range_m: f32) -> Self {
-        Self { range_m, kinds_revision: 0, changes: Vec::new() }
+        Self { range_m, kinds_revision: 0, changes: Vec::new(), wholes: RefCell::default() }
+    }
+
+    pub(crate) fn note_new_kinds(&mut self) {
+        self.kinds_revision += 1;
+        self.wholes.get_mut().clear();
+    }
+
+    fn write_whole(&self, world: &World, id: StructureId, out: &mut Vec<u8>) {
+        let write = |out: &mut Vec<u8>| structures::whole(&world.structures, id).write(out);
+        if !is_standing(world, id) {
+            return write(out);
+        }
+        let mut wholes = self.wholes.borrow_mut();
+        let bytes = wholes.entry(id).or_default();
+        if bytes.is_empty() {
+            write(bytes);
+        }
+        out.extend_from_slice(bytes);
     }
 
     pub(super) fn publish(&mut self, world: &mut World) {
         world.forget_old_geometry();
         self.changes.clear();
         for (id, slots) in std::mem::take(&mut world.registry.unpublished) {
+            self.wholes.get_mut().swap_remove(&id);
             let mut bytes = Vec::new();
             match is_standing(world, id) {
                 true => structures::changes(&world.structures, id, slots.into_iter()).write(&mut bytes),
@@ -73,8 +96,8 @@ pub(super) enum StructureView {
 pub(super) struct Known {
     kinds_revision: Option<u32>,
     sent: BTreeSet<StructureId>,
-    /// Those that it is to be sent whole, the most urgent last.
-    wanted: Vec<StructureId>,
+    /// Those that it is to be sent whole, the most urgent last. Each is at least so far from where it last looked.
+    wanted: Vec<(StructureId, f32)>,
     looked_from: Option<Vec2>,
     credit_bytes: i64,
 }
@@ -108,8 +131,10 @@ impl StructureView {
             Self::Aware(known) => {
                 known.write(world, news, here, out);
                 let is_near = |it: &Structure| it.distance_m(here) <= ahead_m + DRIVEN_FROM_M;
-                let mut missing = known.wanted.iter().filter(|id| !known.sent.contains(id));
-                missing.any(|id| world.structures.get(*id).is_some_and(is_near))
+                let close =
+                    known.wanted.iter().filter(|(_, away_m)| *away_m <= ahead_m + DRIVEN_FROM_M + SLACK_M);
+                let mut missing = close.filter(|(id, _)| !known.sent.contains(id));
+                missing.any(|(id, _)| world.structures.get(*id).is_some_and(is_near))
             }
         }
     }
@@ -130,9 +155,9 @@ impl Known {
         if self.looked_from.is_none_or(|from| from.distance(here) > SLACK_M) {
             self.look(world, news.range_m, here, out);
         }
-        while let Some(id) = self.wanted.pop_if(|_| self.credit_bytes > 0) {
+        while let Some((id, _)) = self.wanted.pop_if(|_| self.credit_bytes > 0) {
             let before = out.len();
-            structures::whole(&world.structures, id).write(out);
+            news.write_whole(world, id, out);
             self.credit_bytes -= (out.len() - before) as i64;
             if is_standing(world, id) {
                 self.sent.insert(id);
@@ -162,8 +187,11 @@ impl Known {
         }
         let is_in_range =
             || world.structures.get(id).is_some_and(|it| it.distance_m(here) <= range_m + SLACK_M);
-        if (is_sent || is_in_range()) && !self.wanted.contains(&id) {
-            self.wanted.push(id);
+        match self.wanted.iter_mut().find(|(other, _)| *other == id) {
+            // It may have grown toward the viewer.
+            Some((_, away_m)) => *away_m = 0.0,
+            None if is_sent || is_in_range() => self.wanted.push((id, 0.0)),
+            None => {}
         }
     }
 
@@ -174,12 +202,13 @@ impl Known {
         let kept: BTreeSet<_> = near.iter().map(|(id, _)| *id).collect();
         self.sent.extract_if(.., |id| !kept.contains(id)).for_each(|id| write_gone(id, out));
         // One that was sent and is wanted again has missed a change.
-        let stale: BTreeSet<_> = self.wanted.drain(..).filter(|id| self.sent.contains(id)).collect();
+        let stale: BTreeSet<_> =
+            self.wanted.drain(..).map(|(id, _)| id).filter(|id| self.sent.contains(id)).collect();
         near.retain(|(id, away_m)| {
             stale.contains(id) || (*away_m <= range_m + SLACK_M && !self.sent.contains(id))
         });
         near.sort_by(|a, b| b.1.total_cmp(&a.1));
-        self.wanted.extend(near.into_iter().map(|(id, _)| id));
+        self.wanted.extend(near);
     }
 }
 

@@ -4,7 +4,7 @@ use lambeer_wire::entities::MAX_AGE;
 use serde::{Deserialize, Serialize};
 
 use crate::motion::{Chassis, Hitboxes, Solid, VehicleMotion};
-use crate::replication::{Board, creature_state, state_of};
+use crate::replication::{Board, Segment, creature_state, state_of};
 use crate::{ActorId, Creature, CreatureId, Doing, EntityId, Placement, Pose, ThingId, Vec3, World};
 
 /// Covers the rounding of published positions.
@@ -66,17 +66,17 @@ impl World {
     /// Returns every player's body, as [`World::body_at`] gives it, that may reach within `radius_m` of a line between
     /// two points.
     pub fn bodies_along(&self, from: Vec3, to: Vec3, radius_m: f32, frame: f64) -> Vec<(ActorId, Hitboxes)> {
-        let distance_m = distance_from_line(from, to);
+        let line = Segment::new(from, to);
         let reach_m = radius_m + Hitboxes::EXTENT_M + MARGIN_M;
         let mut near: Vec<_> = match self.published(frame) {
-            Some((board, frame)) => (board.actors.bodies_near(frame as u32, reach_m, distance_m))
+            Some((board, frame)) => (board.actors.bodies_near(frame as u32, reach_m, line))
                 .map(ActorId)
                 .filter(|id| self.actors.is_present(*id))
                 .collect(),
             None => self
                 .actors
                 .present()
-                .filter(|id| distance_m(self.actors[*id].position()) <= reach_m)
+                .filter(|id| line.distance_m(self.actors[*id].position()) <= reach_m)
                 .collect(),
         };
         near.sort_unstable();
@@ -102,17 +102,17 @@ impl World {
         radius_m: f32,
         frame: f64,
     ) -> Vec<(CreatureId, Hitboxes, Doing)> {
-        let distance_m = distance_from_line(from, to);
+        let line = Segment::new(from, to);
         let largest_m = self.creatures.all_species().map(|(_, it)| it.shape().extent_m()).fold(0.0, f32::max);
         let reach_m = radius_m + largest_m + MARGIN_M;
         let mut near: Vec<_> = match self.published(frame) {
             Some((board, frame)) => {
-                board.creatures.bodies_near(frame as u32, reach_m, distance_m).map(CreatureId).collect()
+                board.creatures.bodies_near(frame as u32, reach_m, line).map(CreatureId).collect()
             }
             None => self
                 .creatures
                 .awake()
-                .filter(|it| distance_m(it.position()) <= reach_m)
+                .filter(|it| line.distance_m(it.position()) <= reach_m)
                 .map(Creature::id)
                 .collect(),
         };
@@ -137,8 +137,7 @@ impl World {
         let published = self.published(frame);
         let near: Vec<_> = match published {
             Some((board, frame)) => {
-                let near =
-                    board.vehicles.near(frame as u32, Chassis::MAX_SIZE_M, distance_from_line(from, to));
+                let near = board.vehicles.near(frame as u32, Chassis::MAX_SIZE_M, Segment::new(from, to));
                 near.filter_map(|id| if let EntityId::Thing(id) = id { Some(ThingId(id)) } else { None })
                     .collect()
             }
@@ -165,9 +164,4 @@ impl World {
         // While world time does not follow frames, what was published says nothing of where bodies were.
         (self.clock.is_running() && frame < board.frame().into()).then_some((board, frame))
     }
-}
-
-fn distance_from_line(from: Vec3, to: Vec3) -> impl Fn(Vec3) -> f32 + Copy {
-    let (direction, length_m) = (to - from).normalize_and_length();
-    move |point| (point - from).distance(direction * (point - from).dot(direction).min(length_m).max(0.0))
 }

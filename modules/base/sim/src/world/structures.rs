@@ -189,7 +189,7 @@ impl World {
         if has_new_pieces {
             let built = &mut Arc::make_mut(&mut self.map).geometry.built;
             self.structures.set_kinds(self.hooks.piece_kinds.clone(), built);
-            self.board.iter_mut().for_each(|board| board.structures.kinds_revision += 1);
+            self.board.iter_mut().for_each(|board| board.structures.note_new_kinds());
             self.unsettle_bodies(Vec3::ZERO, self.map.geometry.size_m());
         }
     }

@@ -11,7 +11,7 @@ use crate::replication::tracked::Tracked;
 /// have not moved are searched only on every fourth such turn, which finds one that is no longer a teammate.
 const SEARCH_FRAMES: u32 = 32;
 
-/// A hidden player who has become a teammate is found within this many frames.
+/// A hidden player who has become a teammate is found within this many frames of the board noting that.
 const TEAM_FRAMES: u32 = 16;
 
 struct Hidden {

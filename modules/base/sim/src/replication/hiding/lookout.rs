@@ -35,9 +35,9 @@ pub(in crate::replication) struct Allowance(u32);
 impl Allowance {
     pub(in crate::replication) fn for_viewers(count: usize, scene: &Scene) -> Self {
         let players = scene.tables[Holds::Players as usize].len().max(count).max(1);
-        // The last batch may be very small, and must still be able to look at a whole view.
         let share = (2 * WORK_FOR_ALL as usize * count / players) as u32;
-        Self(share.max(MAX_CREDIT / 3) >> scene.overload)
+        // However small its share, one of its viewers can look at a whole new view and leave the rest enough.
+        Self(MAX_CREDIT + (share >> scene.overload))
     }
 }
 
