@@ -10,7 +10,7 @@ use lambeer_sim::harness::Harness;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::Record;
 use lambeer_sim::rules::RuleLayer;
-use lambeer_sim::{Blueprint, Map, Vec2};
+use lambeer_sim::{Blueprint, Map, Vec2, Vec3};
 use serde_json::Value;
 
 use crate::load_test::Report;
@@ -19,14 +19,19 @@ const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
-/// This makes a little over 1,000 creatures, and so many players keep nearly all of them awake.
-const POPULATION_SCALE: f64 = 2.8;
+/// Zombies are not saved, so they are made at each start, in packs. A few more than 1,000 leave about that many awake.
+const PACKS: usize = 110;
+const PACK: usize = 10;
 
 /// A base or a field is tried at points this far apart. Most are too steep, or too near a tree or another base.
 const STEP_M: f32 = 3.0;
 
 /// A save of the island, built on and farmed.
-pub(crate) struct World(Vec<Record>);
+pub(crate) struct World {
+    save: Vec<Record>,
+    /// Places on the ground, scattered over the island.
+    land: Vec<Vec3>,
+}
 
 /// A server that ends when this is dropped.
 struct Running(Child);
@@ -68,20 +73,21 @@ impl World {
             ];
             lines.iter().all(|line| !game.try_command(&format!("{line} Settler")).starts_with("error:"))
         };
-        let plots = land.flat_map(field).filter(sow).take(PLOTS).count();
+        let plots = land.clone().flat_map(field).filter(sow).take(PLOTS).count();
         let pieces = game.world().structures().count_pieces();
         ensure!(
             pieces >= PIECES && plots == PLOTS,
             "there is room for only {pieces} pieces and {plots} plots"
         );
-        Ok(Self(game.game().checkpoint()))
+        let land = land.map(|at| Vec3::new(at.x, map.geometry.height_at(at.x, at.y), at.y)).collect();
+        Ok(Self { save: game.game().checkpoint(), land })
     }
 
     /// Starts a server on a fresh copy, with the shipped scripts, and has the bots play it.
     pub(crate) fn play(&self, load_tester: &Path, seconds: u32) -> Result<Report> {
         let folder = tempfile::tempdir()?;
         let file = |name: &str| folder.path().join(name);
-        lambeer_server::store::create(folder.path(), &self.0)?;
+        lambeer_server::store::create(folder.path(), &self.save)?;
         let plugins = lambeer_scripts::shipped::PLUGINS.iter().map(|plugin| plugin.name);
         let installed = server_command(folder.path()).args(["script", "install"]).args(plugins).output()?;
         ensure!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
@@ -89,13 +95,15 @@ impl World {
 
         let mut command = server_command(folder.path());
         command.arg(format!("--set=game.max_players={PLAYERS}"));
-        command.arg(format!("--set=rules.creatures.population.scale={POPULATION_SCALE}"));
+        command.arg("--set=rules.creatures.population.scale=0");
         let mut server = Running(command.spawn()?);
         let mut lines =
             BufReader::new(server.0.stdout.as_mut().expect("it was piped")).lines().map_while(Result::ok);
         ensure!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");
         let run: Value = serde_json::from_slice(&std::fs::read(file("run.json"))?)?;
         let address = |port: &str| run[port].as_str().context("run.json lacks an address");
+        let password = std::fs::read_to_string(file("rcon.password"))?;
+        self.add_zombies(lambeer_rcon::Client::connect(address("rcon")?.parse()?, password.trim())?)?;
         let flags = [
             format!("--players={PLAYERS}"),
             format!("--duration={seconds}s"),
@@ -106,5 +114,17 @@ impl World {
             format!("--rcon-password-file={}", file("rcon.password").display()),
         ];
         Report::of(load_tester, flags)
+    }
+
+    fn add_zombies(&self, mut rcon: lambeer_rcon::Client) -> Result<()> {
+        let mut places = self.land.iter().rev();
+        let mut packs = 0;
+        while packs < PACKS {
+            let Vec3 { x, y, z } = places.next().context("there is no room for the zombies")?;
+            packs += usize::from(
+                !rcon.command(&format!("Creature walker {x} {y} {z} {PACK}"))?.starts_with("error:"),
+            );
+        }
+        Ok(())
     }
 }

@@ -121,8 +121,12 @@ impl Geometry {
             let (origin, along) = solid.widest_plane(direction.xz());
             self.screen_on(Plane { origin, along, tilt: 0.0, is_wall: true }, a, b)
         };
-        self.fence_around(&places, a, b)
-            .map(Kind::Fence)
-            .or_else(|| walls.iter().find_map(screen).map(Kind::Screen))
+        let fence = || self.fence_around(&places, a, b).map(Kind::Fence);
+        let screen = || walls.iter().find_map(screen).map(Kind::Screen);
+        // A house has windows, and so usually needs a fence. A base has long flat sides, and hundreds of solids to gather one from.
+        match self.built.count_near(places[0]) {
+            0 => fence().or_else(screen),
+            _ => screen().or_else(fence),
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Records that compete for one part of a snapshot.
 
+use std::cmp::Reverse;
+
 use super::entity_table::Holds;
 use super::records::Record;
 
-/// Priorities are ranked in steps of about a fifth, from 2⁻¹² to 2²⁰. Counting bytes by rank is much quicker than sorting.
+/// Priorities are ranked in steps of about a fifth, from 2⁻¹² to 2²⁰. Counting bytes by rank leaves only a few to be sorted.
 const RANKS: usize = 128;
 
 /// A record that wants a place in this snapshot.
@@ -14,6 +16,7 @@ pub(super) struct Candidate {
     pub(super) list: Holds,
     pub(super) index: u16,
     rank: u8,
+    priority: f32,
 }
 
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub(super) struct Candidates {
     bytes: usize,
     /// How much of that is of bodies that have come out of cover, and have yet to be sent.
     revealed_bytes: usize,
+    /// Places in `all`, while they are being sorted.
+    order: Vec<usize>,
 }
 
 impl Candidates {
@@ -34,7 +39,7 @@ impl Candidates {
         priority: f32,
         is_revealed: bool,
     ) {
-        self.all.push(Candidate { record, list, index: index as u16, rank: rank_of(priority) });
+        self.all.push(Candidate { record, list, index: index as u16, rank: rank_of(priority), priority });
         self.bytes += record.len();
         self.revealed_bytes += record.len() * usize::from(is_revealed);
     }
@@ -67,25 +72,39 @@ impl Candidates {
             left = rest;
             cut -= 1;
         }
-        if let Some(first) = self.all.iter().find(|it| it.rank == top).filter(|_| cut == top) {
-            left = first.record.len().min(most).max(usual);
+        self.sort(|it| it.rank == cut);
+        if cut == top {
+            left = self.all[self.order[0]].record.len().min(most).max(usual);
         }
-        for candidate in self.all.iter_mut().filter(|it| it.rank == cut) {
-            if let Some(rest) = left.checked_sub(candidate.record.len()) {
-                left = rest;
-                candidate.rank += 1;
-            }
-        }
-        // Any that are small enough fill the last of the room. Which go follows no pattern, so this has no branch.
+        self.promote(cut, &mut left);
+        // A large record may have left room for smaller ones.
+        self.sort(|it| (it.rank < cut) & (it.record.len() <= left));
+        self.promote(cut, &mut left);
+        // Which records go follows no pattern, so this has no branch.
         let mut kept = 0;
         for index in 0..self.all.len() {
-            let candidate = self.all[index];
-            let fills = (candidate.rank <= cut) & (candidate.record.len() <= left);
-            left -= candidate.record.len() * usize::from(fills);
-            self.all[kept] = candidate;
-            kept += usize::from(fills | (candidate.rank > cut));
+            self.all[kept] = self.all[index];
+            kept += usize::from(self.all[index].rank > cut);
         }
         self.all.truncate(kept);
+    }
+
+    /// Lists some of the candidates in `order`, the most urgent first.
+    fn sort(&mut self, is_wanted: impl Fn(&Candidate) -> bool) {
+        self.order.clear();
+        self.order.extend((0..self.all.len()).filter(|index| is_wanted(&self.all[*index])));
+        self.order.sort_unstable_by_key(|index| Reverse((self.all[*index].priority.to_bits(), *index)));
+    }
+
+    /// Raises above the cut those of them that fit in what is `left`.
+    fn promote(&mut self, cut: u8, left: &mut usize) {
+        for index in &self.order {
+            let candidate = &mut self.all[*index];
+            if let Some(rest) = left.checked_sub(candidate.record.len()) {
+                *left = rest;
+                candidate.rank = cut + 1;
+            }
+        }
     }
 }
 
