@@ -19,8 +19,8 @@ const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
-/// Zombies are not saved, so they are made at each start, in packs. A few more than 1,000 leave about that many awake.
-const PACKS: usize = 110;
+/// Zombies are not saved, so they are made at each start, in packs. The bots keep about 1,000 of these awake.
+const PACKS: usize = 190;
 const PACK: usize = 10;
 
 /// A base or a field is tried at points this far apart. Most are too steep, or too near a tree or another base.
