@@ -19,7 +19,7 @@ const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
-/// Zombies are not saved, so they are made at each start, in packs. The bots keep about 1,000 of these awake.
+/// Zombies are not saved, so they are made at each start, in packs. The bots keep nearly half of these awake.
 const PACKS: usize = 190;
 const PACK: usize = 10;
 

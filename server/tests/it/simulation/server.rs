@@ -171,17 +171,21 @@ impl Server {
 
     /// Gives back what a player held at their last death. The books go by what `deaths` then marks as given.
     pub(super) fn compensate(&mut self, now: Instant, name: &str, happened: &mut Happened) {
-        let last_death = |server: &mut Self| {
+        let deaths = |server: &mut Self| {
             let reply = server.host.command(now, &format!("deaths {name} --json")).text;
             reply
                 .parse::<Value>()
-                .map_or(Value::Null, |mut reply| reply["deaths"].get_mut(0).map_or(Value::Null, Value::take))
+                .ok()
+                .and_then(|reply| reply["deaths"].as_array().cloned())
+                .unwrap_or_default()
         };
-        let before = last_death(self);
-        if before.is_null() || !self.command(now, &format!("Compensate {} {name}", before["death"])) {
+        let Some(before) = deaths(self).into_iter().next() else { return };
+        if !self.command(now, &format!("Compensate {} {name}", before["death"])) {
             return;
         }
-        let after = last_death(self);
+        // A player who was down at a crash dies with this very command, and then the last death is another.
+        let after =
+            deaths(self).into_iter().find(|it| it["death"] == before["death"]).expect("it is still kept");
         let [before, after] = [&before, &after].map(|death| death["items"].as_array().unwrap());
         for (_, item) in before.iter().zip(after).filter(|(before, after)| before != after) {
             let kind = item["item"].as_str().unwrap().trim_start_matches("Item.");
