@@ -7,9 +7,12 @@ use lambeer_charts::{Chart, Series};
 use crate::Players;
 use crate::table::{OURS, Rounds};
 
-/// The points of each line, by its layout and by whether it is this build's.
+/// Each point is a number of players, and the median and p99 tick in milliseconds.
+type Line = Vec<(f64, [f64; 2])>;
+
+/// Each line, by its layout and by whether it is this build's.
 #[derive(Default)]
-pub(crate) struct TickChart(BTreeMap<(&'static str, bool), Vec<(f64, [f64; 2])>>);
+pub(crate) struct TickChart(BTreeMap<(&'static str, bool), Line>);
 
 impl TickChart {
     pub(crate) fn add(&mut self, players: Players, rounds: &Rounds) {
@@ -28,8 +31,7 @@ impl TickChart {
         let draw = |(index, title): (usize, &str)| {
             let lines = |of_ours: bool| -> Vec<Series> {
                 let chosen = self.0.iter().filter(|((_, is_ours), _)| *is_ours == of_ours);
-                let line =
-                    |points: &Vec<(f64, [f64; 2])>| points.iter().map(|(x, ms)| (*x, ms[index])).collect();
+                let line = |points: &Line| points.iter().map(|(x, ms)| (*x, ms[index])).collect();
                 chosen.map(|((layout, _), points)| ((*layout).to_owned(), line(points))).collect()
             };
             Chart { title, series: lines(true), dashed: lines(false), ..Chart::default() }
