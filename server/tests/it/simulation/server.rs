@@ -171,13 +171,12 @@ impl Server {
 
     /// Gives back what a player held at their last death. The books go by what `deaths` then marks as given.
     pub(super) fn compensate(&mut self, now: Instant, name: &str, happened: &mut Happened) {
-        let deaths = |server: &mut Self| {
-            let reply = server.host.command(now, &format!("deaths {name} --json")).text;
-            reply
-                .parse::<Value>()
-                .ok()
-                .and_then(|reply| reply["deaths"].as_array().cloned())
-                .unwrap_or_default()
+        let deaths = |server: &mut Self| -> Vec<Value> {
+            let page = |number| {
+                let reply = server.host.command(now, &format!("deaths {name} --json --page {number}")).text;
+                reply.parse::<Value>().ok()?["deaths"].as_array().cloned().filter(|rows| !rows.is_empty())
+            };
+            (1..=10).map_while(page).flatten().collect()
         };
         let Some(before) = deaths(self).into_iter().next() else { return };
         if !self.command(now, &format!("Compensate {} {name}", before["death"])) {
