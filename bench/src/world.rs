@@ -20,7 +20,7 @@ const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
 /// Zombies are not saved, so they are made at each start, in packs. The bots keep nearly half of these awake.
-const PACKS: usize = 190;
+const PACKS: usize = 230;
 const PACK: usize = 10;
 
 /// A base or a field is tried at points this far apart. Most are too steep, or too near a tree or another base.

@@ -26,6 +26,9 @@ struct Watch {
     seen: Vec<(ActorId, Duration)>,
 }
 
+/// Only so many of the players near a line are looked at. Each costs some rays, and a crowd may have hundreds.
+const MOST_NEAR: usize = 4;
+
 /// Another player near a line.
 struct Near {
     id: ActorId,
@@ -88,11 +91,16 @@ impl Suspects {
     fn note_look(&self, world: &mut World, id: ActorId) {
         /// A body this near the crosshair has the player's attention.
         const NOTICED_M: f32 = 5.0;
+        const CLOSE_M: f32 = 1.0;
         let rules = &self.tuning.tracking;
         let now = world.clock().now();
         let (line, frame) = crosshair(world, id);
-        let near =
-            players_near(world, id, (line, frame), rules.range_m.f32(), NOTICED_M.max(rules.near_m.f32()));
+        let within = |metres: f32| players_near(world, id, (line, frame), rules.range_m.f32(), metres);
+        // In a crowd the nearest few are close to the crosshair, and a narrow search finds the same ones for much less.
+        let is_in_crowd =
+            world.actors[id].scratch.get::<Watch>().is_some_and(|it| it.seen.len() >= MOST_NEAR);
+        let close = is_in_crowd.then(|| within(CLOSE_M)).filter(|near| near.len() == MOST_NEAR);
+        let near = close.unwrap_or_else(|| within(NOTICED_M.max(rules.near_m.f32())));
         let is_followed = |it: &&Near| miss_m(line, &it.body) <= rules.near_m.f32();
 
         let seen = &mut world.actors[id].scratch.get_mut::<Watch>().seen;
@@ -144,8 +152,6 @@ fn players_near(
     range_m: f32,
     within_m: f32,
 ) -> Vec<Near> {
-    /// Each costs some rays, and a crowd may have hundreds.
-    const MOST: usize = 4;
     let bodies = world.bodies_along(line.origin, line.at(range_m), within_m, frame).into_iter();
     let others = bodies.filter(|(id, _)| *id != viewer && !world.are_teammates(viewer, *id));
     let mut near: Vec<_> = others
@@ -158,5 +164,5 @@ fn players_near(
         let is_in_sight = shows(BodyPart::Head) || shows(BodyPart::Torso);
         Near { id, body, range_m: body.position.distance(line.origin), is_in_sight }
     };
-    near.into_iter().take(MOST).map(describe).collect()
+    near.into_iter().take(MOST_NEAR).map(describe).collect()
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-/// The level rises while ticks take more than the first share of their time, and falls under the second.
-const BUSY: (f64, f64) = (0.6, 0.4);
+/// The level rises while ticks take more than the first share of their time, and falls under the second. The gap is
+/// more than a level saves, so it does not flap. A wider one would keep updates thin for good after a rush of joins.
+const BUSY: (f64, f64) = (0.6, 0.5);
 const MOST: u8 = 3;
 
 /// Turns the time that ticks take into the level that `Game::set_overload` is given.
@@ -39,6 +40,6 @@ mod tests {
     fn it_rises_under_load_holds_in_between_and_falls_after() {
         let mut meter = LoadMeter::default();
         let mut second = |ms| (0..30).map(|_| meter.record(Duration::from_millis(ms), 30)).last().unwrap();
-        assert_eq!([5, 25, 25, 25, 25, 17, 5, 5, 5, 5].map(&mut second), [0, 1, 2, 3, 3, 3, 2, 1, 0, 0]);
+        assert_eq!([5, 25, 25, 25, 25, 18, 15, 5, 5, 5].map(&mut second), [0, 1, 2, 3, 3, 3, 2, 1, 0, 0]);
     }
 }

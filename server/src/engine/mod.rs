@@ -44,6 +44,9 @@ const HANDSHAKE_SHARE: u32 = 8;
 const DRAIN_AHEAD: Duration = Duration::from_micros(300);
 const DRAIN_AHEAD_PER_PLAYER: Duration = Duration::from_micros(8);
 
+/// With fewer players, that saves the frame too little to be worth another wake.
+const DRAIN_AHEAD_FROM_PLAYERS: u32 = 100;
+
 /// A server that has had no player and no packet for this long wakes less often, since waking costs more than an
 /// empty frame.
 const IDLE_AFTER: Duration = Duration::from_secs(6);
@@ -125,7 +128,7 @@ impl Engine {
         saved.map(|()| (!self.state.stopping.get()).then(|| self.restart.unwrap_or_default()))
     }
 
-    /// The thread wakes for a frame, once just before it, and for an admin; never for a packet.
+    /// The thread wakes for a frame, just before it on a large server, and for an admin; never for a packet.
     fn play(&mut self) {
         while !self.state.stopping.get() && !self.must_restart() {
             if self.drain_at.take_if(|at| Instant::now() >= *at).is_some() {
@@ -186,7 +189,9 @@ impl Engine {
         self.owed_to_handshakes = (finished - started).min(period) / HANDSHAKE_SHARE;
         let players = self.host.game.players() as u32;
         let ahead = DRAIN_AHEAD + DRAIN_AHEAD_PER_PLAYER * players;
-        self.drain_at = (players > 0).then(|| self.host.next_frame_at() - ahead).filter(|at| *at > finished);
+        self.drain_at = (players >= DRAIN_AHEAD_FROM_PLAYERS)
+            .then(|| self.host.next_frame_at() - ahead)
+            .filter(|at| *at > finished);
         let late = players > 0 && finished > self.host.next_frame_at();
         let packets = self.host.driver.traffic().received_packets;
         if players > 0 || packets != self.heard.0 {

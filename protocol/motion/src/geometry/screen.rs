@@ -5,7 +5,7 @@
 //! that stands right against it.
 
 use arrayvec::ArrayVec;
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::{Collider, Geometry, Patch, SKIN_M, Space};
 
@@ -111,33 +111,45 @@ impl Geometry {
     pub(super) fn screen_on(&self, plane: Plane, a: &Space, b: &Space) -> Option<Screen> {
         let cut = plane.cut(a, b).filter(|cut| cut.high.x - cut.low.x <= MAX_WIDTH_M)?;
         let generous = Patch { low: cut.low - SPARE_M, high: cut.high + SPARE_M };
-        let mut solids = ArrayVec::<_, MAX_SOLIDS>::new();
-        let mut is_built = false;
-        if plane.is_wall {
-            let [from, to] = plane.ends(&generous);
-            // In a tall base, most solids are on other storeys, and that is the quickest thing to tell.
-            let is_level =
-                |solid: &Collider| solid.top_y > generous.low.y && solid.bottom_y < generous.high.y;
-            for (solid, is_piece) in self.between(from.min(to), from.max(to)).filter(|it| is_level(it.0)) {
-                let slice = solid.slice(plane.origin, plane.along).filter(|slice| slice.overlaps(&generous));
-                if let Some(slice) = slice.filter(|it| solids.len() < MAX_SOLIDS && !solids.contains(it)) {
-                    solids.push(slice);
-                    is_built |= is_piece;
-                }
-            }
+        let over = |wanted| self.screen_over(plane, wanted, cut.high.y);
+        // A hill that comes this far is usually large enough, and most walls are not.
+        match plane.is_wall {
+            true => over(cut).map(|least| over(generous).unwrap_or(least)),
+            false => over(generous).or_else(|| over(cut)),
         }
-        let patch = [generous, cut].into_iter().find_map(|wanted| {
-            let (ground_y, _) =
-                self.terrain.range_along(plane.ends(&wanted), plane.origin, plane.along * plane.tilt)?;
-            // A ray goes this far into the ground before it stops.
-            let buried_y = ground_y - 2.0 * SKIN_M;
-            if buried_y >= cut.high.y {
-                return Some(Patch { low: wanted.low.with_y(f32::MIN), high: wanted.high.with_y(buried_y) });
+    }
+
+    /// Returns a screen that is as wide as `wanted`. If it is all ground, it need reach only to `top_y`.
+    fn screen_over(&self, plane: Plane, wanted: Patch, top_y: f32) -> Option<Screen> {
+        let (ground_y, _) =
+            self.terrain.range_along(plane.ends(&wanted), plane.origin, plane.along * plane.tilt)?;
+        // A ray goes this far into the ground before it stops.
+        let buried_y = ground_y - 2.0 * SKIN_M;
+        if buried_y >= top_y {
+            let patch = Patch { low: wanted.low.with_y(f32::MIN), high: wanted.high.with_y(buried_y) };
+            return Some(Screen { plane, patch, is_built: false });
+        }
+        if !plane.is_wall {
+            return None;
+        }
+        let above_ground = Patch { low: wanted.low.with_y(wanted.low.y.max(ground_y + SKIN_M)), ..wanted };
+        let mut slices = ArrayVec::<_, MAX_SOLIDS>::new();
+        let mut is_built = false;
+        let mut add = |solid: &Collider, is_piece: bool| {
+            let slice = solid.slice(plane.origin, plane.along).filter(|slice| slice.overlaps(&above_ground));
+            if let Some(slice) = slice.filter(|it| slices.len() < MAX_SOLIDS && !slices.contains(it)) {
+                slices.push(slice);
+                is_built |= is_piece;
             }
-            let above_ground =
-                Patch { low: wanted.low.with_y(wanted.low.y.max(ground_y + SKIN_M)), ..wanted };
-            above_ground.is_covered_by(&solids).then_some(wanted)
-        })?;
-        Some(Screen { plane, patch, is_built })
+        };
+        let [from, to] = plane.ends(&wanted);
+        // In a tall base, most solids are on other storeys, and that is the quickest thing to tell.
+        let is_level = |solid: &&Collider| solid.top_y > above_ground.low.y && solid.bottom_y < wanted.high.y;
+        let of_map = self.grid.numbers_between(from.min(to), from.max(to)).map(|it| self.grid.collider(it));
+        of_map.filter(is_level).for_each(|solid| add(solid, false));
+        let [start, along] = [from, plane.along].map(|it| it.extend(0.0).xzy());
+        let pieces = self.built.near_line(start, along, wanted.high.x - wanted.low.x);
+        pieces.filter(is_level).for_each(|solid| add(solid, true));
+        above_ground.is_covered_by(&slices).then_some(Screen { plane, patch: wanted, is_built })
     }
 }

@@ -1,11 +1,11 @@
 //! Real sockets. Only Linux has every 127.x address.
 #![cfg(target_os = "linux")]
 
-use std::{net::SocketAddr, time::Instant};
+use std::{collections::BTreeSet, net::SocketAddr, time::Instant};
 
 use lambeer_transport::*;
 
-use crate::rig::address;
+use crate::rig::{address, seeded};
 
 fn next_packet(link: &mut UdpLink) -> Packet {
     let mut packets = Vec::new();
@@ -33,4 +33,55 @@ fn an_answer_comes_from_the_address_that_was_asked() {
         server.flush(Instant::now());
         assert_eq!(next_packet(&mut client).route.remote, asked);
     }
+}
+
+#[test]
+fn workers_that_share_the_socket_get_every_peer_its_own_datagram() {
+    const PEERS: u8 = 12;
+    let mut options = seeded(1);
+    options.threads = 3;
+    options.peers_for_threads = 0;
+    let link = UdpLink::bind(address(0)).unwrap();
+    let server_address = link.local_addr();
+    let mut server = Driver::server(link, &Identity::from_seed(0), options).unwrap();
+    let mut client = Driver::client(UdpLink::bind(address(0)).unwrap(), seeded(2));
+    // The clock stands still, so no timer can end a connection on a slow machine.
+    let now = Instant::now();
+    let mut expected = BTreeSet::new();
+    let mut got = BTreeSet::new();
+    for number in 1..=PEERS {
+        let identity = Identity::from_seed(number.into());
+        let peer = client.connect(now, server_address, &identity, None).unwrap();
+        expected.insert((peer.0, identity.fingerprint().to_string().into_bytes()));
+    }
+    let mut joined = Vec::new();
+    for _ in 0..1_000_000 {
+        client.flush(now);
+        server.receive(now);
+        while server.handshake(now) {}
+        while let Some(event) = server.poll() {
+            if let Event::Connected { peer, identity, .. } = event {
+                joined.push((peer, identity.to_string()));
+            }
+        }
+        if joined.len() == usize::from(PEERS) {
+            let batches = joined.chunks(2).map(|batch| (batch.iter().map(|it| it.0).collect(), batch));
+            server.send_in_batches(now, batches, |batch, outlet| {
+                batch.iter().for_each(|(peer, name)| outlet.send(*peer, &[], name.as_bytes()));
+            });
+            joined.clear();
+        }
+        server.flush(now);
+        client.receive(now);
+        while let Some(event) = client.poll() {
+            if let Event::Datagram { peer, bytes } = event {
+                got.insert((peer.0, bytes.to_vec()));
+            }
+        }
+        if got.len() == expected.len() {
+            break;
+        }
+        std::thread::yield_now();
+    }
+    assert_eq!(got, expected);
 }

@@ -91,8 +91,14 @@ impl Candidates {
 
     /// Lists some of the candidates in `order`, the most urgent first.
     fn sort(&mut self, is_wanted: impl Fn(&Candidate) -> bool) {
-        self.order.clear();
-        self.order.extend((0..self.all.len()).filter(|index| is_wanted(&self.all[*index])));
+        // Which are wanted follows no pattern, so this has no branch.
+        self.order.resize(self.all.len(), 0);
+        let mut count = 0;
+        for (index, candidate) in self.all.iter().enumerate() {
+            self.order[count] = index;
+            count += usize::from(is_wanted(candidate));
+        }
+        self.order.truncate(count);
         self.order.sort_unstable_by_key(|index| Reverse((self.all[*index].priority.to_bits(), *index)));
     }
 

@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lambeer_actors::Table;
+
 /// What a thing is, as far as sharing a view goes.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Class {
     /// The number of its kind.
     pub(super) kind: u16,
@@ -22,7 +24,7 @@ pub(super) fn keep(keys: &mut Vec<u64>, most: usize, class_of: impl Fn(u64) -> C
     let nearest = most / 2;
     let shared = most - nearest;
 
-    let mut counts = BTreeMap::<Class, usize>::new();
+    let mut counts = Table::<Class, usize>::default();
     let mut by_kind = BTreeMap::<u16, Vec<(usize, u64)>>::new();
     let mut unshown = Vec::new();
     for (index, &key) in keys.iter().enumerate() {
