@@ -184,11 +184,12 @@ impl Creatures {
         let is_hostile =
             |it: &&Creature| self.rules_of(it.species()).is_some_and(|rules| rules.temper == Temper::Hostile);
         let mut awake: Vec<_> = world.creatures.awake().filter(is_hostile).map(Creature::position).collect();
+        // There may be a thousand, so each spawn looks only at those in its own strip of the map.
         awake.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
-        let west_of = |x: f32| awake.partition_point(|at| at.x < x);
+        let count_west_of = |x: f32| awake.partition_point(|at| at.x < x);
         let room_m2 = |spawn: &Vec3| {
             let dormant = world.creatures.dormant_near(*spawn, safe_m).map(|id| &world.creatures[id]);
-            let awake = &awake[west_of(spawn.x - safe_m)..west_of(spawn.x + safe_m)];
+            let awake = &awake[count_west_of(spawn.x - safe_m)..count_west_of(spawn.x + safe_m)];
             let threats = dormant.filter(is_hostile).map(Creature::position).chain(awake.iter().copied());
             threats.map(|at| at.distance_squared(*spawn)).fold(safe_m * safe_m, f32::min)
         };

@@ -91,6 +91,7 @@ impl Suspects {
     fn note_look(&self, world: &mut World, id: ActorId) {
         /// A body this near the crosshair has the player's attention.
         const NOTICED_M: f32 = 5.0;
+        /// In a crowd, there are several this near it.
         const CLOSE_M: f32 = 1.0;
         let rules = &self.tuning.tracking;
         let now = world.clock().now();
@@ -156,7 +157,7 @@ fn players_near(
     let others = bodies.filter(|(id, _)| *id != viewer && !world.are_teammates(viewer, *id));
     let mut near: Vec<_> = others
         .map(|(id, body)| (miss_m(line, &body), id, body))
-        .filter(|(miss_m, ..)| *miss_m <= within_m)
+        .filter(|(miss_m, _, body)| *miss_m <= within_m && body.position.distance(line.origin) <= range_m)
         .collect();
     near.sort_by(|a, b| a.0.total_cmp(&b.0));
     let describe = |(_, id, body): (f32, ActorId, Hitboxes)| {

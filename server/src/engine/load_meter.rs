@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The level rises while ticks take more than the first share of their time, and falls under the second. The gap is
-/// more than a level saves, so it does not flap. A wider one would keep updates thin for good after a rush of joins.
+/// narrow, or a rush of joins would leave updates thin for good on a server that could do without.
 const BUSY: (f64, f64) = (0.6, 0.5);
 const MOST: u8 = 3;
 

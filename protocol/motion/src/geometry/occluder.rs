@@ -123,13 +123,10 @@ impl Geometry {
         };
         let fence = || self.fence_around(&places, a, b).map(Kind::Fence);
         let screen = || walls.iter().find_map(screen).map(Kind::Screen);
-        // A house has windows, and so usually needs a fence. A base has long flat sides, and hundreds of solids to gather one
-        // from, which seldom pays unless somebody is among them.
-        let is_at_base = |at: Vec2| self.built.count_near(at) > 0;
-        match (is_at_base(places[0]), is_at_base(a.center) || is_at_base(b.center)) {
-            (false, _) => fence().or_else(screen),
-            (true, true) => screen().or_else(fence),
-            (true, false) => screen(),
+        // A house has windows, and so usually needs a fence. A base has long flat sides, and hundreds of solids to gather one from.
+        match self.built.count_near(places[0]) {
+            0 => fence().or_else(screen),
+            _ => screen().or_else(fence),
         }
     }
 }

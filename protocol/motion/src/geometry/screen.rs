@@ -13,7 +13,7 @@ use super::{Collider, Geometry, Patch, SKIN_M, Space};
 const MAX_SOLIDS: usize = 48;
 const MAX_WIDTH_M: f32 = 48.0;
 
-/// A screen is first tried this much wider and higher than it has to be, so that it lasts while the bodies move.
+/// Where it can, a screen is made this much wider and higher than it has to be, so that it lasts while the bodies move.
 const SPARE_M: Vec2 = Vec2::new(2.0, 0.25);
 
 /// Part of a plane that is all ground or solid.
@@ -112,14 +112,14 @@ impl Geometry {
         let cut = plane.cut(a, b).filter(|cut| cut.high.x - cut.low.x <= MAX_WIDTH_M)?;
         let generous = Patch { low: cut.low - SPARE_M, high: cut.high + SPARE_M };
         let over = |wanted| self.screen_over(plane, wanted, cut.high.y);
-        // A hill that comes this far is usually large enough, and most walls are not.
+        // A hill usually fills the generous patch, and most walls do not even fill the cut. Each tries the likely outcome first.
         match plane.is_wall {
             true => over(cut).map(|least| over(generous).unwrap_or(least)),
             false => over(generous).or_else(|| over(cut)),
         }
     }
 
-    /// Returns a screen that is as wide as `wanted`. If it is all ground, it need reach only to `top_y`.
+    /// Returns a screen that is as wide as `wanted`. If it is all ground, it need only be as high as the cut, at `top_y`.
     fn screen_over(&self, plane: Plane, wanted: Patch, top_y: f32) -> Option<Screen> {
         let (ground_y, _) =
             self.terrain.range_along(plane.ends(&wanted), plane.origin, plane.along * plane.tilt)?;

@@ -20,10 +20,21 @@ fn standing_at(map: &Geometry, x: f32, z: f32) -> Rig {
     rig
 }
 
-fn occluder(viewer: &Rig, target: &Rig) -> Option<Occluder> {
+fn spaces(viewer: &Rig, target: &Rig) -> [Space; 2] {
     let cameras = viewer.map.space_of_feet(&TUNING, &viewer.body, RUN_M, SECONDS).holding(0.45, 0.35, 1.95);
     let body = viewer.map.space_of_feet(&TUNING, &target.body, 0.5, 0.0).holding(0.32, 0.0, 1.8);
+    [cameras, body]
+}
+
+fn occluder(viewer: &Rig, target: &Rig) -> Option<Occluder> {
+    let [cameras, body] = spaces(viewer, target);
     viewer.map.find_occluder(&cameras, &body)
+}
+
+fn built_on(terrain: HeightField, of_map: &[Solid], pieces: &[Solid]) -> Geometry {
+    let mut map = Geometry::new(terrain, of_map.to_vec()).unwrap();
+    (0..).zip(pieces).for_each(|(id, piece)| map.built.insert(BuiltId(id), piece));
+    map
 }
 
 /// Returns whether a viewer at the origin is parted from a body so far along −Z.
@@ -86,6 +97,34 @@ fn a_ridge_hides_on_a_hillside_as_it_does_on_the_level() {
     }
 }
 
+#[test]
+fn cover_depends_on_the_pieces_that_it_needs_and_not_on_the_maps_walls() {
+    let cover = |of_map: &[Solid], pieces: &[Solid]| {
+        let map = built_on(HeightField::level(100.0), of_map, pieces);
+        (occluder(&standing_at(&map, 0.0, 0.0), &standing_at(&map, 0.0, -30.0)).unwrap(), map)
+    };
+    let wall = [pier(15.0, -6.0, 6.0)];
+    let at_wall = Vec2::new(0.0, -15.0);
+    assert!(!cover(&wall, &[]).0.depends_on(at_wall, 1.0));
+    assert!(cover(&[], &wall).0.depends_on(at_wall, 1.0));
+    assert!(!cover(&[], &wall).0.depends_on(Vec2::ZERO, 1.0));
+
+    // The map's wall is enough for now. The pieces beside it keep the body hidden when it steps aside.
+    let (kept, map) = cover(&[pier(15.0, -2.2, 2.2)], &[pier(15.0, -6.0, -2.2), pier(15.0, 2.2, 6.0)]);
+    let [cameras, body] = spaces(&standing_at(&map, 0.0, 0.0), &standing_at(&map, 3.0, -30.0));
+    assert!(kept.parts(&cameras, &body) && kept.depends_on(Vec2::new(3.0, -15.0), 1.0));
+}
+
+#[test]
+fn a_hollow_base_hides_along_its_diagonal() {
+    let wall = |yaw_degrees: f32| {
+        let out = Vec2::from_angle(yaw_degrees.to_radians()) * 4.5;
+        Solid::new(Vec3::new(out.y, 1.5, out.x), Vec3::new(4.6, 1.5, 0.1), yaw_degrees)
+    };
+    let map = built_on(HeightField::level(100.0), &[], &[45.0, 135.0, 225.0, 315.0].map(wall));
+    assert!(occluder(&standing_at(&map, 0.0, 25.0), &standing_at(&map, 0.0, -25.0)).is_some());
+}
+
 fn is_seen(viewer: &Rig, look: &Input, target: &Rig) -> bool {
     let shoulders = [true, false].map(|left| Sight::new(&viewer.map, &viewer.body, look, left).origin);
     shoulders.into_iter().chain([viewer.body.eye()]).any(|camera| {
@@ -114,7 +153,9 @@ fn whatever_two_parted_bodies_then_do_no_camera_sees_the_other() {
                 let half = Vec3::new(long_m, high_m / 2.0 + 1.0, thick_m);
                 Solid::new(Vec3::new(x, ground(x, z) + high_m - half.y, z), half, yaw_degrees)
             });
-            let map = Geometry::new(terrain(ground), solids.collect()).unwrap();
+            let solids: Vec<_> = solids.collect();
+            let (of_map, pieces) = solids.split_at(solids.len() * usize::from(moves[0].0 % 3) / 2);
+            let map = built_on(terrain(ground), of_map, pieces);
             let (mut viewer, mut target) = (standing_at(&map, from_x, 11.0), standing_at(&map, to_x, -11.0));
             if !(viewer.body.grounded && target.body.grounded) || occluder(&viewer, &target).is_none() {
                 return Ok(());

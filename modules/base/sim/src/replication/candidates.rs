@@ -102,7 +102,7 @@ impl Candidates {
         self.order.sort_unstable_by_key(|index| Reverse((self.all[*index].priority.to_bits(), *index)));
     }
 
-    /// Raises above the cut those of them that fit in what is `left`.
+    /// Raises above the cut the candidates in `order` that fit in what is `left`.
     fn promote(&mut self, cut: u8, left: &mut usize) {
         for index in &self.order {
             let candidate = &mut self.all[*index];

@@ -33,12 +33,12 @@ const DRIVEN_UNTIL_M: f32 = 9.0;
 /// A little more than a sprint.
 const FASTEST_M_PER_S: f32 = 7.0;
 
-/// What has changed in this frame.
+/// The messages about structures that all clients share.
 pub(crate) struct StructureNews {
     range_m: f32,
     /// How often the kinds of piece have changed.
     kinds_revision: u32,
-    /// Each structure that has, and the framed message that says how.
+    /// Each structure that has changed in this frame, and the framed message that says how.
     changes: Vec<(StructureId, Vec<u8>)>,
     /// The message for each standing structure that has been sent whole, and has not changed since.
     wholes: RefCell<Table<StructureId, Vec<u8>>>,
@@ -96,7 +96,8 @@ pub(super) enum StructureView {
 pub(super) struct Known {
     kinds_revision: Option<u32>,
     sent: BTreeSet<StructureId>,
-    /// Those that it is to be sent whole, the most urgent last. Each is at least so far from where it last looked.
+    /// Those that it is to be sent whole, the most urgent last. Each is at least so far from where it last looked, which is
+    /// 0 if that is not known.
     wanted: Vec<(StructureId, f32)>,
     looked_from: Option<Vec2>,
     credit_bytes: i64,
@@ -131,6 +132,7 @@ impl StructureView {
             Self::Aware(known) => {
                 known.write(world, news, here, out);
                 let is_near = |it: &Structure| it.distance_m(here) <= ahead_m + DRIVEN_FROM_M;
+                // It may have come the slack nearer since it last looked.
                 let close =
                     known.wanted.iter().filter(|(_, away_m)| *away_m <= ahead_m + DRIVEN_FROM_M + SLACK_M);
                 let mut missing = close.filter(|(id, _)| !known.sent.contains(id));
