@@ -7,6 +7,9 @@ use lambeer_charts::{Chart, Series};
 use crate::Players;
 use crate::table::{OURS, Rounds};
 
+/// The p99 tick that a search for the capacity allows.
+const LIMIT_MS: f64 = 20.0;
+
 /// Each point is a number of players, and the median and p99 tick in milliseconds.
 type Line = Vec<(f64, [f64; 2])>;
 
@@ -34,12 +37,17 @@ impl TickChart {
                 let line = |points: &Line| points.iter().map(|(x, ms)| (*x, ms[index])).collect();
                 chosen.map(|((layout, _), points)| ((*layout).to_owned(), line(points))).collect()
             };
-            Chart { title, series: lines(true), dashed: lines(false), ..Chart::default() }
-                .render("", 0.0, most)
+            let mut series = lines(true);
+            series
+                .push((format!("{LIMIT_MS} ms, the limit for p99"), vec![(0.0, LIMIT_MS), (most, LIMIT_MS)]));
+            Chart { title, series, dashed: lines(false), ..Chart::default() }.render("", 0.0, most)
         };
         let titles = ["Median tick in ms, against players", "p99 tick in ms, against players"];
         let charts: String = titles.into_iter().enumerate().map(draw).collect();
-        let body = format!("<div class=cards>{charts}</div><p>The dashed lines are the first release.</p>");
+        let mut body = format!("<div class=cards>{charts}</div>");
+        if self.0.keys().any(|(_, is_ours)| !is_ours) {
+            body += "<p>The dashed lines are the first release, which has no hiding, sounds, history or checks for cheats.</p>";
+        }
         lambeer_charts::page("Tick time against players", "", &body)
     }
 }

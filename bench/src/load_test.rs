@@ -24,7 +24,8 @@ impl Report {
             .output()
             .with_context(|| format!("cannot run {}", program.display()))?;
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        let report = std::fs::read(file).with_context(|| format!("the load test did not run: {said}"))?;
+        let report =
+            std::fs::read(file).ok().with_context(|| format!("the load test did not run: {said}"))?;
         if !output.status.success() {
             let remarks =
                 said.lines().filter(|line| line.starts_with("missed:") || line.starts_with("note:"));

@@ -32,7 +32,7 @@ const CROWD_OF_250: Players = Players { count: 250, layout: "crowd", tick_rate: 
 /// Compares Lambeer's cost with plain UDP's, bare quinn's, bevy_replicon's and its own first release's.
 #[derive(Parser)]
 struct Arguments {
-    /// Each is PLAYERS-LAYOUT, PLAYERS-LAYOUT-TICKRATE, `world` for a server with everything on, or `threads`
+    /// Each is PLAYERS-crowd or PLAYERS-spread, perhaps with -TICKRATE; `world` for a server with everything on; or `threads`
     #[arg(default_values = ["60-crowd", "250-crowd", "1000-spread", "1000-crowd", "60-spread-128", "world", "threads"])]
     cases: Vec<Case>,
     /// How many times each is run
@@ -50,7 +50,7 @@ struct Arguments {
     /// Leave out plain UDP, quinn and Bevy
     #[arg(long)]
     no_peers: bool,
-    /// Write a page with a chart of tick time against players
+    /// Write an HTML page with a chart of tick time against players
     #[arg(long)]
     chart: Option<PathBuf>,
 }
@@ -99,12 +99,15 @@ fn main() -> Result<ExitCode> {
     }
     let arguments = Arguments::parse();
     let mut chart = chart::TickChart::default();
+    // It is written after each case, so a wrong path shows at once, and a run that is stopped leaves what it has.
+    arguments.write_chart(&chart)?;
     for case in &arguments.cases {
         match *case {
             Case::Players(players) => {
                 let name = format!("{}-{} at {} Hz", players.count, players.layout, players.tick_rate);
                 let rounds = arguments.run(&name, |rounds| arguments.players_round(players, rounds))?;
                 chart.add(players, &rounds);
+                arguments.write_chart(&chart)?;
             }
             Case::World => {
                 let world = world::World::make()?;
@@ -116,9 +119,6 @@ fn main() -> Result<ExitCode> {
             Case::Threads => threads::run(arguments.rounds * arguments.seconds)?,
         }
     }
-    if let Some(file) = &arguments.chart {
-        std::fs::write(file, chart.page()).with_context(|| format!("cannot write {}", file.display()))?;
-    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -127,6 +127,11 @@ fn own_load_tester() -> Result<PathBuf> {
 }
 
 impl Arguments {
+    fn write_chart(&self, chart: &chart::TickChart) -> Result<()> {
+        let Some(file) = &self.chart else { return Ok(()) };
+        std::fs::write(file, chart.page()).with_context(|| format!("cannot write {}", file.display()))
+    }
+
     fn run(&self, name: &str, mut round: impl FnMut(&mut Rounds) -> Result<()>) -> Result<Rounds> {
         let mut rounds = Rounds::default();
         for number in 1..=self.rounds {

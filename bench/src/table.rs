@@ -111,8 +111,10 @@ impl fmt::Display for Rounds {
         for row in self.0.iter().filter(|row| !row.reports.is_empty()) {
             writeln!(f, "  {}:", row.name)?;
             for paths in BESIDE {
-                let shown =
-                    |path: &&str| format!("  {path} {}", (row.figure(path) * 1000.0).round() / 1000.0);
+                let shown = |path: &&str| match (row.figure(path) * 1000.0).round() / 1000.0 {
+                    figure if figure.is_nan() => format!("  {path} -"),
+                    figure => format!("  {path} {figure}"),
+                };
                 writeln!(f, "  {}", paths.iter().map(shown).collect::<String>())?;
             }
         }

@@ -194,10 +194,7 @@ fn host(
         fingerprint: identity.fingerprint().to_string(),
     };
     let mut options = Options::default();
-    options.threads = match settings.game.threads {
-        0 => std::thread::available_parallelism().map_or(1, usize::from).min(64),
-        threads => threads as usize,
-    };
+    options.threads = threads(settings);
     let driver = Driver::server(link, &identity, options).context("cannot start QUIC")?;
     let journal = journal::Writer::start(settings, data, &mut game);
     data.write_run_file(&run)?;
@@ -217,4 +214,12 @@ fn host(
     listeners.stop();
     tracing::info!("stopped");
     Ok(saved?)
+}
+
+/// Returns how many threads a large server shares its work among.
+pub(crate) fn threads(settings: &Settings) -> usize {
+    match settings.game.threads {
+        0 => std::thread::available_parallelism().map_or(1, usize::from).min(64),
+        threads => threads as usize,
+    }
 }

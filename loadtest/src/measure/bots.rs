@@ -22,6 +22,9 @@ pub(crate) struct BotMeasurements {
     pub(crate) endings: BTreeMap<String, u32>,
     /// How many bots had a download of the map still to finish at the end, or were waiting on another's.
     pub(crate) without_map: usize,
+    /// How many had a connection at the end, and had yet to be let in.
+    #[serde(default)]
+    pub(crate) kept_waiting: usize,
     pub(crate) corrections: u64,
     /// How stale the bots' pictures of others were after the ramp.
     pub(crate) ages: UpdateAges,
@@ -49,7 +52,7 @@ pub(crate) struct BotMeasurements {
 impl BotMeasurements {
     /// Adds what another generator measured in the same run. Times stay on this one's clock.
     pub(crate) fn absorb(&mut self, other: Self) {
-        add_counts!(self, other; dropped, without_map, corrections);
+        add_counts!(self, other; dropped, without_map, kept_waiting, corrections);
         self.counts.absorb(other.counts);
         for (cause, count) in other.endings {
             let total = self.endings.entry(cause).or_default();
@@ -80,5 +83,13 @@ impl BotMeasurements {
 
     pub(crate) fn map_trouble(&self) -> Option<String> {
         (self.without_map > 0).then(|| format!("{} bots were still waiting for the map", self.without_map))
+    }
+
+    /// Accounts for the bots that were neither let in nor turned away.
+    pub(crate) fn join_trouble(&self) -> Option<String> {
+        let count = self.kept_waiting;
+        let waiting =
+            || format!("{count} bots were still waiting to be let in, perhaps in the server's queue");
+        self.map_trouble().or_else(|| (count > 0).then(waiting))
     }
 }

@@ -100,7 +100,7 @@ impl Report {
         notes.extend(late_percent.map(|late| {
             format!("the generator was overloaded, and late {late:.0}% of the time: timings say more of it than of the server")
         }));
-        notes.extend(played.map_trouble());
+        notes.extend(played.join_trouble());
         notes.extend(terms.notes);
         notes.extend(observed.errors.iter().cloned());
         notes.extend(

@@ -203,6 +203,7 @@ impl<'a> Roster<'a> {
         if played.geometry.is_none() && sessions().any(has_asked) {
             played.without_map = sessions().count();
         }
+        played.kept_waiting = self.members().filter(|member| !member.state.has_played).count();
         // Goodbyes skip the simulated delay, since nobody stays to send them later.
         self.fleets
             .iter_mut()

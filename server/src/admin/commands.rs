@@ -123,6 +123,7 @@ fn show(state: &ServerState, world: &World) -> Outcome {
         "max_players": game.max_players,
         "queued": world.waiting(),
         "tick_rate": clock.tick_rate(),
+        "threads": state.threads,
         "uptime_s": state.started.elapsed().as_secs(),
         "world_time_s": rounded(clock.now().as_secs_f64()),
         "paused": clock.is_paused(),

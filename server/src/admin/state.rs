@@ -48,6 +48,8 @@ pub(crate) struct ServerState {
     pub(crate) configuration: RefCell<Configuration>,
     pub(crate) perf: RefCell<Perf>,
     pub(super) started: Instant,
+    /// What `game.threads` came to on this machine.
+    pub(super) threads: usize,
     pub(crate) data: DataDir,
     /// When the newest frame was due.
     pub(crate) frame_due: Cell<Instant>,
@@ -80,6 +82,7 @@ impl ServerState {
     ) -> Self {
         let started = Instant::now();
         Self {
+            threads: crate::launch::threads(&configuration.settings),
             admission: Admission::new(&configuration.settings).into(),
             configuration: configuration.into(),
             perf: RefCell::default(),

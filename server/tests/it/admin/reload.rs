@@ -207,3 +207,11 @@ async fn an_advance_tells_of_a_death_whether_or_not_its_reply_could_wait() {
     await_status(&server, "advancing", |advancing| advancing == false);
     assert!(server.command("Advance").ends_with("after 12s: Bob (#1) died of bleeding"));
 }
+
+#[test]
+fn status_shows_the_threads_in_force_and_not_those_that_wait_for_a_restart() {
+    let (server, file) = super::configured("game.threads = 3");
+    fs::write(file, "game.threads = 5").unwrap();
+    assert!(server.command("reload").ends_with("these need a restart: game.threads"));
+    assert_eq!(server.json("status")["threads"], 3);
+}
