@@ -19,8 +19,8 @@ const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
-/// Zombies are not saved, so they are made at each start, in packs. The bots keep nearly half of these awake.
-const PACKS: usize = 230;
+/// Zombies are not saved, so they are made at each start, in packs. The bots keep nine in ten of these awake.
+const PACKS: usize = 115;
 const PACK: usize = 10;
 
 /// A base or a field is tried at points this far apart. Most are too steep, or too near a tree or another base.
@@ -96,6 +96,8 @@ impl World {
         let mut command = server_command(folder.path());
         command.arg(format!("--set=game.max_players={PLAYERS}"));
         command.arg("--set=rules.creatures.population.scale=0");
+        // With zombies everywhere, the few safest spawns would otherwise get all the bots.
+        command.arg("--set=rules.creatures.population.safe_spawn_m=0");
         let mut server = Running(command.spawn()?);
         let mut lines =
             BufReader::new(server.0.stdout.as_mut().expect("it was piped")).lines().map_while(Result::ok);
