@@ -9,7 +9,7 @@ use lambeer_sim::knowledge::{TILE, locate};
 use lambeer_sim::messages::{ItemView, Location, Lying, Outfit};
 use lambeer_sim::structures::Structure;
 use lambeer_sim::{
-    Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, ThingId, Vec2, Vec3, World,
+    Actor, ActorId, CreatureId, EntityId, Holder, ItemId, Kinds, Place, Thing, ThingId, Vec2, Vec3, World,
 };
 
 /// Nearer than these, a body and a thing must be in view unless it is hidden; and beyond these, neither may be.
@@ -62,12 +62,14 @@ fn items(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
 fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
     let others = world.actors.present().filter(|id| *id != actor.id());
     let bodies = others.map(|id| (EntityId::Actor(id.0), world.actors[id].position(), BODY_RANGE_M));
-    let things = world.things.all().filter(|thing| !thing.is_hidden()).map(|thing| {
-        let range_m = if thing.kind() == "vehicle" { BODY_RANGE_M } else { THING_RANGE_M };
+    let things_range_m = (things_due_m(world, actor), THING_RANGE_M.1);
+    let things = visible_things(world).map(|thing| {
+        let range_m = if thing.kind() == "vehicle" { BODY_RANGE_M } else { things_range_m };
         (EntityId::Thing(thing.id().0), thing.position(), range_m)
     });
     let creatures =
         world.creatures.awake().map(|it| (EntityId::Actor(it.id().0), it.position(), CREATURE_RANGE_M));
+    let is_in_horde = mirror.entities().filter(|it| it.id().is_creature()).count() > 64;
     let mut seen = 0;
     for (id, position, (nearest_m, furthest_m)) in bodies.chain(things).chain(creatures) {
         let distance_m = position.distance(actor.position());
@@ -77,6 +79,10 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
             continue;
         };
         seen += 1;
+        // The distant ones of a horde take turns, and each record of them has been checked as it came.
+        if id.is_creature() && is_in_horde && (1..4).contains(&(mirror.frame() - entity.updated_at())) {
+            continue;
+        }
         if distance_m > furthest_m || entity.placement().position.distance(position) > 0.02 {
             return Err(format!("where {id:?} is, {distance_m} m away"));
         }
@@ -106,6 +112,23 @@ fn view(mirror: &Mirror, world: &World, actor: &Actor) -> Result<(), String> {
         }
     }
     same("how much is in view", mirror.entities().count(), seen)
+}
+
+/// A place for loot is nothing to see while it is empty.
+fn visible_things(world: &World) -> impl Iterator<Item = &Thing> {
+    let is_bare = |it: &Thing| {
+        ["prop", "loot"].contains(&it.kind()) && world.items.at(Place::Thing(it.id())).is_empty()
+    };
+    world.things.all().filter(move |thing| !thing.is_hidden() && !is_bare(thing))
+}
+
+/// Returns how near a thing must be to be sure of a place in the view. Where more than 128 are in range, as in a wood, only
+/// half of the places go by distance. Those that have one count as a quarter nearer, and the viewer may have moved 6 m since.
+fn things_due_m(world: &World, viewer: &Actor) -> f32 {
+    let distances_m = visible_things(world).map(|thing| thing.position().distance(viewer.position()));
+    let mut near_m: Vec<_> = distances_m.filter(|it| *it < THING_RANGE_M.1 + 6.0).collect();
+    near_m.sort_by(f32::total_cmp);
+    if near_m.len() > 128 { (near_m[64] - 6.0) * 0.75 - 6.0 } else { THING_RANGE_M.0 }
 }
 
 /// Judges with rays of its own, and not with the server's proofs.

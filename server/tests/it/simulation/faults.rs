@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use lambeer_sim::Stat;
 use lambeer_sim::host::prelude::*;
+use lambeer_sim::{Stat, Vec3};
 use lambeer_transport::Conditions;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -20,6 +20,12 @@ impl Run {
         let player = &mut players[who];
         let share = rng.random_range(0.0..0.25);
         let name = player.name;
+        let center = server.stage.center;
+        // The island has creatures and vehicles of its own, nearly all of them far away.
+        let near_m = if server.stage.is_island { 40.0 } else { f32::INFINITY };
+        let is_near = |at: Vec3| at.distance(center) < near_m;
+        let vehicles = server.host.game.world().things.of_kind("vehicle").filter(|it| is_near(it.position()));
+        let vehicles = vehicles.count();
         match rng.random_range(0..1500) {
             0..12 => player.set_conditions(Conditions {
                 round_trip: Duration::from_millis(rng.random_range(0..200)),
@@ -55,9 +61,12 @@ impl Run {
                 let lines = [
                     format!("Survival Bleed {name}"),
                     format!("Survival Fracture {name}"),
-                    format!("Teleport {} 0 0 {name}", [50, 190, 300].choose(rng).unwrap()),
-                    format!("Teleport 0 0 0 {name}"),
-                    "Teleport 0 0 0 @all".to_owned(),
+                    format!(
+                        "Teleport {} {name}",
+                        server.stage.place(*[50, 190, 300].choose(rng).unwrap(), 0)
+                    ),
+                    format!("Teleport {} {name}", server.stage.place(0, 0)),
+                    format!("Teleport {} @all", server.stage.place(0, 0)),
                     format!("Cover {name}"),
                     format!("Rain {share}"),
                     "Advance 2s".to_owned(),
@@ -69,13 +78,17 @@ impl Run {
             }
             100..108 => {
                 let creatures = &server.host.game.world().creatures;
-                let victim = creatures.all().choose(rng).map_or(0, |creature| creature.id().0);
+                let near = || creatures.all().filter(|it| is_near(it.position()));
+                let victim = near().choose(rng).map_or(0, |creature| creature.id().0);
                 let species = ["walker", "runner", "brute", "screamer", "deer", "boar"].choose(rng).unwrap();
                 let line = match rng.random_range(0..4) {
-                    0 if creatures.all().count() < 4 => {
-                        format!("Creature {species} {} 0 8", [0, 0, 200].choose(rng).unwrap())
+                    0 if near().count() < 4 => {
+                        format!(
+                            "Creature {species} {}",
+                            server.stage.place(*[0, 0, 200].choose(rng).unwrap(), 8)
+                        )
                     }
-                    0 | 1 => format!("Noise 100 {} 0 0", rng.random_range(-20..20)),
+                    0 | 1 => format!("Noise 100 {}", server.stage.place(rng.random_range(-20..20), 0)),
                     _ => format!("Strike {victim} {} {name}", [30, 2000].choose(rng).unwrap()),
                 };
                 happened
@@ -86,7 +99,10 @@ impl Run {
                 let (what, rest) = match rng.random_range(0..6) {
                     0 => ("structures remove", id.to_string()),
                     1 | 2 => ("structures restore", id.to_string()),
-                    _ => ("Base", format!("house {} 3 {name}", [2, 51, 191].choose(rng).unwrap())),
+                    _ => {
+                        let x = center.x + [2.0, 51.0, 191.0].choose(rng).unwrap();
+                        ("Base", format!("house {x} {} {name}", center.z + 3.0))
+                    }
                 };
                 happened.extend(server.command(now, &format!("{what} {rest}")).then(|| what.into()));
             }
@@ -132,7 +148,7 @@ impl Run {
                     server.command(now, &format!("{line} {name}"));
                 }
             }
-            149..152 if server.host.game.world().things.count_of_kind("vehicle") < 2 => {
+            149..152 if vehicles < 2 => {
                 server.command(now, &format!("Vehicle {} {name}", ["pickup", "quad"].choose(rng).unwrap()));
                 server.give(now, name, ["FuelCan", "VehicleParts"].choose(rng).unwrap(), 1);
             }

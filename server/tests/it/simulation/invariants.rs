@@ -193,7 +193,8 @@ impl Watch {
         for creature in world.creatures.all() {
             let id = creature.id();
             let full = world.creatures.species(creature.species()).health;
-            let (stood, health) = self.creatures[&id];
+            // The island makes its own, in the course of a frame.
+            let (stood, health) = self.creatures.get(&id).copied().unwrap_or((creature.position(), full));
             assert!(
                 creature.health() > 0.0 && creature.health() <= health.min(full),
                 "{id} has {} Health",

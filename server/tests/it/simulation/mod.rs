@@ -10,12 +10,12 @@ mod motoring;
 mod player;
 mod run;
 mod server;
+mod stage;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::catch_unwind;
 
-use lambeer_sim::{Blueprint, Land, Map, Plugin, Site, Vec3};
 use run::Run;
 
 const USUAL_SEEDS: Range<u64> = 0..20;
@@ -97,16 +97,6 @@ const MUST_HAPPEN: &[&str] = &[
 /// The kinds of thing that have happened.
 type Happened = BTreeSet<String>;
 
-fn blueprint() -> Blueprint {
-    let mut map = Map::flat();
-    let land = Land::from_fn(1024, |_, _| 0.9);
-    map.layers.extend(["wetness", "plants", "fish"].map(|name| (name.into(), land.clone())));
-    map.sites.push(Site::new("bird", Vec3::ZERO));
-    let mut modules = lambeer_server::built_in_modules();
-    modules.push(Plugin::of::<motoring::Witness>());
-    Blueprint::new(map, modules)
-}
-
 /// Reads `LAMBEER_SEEDS`, which is one seed or a range such as `0..1000`.
 fn chosen_seeds() -> Option<Range<u64>> {
     let text = std::env::var("LAMBEER_SEEDS").ok()?;
@@ -119,11 +109,10 @@ fn chosen_seeds() -> Option<Range<u64>> {
 
 #[test]
 fn every_seed_holds() {
-    let blueprint = blueprint();
     let mut happened = Happened::new();
     let mut failed = Vec::new();
     for seed in chosen_seeds().unwrap_or(USUAL_SEEDS) {
-        match catch_unwind(AssertUnwindSafe(|| Run::new(&blueprint, seed).play())) {
+        match catch_unwind(|| Run::new(seed).play()) {
             Ok(outcome) => happened.extend(outcome.happened),
             Err(_) => {
                 eprintln!(
@@ -140,8 +129,7 @@ fn every_seed_holds() {
 
 #[test]
 fn the_same_seed_gives_the_same_run() {
-    let blueprint = blueprint();
-    let [first, again, other] = [1, 1, 2].map(|seed| Run::new(&blueprint, seed).play());
+    let [first, again, other] = [1, 1, 2].map(|seed| Run::new(seed).play());
     assert_eq!(first, again);
     assert_ne!(first.world, other.world);
 }

@@ -213,7 +213,7 @@ impl Player {
                     0 => do_a_verb(session, now, rng, happened),
                     1 | 2 => building::act(session, now, rng),
                     3..8 if building::is_at_a_fixture(session, now) => building::act(session, now, rng),
-                    _ => act(session, now, rng),
+                    _ => act(session, server.stage.center, now, rng),
                 };
                 // In a partition, too many actions may be waiting.
                 self.acts_at = now + Duration::from_millis(pause_ms.unwrap_or(500));
@@ -225,6 +225,10 @@ impl Player {
 }
 
 fn equip(server: &mut Server, now: Instant, name: &str) {
+    // The island's spawns are all along its shore.
+    if server.stage.is_island {
+        server.command(now, &format!("Teleport {} {name}", server.stage.place(0, 0)));
+    }
     KIT.iter().for_each(|(kind, count)| server.give(now, name, kind, *count));
     server.command(now, &format!("SetStat Sleep 40 {name}"));
     for thing in ["bed", "crate"] {
@@ -250,7 +254,7 @@ fn do_a_verb(
 }
 
 /// Does one thing, which may well be refused. Returns how many milliseconds to leave for it.
-fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, ActionError> {
+fn act(session: &mut Session, center: Vec3, now: Instant, rng: &mut StdRng) -> Result<u64, ActionError> {
     if !session.mirror().is_alive() {
         return session.act(&Respawn {}).map(|()| 300);
     }
@@ -285,7 +289,7 @@ fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, Act
                 aim: *Aim::ALL.get(rng.random_range(0..12)).unwrap_or(&Aim::Hip),
                 ..still
             });
-            session.look_at([bed.1, heap.1, Vec3::ZERO].choose(rng).unwrap().with_y(1.5));
+            session.look_at([bed.1, heap.1, center].choose(rng).unwrap().with_y(center.y + 1.5));
         }
         22..25 => session.jump()?,
         25..45 if !is_armed => {
@@ -317,7 +321,8 @@ fn act(session: &mut Session, now: Instant, rng: &mut StdRng) -> Result<u64, Act
         84..88 => session.act(&UseItem { item: stack })?,
         choice => {
             session.set_input(still);
-            let to = [here.x, here.z].map(|at| at * 0.5 + rng.random_range(-5.0..5.0));
+            let halfway = here.midpoint(center);
+            let to = [halfway.x, halfway.z].map(|at| at + rng.random_range(-5.0..5.0));
             match choice {
                 88..91 => session.act(&Interact { thing: bed.0 })?,
                 91..94 => session.act(&Craft { recipe: "bandage".into() })?,

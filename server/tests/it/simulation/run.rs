@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use lambeer_client::MapCache;
-use lambeer_sim::Blueprint;
 use lambeer_transport::{Conditions, Network, Traffic};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::player::Player;
 use super::server::Server;
+use super::stage::Stage;
 use super::{Happened, agreement};
 
 const NAMES: [&str; 4] = ["Alice", "Bob", "Carol", "Dave"];
@@ -36,12 +36,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn new(blueprint: &Blueprint, seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         let now = Instant::now();
         let mut rng = StdRng::seed_from_u64(seed);
         let network = Network::new();
         let maps = MapCache::default();
-        let server = Server::new(blueprint, &network, now, &mut rng);
+        let server = Server::new(Stage::of(seed), &network, now, &mut rng);
         let players = (1..).zip(NAMES).map(|(number, name)| Player::new(number, name, &network, &maps, now));
         Self { now, rng, server, players: players.collect(), happened: Happened::new() }
     }

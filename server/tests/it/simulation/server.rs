@@ -8,7 +8,7 @@ use lambeer_scripts::shipped::PLUGINS;
 use lambeer_server::host::Host;
 use lambeer_server::journal::{self, Label};
 use lambeer_server::store::{self, CheckpointWriter, Saver};
-use lambeer_sim::Blueprint;
+use lambeer_sim::Vec3;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_transport::{Driver, Identity, MemoryLink, Network, Options};
@@ -20,6 +20,7 @@ use tempfile::TempDir;
 
 use super::Happened;
 use super::invariants::{Census, Watch};
+use super::stage::Stage;
 
 pub(super) const ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
 
@@ -33,7 +34,7 @@ pub(super) struct Server {
     writer: CheckpointWriter,
     folder: TempDir,
     network: Network,
-    blueprint: Blueprint,
+    pub(super) stage: Stage,
     /// The checkpoint that is on its way to the disk, and when it gets there.
     writing: Option<(Census, Instant)>,
     /// The last that got there.
@@ -48,12 +49,14 @@ fn new_folder() -> TempDir {
     TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap()
 }
 
-fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
+fn rules(center: Vec3, sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
+    let market = [center.x - 4.0, center.z];
     let text = format!(
         "[rules]\nmovement.body.sprint_m_per_s = {sprint_m_per_s}\ncrafting.recipes.bandage.seconds = 1
         inventory.loot.tables.crate = [['Cloth', 1, 3]]
+        inventory.loot.weights = {{ house.Backpack = 0, military = {{ Backpack = 0, Pistol = 0 }}, field.Scrap = 0 }}
         spawning = {{ kit.Water = 1, protection_s = 0.2, delay_s = 0.5 }}
-        zones.places.market = {{ effect = 'safe_zone', center = [-4, 0], radius_m = 3 }}
+        zones.places.market = {{ effect = 'safe_zone', center = {market:?}, radius_m = 3 }}
         chat = {{ motd = 'Hello, {{name}}', announcements = {{ every_s = 5, lines = ['News'] }} }}
         inventory.loot.multiplier = 1.5
         creatures.species.walker.loot.table = [['Cloth', 1, 2]]
@@ -76,15 +79,14 @@ fn rules(sprint_m_per_s: f32, more: &str) -> Vec<RuleLayer> {
 }
 
 impl Server {
-    pub(super) fn new(blueprint: &Blueprint, network: &Network, now: Instant, rng: &mut StdRng) -> Self {
-        let mut blueprint = blueprint.clone();
-        blueprint.journal = true;
-        blueprint.rules = rules(SPRINT_M_PER_S, "");
-        Self::start(blueprint, network.clone(), new_folder(), None, now, rng)
+    pub(super) fn new(mut stage: Stage, network: &Network, now: Instant, rng: &mut StdRng) -> Self {
+        stage.blueprint.journal = true;
+        stage.blueprint.rules = rules(stage.center, SPRINT_M_PER_S, "");
+        Self::start(stage, network.clone(), new_folder(), None, now, rng)
     }
 
     fn start(
-        mut blueprint: Blueprint,
+        mut stage: Stage,
         network: Network,
         folder: TempDir,
         saved: Option<&Census>,
@@ -92,6 +94,7 @@ impl Server {
         rng: &mut StdRng,
     ) -> Self {
         let mut options = Options::default();
+        let blueprint = &mut stage.blueprint;
         blueprint.secret_seed = rng.random();
         options.seed = Some(rng.random());
         // Even these few players are handed to workers, which must change nothing.
@@ -108,7 +111,7 @@ impl Server {
             writer,
             folder,
             network,
-            blueprint,
+            stage,
             writing: None,
             has_failed: false,
             failing_until: None,
@@ -213,7 +216,7 @@ impl Server {
             [vec![serde_json::to_vec(&label).unwrap()], game.take_journal(), vec![Vec::new()]].concat();
         let blocks = pieces.iter().flat_map(|piece| journal::block(piece));
         let file: Vec<_> = journal::MAGIC.iter().copied().chain(blocks).collect();
-        let mut bare = self.blueprint.clone();
+        let mut bare = self.stage.blueprint.clone();
         bare.rules = Vec::new();
         bare.secret_seed = 0;
         let (replay, is_whole) = journal::replay(&file[..], u32::MAX, |_| Ok(bare)).unwrap();
@@ -235,7 +238,7 @@ impl Server {
         let is_good = rng.random();
         let before = self.host.game.hash();
         let more = if is_good { "catalogue.items.Scrap.kg = 0.7" } else { "sleep.reach_m = 'far'" };
-        let outcome = self.host.reload(now, rules(speed, more));
+        let outcome = self.host.reload(now, rules(self.stage.center, speed, more));
         assert_eq!(outcome.is_ok(), is_good, "{outcome:?}");
         if is_good {
             self.watch.sprint_m_per_s = speed;
@@ -263,7 +266,7 @@ impl Server {
             std::fs::copy(self.folder.path().join(file), folder.path().join(file)).unwrap();
         }
         let next =
-            Self::start(self.blueprint.clone(), self.network.clone(), folder, Some(&self.written), now, rng);
+            Self::start(self.stage.clone(), self.network.clone(), folder, Some(&self.written), now, rng);
         *self = Self { failing_until: self.failing_until, ..next };
         happened.insert("crash".into());
         happened.extend(has_lost_items.then(|| "crash that lost items".into()));
