@@ -1,7 +1,7 @@
 //! What a client sends, into a game that it has joined.
 
 use lambeer_sim::messages::*;
-use lambeer_sim::{Message, harness::Mirror};
+use lambeer_sim::{Message, World, harness::Mirror};
 use lambeer_wire::descriptions::{Topic, Watch};
 
 use super::{Target, framed, scene, script, steps};
@@ -17,6 +17,8 @@ const ACT: u8 = 3;
 /// A number of frames, and the command to hold for them.
 const HOLD: u8 = 4;
 const REJOIN: u8 = 5;
+/// The number of one of the scene's sets, which an admin then makes.
+const SET: u8 = 6;
 
 const MAX_STEPS: usize = 48;
 
@@ -27,7 +29,7 @@ fn run(input: &[u8]) -> bool {
         // Having lied about what he has, Bob could not read his snapshots.
         game.seat(bob).deaf = true;
         game.seat(bob).mute = true;
-        match (step % 6, bytes) {
+        match (step % 7, bytes) {
             (DATAGRAM, _) => game.send_datagram(bob, bytes),
             (STREAM, _) => game.send_stream(bob, bytes),
             (STRANGER, _) => {
@@ -48,6 +50,11 @@ fn run(input: &[u8]) -> bool {
                 (now + 1..frame).for_each(|_| game.step());
             }
             (REJOIN, _) => (bob, sequence) = (game.connect("Bob", "Bob"), 0),
+            (SET, [number, ..]) => {
+                for line in scene::SETS[usize::from(*number) % scene::SETS.len()] {
+                    game.try_command(line);
+                }
+            }
             _ => {}
         }
         game.step();
@@ -108,5 +115,77 @@ fn seeds() -> Vec<Vec<u8>> {
             act(bob, InspectGrid { layer: "height".into(), around: [0.0, 0.0], side: 4 }),
         ],
     ];
-    scripts.map(script).into()
+    scripts.into_iter().chain(scripts_for_sets()).map(script).collect()
+}
+
+fn scripts_for_sets() -> Vec<Vec<(u8, Vec<u8>)>> {
+    let in_set = |number: u8, play: &dyn Fn(&Mirror, &World) -> Vec<(u8, Vec<u8>)>| {
+        let (mut game, _, bob) = scene::stage(scene::blueprint());
+        scene::SETS[usize::from(number)].iter().for_each(|line| _ = game.command(line));
+        game.step();
+        [vec![(SET, vec![number])], play(game.client(bob), game.world())].concat()
+    };
+    let thing =
+        |world: &World, kind: &str| world.things.of_kind(kind).next().expect("the set has one").id().0;
+    let item = |bob: &Mirror, kind| bob.inventory().all_of(kind).next().expect("Bob was given one").id;
+    let invoke = |bob: &Mirror, verb: &str, target| act(bob, Invoke { verb: verb.into(), target });
+    let wait = || hold(20, Command::default());
+    vec![
+        in_set(0, &|bob, world| {
+            let (id, house) = world.structures().all().next().expect("the set has one");
+            let mut slots = house.pieces().keys().map(|slot| u32::from(*slot));
+            let slot = slots.nth(2).expect("a house has many");
+            let alter = |how| act(bob, AlterPiece { structure: id.0, slot, how });
+            vec![
+                act(
+                    bob,
+                    MoveItem { item: item(bob, "Hammer"), count: 1, to: Destination::Slot(Slot::RightHand) },
+                ),
+                wait(),
+                act(bob, BuildMode { is_on: true }),
+                act(bob, Build { kind: "foundation".into(), at: [25.0, 0.0], ..Build::default() }),
+                act(bob, Build { kind: "wall".into(), structure: id.0, slot, ..Build::default() }),
+                alter(Alteration::Upgrade(1)),
+                alter(Alteration::TakeBack),
+            ]
+        }),
+        in_set(0, &|bob, world| {
+            let door = thing(world, "door");
+            vec![
+                act(bob, SetCode { thing: door, code: "1234".into() }),
+                act(bob, EnterCode { thing: door, code: "4321".into() }),
+                act(bob, Manage { thing: door, how: Management::RemoveLock }),
+                act(bob, Interact { thing: thing(world, "box") }),
+                invoke(bob, "set_charge", item(bob, "TimedCharge")),
+            ]
+        }),
+        in_set(1, &|bob, world| {
+            let vehicle = thing(world, "vehicle");
+            let load = MoveItem { item: item(bob, "Cloth"), count: 1, to: Destination::Thing(vehicle) };
+            let mut steps =
+                Vec::from(["refuel", "fit_parts", "open_cargo"].map(|verb| invoke(bob, verb, vehicle)));
+            let drive = hold(30, Command { forward: 127, ..Command::default() });
+            steps.extend([act(bob, load), invoke(bob, "drive", vehicle), drive]);
+            steps
+        }),
+        in_set(2, &|bob, world| {
+            let plot = thing(world, "plot");
+            vec![
+                invoke(bob, "water", plot),
+                wait(),
+                invoke(bob, "harvest", plot),
+                invoke(bob, "dig", item(bob, "Shovel")),
+            ]
+        }),
+        in_set(3, &|bob, _| {
+            let say = |text: &str| act(bob, Say { text: text.into() });
+            vec![
+                invoke(bob, "revive", 1),
+                wait(),
+                say("/t help"),
+                say("/team leave"),
+                say("/team invite Alice"),
+            ]
+        }),
+    ]
 }

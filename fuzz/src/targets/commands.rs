@@ -45,6 +45,10 @@ fn seeds() -> Vec<Vec<u8>> {
         "history kind item,hit near 0 0 50 text knife limit 5 Bob\nhistory item 1 before 9\nhistory kinds",
         "near 5 Bob\nfind Stone\ncontents 1\ntake 1 1\nremove 1\ncharacters offline o\ntell Bob hi\nTeleportTo Bob Alice",
         "Give Rifle Bob\nKill Bob\nkick Bob\ndeaths Bob\n--selected #2 Compensate 1\nRespawn Bob",
+        "Base house 20 0 Bob\nstructures\nstructures show 1\nstructures map\nstructures remove 1\nstructures lost\nstructures restore 1",
+        "Creature walker 0 0 9 3\ncreatures\ncreatures why 2147483648\nNoise 50 0 0 0\nStrike 2147483648 30 Bob\nspecies\nClearCreatures",
+        "Vehicle quad Bob\nvehicles\nPlant potato Alice\nplots\nthings near 0 0 20\nTime 21:30",
+        "Team Alice Bob\nteams\nteams remove Bob\nSkill strength 3 Bob\nskills Bob\nsuspects\nsuspects clear Bob\nscripts\ngroups",
         "say hello all\nmute Bob 1h\nunmute Bob\nkick Bob be nice",
     ];
     seeds.map(Vec::from).into()

@@ -23,6 +23,27 @@ pub(super) const PROPS: [&str; 11] = [
     "Spawn Bottle Bob",
 ];
 
+/// What can be added to that, for the modules that need more. Each takes time to make, so an input has to ask for it.
+pub(super) const SETS: [&[&str]; 4] = [
+    &[
+        "Base house 20 0 Bob",
+        "Teleport 20 0.2 0 Bob",
+        "Give Hammer Bob",
+        "Give Wood 20 Bob",
+        "Give CodeLock Bob",
+        "Give TimedCharge Bob",
+    ],
+    &["Teleport -20 0 0 Bob", "Vehicle pickup Bob", "Give FuelCan Bob", "Give VehicleParts Bob"],
+    &["Teleport 0 0 20 Bob", "Plant potato Bob", "Give Shovel Bob", "Give Water Bob", "Give PotatoSeed Bob"],
+    &[
+        "TeleportTo Alice Bob",
+        "Team Alice Bob",
+        "Damage 200 Alice",
+        "Creature walker 0 0 -6 2",
+        "Skill strength 3 Bob",
+    ],
+];
+
 /// Returns Alice and Bob too.
 pub(super) fn stage(blueprint: Blueprint) -> (Harness, Client, Client) {
     let mut game = Harness::new(blueprint);

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use lambeer_client::view::{self, Scope, View};
-use lambeer_client::{Input, MapCache, Session};
+use lambeer_client::{Input, MapCache, Session, Vec2};
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{ClientSink, SessionId};
 use lambeer_sim::messages::{Described, Features, Hello, MapRequest};
@@ -50,7 +50,8 @@ static RECORDINGS: LazyLock<Vec<Recording>> = LazyLock::new(|| {
     for (id, name) in [(0, "Alice"), (1, "Bob")] {
         game.connect(SessionId(id), Identity([id as u8; 32]), Ipv4Addr::LOCALHOST.into());
         let hello = Hello { name: name.into(), ..Hello::default() };
-        let features = Features { names: vec![Features::DESCRIPTIONS.into()] };
+        let names = [Features::DESCRIPTIONS, Features::STRUCTURES, Features::RECKONING];
+        let features = Features { names: names.map(String::from).into() };
         let watch =
             Described { topic: "watch".into(), json: r#"{"things": [1, 2], "inventory": true}"#.into() };
         game.read_stream(
@@ -63,7 +64,7 @@ static RECORDINGS: LazyLock<Vec<Recording>> = LazyLock::new(|| {
     game.read_stream(BOB, &framed(&MapRequest {}), &mut joining);
     let others =
         ["Survival Bleed Bob", "Rain 1", "Activity travel 9 9 Bob", "Activity scout Bob", "Kill Alice"];
-    let after = scene::PROPS.into_iter().chain(others).map(|line| {
+    let after = scene::PROPS.into_iter().chain(scene::SETS.concat()).chain(others).map(|line| {
         let mut recording = Recording::default();
         game.command(line, &mut recording);
         (0..2).for_each(|_| game.frame(&mut recording));
@@ -109,6 +110,13 @@ fn draw(session: &mut Session, now: Instant) {
     ));
     std::hint::black_box((view::inventory(session), view::recipes(session), view::item_kinds(session)));
     std::hint::black_box((view::effects(session), view::world(session), session.time_ms()));
+    for (id, _) in view::structures_near(session, 100.0) {
+        std::hint::black_box(view::structure(session, id));
+    }
+    for kind in view::piece_kinds(session) {
+        std::hint::black_box(view::preview(session, &kind.id, Vec2::new(20.0, 0.0), 0.0, now));
+    }
+    std::hint::black_box((view::grades(session), view::panel(session)));
     let inventory = session.mirror().inventory();
     std::hint::black_box((
         session.next_tick_at(),
