@@ -104,7 +104,13 @@ def test_a_failed_runs_journal_shows_bots_killing_with_the_scenarios_own_weapons
 
 
 def test_bots_that_stay_in_the_queue_are_accounted_for(tmp_path: Path) -> None:
-    command = [str(BINARIES / "lambeer-loadtest"), "--players=5", "--ramp=0s", "--duration=1s", f"--keep-in={tmp_path}"]
+    command = [
+        str(BINARIES / "lambeer-loadtest"),
+        "--players=5",
+        "--ramp=0s",
+        "--duration=1s",
+        f"--keep-in={tmp_path}",
+    ]
     command += ["--set=game.max_players=2", "--set=game.queue=2"]
     run = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert run.returncode == 99

@@ -1,11 +1,10 @@
 """SIGKILL while players build, store and raid. Each restart must find every item once."""
 
-import random
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
-from lambeer import BINARIES, Program, Server, hosted, wait_until
+import bot_crashes
+from lambeer import Server, hosted, wait_until
 
 QUICK = ("--set=log.level=error", "--set=rules.building.charge={ fuse_s = 2, to_bodies = 1 }")
 CHEST = "--set=rules.building.layouts.chest=[{ piece = 'foundation' }, { piece = 'box' }]"
@@ -50,36 +49,6 @@ def test_a_box_is_blown_up_while_two_pass_a_rifle_through_it_and_the_server_is_k
             assert len(rifles(server)) == 1 and server.json("audit items")["balanced"]
 
 
-def check_bases(server: Server) -> int:
-    """Returns how many pieces stand. Each door, box and post must have its thing, and items must balance."""
-    server.command("Pause")
-    assert server.json("audit items")["balanced"]
-    bases = [server.json(f"structures show {base['id']}") for base in server.json("structures")["structures"]]
-    pages = range(1, server.json("things").get("pages", 1) + 1)
-    things = {
-        kind["kind"]: kind["count"]
-        for page in pages
-        for kind in server.json(f"things --page {page}")["kinds"]
-    }
-    for kind in ("door", "box", "claim_post"):
-        assert things[kind] == sum(base["counts"].get(f"wood {kind}", 0) for base in bases), kind
-    server.command("Resume")
-    return sum(base["pieces"] for base in bases)
-
-
-def test_the_server_is_killed_while_bots_build_and_raid(tmp_path: Path) -> None:
-    dice = random.Random(1)
-    flags = (QUICK[0], "--set=rules.building.charge.fuse_s=3")
-    stood = []
-    for play_s in (dice.uniform(3, 5), dice.uniform(14, 17), 0):
-        with hosted(*flags, folder=tmp_path) as server, ExitStack() as cleanup:
-            stood.append(check_bases(server))
-            if not play_s:
-                break
-            arguments = [f"--server={server.run['game']}", f"--rcon={server.run['rcon']}", "--tag=same"]
-            arguments += [f"--rcon-password-file={tmp_path / 'rcon.password'}", "--scenario=raid"]
-            Program(cleanup, BINARIES / "lambeer-loadtest", tmp_path, *arguments, "--players=20", "--ramp=0s")
-            wait_until(lambda: server.json("structures")["structures"], "a bot has built")
-            time.sleep(play_s)
-            server.program.kill()
-    assert stood[0] == 0 and min(stood[1:]) > 0, stood
+def test_the_server_is_killed_while_bots_loot_build_and_use_scripts(tmp_path: Path) -> None:
+    deeds = bot_crashes.run(tmp_path, rounds=5, seed=1)
+    assert deeds["building_placed"] and deeds["scripts_calls"], deeds
