@@ -265,6 +265,8 @@ fn act(session: &mut Session, center: Vec3, now: Instant, rng: &mut StdRng) -> R
     };
     let weapon = any(&["Pistol", "Knife"], rng);
     let stack = any(&["Scrap", "Cloth", "Water"], rng);
+    let kind = inventory.carried().find(|it| it.id == stack).map(|it| it.kind);
+    let twin = inventory.carried().find(|it| Some(it.kind) == kind && it.id != stack).map(|it| it.id);
     let is_armed = inventory.slot(Slot::RightHand).is_some();
     let (item, count) = inventory.carried().choose(rng).map_or((0, 1), |item| (item.id, item.count));
     let loot = inventory.loot().choose(rng).map(|item| (item.id, item.count));
@@ -311,7 +313,11 @@ fn act(session: &mut Session, center: Vec3, now: Instant, rng: &mut StdRng) -> R
         48..64 => {
             use Destination::{Ground, Pockets, Stack, Thing};
             let to = *[Ground, Ground, Pockets, Stack(stack), Thing(chest.0)].choose(rng).unwrap();
-            let (item, count) = if rng.random() { (item, count) } else { (stack, 1) };
+            let (item, count) = match (rng.random(), to) {
+                (true, _) => (item, count),
+                (false, Stack(_)) => (twin.unwrap_or(stack), 1),
+                (false, _) => (stack, 1),
+            };
             session.act(&MoveItem { item, count, to })?;
         }
         64..84 => match loot {

@@ -64,7 +64,8 @@ impl Run {
         let host = &self.server.host;
         let world = host.game.hash();
         let traffic = host.driver.traffic();
-        self.server.check_journal();
+        // Whatever was changed and never marked for saving shows here, even in a seed that had no crash.
+        self.server.crash(self.now, &mut self.rng, &mut Happened::new());
         Outcome { happened: self.happened, world, traffic }
     }
 

@@ -209,7 +209,7 @@ impl Server {
     }
 
     /// Replays all that this process has done.
-    pub(super) fn check_journal(&mut self) {
+    fn check_journal(&mut self) {
         let game = &mut self.host.game;
         let label = Label { version: String::new(), began: String::new(), map: String::new(), seed: 0 };
         let pieces =
