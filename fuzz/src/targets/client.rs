@@ -22,6 +22,8 @@ const SET: u8 = 6;
 
 const MAX_STEPS: usize = 48;
 
+type Steps = Vec<(u8, Vec<u8>)>;
+
 fn run(input: &[u8]) -> bool {
     let (mut game, alice, mut bob) = scene::stage(scene::blueprint());
     let mut sequence = 0;
@@ -118,8 +120,8 @@ fn seeds() -> Vec<Vec<u8>> {
     scripts.into_iter().chain(scripts_for_sets()).map(script).collect()
 }
 
-fn scripts_for_sets() -> Vec<Vec<(u8, Vec<u8>)>> {
-    let in_set = |number: u8, play: &dyn Fn(&Mirror, &World) -> Vec<(u8, Vec<u8>)>| {
+fn scripts_for_sets() -> Vec<Steps> {
+    let in_set = |number: u8, play: &dyn Fn(&Mirror, &World) -> Steps| {
         let (mut game, _, bob) = scene::stage(scene::blueprint());
         scene::SETS[usize::from(number)].iter().for_each(|line| _ = game.command(line));
         game.step();
