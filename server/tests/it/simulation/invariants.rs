@@ -269,6 +269,12 @@ impl Watch {
                 "{name} rode {moved_m} m"
             );
         }
+        /// A body slides down ground that is steeper than this, whatever its gait.
+        const CLIFF_DEGREES: f32 = 50.0;
+        let slope_degrees = world.map().geometry.slope_degrees_at(before.position.x, before.position.z);
+        if slope_degrees > CLIFF_DEGREES && actor.position().y < before.position.y {
+            return;
+        }
         let gait = actor.stride().gait;
         let allowed_m_per_s = match (actor.motion().stance, gait) {
             (_, None) => 0.0,
