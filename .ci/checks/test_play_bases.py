@@ -15,7 +15,8 @@ from test_play import HEIGHT, WIDTH, choose
 
 STATE = """async () => {
     const [{ game }, { camera }] = await Promise.all([import("./state.js"), import("./camera.js")]);
-    return { at: game.me.position, px: camera.pxPerM, ...game.building };
+    const carried = game.inventory.carried.length;
+    return { at: game.me.position, px: camera.pxPerM, carried, ...game.building };
 }"""
 # Each piece of the house, and how far east and south of its first foundation the builder points.
 GROUND_FLOOR = [
@@ -196,6 +197,8 @@ def test_a_locked_house_outlasts_a_restart_and_is_raided(browser: Browser, tmp_p
         with playing(browser, server, tmp_path, "Alice") as page:
             alice = Person(page, server, "Alice")
             alice.give("Hammer 1")
+            # The key draws a hammer only if the client has heard of one.
+            until(page, lambda: alice.state()["carried"] > 0)
             page.keyboard.press("p")
             x, _, z = alice.state()["at"]
             alice.aim("Foundation", x, z + 3)
