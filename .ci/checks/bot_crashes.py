@@ -5,19 +5,17 @@ restart the saved world must have just that many. This does not rest on the serv
 must balance too.
 """
 
-import argparse
 import json
 import random
 import re
-import shutil
 import sqlite3
 import subprocess
-import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import crashes
 from lambeer import BINARIES, Json, Program, Server, hosted, wait_until
 
 SETTINGS = (
@@ -125,18 +123,5 @@ def run(folder: Path, rounds: int, seed: int, binaries: Path = BINARIES) -> Coun
     return deeds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10, metavar="N", help="how many kills")
-    parser.add_argument("--seed", type=int, default=random.randrange(10**6), metavar="N")
-    parser.add_argument("--bin", type=Path, default=BINARIES, metavar="DIR", help="where both programs are")
-    arguments = parser.parse_args()
-    folder = Path(tempfile.mkdtemp(prefix="lambeer-crashes-"))
-    print(f"seed {arguments.seed}; if this fails, the world stays in {folder}")
-    deeds = run(folder, arguments.rounds, arguments.seed, arguments.bin.resolve())
-    shutil.rmtree(folder)
-    print(f"passed: {arguments.rounds} kills, amid {json.dumps(deeds, sort_keys=True)}")
-
-
 if __name__ == "__main__":
-    main()
+    crashes.main(__doc__, run, "amid {}")

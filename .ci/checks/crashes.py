@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from lambeer import BINARIES, PATIENCE_S, Json, Player, Server, hosted
@@ -165,18 +166,19 @@ def run(folder: Path, rounds: int, seed: int, binaries: Path = BINARIES) -> int:
     return changes
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(description: str, kill: Callable[[Path, int, int, Path], object], outcome: str) -> None:
+    """The command line of a test that kills servers. `outcome` has a place for what `kill` returns."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--rounds", type=int, default=10, metavar="N", help="how many kills")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), metavar="N")
     parser.add_argument("--bin", type=Path, default=BINARIES, metavar="DIR", help="where both programs are")
     arguments = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="lambeer-crashes-"))
     print(f"seed {arguments.seed}; if this fails, the world stays in {folder}")
-    changes = run(folder, arguments.rounds, arguments.seed, arguments.bin.resolve())
+    found = kill(folder, arguments.rounds, arguments.seed, arguments.bin.resolve())
     shutil.rmtree(folder)
-    print(f"passed: {arguments.rounds} kills, {changes} of them after trades that were saved")
+    print(f"passed: {arguments.rounds} kills, {outcome.format(found)}")
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, run, "{} of them after trades that were saved")
