@@ -236,10 +236,12 @@ def test_its_outside_programs_work(release: Release) -> None:
     checks = ["test_aioquic.py", "test_cheats.py", "test_query.py"]
     checks += ["test_capi.py::test_the_example_walks_equips_and_fires[c++]"]
     checks += ["test_capi.py::test_every_function_does_its_job_and_refuses_bad_input"]
+    # The first release's C tour walks 8 m east from a random spawn. On the usual island a boulder is in the
+    # way at 3 of the 200, on either server. On this one, none is.
     subprocess.run(
         [sys.executable, "-m", "pytest", "--quiet", *checks],
         cwd=release.source / ".ci/checks",
-        env=os.environ | {"CARGO_TARGET_DIR": str(releases.TARGET)},
+        env=os.environ | {"CARGO_TARGET_DIR": str(releases.TARGET), "LAMBEER_WORLD__SEED": "4"},
         check=True,
     )
 
