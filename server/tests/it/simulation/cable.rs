@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lambeer_transport::{Conditions, Impaired, Link, MemoryLink, Packet, Route};
 
@@ -20,6 +20,9 @@ pub(super) struct Plug {
     has_moved: bool,
     /// Until when nothing comes in, and until when nothing goes out.
     pub(super) cut_until: [Option<Instant>; 2],
+    /// When a packet last got out, and the longest time for which none did.
+    sent_at: Option<Instant>,
+    pub(super) longest_silence: Duration,
     received: u32,
     happened: Happened,
 }
@@ -46,8 +49,15 @@ impl Plug {
 
 impl Cable {
     pub(super) fn new(link: MemoryLink, conditions: Conditions, seed: u64) -> Self {
-        let plug =
-            Plug { link, has_moved: false, cut_until: [None; 2], received: 0, happened: Happened::new() };
+        let plug = Plug {
+            link,
+            has_moved: false,
+            cut_until: [None; 2],
+            sent_at: None,
+            longest_silence: Duration::ZERO,
+            received: 0,
+            happened: Happened::new(),
+        };
         let plug = Rc::new(RefCell::new(plug));
         Self {
             impaired: Impaired::new(Socket(plug.clone()), conditions, seed),
@@ -79,6 +89,8 @@ impl Link for Socket {
     fn send(&mut self, now: Instant, route: Route, bytes: &[u8]) {
         let plug = &mut *self.0.borrow_mut();
         if !plug.is_cut(1, now) {
+            let silence = now - plug.sent_at.replace(now).unwrap_or(now);
+            plug.longest_silence = plug.longest_silence.max(silence);
             plug.link.send(now, route, bytes);
         }
     }

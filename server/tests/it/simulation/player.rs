@@ -41,6 +41,10 @@ const KIT: &[(&str, u32)] = &[
 /// The server gives up a handshake after this, without a word.
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
 
+/// It forgets a client that it has not heard for this long. QUIC doubles its wait after each lost retry, so two short
+/// partitions can silence a client for that long while it still hears the server.
+const SILENCE_LIMIT: Duration = Duration::from_secs(10);
+
 pub(super) struct Player {
     pub(super) name: &'static str,
     pub(super) is_playing: bool,
@@ -172,10 +176,11 @@ impl Player {
         });
         if let Some((_, cause)) = fleet.ended.pop() {
             let was_slow_to_join = self.joining_since.is_some_and(|since| now - since >= HANDSHAKE_LIMIT);
+            let was_silent = fleet.driver.link().plug.borrow().longest_silence >= SILENCE_LIMIT;
             let is_explained = match cause {
                 Cause::TimedOut => true,
                 Cause::Closed { code, .. } => self.is_kicked && code == CloseCode::Kicked as u32,
-                Cause::Forgotten => self.is_kicked || was_slow_to_join,
+                Cause::Forgotten => self.is_kicked || was_slow_to_join || was_silent,
                 _ => false,
             };
             assert!(is_explained || self.is_orphan, "{name} was cut off: {cause}");
