@@ -70,7 +70,7 @@ def drive_to(driver: Person, x: float, z: float, within_m: float) -> None:
 
 def stop(driver: Person, vehicle: int) -> Json:
     driver.page.keyboard.up("w")
-    until(driver.page, lambda: listed(driver.server, vehicle)["speed"] == 0)
+    until(driver.page, lambda: listed(driver.server, vehicle)["m_per_s"] == 0)
     return listed(driver.server, vehicle)
 
 

@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Task {
-    /// Finds the most players that meet the thresholds, starting from --players
+    /// Finds the most players that meet the thresholds, starting from --players; each try lasts 15s by default
     Capacity {
         /// The most to try
         #[arg(long, default_value_t = MAX_PLAYERS, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PLAYERS)))]

@@ -125,7 +125,7 @@ pub(crate) fn run(
         Some(Task::Simulate(options)) => simulate::run(&options, &sources, modules, &data)?,
         Some(Task::Health) => admin::remote::check_health(&data)?,
         Some(Task::Rcon { command }) => {
-            let settings = Settings::load_without_rule_files(&sources).map_err(Failure::settings)?;
+            let settings = Settings::load_for_tool(&sources).map_err(Failure::settings)?;
             admin::remote::run(&settings, &data, &command)?;
         }
         Some(Task::Replay(options)) => journal::run(options, &sources, modules)?,
@@ -166,7 +166,7 @@ pub(crate) fn run(
 /// Runs `backup.command` on a backup that a task has made. A task works whatever state the settings are in, so a
 /// mistake in those is only a warning.
 fn send_off_site(backup: Option<PathBuf>, sources: &Sources) -> anyhow::Result<()> {
-    let settings = Settings::load_without_rule_files(sources);
+    let settings = Settings::load_for_tool(sources);
     let settings = settings.inspect_err(|error| eprintln!("warning: no backup.command was run: {error}"));
     let program = settings.ok().and_then(|settings| configure::backup_program(&settings, sources));
     let Some((backup, program)) = backup.zip(program) else { return Ok(()) };

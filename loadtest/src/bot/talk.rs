@@ -38,7 +38,8 @@ impl Talker {
         if now >= *self.presses_at.get_or_insert_with(|| cx.in_ms(500..2000)) {
             self.presses_at = None;
             // One past the last stands for closing it, or two panels that lead to each other would never be left.
-            let is_pressed = view::press(cx.session, cx.rng.random_range(0..=buttons)).unwrap_or(false);
+            let is_pressed =
+                view::press_button(cx.session, cx.rng.random_range(0..=buttons)).unwrap_or(false);
             cx.shared.counts.buttons += u64::from(is_pressed);
             view::close_panel(cx.session);
         }

@@ -10,6 +10,7 @@ use crate::tuning::{Costs, Does, Entry, Tuning};
 
 impl Tuning {
     pub(crate) fn check(&self, setup: &mut Setup<Activities>) -> Result<(), RuleError> {
+        self.ended_by.iter().for_each(|action| setup.expect_action("ended_by", action));
         if let Some(id) =
             [Activity::IDLE, crate::inspect::ID].into_iter().find(|id| !self.activities.contains_key(*id))
         {

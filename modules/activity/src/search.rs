@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use lambeer_sim::events::ToolUse;
-use lambeer_sim::messages::{Hand, Pick, Searched};
+use lambeer_sim::messages::{Pick, Searched};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::{Activity, ActorId, Countdown, Holder, Name, Refusal, Setup, Vec2, World};
 use rand::RngExt;
@@ -58,7 +58,7 @@ impl Search {
 
     /// Returns the factor on the chance from a held tool that still works.
     fn use_tool(&self, world: &mut World, actor: ActorId) -> f64 {
-        let held = Hand::BOTH.into_iter().filter_map(|hand| world.items.gear(actor).slot(hand.slot()));
+        let held = world.items.gear(actor).held();
         let mut tools = held
             .filter_map(|item| Some((ToolUse::new(actor, item), self.tools.get(&world.items[item].kind())?)));
         let Some((tool, factor)) = tools.find(|(tool, _)| world.attempt(&mut tool.clone()).is_ok()) else {

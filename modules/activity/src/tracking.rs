@@ -33,9 +33,9 @@ impl Trail {
     fn nearest<'a>(&self, world: &'a World, here: Vec3) -> Option<&'a Creature> {
         let creatures = &world.creatures;
         let wanted: Vec<_> = self.species.iter().filter_map(|id| creatures.find_species(id)).collect();
-        let dormant = creatures.dormant_near(here, self.range_m.f32()).filter_map(|id| creatures.get(id));
         let distance_m = |creature: &Creature| creature.position().distance(here);
-        (creatures.awake().chain(dormant))
+        creatures
+            .awake_or_near(here, self.range_m.f32())
             .filter(|creature| {
                 wanted.contains(&creature.species()) && distance_m(creature) <= self.range_m.f32()
             })

@@ -93,11 +93,9 @@ impl Building {
         let is_reached = |motion: &Motion| reaches_body(geometry, center, radius_m, motion);
         let players: Vec<_> =
             world.actors.present().filter(|id| is_reached(world.actors[*id].motion())).collect();
-        let dormant = world.creatures.dormant_near(center, 2.0 * radius_m).map(|id| &world.creatures[id]);
         let creatures: Vec<_> = world
             .creatures
-            .awake()
-            .chain(dormant)
+            .awake_or_near(center, 2.0 * radius_m)
             .filter(|it| is_reached(it.motion()))
             .map(|it| it.id())
             .collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lambeer_sim::commands::{Command, Number, Outcome, Reply, Word, rounded};
+use lambeer_sim::commands::{Command, Outcome, Reply, Word, axis, rounded, take_id};
 use lambeer_sim::history::archive::show_place;
 use lambeer_sim::host::prelude::{Callers, GivingWay};
 use lambeer_sim::motion::Vec3Swizzles;
@@ -28,7 +28,10 @@ pub(crate) fn declare(setup: &mut Setup<Building>) {
     );
     setup.command(query("structures lost", "Lists the structures that have pieces to restore."), (), lost);
     setup.command(
-        query("structures map", "Gives every structure's outline in a short form, for a map."),
+        query(
+            "structures map",
+            "Gives every structure's outline for the dashboard, in a form that may change.",
+        ),
         (),
         map,
     );
@@ -36,7 +39,6 @@ pub(crate) fn declare(setup: &mut Setup<Building>) {
     setup.command(change("structures remove", help), id(), remove);
     let help = "Puts back the pieces that a structure has lost, and repairs the rest.";
     setup.command(change("structures restore", help), id(), restore);
-    let axis = |name| Number(name, -100_000.0..=100_000.0);
     let base = Command::cheat(
         "Base",
         "Builds a layout of the rules for a player, free, with its first cell at a place.",
@@ -93,8 +95,7 @@ fn standing(world: &World) -> impl Iterator<Item = (StructureId, &Structure)> {
 }
 
 fn find<'a>(world: &'a World, word: &str) -> Result<(StructureId, &'a Structure), String> {
-    let id = word.trim_start_matches('#').parse().map(StructureId);
-    let id = id.map_err(|_| format!("STRUCTURE-ID is the number that `structures` shows, not `{word}`"))?;
+    let id = StructureId(take_id(word, "STRUCTURE-ID", "structures")?);
     let structure = world.structures().get(id);
     Ok((
         id,
@@ -155,14 +156,14 @@ fn map(this: &Building, world: &mut World, (): ()) -> Outcome {
 fn show(this: &Building, world: &mut World, word: String) -> Outcome {
     let (id, structure) = find(world, &word)?;
     let row = Row::of(world, id, structure);
-    let mut counts = BTreeMap::<String, u32>::new();
+    let mut counts = BTreeMap::<_, u32>::new();
     for piece in structure.pieces().values() {
-        *counts.entry(format!("{} {}", piece.grade, piece.kind)).or_default() += 1;
+        *counts.entry((piece.grade, piece.kind)).or_default() += 1;
     }
     let data = &world.title(id).expect("a structure has a title").data;
     let listed = this.post_of(world, id).map(|post| world.things[post].data.get(this.list).0.clone());
-    let listed: Option<Vec<_>> =
-        listed.map(|listed| listed.into_iter().map(|player| world.name_of(player)).collect());
+    let names =
+        listed.as_ref().map(|listed| Vec::from_iter(listed.iter().map(|player| world.name_of(*player))));
     let upkeep = upkeep::describe(world, &this.needs(world, id));
     let lost = data.get(this.losses).pieces.len();
     let (raid_lines, raiders): (Vec<_>, Vec<_>) =
@@ -172,19 +173,24 @@ fn show(this: &Building, world: &mut World, word: String) -> Outcome {
     let radius_m = corners.map(|corner| corner.distance(center.xz())).fold(6.0, f32::max).ceil() + 3.0;
     let history = format!("history near {:.0} {:.0} {radius_m}", center.x, center.z);
 
-    let pieces: Vec<_> = counts.iter().map(|(what, count)| format!("{count} {what}")).collect();
+    let pieces: Vec<_> =
+        counts.iter().map(|((grade, kind), count)| format!("{count} {grade} {kind}")).collect();
     let mut lines = vec![
         row.text(),
         format!("pieces: {}", if pieces.is_empty() { "none".into() } else { pieces.join(", ") }),
-        format!("claim: {}", listed.as_ref().map_or("none".into(), |listed| listed.join(", "))),
+        format!("claim: {}", names.map_or("none".into(), |names| names.join(", "))),
         format!("upkeep: {upkeep}"),
         format!("lost pieces to restore: {lost}"),
     ];
     lines.extend(raid_lines);
     lines.push(format!("`{history}` shows what has happened there"));
     let mut json = row.json();
-    let more = json!({ "counts": counts, "listed": listed, "upkeep": upkeep, "lost": lost, "raiders": raiders, "history": history });
-    json.as_object_mut().into_iter().zip(more.as_object()).for_each(|(json, more)| json.extend(more.clone()));
+    let counted = |((grade, kind), count)| json!({ "kind": kind, "grade": grade, "count": count });
+    let named = |id: ActorId| json!({ "id": id, "name": world.actors.get(id).map(|body| body.name()) });
+    json["counts"] = counts.into_iter().map(counted).collect();
+    json["listed"] = listed.map(|listed| Value::from_iter(listed.into_iter().map(named))).into();
+    json["lost"] = lost.into();
+    json["raiders"] = raiders.into();
     Ok(Reply::new(lines.join("\n"), json))
 }
 

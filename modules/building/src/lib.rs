@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use lambeer_sim::history::EntryKind;
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{Counter, Key, Module, Setup};
+use lambeer_sim::{Counter, Footing, Key, Module, Setup};
 use tuning::Tuning;
 
 /// The kinds of thing that this module gives meaning to.
@@ -61,9 +61,13 @@ impl Module for Building {
         let kinds = tuning.kinds(setup)?;
         mode::doubt_slips(setup, &tuning);
         let layouts = layouts::check(setup, &tuning, &kinds)?;
-        setup.piece_kinds(kinds, &FIXTURES);
-        FIXTURES.into_iter().for_each(|kind| setup.thing_kind(kind, tuning.use_reach_m.f32()));
+        setup.piece_kinds(kinds);
+        for kind in FIXTURES {
+            setup.thing_kind(kind, tuning.use_reach_m.f32());
+            setup.footing(kind, Footing::Fixture);
+        }
         setup.thing_kind(CHARGE, 0.0);
+        setup.footing(CHARGE, Footing::Clinging);
         setup.container(BOX, tuning.storage.box_stacks.into());
         setup.container(POST, tuning.storage.post_stacks.into());
         setup.thing_styles(&tuning.things)?;

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lambeer_sim::events::{Attacking, Left, ToolUse};
-use lambeer_sim::messages::{BuildMode, BuildPermit, Hand};
+use lambeer_sim::messages::{BuildMode, BuildPermit};
 use lambeer_sim::motion::Vec3Swizzles;
 use lambeer_sim::rules::slip_for;
 use lambeer_sim::structures::{self, Kinds, Permit, Reserve};
@@ -146,7 +146,7 @@ impl Building {
         if world.modifiers(&world.actors[actor]).factor(Factor::DamageGiven) == 0.0 {
             return Err("sheltered".into());
         }
-        let mut held = Hand::BOTH.into_iter().filter_map(|hand| world.items.gear(actor).slot(hand.slot()));
+        let mut held = world.items.gear(actor).held();
         let tool =
             held.find(|item| self.tuning.tools.contains(&world.items[*item].kind())).ok_or("needs_hammer")?;
         world.attempt(&mut ToolUse::new(actor, tool))

@@ -154,7 +154,7 @@ impl Tuning {
             grades.push(structures::Grade {
                 id: *id,
                 label: grade.label.clone(),
-                colour: grade.colour.rgb(),
+                colour: grade.colour.into(),
                 health: grade.health.f32(),
                 cost: (number_of(&format!("grades.{id}.cost"), item)?, count),
             });

@@ -3,7 +3,7 @@
 use lambeer_sim::events::{CreatureAttacked, Hit};
 use lambeer_sim::messages::{Hand, Outcome};
 use lambeer_sim::motion::Aim;
-use lambeer_sim::{ActorId, Factor, Refusal, Vec3, World};
+use lambeer_sim::{ActorId, Refusal, Vec3, World};
 
 use crate::Combat;
 use crate::hands::Held;
@@ -62,7 +62,7 @@ impl Combat {
     pub(crate) fn meet_creature(&self, world: &mut World, attack: &CreatureAttacked) {
         let Some(creature) = world.creatures.get(attack.attacker) else { return };
         // A blow at a player whom nothing can hurt must not tire their guard.
-        if world.modifiers(&world.actors[attack.victim]).factor(Factor::DamageTaken) == 0.0 {
+        if world.is_sheltered(&world.actors[attack.victim]) {
             return;
         }
         let defence = self.defence(world, attack.victim, creature.position());

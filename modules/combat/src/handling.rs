@@ -1,6 +1,6 @@
 //! Timed work on guns and magazines. Each step happens whole when its time is up, so breaking off loses nothing.
 
-use lambeer_sim::messages::{Checked, Hand, Handle, Handling, Outcome, Work};
+use lambeer_sim::messages::{Checked, Handle, Handling, Outcome, Work};
 use lambeer_sim::{ActorId, Countdown, Holder, ItemId, Place, Progress, Refusal, Setup, Transaction, World};
 
 use crate::Combat;
@@ -137,7 +137,7 @@ impl Combat {
     }
 
     pub(crate) fn check_held(&self, world: &World, actor: ActorId, item: ItemId) -> Result<(), Reason> {
-        let is_held = Hand::BOTH.iter().any(|hand| world.items.gear(actor).slot(hand.slot()) == Some(item));
+        let is_held = world.items.gear(actor).held().any(|held| held == item);
         match is_held {
             true if self.tuning.firearms.contains_key(&world.items[item].kind()) => Ok(()),
             true => Err("not_a_firearm"),

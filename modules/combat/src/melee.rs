@@ -118,7 +118,7 @@ impl Combat {
         let shape = &self.tuning.swing;
         let gear = world.items.gear(actor);
         let body = &world.actors[actor];
-        let is_held = |item: ItemId| Hand::BOTH.iter().any(|hand| gear.slot(hand.slot()) == Some(item));
+        let is_held = |item: ItemId| gear.held().any(|held| held == item);
         // A swing that is spoiled does no harm, and still takes its time.
         if !swing.weapons.iter().all(|(item, _)| is_held(*item))
             || body.effects.has(self.staggered)

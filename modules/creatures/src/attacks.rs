@@ -10,7 +10,7 @@ use lambeer_sim::{ActorId, Creature, CreatureId, Vec2, Vec3, World};
 
 use crate::Creatures;
 use crate::mind::{Mind, Move, Reason};
-use crate::senses::{Player, is_sheltered};
+use crate::senses::Player;
 use crate::tuning::{Charge, SpeciesRules, Temper};
 
 /// A creature this near the end of its way has got there.
@@ -84,7 +84,7 @@ impl Creatures {
     }
 
     fn strike(&self, world: &mut World, id: CreatureId, mind: &mut Mind, victim: ActorId, damage: f64) {
-        if world.creature_strikes(id, victim, damage).is_err() && is_sheltered(world, &world.actors[victim]) {
+        if world.creature_strikes(id, victim, damage).is_err() && world.is_sheltered(&world.actors[victim]) {
             self.rest(world, mind, Reason::GaveUp);
         }
     }

@@ -2,7 +2,7 @@
 
 mod explain;
 
-use lambeer_sim::commands::{Command, Count, Number, Outcome, Reply, Word, rounded};
+use lambeer_sim::commands::{Command, Count, Number, Outcome, Reply, Word, axis, rounded, take_id};
 use lambeer_sim::events::{CreatureHit, Noise};
 use lambeer_sim::host::prelude::GivingWay;
 use lambeer_sim::motion::Vec3Swizzles;
@@ -30,7 +30,7 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>) {
         explain::why,
     );
     setup.command(
-        query("creatures map", "Gives every creature's place in a short form, for a map."),
+        query("creatures map", "Gives every creature's place for the dashboard, in a form that may change."),
         (),
         explain::map,
     );
@@ -60,10 +60,6 @@ pub(crate) fn declare(setup: &mut Setup<Creatures>) {
     );
 }
 
-fn axis(name: &'static str) -> Number {
-    Number(name, -100_000.0..=100_000.0)
-}
-
 fn on_the_map(world: &World, (x, y, z): (f64, f64, f64)) -> Result<Vec3, String> {
     let geometry = &world.map().geometry;
     let point = Vec3::new(x as f32, y as f32, z as f32);
@@ -74,8 +70,7 @@ fn on_the_map(world: &World, (x, y, z): (f64, f64, f64)) -> Result<Vec3, String>
 }
 
 fn find<'a>(world: &'a World, word: &str) -> Result<&'a Creature, String> {
-    let id = word.trim_start_matches('#').parse();
-    let id = id.map_err(|_| format!("CREATURE-ID is the number that `creatures` shows, not `{word}`"))?;
+    let id = take_id(word, "CREATURE-ID", "creatures")?;
     world
         .creatures
         .get(CreatureId(id))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lambeer_sim::events::{CreatureWasHit, Noise};
 use lambeer_sim::motion::Vec3Swizzles;
-use lambeer_sim::{Actor, ActorId, Creature, Factor, Setup, Stance, Vec3, World};
+use lambeer_sim::{ActorId, Creature, Setup, Stance, Vec3, World};
 
 use crate::Creatures;
 use crate::attacks::SCREAM;
@@ -108,7 +108,7 @@ impl Creatures {
             .map(|(_, player)| player);
         tried.find(|player| {
             let body = &world.actors[player.id];
-            world.can_see(eye, body) && (prey == Some(player.id) || !is_sheltered(world, body))
+            world.can_see(eye, body) && (prey == Some(player.id) || !world.is_sheltered(body))
         })
     }
 
@@ -186,9 +186,4 @@ impl Creatures {
         };
         mind.want(goal, Reason::HitBy(attacker), now, rules.senses.memory_s.duration());
     }
-}
-
-/// Returns whether nothing can hurt a player, as in a safe zone. Creatures leave such a one alone.
-pub(crate) fn is_sheltered(world: &World, body: &Actor) -> bool {
-    world.modifiers(body).factor(Factor::DamageTaken) == 0.0
 }

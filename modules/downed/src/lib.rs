@@ -56,7 +56,7 @@ impl Module for Downing {
     fn build(setup: &mut Setup<Self>) -> Result<Self, RuleError> {
         let tuning: Tuning = setup.rules(lambeer_configs::rules::DOWNED)?;
         setup.effects(&tuning.effects)?;
-        setup.effect_while(DOWNED, |_, _, body| body.is_down())?;
+        setup.effect_while(DOWNED, |_, _, body| body.is_downed())?;
         setup.refusals(&tuning.refusals);
 
         setup.review(Self::catch);
@@ -67,10 +67,11 @@ impl Module for Downing {
         setup.on(|_, world, left: &Left| _ = give_up(world, left.actor));
         setup.player_verb(
             Verb::new("give_up", "Give up"),
-            |_, world, actor| world.actors[actor].is_down().then_some(()).ok_or("no_such_verb".into()),
+            |_, world, actor| world.actors[actor].is_downed().then_some(()).ok_or("no_such_verb".into()),
             |_, world, actor| give_up(world, actor),
         );
 
+        tuning.allowed.iter().for_each(|action| setup.expect_action("allowed", action));
         setup.review(|this, world, acting: &mut Acting| {
             hold_back(&world.actors[acting.actor], &this.tuning.allowed, &acting.action)
         });
@@ -79,9 +80,9 @@ impl Module for Downing {
             hold_back(&world.actors[command.actor], &this.tuning.allowed_commands, &command.name)
         });
 
-        setup.body_field(Field::new("downed", "down"), |_, _, body| body.is_down().then_some(true));
+        setup.body_field(Field::new("downed", "down"), |_, _, body| body.is_downed().then_some(true));
         setup.player_field(Field::new("downed_s", "Down: {} s left"), |this, world, body| {
-            body.is_down().then(|| this.time_left(world, body).as_secs_f64().ceil() as u64)
+            body.is_downed().then(|| this.time_left(world, body).as_secs_f64().ceil() as u64)
         });
         reviving::declare(setup, &tuning.revive);
         Ok(Self {
@@ -132,7 +133,7 @@ impl Downing {
 
     fn crawl(&self, world: &mut World) {
         for actor in world.actors.active() {
-            if !world.actors[actor].is_down() {
+            if !world.actors[actor].is_downed() {
                 continue;
             }
             if self.time_left(world, &world.actors[actor]).is_zero() {
@@ -156,7 +157,7 @@ impl Downing {
 }
 
 fn give_up(world: &mut World, actor: ActorId) -> Result<(), Refusal> {
-    if world.actors[actor].is_down() {
+    if world.actors[actor].is_downed() {
         world.kill(actor, DOWNED);
     }
     Ok(())
@@ -165,7 +166,7 @@ fn give_up(world: &mut World, actor: ActorId) -> Result<(), Refusal> {
 /// Refuses a player who is down whatever is not on a list.
 fn hold_back(body: &Actor, allowed: &[String], name: &str) -> Result<(), Refusal> {
     // One who has given up is no longer down, but has the activity until they die at the end of the frame.
-    let is_held = body.is_down() || body.activity_id() == DOWNED;
+    let is_held = body.is_downed() || body.activity_id() == DOWNED;
     if is_held && allowed.iter().all(|other| other.trim_start_matches('/') != name) {
         Err("downed".into())
     } else {

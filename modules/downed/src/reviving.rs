@@ -46,7 +46,7 @@ fn rescue_by(helper: &Actor) -> Option<(ActorId, Countdown)> {
 
 impl Downing {
     fn check_revive(&self, world: &mut DryRun, helper: ActorId, patient: ActorId) -> Result<(), Refusal> {
-        if !world.actors[patient].is_down() || !world.are_teammates(helper, patient) {
+        if !world.actors[patient].is_downed() || !world.are_teammates(helper, patient) {
             Err("no_such_verb".into())
         } else if rescue_by(&world.actors[helper]).is_some_and(|(whom, _)| whom == patient) {
             Err("busy".into())
@@ -65,7 +65,7 @@ impl Downing {
     fn revive(&self, world: &mut World, helper: ActorId) {
         let Some((patient, mut work)) = rescue_by(&world.actors[helper]) else { return };
         let rules = &self.tuning.revive;
-        if !world.actors[patient].is_down() {
+        if !world.actors[patient].is_downed() {
             return world.end_activity(helper, "not_down");
         }
         if world.reach_body(helper, patient, rules.reach_m.f32()).is_err() {
@@ -80,7 +80,7 @@ impl Downing {
 
     /// Both the helper and the patient are shown how far it has come.
     fn progress(&self, world: &World, body: &Actor) -> Option<Progress> {
-        let (label, work) = if body.is_down() {
+        let (label, work) = if body.is_downed() {
             let mut helpers = world.teammates(body.id()).map(|teammate| &world.actors[teammate]);
             helpers.find_map(|helper| {
                 let (_, work) = rescue_by(helper).filter(|(patient, _)| *patient == body.id())?;

@@ -2,7 +2,6 @@
 
 use lambeer_sim::events::Intent;
 use lambeer_sim::history::Entry;
-use lambeer_sim::messages::Hand;
 use lambeer_sim::{ActorId, DryRun, Holder, ItemId, Name, Refusal, Setup, ThingId, Transaction, Verb, World};
 use serde::Serialize;
 
@@ -73,7 +72,7 @@ impl Farming {
         }
         let items = &world.items;
         let is_seed = |item: &ItemId| self.tuning.crop_of(items[*item].kind()).is_some();
-        let mut held = Hand::BOTH.into_iter().filter_map(|hand| items.gear(actor).slot(hand.slot()));
+        let mut held = items.gear(actor).held();
         if let Some(seed) = held.find(is_seed) {
             return Ok(seed);
         }

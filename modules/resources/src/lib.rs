@@ -8,11 +8,11 @@ mod tuning;
 use std::time::Duration;
 
 use lambeer_sim::events::{Due, Interacted, Noise, Reshaped, ThingHit, ToolUse};
-use lambeer_sim::messages::{Hand, Interact, Outcome};
+use lambeer_sim::messages::{Interact, Outcome};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{
-    ActorId, Counter, Data, DryRun, Field, ItemId, Key, Module, Name, Refusal, Setup, Thing, ThingId, Vec3,
-    World,
+    ActorId, Counter, Data, DryRun, Field, Footing, ItemId, Key, Module, Name, Refusal, Setup, Thing,
+    ThingId, Vec3, World,
 };
 use serde::{Deserialize, Serialize};
 use tuning::{Resource, Tuning};
@@ -52,6 +52,7 @@ impl Module for Resources {
         for kind in tuning.kinds.keys() {
             setup.thing_kind(kind, tuning.reach_m.f32());
             setup.swing_target(kind);
+            setup.footing(kind, Footing::Terrain);
             setup.thing_offers(kind, |this, world, actor, thing, offers| {
                 let Some(resource) = this.resource(world, thing) else { return };
                 let check = this.check_use(world, actor, thing).map(drop);
@@ -102,7 +103,7 @@ impl Resources {
 
     /// Returns the tool that a player would use on a thing.
     fn check_use(&self, world: &mut DryRun, actor: ActorId, thing: ThingId) -> Result<ItemId, Refusal> {
-        let mut held = Hand::BOTH.into_iter().filter_map(|hand| world.items.gear(actor).slot(hand.slot()));
+        let mut held = world.items.gear(actor).held();
         let usable =
             held.find_map(|tool| Some((tool, self.yield_of(world, thing, world.items[tool].kind()).ok()?)));
         let (tool, (kind, count)) = usable.ok_or("needs_tool")?;

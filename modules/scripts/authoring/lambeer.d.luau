@@ -550,6 +550,12 @@ export type ShotAt = {
 export type Started = {
 }
 
+--- Attempt: a thing is about to hold more than before. Reviewers find the new items in it already.
+export type Stow = {
+	--- 
+	thing: Thing,
+}
+
 --- Attempt: a swing is about to land on a thing that can be hit, or a vehicle is about to take damage of any sort. Once it has, this is an event too.
 export type ThingHit = {
 	--- The thing.

@@ -51,26 +51,36 @@ impl Tuning {
         setup.check_effect("load_effect", &self.load_effect)?;
         setup.effects(&self.effects)?;
         // Nothing would ever take such an effect from those who have it.
-        if let Some(id) = self.effects.keys().find(|id| !self.skills.contains_key(*id)) {
+        if let Some(id) =
+            self.effects.keys().find(|id| self.skills.keys().all(|skill| effect_id(skill) != **id))
+        {
             return Err(setup.bad_rule(
                 &format!("effects.{id}"),
-                "there is no skill of this name; remove both or neither",
+                "it is no skill's effect, which is `skill_NAME`; remove both or neither",
             ));
         }
-        let effect_of = |id: &String| match self.effects.get(id) {
-            None => {
-                Err(setup.bad_rule(&format!("skills.{id}"), "it needs a table of its name under `effects`"))
-            }
-            Some(effect) if effect.lasts != Lasts::UntilRemoved => {
-                Err(setup.bad_rule(&format!("effects.{id}.lasts"), "must be \"until_removed\""))
-            }
-            Some(_) => setup.effect(id),
-        };
+        let effect_of =
+            |skill: &String| {
+                let id = effect_id(skill);
+                match self.effects.get(&id) {
+                    None => Err(setup
+                        .bad_rule(&format!("skills.{skill}"), format!("it needs the table `effects.{id}`"))),
+                    Some(effect) if effect.lasts != Lasts::UntilRemoved => {
+                        Err(setup.bad_rule(&format!("effects.{id}.lasts"), "must be \"until_removed\""))
+                    }
+                    Some(_) => setup.effect(&id),
+                }
+            };
         self.skills.keys().map(effect_of).collect()
     }
 
     /// Returns the name that players know a skill by.
     pub(crate) fn label(&self, skill: &str) -> &str {
-        &self.effects[skill].label
+        &self.effects[&effect_id(skill)].label
     }
+}
+
+/// Effects share one set of names, in which a host may well have a `strength` of their own.
+fn effect_id(skill: &str) -> String {
+    format!("skill_{skill}")
 }

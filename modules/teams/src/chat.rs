@@ -12,7 +12,7 @@ pub(crate) fn declare(setup: &mut Setup<Teams>) {
 impl Teams {
     fn answer(&self, world: &mut World, actor: ActorId, text: &str) -> Result<(), Refusal> {
         let (verb, rest) = text.split_once(' ').unwrap_or((text, ""));
-        let named = find_player(world, rest);
+        let named = world.actors.find(rest.trim_matches('"'));
         let inviter = || if rest.is_empty() { Ok(None) } else { named.map(Some).ok_or("no_invitation") };
         match (verb.to_lowercase().as_str(), rest.is_empty()) {
             ("", _) => self.list(world, actor),
@@ -60,14 +60,6 @@ impl Teams {
             );
         }
         Ok(())
-    }
-}
-
-/// Finds a player by their whole name in any case, with or without quotes, or by their `#id`.
-fn find_player(world: &World, typed: &str) -> Option<ActorId> {
-    match typed.strip_prefix('#') {
-        Some(id) => world.actors.get(ActorId(id.parse().ok()?)).map(|actor| actor.id()),
-        None => world.actors.by_name(typed.trim_matches('"')),
     }
 }
 

@@ -16,9 +16,10 @@ pub(crate) fn declare(setup: &mut Setup<Teams>) {
     );
     let remove = Command::change("teams remove", "Takes a player out of their team.").needs(Role::Moderator);
     setup.command(remove.giving_way().even_offline(), KnownPlayer, |this, world, player| {
-        change(world, player, |world| {
+        let removed = change(world, player, |world| {
             this.remove(world, player, "was taken out of").map_err(|_| "that player is in no team")
-        })
+        });
+        Ok(removed?.about_player(&world.actors[player]))
     });
     let join = Command::cheat("Team", "Puts a player in the team of PLAYER, with no invitation.");
     setup.player_command(join.giving_way().even_offline(), KnownPlayer, |this, world, player, host| {

@@ -31,7 +31,7 @@ impl Teams {
             if let Some(place) = body.data.get(self.member).mark {
                 markers.push(Marker::new(format!("{name}'s mark"), place, colours.mark));
             }
-            let (label, colour) = match (body.is_alive(), body.is_down()) {
+            let (label, colour) = match (body.is_alive(), body.is_downed()) {
                 _ if member == viewer.id() => continue,
                 (false, _) => (format!("{name} (dead)"), colours.in_trouble),
                 (true, true) => (format!("{name} (down)"), colours.in_trouble),

@@ -1,16 +1,17 @@
 //! The commands for vehicles.
 
-use lambeer_sim::commands::{Command, Number, Outcome, Reply, Word, rounded};
+use lambeer_sim::commands::{Command, Outcome, Reply, Word, rounded, take_id};
 use lambeer_sim::history::archive::show_place;
 use lambeer_sim::host::prelude::GivingWay;
 use lambeer_sim::motion::VehicleMotion;
 use lambeer_sim::rules::suggest;
 use lambeer_sim::serde_json::json;
-use lambeer_sim::{ActorId, Holder, Setup, Thing, ThingId, Vec2, Vec3, World};
+use lambeer_sim::{ActorId, Setup, Thing, ThingId, Vec2, Vec3, World};
 
 use crate::driving::motion_of;
 use crate::returning::{MOMENT, has_room};
 use crate::seats::riders;
+use crate::upkeep::cargo_kg;
 use crate::{VEHICLE, Vehicles, entry};
 
 /// A new vehicle is put this far from its player.
@@ -23,7 +24,7 @@ pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
         Ok(Reply::list("vehicles", world.things.of_kind(VEHICLE).filter_map(|thing| this.row(world, thing))))
     });
     let help = "Sends a vehicle back to its site, and leaves its riders and its cargo where it stood.";
-    let id = Number("ID", 1.0..=1e15);
+    let id = Word("ID");
     setup.command(Command::change("vehicles return", help).giving_way(), id, Vehicles::take_away);
     let make = Command::cheat("Vehicle", "Makes a vehicle with a full tank beside a player.");
     setup.player_command(make.giving_way().even_offline(), Word("KIND"), Vehicles::make_beside);
@@ -35,7 +36,7 @@ impl Vehicles {
         let (kind_id, _) = world.vehicle_kind(thing)?;
         let kind = self.kind_of(world, thing)?;
         let condition = thing.data.get(self.condition);
-        let cargo_kg = world.items.count_grams(Holder::Thing(id)) as f64 / 1000.0;
+        let cargo_kg = cargo_kg(world, id);
         let mut riders: Vec<_> = riders(world, id).collect();
         riders.sort_unstable();
         let due_s = thing.due_at().map(|at| at.saturating_sub(world.clock().now()).as_secs());
@@ -62,23 +63,24 @@ impl Vehicles {
             "size_m": kind.chassis.size_m.map(rounded),
             "position": position,
             "yaw": rounded(thing.yaw_degrees),
-            "speed": rounded(motion_of(world, id).m_per_s),
+            "m_per_s": rounded(motion_of(world, id).m_per_s),
             "fuel_litres": rounded(condition.litres),
             "health": rounded(condition.health(kind)),
             "max_health": *kind.health,
             "cargo_kg": rounded(cargo_kg),
             "riders": Vec::from_iter(riders.iter().map(rider)),
-            "owner": world.owner_of(id),
+            "owner": world.owner_of(id).map(|owner| world.actors[owner].name()),
+        "owner_id": world.owner_of(id),
             "away": thing.is_hidden(),
             "due_s": due_s,
         });
         Some(Reply::new(text, json))
     }
 
-    fn take_away(&self, world: &mut World, typed: f64) -> Outcome {
-        let id = ThingId(typed as u64);
-        let found = world.things.get(id).filter(|thing| thing.kind() == VEHICLE && typed.fract() == 0.0);
-        let thing = found.ok_or_else(|| format!("there is no vehicle {typed}; `vehicles` lists them"))?;
+    fn take_away(&self, world: &mut World, typed: String) -> Outcome {
+        let id = ThingId(take_id(&typed, "ID", "vehicles")?);
+        let found = world.things.get(id).filter(|thing| thing.kind() == VEHICLE);
+        let thing = found.ok_or_else(|| format!("there is no vehicle {id}; `vehicles` lists them"))?;
         let has_site = world.site_of(thing).is_some();
         world.record(entry(world, None, "was taken away by an admin", id, ""));
         self.send_back(world, id, "taken_away", MOMENT);

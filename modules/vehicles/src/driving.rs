@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lambeer_sim::events::Noise;
 use lambeer_sim::motion::{Aim, Drive, Solid, VehicleMotion};
-use lambeer_sim::{ActorId, EntityId, Factor, Phase, Riding, Setup, ThingId, World};
+use lambeer_sim::{ActorId, EntityId, Phase, Riding, Setup, ThingId, World};
 
 use crate::Vehicles;
 use crate::tuning::Kind;
@@ -173,7 +173,7 @@ impl Vehicles {
 
 fn make_noise(world: &mut World, id: ThingId, kind: &Kind, driver: ActorId) {
     // As with footsteps, a player whom nothing can hurt must not draw zombies to a safe zone.
-    if world.modifiers(&world.actors[driver]).factor(Factor::DamageTaken) > 0.0 {
+    if !world.is_sheltered(&world.actors[driver]) {
         let noise = Noise::new(world.things[id].position(), kind.noise_m.f32(), "engine");
         world.emit(noise.made_by(EntityId::Thing(id.0)));
     }

@@ -4,11 +4,12 @@
 
 use std::time::Duration;
 
-use lambeer_sim::events::{Appearing, Due, ItemMoved, Owned, Started};
+use lambeer_sim::events::{Appearing, Due, ItemMoved, Owned, Reshaped, Started};
+use lambeer_sim::host::ground::GroundChanged;
 use lambeer_sim::motion::{Drive, VehicleMotion};
 use lambeer_sim::{Attachments, Setup, Thing, ThingId, World};
 
-use crate::driving::{others_near, run_of};
+use crate::driving::{motion_of, others_near, run_of};
 use crate::tuning::Kind;
 use crate::{VEHICLE, Vehicles, entry};
 
@@ -21,6 +22,14 @@ const RETRY: Duration = Duration::from_secs(600);
 pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
     setup.on(Vehicles::when_due);
     setup.on(Vehicles::withhold_from_bases);
+    setup.on(|this, world, reshaped: &Reshaped| {
+        let near = Vec::from_iter(world.vehicles_near(reshaped.center, reshaped.radius_m).map(|(id, ..)| id));
+        this.free_from_solids(world, near);
+    });
+    setup.on(|this, world, _: &GroundChanged| {
+        let all = Vec::from_iter(world.things.of_kind(VEHICLE).map(Thing::id));
+        this.free_from_solids(world, all);
+    });
     setup.on(|this, world, owned: &Owned| this.keep_from_now(world, owned.thing, true));
     setup.on(|this, world, moved: &ItemMoved| {
         moved.from_thing.into_iter().chain(moved.to_thing).for_each(|id| this.keep_from_now(world, id, true));
@@ -76,6 +85,20 @@ impl Vehicles {
         for id in of_sites {
             if !self.may_appear(world, &world.things[id]) {
                 self.send_back(world, id, "taken_away", RETRY);
+            }
+        }
+    }
+
+    /// An admin can restore a wall or change the map where a vehicle stands. That one could never move again, and its
+    /// seats would be a way through the wall.
+    fn free_from_solids(&self, world: &mut World, vehicles: Vec<ThingId>) {
+        for id in vehicles {
+            let Some((_, kind)) = self.find(world, id) else { continue };
+            let drive =
+                Drive { map: &world.map().geometry, chassis: &kind.chassis, is_powered: false, others: &[] };
+            if drive.overlap(&motion_of(world, id)).is_some() {
+                world.record(entry(world, None, "had no room", id, ", and has been taken away"));
+                self.send_back(world, id, "taken_away", MOMENT);
             }
         }
     }

@@ -94,6 +94,7 @@ impl Tuning {
     pub(crate) fn check(&self, setup: &mut Setup<Vehicles>) -> Result<(), RuleError> {
         setup.expect_item("fuel.item", self.fuel.item);
         setup.expect_item("parts.item", self.parts.item);
+        self.not_while_riding.iter().for_each(|action| setup.expect_action("not_while_riding", action));
         if !(1..=MAX_KINDS).contains(&self.kinds.len()) {
             return Err(setup.bad_rule("kinds", format!("there must be from 1 to {MAX_KINDS}")));
         }

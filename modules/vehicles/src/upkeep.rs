@@ -1,7 +1,7 @@
 //! A vehicle's fuel, Health and cargo, and what players do about each.
 
-use lambeer_sim::events::{Access, Intent};
-use lambeer_sim::{Actor, ActorId, Data, Field, Name, Refusal, Setup, Thing, ThingId, Verb, World};
+use lambeer_sim::events::{Access, Intent, Stow};
+use lambeer_sim::{Actor, ActorId, Data, Field, Holder, Name, Refusal, Setup, Thing, ThingId, Verb, World};
 use serde::{Deserialize, Serialize};
 
 use crate::tuning::Kind;
@@ -33,7 +33,15 @@ impl Condition {
     }
 }
 
+pub(crate) fn cargo_kg(world: &World, id: ThingId) -> f64 {
+    world.items.count_grams(Holder::Thing(id)) as f64 / 1000.0
+}
+
 pub(crate) fn declare(setup: &mut Setup<Vehicles>) {
+    setup.review(|this, world, stow: &mut Stow| match this.kind_of(world, &world.things[stow.thing]) {
+        Some(kind) if cargo_kg(world, stow.thing) > *kind.cargo_kg => Err("cargo_full".into()),
+        _ => Ok(()),
+    });
     setup.thing_verb(
         VEHICLE,
         Verb::new("open_cargo", "Open the cargo").secondary(),

@@ -59,6 +59,9 @@ int main(int argc, char **argv) {
     OK(lambeer_set_build_mode(client, 1));
     build("foundation", 100, 0);
     uint32_t wall = build("wall", 98.6f, 0);
+    LambeerHit hit = {.size = sizeof hit};
+    OK(lambeer_cast_ray(client, (float[]){100, 1.5f, 0}, (float[]){-1, 0, 0}, 5, &hit));
+    assert(hit.what == LAMBEER_HIT_STRUCTURE && hit.id == structure.id && hit.slot == wall);
     assert(lambeer_alter_piece(client, structure.id, wall, 9) == LAMBEER_ERROR_ARGUMENT);
     OK(lambeer_alter_piece(client, structure.id, wall, LAMBEER_ALTER_TAKE_BACK));
     UNTIL(lambeer_piece(client, structure.id, wall, &piece) == LAMBEER_END);

@@ -282,7 +282,7 @@ static void items_and_effects(void) {
           entity.item == pistol);
     uint64_t heap = entity.id;
     OK(lambeer_interact(client, heap));
-    UNTIL(heard(LAMBEER_EVENT_LEFT, NULL) && event.value == LAMBEER_ENTITY_THING && event.id == heap);
+    UNTIL(heard(LAMBEER_EVENT_DISAPPEARED, NULL) && event.value == LAMBEER_ENTITY_THING && event.id == heap);
     UNTIL(carries("Item.Pistol"));
     OK(lambeer_move_item(client, pistol, 1, LAMBEER_PLACE_SLOT, LAMBEER_SLOT_RIGHT_HAND));
     OK(lambeer_handle(client, pistol, LAMBEER_WORK_CHECK, 0));
@@ -352,7 +352,7 @@ int main(int argc, char **argv) {
     puts("kill");
     int news = 0;
     UNTIL((news += lambeer_next_event(client, &event) == LAMBEER_OK &&
-                   (event.type == LAMBEER_EVENT_DIED || (event.type == LAMBEER_EVENT_DEATH && *event.text))) == 2);
+                   (event.type == LAMBEER_EVENT_DIED || (event.type == LAMBEER_EVENT_DEATH_CAUSE && *event.text))) == 2);
     OK(lambeer_respawn_at_bed(client, 0));
     AWAIT(REFUSED, NULL);
     UNTIL(lambeer_respawn(client) == LAMBEER_OK && heard(LAMBEER_EVENT_RESPAWNED, NULL));

@@ -135,11 +135,11 @@
 #define LAMBEER_EVENT_APPEARED 14
 
 // That entity has gone, is out of range, or is hidden.
-#define LAMBEER_EVENT_LEFT 15
+#define LAMBEER_EVENT_DISAPPEARED 15
 
 // How the player died: `name` is the cause, `text` a sentence, and `actor` the killer or 0. It comes close to
 // `LAMBEER_EVENT_DIED`, before or after.
-#define LAMBEER_EVENT_DEATH 16
+#define LAMBEER_EVENT_DEATH_CAUSE 16
 
 // The server has shown a panel, or closed it. `lambeer_panel` reads it.
 #define LAMBEER_EVENT_PANEL 17
@@ -371,7 +371,7 @@
 // `id` is the actor.
 #define LAMBEER_HIT_BODY 2
 
-// `id` is the structure, as `lambeer_structure` gives it.
+// `id` is the structure, as `lambeer_structure` gives it, and `slot` is that of the piece.
 #define LAMBEER_HIT_STRUCTURE 3
 
 // It must be made beside something hot.
@@ -503,7 +503,7 @@ typedef struct LambeerEntity {
   LambeerText species;
   LambeerText doing;
   // The name of a creature's weak point, while that is open.
-  LambeerText open;
+  LambeerText weak_point;
   // For a body, the best place to hit it: an open weak point, or else its head.
   float weak_spot[3];
   // 1 for a creature that attacks players who have done nothing to it.
@@ -787,9 +787,11 @@ typedef struct LambeerHit {
   uint32_t size;
   // This is one of the `LAMBEER_HIT_` constants.
   uint32_t what;
-  uint32_t id;
+  uint64_t id;
   float distance_m;
   float position[3];
+  uint32_t slot;
+  uint32_t reserved;
 } LambeerHit;
 
 typedef struct LambeerRecipe {

@@ -69,7 +69,7 @@ pub struct LambeerEntity {
     pub species: LambeerText,
     pub doing: LambeerText,
     /// The name of a creature's weak point, while that is open.
-    pub open: LambeerText,
+    pub weak_point: LambeerText,
     /// For a body, the best place to hit it: an open weak point, or else its head.
     pub weak_spot: [f32; 3],
     /// 1 for a creature that attacks players who have done nothing to it.
@@ -130,7 +130,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
         return Ok(LambeerEntity {
             name: arena.text(&thing.kind),
             position: thing.position.into(),
-            yaw: thing.yaw,
+            yaw: thing.yaw_degrees,
             flags: flags([(LAMBEER_THING_IN_REACH, thing.is_in_reach)]),
             item: thing.item.map_or(0, |item| item.id),
             item_kind: thing.item.map_or(LAMBEER_NONE, |item| item.kind.into()),
@@ -150,7 +150,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
     if let Some((creature, (_, species))) = body.creature.as_ref().zip(session.mirror().species(entity)) {
         blank.species = arena.text(&creature.species);
         blank.doing = arena.text(creature.doing.name());
-        blank.open = arena.text(creature.open.as_deref().unwrap_or_default());
+        blank.weak_point = arena.text(creature.open.as_deref().unwrap_or_default());
         blank.description = arena.text(&species.description);
         blank.is_hostile = creature.is_hostile.into();
         blank.colour = packed(species.colour);
@@ -159,7 +159,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
     Ok(LambeerEntity {
         name,
         position: body.position.into(),
-        yaw: body.yaw,
+        yaw: body.yaw_degrees,
         pitch: body.pitch,
         flags: flags([
             (LAMBEER_BODY_DEAD, !body.is_alive),

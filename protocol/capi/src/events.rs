@@ -39,10 +39,10 @@ pub const LAMBEER_EVENT_MESSAGE: u32 = 13;
 /// The entity `id`, whose `LAMBEER_ENTITY_` is `value`, has come into range or out of cover. `lambeer_find_entity` reads it.
 pub const LAMBEER_EVENT_APPEARED: u32 = 14;
 /// That entity has gone, is out of range, or is hidden.
-pub const LAMBEER_EVENT_LEFT: u32 = 15;
+pub const LAMBEER_EVENT_DISAPPEARED: u32 = 15;
 /// How the player died: `name` is the cause, `text` a sentence, and `actor` the killer or 0. It comes close to
 /// `LAMBEER_EVENT_DIED`, before or after.
-pub const LAMBEER_EVENT_DEATH: u32 = 16;
+pub const LAMBEER_EVENT_DEATH_CAUSE: u32 = 16;
 /// The server has shown a panel, or closed it. `lambeer_panel` reads it.
 pub const LAMBEER_EVENT_PANEL: u32 = 17;
 /// Something was heard and not seen. `name` is its kind, such as `shot`, and it came from within `value` metres of
@@ -132,11 +132,16 @@ fn describe(event: Event, arena: &mut Arena) -> Option<LambeerEvent> {
         }
         Event::Death(death) => {
             let [name, text] = [death.cause, death.text].map(|text| arena.text(&text));
-            LambeerEvent { name, text, actor: death.killer.unwrap_or(0), ..plain(LAMBEER_EVENT_DEATH, 0) }
+            LambeerEvent {
+                name,
+                text,
+                actor: death.killer.unwrap_or(0),
+                ..plain(LAMBEER_EVENT_DEATH_CAUSE, 0)
+            }
         }
         Event::Panel => plain(LAMBEER_EVENT_PANEL, 0),
         Event::Appeared(entity) => about(LAMBEER_EVENT_APPEARED, entity),
-        Event::Left(entity) => about(LAMBEER_EVENT_LEFT, entity),
+        Event::Left(entity) => about(LAMBEER_EVENT_DISAPPEARED, entity),
         _ => return None,
     })
 }

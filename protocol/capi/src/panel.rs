@@ -46,7 +46,7 @@ pub unsafe extern "C" fn lambeer_panel(
 #[unsafe(no_mangle)]
 pub extern "C" fn lambeer_press_button(client: Option<&mut LambeerClient>, index: u32) -> LambeerResult {
     with(client, |client| {
-        view::press(client.playing()?.session_mut(), index as usize)?.then_some(()).ok_or(END)
+        view::press_button(client.playing()?.session_mut(), index as usize)?.then_some(()).ok_or(END)
     })
 }
 

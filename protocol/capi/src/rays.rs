@@ -12,7 +12,7 @@ pub const LAMBEER_HIT_TERRAIN: u32 = 0;
 pub const LAMBEER_HIT_SOLID: u32 = 1;
 /// `id` is the actor.
 pub const LAMBEER_HIT_BODY: u32 = 2;
-/// `id` is the structure, as `lambeer_structure` gives it.
+/// `id` is the structure, as `lambeer_structure` gives it, and `slot` is that of the piece.
 pub const LAMBEER_HIT_STRUCTURE: u32 = 3;
 
 #[repr(C)]
@@ -20,9 +20,11 @@ pub struct LambeerHit {
     pub size: u32,
     /// This is one of the `LAMBEER_HIT_` constants.
     pub what: u32,
-    pub id: u32,
+    pub id: u64,
     pub distance_m: f32,
     pub position: [f32; 3],
+    pub slot: u32,
+    pub reserved: u32,
 }
 
 /// Finds the first terrain, solid, piece or other living body along a ray; `LAMBEER_END` if there is none within `range_m`.
@@ -45,19 +47,24 @@ pub unsafe extern "C" fn lambeer_cast_ray(
         }
         let ray = Sight { origin, direction };
         let geometry = session.geometry().ok_or(END)?;
+        let mut slot = 0;
         let (what, id, distance_m) = match ray.trace(geometry, session.bodies(now), range_m, 0.0) {
             Sighting::Body(actor, contact) => (LAMBEER_HIT_BODY, actor, contact.distance_m),
             Sighting::World(distance_m) => match (
                 Structures::cast_ray(geometry, origin, direction, range_m),
                 geometry.solid_at(ray.at(distance_m)),
             ) {
-                (Some((piece, _)), _) => (LAMBEER_HIT_STRUCTURE, piece.structure.0, distance_m),
+                (Some((piece, _)), _) => {
+                    slot = piece.slot.into();
+                    (LAMBEER_HIT_STRUCTURE, piece.structure.0, distance_m)
+                }
                 (None, Some(solid)) => (LAMBEER_HIT_SOLID, solid as u32, distance_m),
                 (None, None) => (LAMBEER_HIT_TERRAIN, 0, distance_m),
             },
             _ => return Err(END),
         };
-        Ok(LambeerHit { size: 0, what, id, distance_m, position: ray.at(distance_m).into() })
+        let position = ray.at(distance_m).into();
+        Ok(LambeerHit { size: 0, what, id: id.into(), distance_m, position, slot, reserved: 0 })
     };
     // SAFETY: the header requires `out` to be null or a struct of its stated size.
     unsafe { fill(client, out, query) }

@@ -183,7 +183,7 @@ fn preview(session: &Session, kind: LambeerText, [x, z, yaw]: [f32; 3]) -> Resul
 
 fn describe(session: &Session, arena: &mut Arena, piece: &Piece, refusal: &str) -> LambeerPiece {
     let grade = view::grades(session).into_iter().nth(piece.grade.into());
-    let [red, green, blue] = grade.as_ref().map_or([0; 3], |grade| grade.colour);
+    let [red, green, blue] = grade.as_ref().map_or([0; 3], |grade| grade.colour.rgb());
     let boxes = piece.boxes(session);
     let numbers = boxes
         .iter()

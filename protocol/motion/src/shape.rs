@@ -34,6 +34,7 @@ impl Shape {
     }
 
     /// Returns how far its furthest point is from its feet.
+    #[doc(hidden)]
     pub fn extent_m(&self) -> f32 {
         self.extent_m
     }

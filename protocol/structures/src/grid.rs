@@ -125,7 +125,7 @@ pub struct Slot {
 
 impl Slot {
     /// No cell is further than this from the first foundation, along either axis.
-    pub const MAX_CELLS: i8 = 20;
+    pub(crate) const MAX_CELLS: i8 = 20;
 
     /// Returns the slot of a cell's floor.
     pub fn floor(x: i8, storey: u8, z: i8) -> Self {

@@ -92,8 +92,8 @@ pub struct Grade {
     pub id: Id,
     /// Its name for players.
     pub label: String,
-    /// The colour to draw it in, as red, green and blue.
-    pub colour: [u8; 3],
+    /// The colour to draw it in, written `#rrggbb`.
+    pub colour: String,
     /// The Health of a whole piece.
     pub health: f32,
     /// What a piece costs: the number of a kind of item in the catalogue, and how many.

@@ -17,7 +17,7 @@ const POINTED_M: f32 = 0.35;
 
 impl Structure {
     /// Returns the storey that feet at this height are on. Stairs belong to the upper one for their last metre.
-    pub fn storey_at(&self, y: f32) -> u8 {
+    fn storey_at(&self, y: f32) -> u8 {
         ((y - self.frame().origin.y + 1.0) / STOREY_M) as u8
     }
 

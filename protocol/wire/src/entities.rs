@@ -144,6 +144,7 @@ impl Pose {
 
     /// Adds what a creature is doing. It is part of the pose so that it is rewound: a weak point counts as open if the
     /// shooter saw it open.
+    #[doc(hidden)]
     pub fn with_doing(self, doing: Doing) -> Self {
         Self(self.0 & !(7 << 13) | (doing as u16) << 13)
     }

@@ -49,7 +49,7 @@ impl Settings {
 
     /// Loads the settings, and also returns each value with where it came from.
     pub fn load_explained(sources: &Sources) -> Result<(Self, Vec<Setting>), SettingsError> {
-        Survey::of_settings(sources, read_text).with_rule_files(read_text).into_result()
+        Survey::of_settings(sources, read_text, &[]).with_rule_files(read_text).into_result()
     }
 
     /// Loads and explains the settings for a running server, which refuses an empty file because it may be half
@@ -58,20 +58,22 @@ impl Settings {
         Survey::new(sources).into_result()
     }
 
-    /// Loads the settings but not the folder `world.rules`, for a tool that must reach the server whatever state
-    /// that is in.
-    pub fn load_without_rule_files(sources: &Sources) -> Result<Self, SettingsError> {
-        Survey::of_settings(sources, read_text).into_result().map(|(settings, _)| settings)
+    /// Loads the settings for a tool such as `rcon`, without the folder `world.rules`, the jobs and the webhooks. It must
+    /// reach the server whatever state those are in, and may have a webhook's variable without the file that completes it.
+    pub fn load_for_tool(sources: &Sources) -> Result<Self, SettingsError> {
+        Survey::of_settings(sources, read_text, keys::NAMED_SECTIONS)
+            .into_result()
+            .map(|(settings, _)| settings)
     }
 }
 
 impl Survey {
     /// Finds all that would stop either a start or a reload.
     pub fn new(sources: &Sources) -> Self {
-        Self::of_settings(sources, read_finished_text).with_rule_files(read_finished_text)
+        Self::of_settings(sources, read_finished_text, &[]).with_rule_files(read_finished_text)
     }
 
-    fn of_settings(sources: &Sources, read: Reader) -> Self {
+    fn of_settings(sources: &Sources, read: Reader, ignored_sections: &[&str]) -> Self {
         let mut defaults = Merged::default();
         let built_in = Document { name: "built-in settings", text: SERVER, folder: None };
         built_in.apply(&mut defaults).expect("the built-in settings are TOML");
@@ -88,6 +90,7 @@ impl Survey {
             .iter()
             .for_each(|(name, text)| add(&|merged| overrides::variable(name, text, merged)));
         sources.sets.iter().for_each(|argument| add(&|merged| overrides::set(argument, merged)));
+        ignored_sections.iter().for_each(|section| merged.clear(section));
 
         let settings = keys::read(&mut merged, &defaults);
         let mut survey = Self { settings, explained: merged.settings(), mistakes: merged.mistakes };

@@ -58,6 +58,10 @@ impl Merged {
         merge(&mut self.values, &tree::nest(&tree::steps(&key.name).collect::<Vec<_>>(), value));
     }
 
+    pub(crate) fn clear(&mut self, section: &str) {
+        tree::find_mut(&mut self.values, &[section]).map(std::mem::take);
+    }
+
     pub(crate) fn read<T>(&self, key: &str, allowed: Allowed<T>) -> Result<T, SettingsError> {
         let given = self.value(key);
         (allowed.read)(given).ok_or_else(|| {

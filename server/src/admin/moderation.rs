@@ -6,9 +6,9 @@ mod bans;
 
 use std::rc::Rc;
 
+use lambeer_sim::Setup;
 use lambeer_sim::commands::{Command, Outcome, Reply, Role};
 use lambeer_sim::host::prelude::*;
-use lambeer_sim::{ActorId, Setup, World};
 use serde_json::json;
 
 use super::access::MAX_ENTRIES;
@@ -28,13 +28,6 @@ fn change(name: &'static str, help: &'static str) -> Command {
 
 fn query(name: &'static str, help: &'static str) -> Command {
     Command::query(name, help).needs(Role::Moderator)
-}
-
-fn player(world: &World, who: &str) -> Option<ActorId> {
-    let by_id = who.strip_prefix('#').and_then(|id| id.parse().ok()).map(ActorId);
-    by_id
-        .filter(|id| world.actors.get(*id).is_some_and(|actor| actor.identity().is_some()))
-        .or_else(|| world.actors.by_name(who))
 }
 
 fn has_room<T>(list: &[T]) -> Result<(), String> {

@@ -18,7 +18,7 @@ pub(crate) fn init(folder: &Path, given: &Sources, modules: Vec<Plugin>) -> Resu
         write_new(&rules.join(format!("{module}.toml")), &text)?;
     }
     let sources = Sources { file: Some(settings.clone()), ..Sources::default() };
-    if Settings::load_without_rule_files(&sources).is_ok_and(|kept| kept.world.rules.is_none()) {
+    if Settings::load_for_tool(&sources).is_ok_and(|kept| kept.world.rules.is_none()) {
         let advice = "the rule files are read only once it has rules = \"rules\" under [world]";
         writeln!(std::io::stdout(), "{}: {advice}", settings.display()).ok();
     }

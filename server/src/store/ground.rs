@@ -34,6 +34,9 @@ pub(crate) fn accept(
             "The world is on the ground of `{}` already, so there is nothing to do.",
             blueprint.map.name
         );
+        if let Some(seed) = save::own_seed(&header) {
+            println!("A wipe gave it the seed {seed}, so world.seed is not used.");
+        }
         return Ok(None);
     }
     let name = blueprint.map.name.clone();

@@ -23,12 +23,12 @@ fn a_minute_by_a_fire_and_an_offering_give_a_timed_effect() {
     play.give("CookedMeat", 1);
     play.begin("ritual");
     let energy = play.change(Stat::Energy, 59.9);
-    assert_eq!((play.count("Berries"), play.has("calm")), (4, false));
+    assert_eq!((play.count("Berries"), play.has("ritual_calm")), (4, false));
     near(energy, -0.5);
     play.advance(0.1);
-    assert_eq!((play.count("Berries"), play.count("CookedMeat"), play.has("calm")), (1, 1, true));
+    assert_eq!((play.count("Berries"), play.count("CookedMeat"), play.has("ritual_calm")), (1, 1, true));
     play.advance(1201.0);
-    assert!(!play.has("calm"));
+    assert!(!play.has("ritual_calm"));
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_ritual_that_is_broken_off_takes_and_gives_nothing() {
         play.advance(50.0);
         break_off(&mut play, fire);
         play.advance(20.0);
-        assert_eq!((play.count("Berries"), play.has("calm"), play.doing()), (3, false, String::new()));
+        assert_eq!((play.count("Berries"), play.has("ritual_calm"), play.doing()), (3, false, String::new()));
     }
 }
 

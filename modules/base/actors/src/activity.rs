@@ -67,6 +67,7 @@ impl Activity {
     }
 
     /// Returns whether it is [firm](Activity::firm).
+    #[doc(hidden)]
     pub fn is_firm(&self) -> bool {
         self.is_firm
     }

@@ -56,7 +56,7 @@ pub struct Actor {
     pub scratch: Scratch,
     /// It is not saved, so a body that was down when the server stopped is dying when it starts.
     #[serde(skip)]
-    is_down: bool,
+    is_downed: bool,
     #[serde(skip)]
     controls: Controls,
     #[serde(skip)]
@@ -88,7 +88,7 @@ impl Actor {
             effects: Effects::default(),
             data: Attachments::default(),
             scratch: Scratch::default(),
-            is_down: false,
+            is_downed: false,
             controls: Controls::default(),
             facing: Facing::default(),
             stride: Stride::default(),
@@ -127,12 +127,12 @@ impl Actor {
 
     /// Returns whether its Health has run out in this tick, and it is about to die.
     pub fn is_dying(&self) -> bool {
-        self.alive && !self.is_down && self.stat(Stat::Health) == 0.0
+        self.alive && !self.is_downed && self.stat(Stat::Health) == 0.0
     }
 
     /// Returns whether it is down: alive with no Health, until it is revived or dies.
-    pub fn is_down(&self) -> bool {
-        self.is_down
+    pub fn is_downed(&self) -> bool {
+        self.is_downed
     }
 
     /// Returns a stat, from 0 to 100.
@@ -251,6 +251,7 @@ impl Actor {
     }
 
     /// Returns whether a view is within 30 degrees of where it faces, or has in its last few frames.
+    #[doc(hidden)]
     pub fn faces(&self, view: &Input) -> bool {
         self.facing.covers(self.intent(), view)
     }
@@ -363,8 +364,8 @@ pub impl Actor {
     }
 
     /// Keeps a dying body alive with no Health, or lets one that is down go on to die.
-    fn set_down(&mut self, is_down: bool) {
-        self.is_down = is_down;
+    fn set_down(&mut self, is_downed: bool) {
+        self.is_downed = is_downed;
         self.mark_changed();
     }
 

@@ -82,6 +82,16 @@ impl Actors {
         self.by_name.get(&fold_name(name)).copied()
     }
 
+    /// Returns the player whom somebody means by a whole name or an `#id`. A forgotten one is nobody.
+    pub fn find(&self, typed: &str) -> Option<ActorId> {
+        match typed.strip_prefix('#') {
+            Some(id) => {
+                self.get(ActorId(id.parse().ok()?)).filter(|it| it.identity().is_some()).map(Actor::id)
+            }
+            None => self.by_name(typed),
+        }
+    }
+
     fn edit_names(&mut self, id: ActorId, edit: impl FnOnce(&mut Vec<String>)) {
         let names = &mut self.rows[row(id)].names;
         self.look_alikes.remove(id, names);

@@ -14,7 +14,7 @@ pub struct CreatureId(pub u32);
 
 impl CreatureId {
     /// The first id that a world hands out.
-    pub const FIRST: Self = Self(EntityId::FIRST_CREATURE);
+    pub(crate) const FIRST: Self = Self(EntityId::FIRST_CREATURE);
 }
 
 impl fmt::Display for CreatureId {

@@ -53,10 +53,11 @@ impl Creatures {
     pub const MAX: usize = 50_000;
 
     /// The most that are awake at once. It bounds the work of a tick.
+    #[doc(hidden)]
     pub const MAX_AWAKE: usize = 4000;
 
     /// The most whose species is saved. They are written at every checkpoint.
-    pub const MAX_SAVED: usize = 200;
+    const MAX_SAVED: usize = 200;
 
     /// Returns the creature with this id, if it still exists.
     pub fn get(&self, id: CreatureId) -> Option<&Creature> {
@@ -86,6 +87,12 @@ impl Creatures {
     /// Returns every creature, the awake ones first.
     pub fn all(&self) -> impl Iterator<Item = &Creature> {
         self.awake().chain(self.dormant())
+    }
+
+    /// Returns every creature that may be within `radius_m` of a point: those that are awake, and the dormant ones that are.
+    #[doc(hidden)]
+    pub fn awake_or_near(&self, center: Vec3, radius_m: f32) -> impl Iterator<Item = &Creature> {
+        self.awake().chain(self.dormant_near(center, radius_m).map(|id| &self[id]))
     }
 
     /// Returns the dormant creatures within `radius_m` of a point.

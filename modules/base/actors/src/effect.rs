@@ -66,6 +66,7 @@ pub enum Lasts {
 
 impl Lasts {
     /// Returns whether such an effect is started by being applied. Any other follows a stat or some other state.
+    #[doc(hidden)]
     pub fn is_applied(&self) -> bool {
         !matches!(self, Self::Between { .. } | Self::WhileTrue)
     }

@@ -10,7 +10,7 @@ use lambeer_wire::entities::Doing;
 pub struct Species {
     /// Its id, such as `walker`.
     pub id: String,
-    /// What clients are told of it, which includes its hitboxes.
+    /// What clients are told of it, which includes its hitboxes. Those must stay as [`Species::new`] was given them.
     pub described: SpeciesDescription,
     /// The Health that a new one has.
     pub health: f64,

@@ -31,6 +31,11 @@ impl Gear {
         Slot::ALL.into_iter().filter_map(move |slot| Some((slot, self.slot(slot)?)))
     }
 
+    /// Returns what is in the hands.
+    pub fn held(self) -> impl Iterator<Item = ItemId> {
+        lambeer_wire::messages::Hand::BOTH.into_iter().filter_map(move |hand| self.slot(hand.slot()))
+    }
+
     /// Returns what is worn, bags included.
     pub fn worn(self) -> impl Iterator<Item = ItemId> {
         self.filled().filter(|(slot, _)| slot.is_worn()).map(|(_, item)| item)
@@ -65,6 +70,7 @@ pub struct Items {
 
 impl Items {
     /// Returns the weight of everything that a holder has, counted afresh.
+    #[doc(hidden)]
     pub fn count_grams(&self, holder: Holder) -> u64 {
         let grams = |id: ItemId| self.kind_of(id).map_or(0, Kind::grams) * u64::from(self[id].count);
         self.held_by(holder).into_iter().map(grams).sum()
@@ -89,6 +95,7 @@ impl Items {
     }
 
     /// Returns how many stacks there are in the world.
+    #[doc(hidden)]
     pub fn stacks(&self) -> usize {
         self.rows.len()
     }

@@ -145,10 +145,11 @@ pub struct Kinds {
 }
 
 impl Kinds {
-    /// Adds kinds. An error gives the key at fault and the problem.
+    /// Adds kinds, in place of any that have the same ids. An error gives the key at fault and the problem.
     pub fn add(&mut self, kinds: &BTreeMap<Name, Kind>) -> Result<(), (String, String)> {
         for (id, kind) in kinds {
-            if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric()) || self.find(id).is_some() {
+            let differs_only_in_case = self.find(id).is_some_and(|other| other != *id);
+            if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric()) || differs_only_in_case {
                 return Err((id.to_string(), "an id is letters and digits, and no other item's".into()));
             }
             if let Some((key, problem)) = kind.fault() {

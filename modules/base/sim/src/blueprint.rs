@@ -297,6 +297,14 @@ impl Blueprint {
                 doubts.push(rules.error(module, key, problem).into());
             }
         }
+        let actions = hooks.actions.values().map(|(_, name, _)| *name).chain(hooks.verbs.keys().copied());
+        // One that is not known may be that of a module that is left out.
+        for (module, key, name) in hooks.expected_actions.iter().filter(|_| left_out.is_empty()) {
+            if let Some(meant) = slip_for(name, actions.clone()) {
+                let problem = format!("there is no action `{name}`; did you mean `{meant}`?");
+                doubts.push(rules.error(module, key, problem).into());
+            }
+        }
         if self.unknown_kinds(hooks, hooks, rules).is_empty() {
             return doubts;
         }

@@ -2,7 +2,7 @@
 //! events, which modules [hear of](crate::Setup::on) afterwards. Modules may define their own: any
 //! type will do.
 //!
-//! Scripts get each of these by its name in snake case, with the fields that it serializes.
+//! Scripts get each one that can be serialized, by its name in snake case.
 
 mod chat;
 mod creatures;
@@ -99,6 +99,14 @@ pub struct Carry {
     pub weight_kg: f64,
 }
 
+/// Attempt: a thing is about to hold more than before. Reviewers find the new items in it already.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Stow {
+    pub thing: ThingId,
+}
+
 /// Attempt: a tool is about to help with some work. Once it has, this is an event too.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
@@ -118,11 +126,10 @@ impl ToolUse {
 }
 
 /// Attempt: a player is about to leave an item on the ground. Once it lies there, this is an event too.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Litter {
     /// The player who would leave it on the ground.
-    #[serde(rename = "player")]
     pub actor: ActorId,
     /// The thing that it lies in. None while it is not known where it will come down.
     pub pile: Option<ThingId>,
@@ -137,13 +144,14 @@ impl Litter {
     }
 
     /// Makes an attempt that asks whether a player could drop a whole stack where they stand.
+    #[doc(hidden)]
     pub fn dropping(actor: ActorId, stack: ItemId) -> Self {
         Self { actor, pile: None, dropping: Some(stack) }
     }
 }
 
 /// Attempt: an item is about to be made out of others. Reviewers pass on what it inherits from them.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Product {
     /// The kind of item that is being made.
@@ -151,7 +159,6 @@ pub struct Product {
     /// The stacks that go into it, wholly or in part.
     pub ingredients: Vec<ItemId>,
     /// The data that it starts with.
-    #[serde(skip)]
     pub data: Attachments,
 }
 
@@ -268,11 +275,10 @@ pub struct Left {
 }
 
 /// An admin is about to delete a player's character. What is attached to it can still be read.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Forgetting {
     /// The player who is about to be deleted.
-    #[serde(rename = "player")]
     pub actor: ActorId,
 }
 

@@ -17,7 +17,9 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use lambeer_wire::FeedMirror;
-pub use lambeer_wire::descriptions::{self, Explanation, Offer, Target};
+#[doc(hidden)]
+pub use lambeer_wire::descriptions;
+pub use lambeer_wire::descriptions::{Explanation, Offer, Target};
 use lambeer_wire::descriptions::{Topic, Watch};
 use lambeer_wire::messages::{Command, Features, Hello};
 use lambeer_wire::{Core, News, Uplink};
@@ -248,6 +250,7 @@ impl Harness {
     }
 
     /// Connects without a hello, from an address other than loopback.
+    #[doc(hidden)]
     pub fn connect_silently_from(&mut self, key: &str, address: std::net::IpAddr) -> Client {
         let client = Client(self.seats.0.len());
         self.seats.0.push(Seat::default());

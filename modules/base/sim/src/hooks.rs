@@ -16,7 +16,7 @@ pub(crate) use self::names::{NameKind, Names};
 use crate::commands::Declared;
 use crate::history::EntryKind;
 use crate::rules::{RuleError, RuleValue, suggest};
-use crate::setup::Metric;
+use crate::setup::{Footing, Metric};
 use crate::{
     Actor, ActorId, DryRun, Effect, EffectId, Item, ItemId, Kind, Marker, Modifiers, Name, Offers, Phase,
     Refusal, Species, Thing, ThingId, World, Zone,
@@ -184,8 +184,8 @@ pub(crate) struct Hooks {
     pub(crate) containers: Table<String, usize>,
     /// The kinds of thing that a swing can hit.
     pub(crate) swing_targets: Vec<String>,
-    /// The kinds of thing that stand for a piece.
-    pub(crate) fixtures: Vec<String>,
+    /// The kinds of thing that are not loose.
+    pub(crate) footings: Table<String, Footing>,
     pub(crate) piece_kinds: crate::structures::Kinds,
     pub(crate) species: Vec<Species>,
     /// The name of each random stream.
@@ -195,6 +195,8 @@ pub(crate) struct Hooks {
     pub(crate) schema: Schema,
     pub(crate) item_kinds: Rc<lambeer_items::Kinds>,
     pub(crate) effects: Catalogue,
+    /// The module that declared each effect.
+    pub(crate) effect_owners: Table<String, &'static str>,
     pub(crate) rule_values: Arc<[RuleValue]>,
     pub(crate) supplies: Vec<crate::Supply>,
     pub(crate) names: Names,
@@ -206,6 +208,8 @@ pub(crate) struct Hooks {
     pub(crate) expected_effects: Vec<(&'static str, String, String)>,
     /// Each species that a rule names, after its module and its key.
     pub(crate) expected_species: Vec<(&'static str, String, String)>,
+    /// Each message or verb that a rule names, after its module and its key.
+    pub(crate) expected_actions: Vec<(&'static str, String, String)>,
     /// What looks like a slip, in rules that the game can run with.
     pub(crate) doubts: Vec<RuleError>,
 }
@@ -214,6 +218,10 @@ impl Hooks {
     /// Returns what a module has [shared](crate::Setup::share).
     pub(crate) fn shared<T: Any>(&self) -> Option<&T> {
         self.shared.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
+    pub(crate) fn footing_of(&self, kind: &str) -> Footing {
+        self.footings.get(kind).copied().unwrap_or(Footing::Loose)
     }
 
     /// Finds a kind of item, or says that there is none and which one may be meant.

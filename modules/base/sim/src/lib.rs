@@ -57,4 +57,6 @@ pub use {lambeer_wire::structures, world::Title};
 pub use setup::Supply;
 // Only the built-in `vehicles` module seats a body. Others see an activity.
 #[doc(hidden)]
+pub use setup::Footing;
+#[doc(hidden)]
 pub use {lambeer_actors::Riding, lambeer_wire::descriptions::VehicleDescription};

@@ -114,10 +114,10 @@ fn a_restored_base_is_its_owners_again_with_the_bed_where_it_was() {
         play.run(0.25);
         play.invoke(bob, lambeer_sim::harness::Target::Thing(post), verb);
     }
-    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!(["Bob (#2)"]));
+    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!([{ "id": 2, "name": "Bob" }]));
     play.command("structures remove 1");
     play.command("structures restore 1");
-    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!(["Alice (#1)"]));
+    assert_eq!(play.json("structures show 1")["listed"], serde_json::json!([{ "id": 1, "name": "Alice" }]));
     play.command("Kill Alice");
     assert_eq!(play.outcome(&lambeer_sim::messages::RespawnAtBed { bed: 0 }), DONE);
     let world = play.game.game().world();

@@ -34,10 +34,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         fuel: CHANGE / 3,
         run: |call| {
             let name = one_line(&call.arguments.text("name")?, MAX_REASON_BYTES);
-            let actors = &call.world()?.actors;
-            let by_id = name.strip_prefix('#').and_then(|id| actors.get(ActorId(id.parse().ok()?)));
-            let by_id = by_id.filter(|actor| actor.identity().is_some()).map(Actor::id);
-            one(by_id.or_else(|| actors.by_name(&name)).map(Tagged::tagged))
+            one(call.world()?.actors.find(&name).map(Tagged::tagged))
         },
     },
     Entry {
@@ -80,7 +77,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         signature: "boolean",
         help: "Whether they are down: alive with no Health, and waiting to be revived.",
         fuel: LOOK,
-        run: |call| read(call, |_, actor| actor.is_down().into()),
+        run: |call| read(call, |_, actor| actor.is_downed().into()),
     },
     Entry {
         path: "Player.team",
@@ -177,7 +174,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             let player = call.body()?;
             let position = call.arguments.vector("position")?;
             if_alive(call, player, |world| {
-                if world.actors[player].is_down() || world.actors[player].is_dying() {
+                if world.actors[player].is_downed() || world.actors[player].is_dying() {
                     return Err("downed".into());
                 }
                 world.map().geometry.contains(position).then_some(()).ok_or("off_the_map")?;

@@ -74,6 +74,10 @@ fn events() -> Vec<Event> {
     let sources = files.chain([sim.join("events.rs")]).map(|file| std::fs::read_to_string(file).unwrap());
     let items = sources.flat_map(|source| syn::parse_file(&source).unwrap().items);
     let structs = items.filter_map(|item| if let Item::Struct(it) = item { Some(it) } else { None });
+    let is_serialized = |attribute: &syn::Attribute| {
+        attribute.meta.require_list().is_ok_and(|list| list.tokens.to_string().contains("Serialize"))
+    };
+    let structs = structs.filter(|it| it.attrs.iter().any(is_serialized));
     let mut events = Vec::from_iter(structs.map(|it| {
         let shown = it.fields.iter().filter(|field| serde_of(&field.attrs) != "skip");
         let fields = shown.filter_map(|field| {

@@ -66,7 +66,7 @@ fn each_level_of_endurance_takes_3_percent_off_stamina_and_why_says_so() {
         play.command(&format!("Skill endurance {level}"));
         play.hold(Some(Gait::Sprint));
         play.advance(1.0);
-        assert_eq!([play.has("endurance"), play.command("why").contains("endurance")], [level > 0; 2]);
+        assert_eq!([play.has("skill_endurance"), play.command("why").contains("endurance")], [level > 0; 2]);
         play.change(Stat::Stamina, 2.0)
     });
     assert!(novice < 0.0);
@@ -166,9 +166,9 @@ fn levels_stop_at_ten_and_outlast_death_and_a_restart() {
     play.command("Kill");
     play.command("Respawn");
     play.step();
-    assert!(play.has("endurance"));
+    assert!(play.has("skill_endurance"));
     play.restart(rules());
-    assert_eq!((level(&mut play, "endurance"), play.has("endurance")), (10.0, true));
+    assert_eq!((level(&mut play, "endurance"), play.has("skill_endurance")), (10.0, true));
     assert!(play.try_command("Skill endurance 11").contains("from 0 to 10"));
 }
 
@@ -194,5 +194,5 @@ fn a_skill_without_its_effect_is_refused_and_so_is_the_reverse() {
     let error = mistake_in(
         "rules.skills.skills.luck = { learns = {}, first_level = 1, then_more = 0, each_level = {} }",
     );
-    assert!(error.contains("rules.skills.skills.luck") && error.contains("under `effects`"), "{error}");
+    assert!(error.contains("rules.skills.skills.luck") && error.contains("`effects.skill_luck`"), "{error}");
 }

@@ -52,7 +52,7 @@ fn a_restart_while_seated_at_speed_leaves_it_stopped_with_its_fuel_its_damage_an
         assert_eq!(found[key], saved[key], "{key}");
     }
     assert!(saved["fuel_litres"].as_f64() < Some(40.0) && saved["health"].as_f64() < Some(600.0));
-    assert_eq!((play.gauge(pickup, "speed"), play.seat_of(play.alice)), (0.0, None));
+    assert_eq!((play.gauge(pickup, "m_per_s"), play.seat_of(play.alice)), (0.0, None));
     assert_eq!((play.present(), play.cargo(pickup, "Scrap")), (items, 5));
     assert_eq!((play.position().y, play.get(Stat::Health)), (0.0, 100.0));
     assert_eq!(play.interact(pickup), DONE);

@@ -12,7 +12,7 @@ fn a_pickup_reaches_16_metres_a_second_in_four_seconds_at_any_tick_rate() {
     for hz in TICK_RATES {
         let (mut play, pickup) = at_the_wheel(rules().hz(hz));
         play.drive(127, 0, 6.0);
-        assert_eq!(play.gauge(pickup, "speed"), 16.0);
+        assert_eq!(play.gauge(pickup, "m_per_s"), 16.0);
         // That is 32 m while it gains speed, and 32 m more.
         within(play.place_of(pickup).z.into(), -64.0, 0.5);
         within(play.position().z.into(), -64.5, 0.5);
@@ -24,11 +24,11 @@ fn it_coasts_brakes_and_reverses() {
     let (mut play, pickup) = at_the_wheel(rules());
     play.drive(127, 0, 5.0);
     play.drive(0, 0, 1.0);
-    within(play.gauge(pickup, "speed"), 13.0, 0.01);
+    within(play.gauge(pickup, "m_per_s"), 13.0, 0.01);
     play.drive(-127, 0, 1.0);
-    within(play.gauge(pickup, "speed"), 1.0, 0.01);
+    within(play.gauge(pickup, "m_per_s"), 1.0, 0.01);
     play.drive(-127, 0, 3.0);
-    assert_eq!(play.gauge(pickup, "speed"), -4.0);
+    assert_eq!(play.gauge(pickup, "m_per_s"), -4.0);
 }
 
 #[test]

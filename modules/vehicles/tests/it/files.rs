@@ -53,8 +53,18 @@ fn the_manuals_new_kind_can_be_driven_and_keeps_its_cargo_when_the_kind_is_remov
     assert_eq!(play.interact(truck), DONE);
     play.load(truck, "Scrap", 5);
     play.drive(127, 0, 8.0);
-    assert_eq!(play.gauge(truck, "speed"), 12.0);
+    assert_eq!(play.gauge(truck, "m_per_s"), 12.0);
 
     play.restart(rules());
     assert_eq!((play.vehicle(truck)["kind"].take(), play.cargo(truck, "Scrap")), ("pickup".into(), 5));
+}
+
+#[test]
+fn a_slip_in_what_riders_may_not_do_is_doubted() {
+    let slip = strictly(standard()).rule("rules.vehicles.not_while_riding = ['crafting.kraft/1']");
+    let doubt = Game::new(slip).err().unwrap().to_string();
+    assert!(
+        doubt.contains("not_while_riding") && doubt.contains("did you mean `crafting.craft/1`?"),
+        "{doubt}"
+    );
 }

@@ -110,3 +110,29 @@ fn an_admin_sends_one_back_with_nothing_lost() {
     assert_eq!((play.place_of(pickup), play.vehicle(pickup)["away"].take()), (Vec3::X * 2.0, false.into()));
     assert_eq!(Vec::from_iter(play.lying().iter().map(|lying| lying.count)), [5]);
 }
+
+#[test]
+fn one_that_a_restored_wall_would_cut_in_two_is_sent_back() {
+    let mut play = with_site(rules()).play();
+    play.command("Resume");
+    let pickup = play.things("vehicle")[0];
+    play.give("FuelCan", 1);
+    play.do_verb(Target::Thing(pickup), "refuel");
+    play.interact(pickup);
+    play.command("Base hut 2 -30 Alice");
+    play.command("structures remove 1");
+    while play.place_of(pickup).z > -28.0 {
+        play.drive(30, 0, 0.1);
+    }
+    play.drive(0, 0, 0.1);
+
+    play.command("structures restore 1");
+    play.run(1.5);
+    assert_eq!((play.place_of(pickup), play.seat_of(play.alice)), (Vec3::X * 2.0, None));
+}
+
+#[test]
+fn none_is_made_where_it_may_have_no_room() {
+    let reply = rules().play().try_command("Spawn vehicle");
+    assert!(reply.starts_with("error:") && reply.contains("Lambeer.Vehicle"), "{reply}");
+}

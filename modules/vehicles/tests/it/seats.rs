@@ -60,7 +60,7 @@ fn getting_out_at_speed_is_a_fall_and_the_empty_vehicle_stops() {
         assert_eq!(play.interact(pickup), "moving");
         play.drive(0, 0, 2.0);
         within(100.0 - play.get(Stat::Health), damage, 0.1);
-        assert_eq!(play.gauge(pickup, "speed"), 0.0);
+        assert_eq!(play.gauge(pickup, "m_per_s"), 0.0);
     }
 }
 
@@ -72,7 +72,7 @@ fn a_vehicle_whose_driver_disconnects_at_speed_stops_within_its_braking_distance
     let left_at = play.place_of(pickup);
     play.game.lose(play.alice);
     play.run(3.0);
-    assert_eq!(play.gauge(pickup, "speed"), 0.0);
+    assert_eq!(play.gauge(pickup, "m_per_s"), 0.0);
     within(play.place_of(pickup).distance(left_at).into(), 16.0 * 16.0 / 24.0, 0.5);
     assert_eq!(play.seat_of(bob), Some(1));
 
@@ -88,7 +88,7 @@ fn a_driver_who_goes_silent_coasts_to_a_stop() {
     play.drive(127, 0, 5.0);
     play.game.seat(play.alice).mute = true;
     play.run(6.0);
-    assert_eq!(play.gauge(pickup, "speed"), 0.0);
+    assert_eq!(play.gauge(pickup, "m_per_s"), 0.0);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_lock_keeps_strangers_from_the_seats_the_cargo_and_the_tank_but_keeps_nobody
     let bob = play.passenger("Bob", pickup);
     play.give("CodeLock", 1);
     assert_eq!(play.outcome(&SetCode { thing: pickup, code: "1234".into() }), DONE);
-    assert_eq!(play.vehicle(pickup)["owner"], 1);
+    assert_eq!(play.vehicle(pickup)["owner_id"], 1);
     assert_eq!(play.verbs(bob, Target::Thing(pickup))[0].id, "get_out");
     assert_eq!(play.verb(bob, "open_cargo", pickup), "locked");
     assert_eq!(play.outcome_for(bob, &Interact { thing: pickup }), DONE);

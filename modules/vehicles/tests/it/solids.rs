@@ -45,7 +45,7 @@ fn the_edge_of_the_map_stops_it() {
     let (mut play, pickup) = at_the_wheel(rules());
     play.drive(127, 0, 80.0);
     let edge_m = play.world().map().geometry.size_m() / 2.0;
-    assert!(play.place_of(pickup).z >= 2.4 - edge_m && play.gauge(pickup, "speed") < 0.5);
+    assert!(play.place_of(pickup).z >= 2.4 - edge_m && play.gauge(pickup, "m_per_s") < 0.5);
 }
 
 #[test]

@@ -22,7 +22,8 @@ pub struct Body {
     /// How fast that point is moving, in metres a second.
     pub velocity: Vec3,
     /// Which way it faces, in degrees.
-    pub yaw: f32,
+    #[serde(rename = "yaw")]
+    pub yaw_degrees: f32,
     /// How far up it looks, in degrees.
     pub pitch: f32,
     /// How far it is from the player.
@@ -94,7 +95,8 @@ pub struct Thing {
     /// How fast that point is moving, in metres a second.
     pub velocity: Vec3,
     /// Which way it faces, in degrees.
-    pub yaw: f32,
+    #[serde(rename = "yaw")]
+    pub yaw_degrees: f32,
     /// How far it is from the player.
     pub distance_m: f32,
     /// Whether the player is near enough to use it, with nothing in the way.
@@ -159,7 +161,7 @@ pub fn body(session: &Session, entity: &Entity, now: Instant) -> Option<Body> {
         name: mirror.public::<Profile>(entity).unwrap_or_default().name,
         position: drawn.position,
         velocity,
-        yaw: drawn.yaw_degrees,
+        yaw_degrees: drawn.yaw_degrees,
         pitch: drawn.pitch_degrees,
         distance_m: distance_m(session, drawn.position),
         stance: drawn.pose.stance(),
@@ -222,7 +224,7 @@ pub fn thing(session: &Session, entity: &Entity, now: Instant) -> Option<Thing> 
         colour: described.colour,
         position: drawn.position,
         velocity,
-        yaw: drawn.yaw_degrees,
+        yaw_degrees: drawn.yaw_degrees,
         distance_m,
         is_in_reach,
         item,

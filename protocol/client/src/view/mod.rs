@@ -32,7 +32,7 @@ pub use entities::{Body, Creature, Lying, Thing, Vehicle, bodies, body, thing, t
 pub use events::Event;
 pub use items::{Inventory, Item, inventory, item};
 use lambeer_wire::News;
-pub use panel::{close_panel, panel, press};
+pub use panel::{close_panel, panel, press_button};
 pub use player::{Effect, Player, World, effects, player, world};
 pub use rules::{Compartment, ItemKind, Recipe, Weapon, item_kind, item_kinds, recipes};
 use serde::Serialize;

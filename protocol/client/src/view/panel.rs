@@ -10,7 +10,7 @@ pub fn panel(session: &Session) -> Option<&Panel> {
 }
 
 /// Presses a button of the panel, counted from 0, which closes it. Returns whether there is such a button.
-pub fn press(session: &mut Session, index: usize) -> Result<bool, ActionError> {
+pub fn press_button(session: &mut Session, index: usize) -> Result<bool, ActionError> {
     let Some(button) = panel(session).and_then(|panel| panel.buttons.get(index)) else { return Ok(false) };
     session.act(&Say { text: button.command.clone() })?;
     close_panel(session);

@@ -18,7 +18,8 @@ pub struct Player {
     /// Where to draw their feet. It is [smoothed](Session::smoothed_position).
     pub position: Vec3,
     /// Which way the body faces, in degrees. That is where they look, unless the server is walking them somewhere.
-    pub yaw: f32,
+    #[serde(rename = "yaw")]
+    pub yaw_degrees: f32,
     /// The stance that they were granted.
     pub stance: Stance,
     /// The aim that they were granted.
@@ -100,7 +101,7 @@ pub fn player(session: &Session, now: Instant) -> Option<Player> {
     Some(Player {
         id: mirror.welcome()?.actor,
         position: session.smoothed_position(now)?,
-        yaw: (-facing.x).atan2(-facing.z).to_degrees(),
+        yaw_degrees: (-facing.x).atan2(-facing.z).to_degrees(),
         stance: motion.stance,
         aim: motion.aim,
         is_alive: mirror.is_alive(),
@@ -181,5 +182,5 @@ pub fn effects(session: &Session) -> Vec<Effect> {
 /// Describes the world.
 pub fn world(session: &Session) -> World {
     let state = session.mirror().world_state().cloned().unwrap_or_default();
-    World { is_paused: state.paused, fields: fields(session, state.fields) }
+    World { is_paused: state.is_paused, fields: fields(session, state.fields) }
 }

@@ -7,7 +7,7 @@ use lambeer_wire::messages::{AlterPiece, Alteration, Build, BuildPermit};
 use lambeer_wire::structures::{self as shared, Builder, Id, PieceId, StructureId};
 use serde::Serialize;
 
-use crate::descriptions::Explanation;
+use crate::descriptions::{Colour, Explanation};
 use crate::{EntityId, Session, Solid, Vec2, Vec3};
 
 /// One kind of piece.
@@ -33,7 +33,7 @@ pub struct Grade {
     /// Its name for players.
     pub label: String,
     /// The red, green and blue to draw it in.
-    pub colour: [u8; 3],
+    pub colour: Colour,
     /// The Health of a whole piece.
     pub health: f32,
     /// What a piece costs: a kind of item, and how many.
@@ -69,7 +69,8 @@ pub struct Piece {
     /// The middle of its foot.
     pub position: Vec3,
     /// Which way it faces, in degrees.
-    pub yaw: f32,
+    #[serde(rename = "yaw")]
+    pub yaw_degrees: f32,
     /// The Health that it has left.
     pub health: f32,
     /// Whether it is a door that stands open, and so stops nothing.
@@ -97,7 +98,7 @@ impl Piece {
 
     /// Returns its boxes, where they are in the world. Those of a door are where they are while it is shut.
     pub fn boxes(&self, session: &Session) -> Vec<Solid> {
-        let frame = shared::Frame { origin: self.position, yaw_degrees: self.yaw };
+        let frame = shared::Frame { origin: self.position, yaw_degrees: self.yaw_degrees };
         session.mirror().structures().kinds().boxes(Id::from(&self.kind).unwrap_or_default(), frame).collect()
     }
 }
@@ -120,7 +121,7 @@ pub fn grades(session: &Session) -> Vec<Grade> {
     let describe = |grade: &shared::Grade| Grade {
         id: grade.id.to_string(),
         label: grade.label.clone(),
-        colour: grade.colour,
+        colour: grade.colour.clone().try_into().unwrap_or_default(),
         health: grade.health,
         cost: grade.cost,
     };
@@ -225,7 +226,7 @@ fn describe(session: &Session, id: PieceId, piece: &shared::Piece, frame: shared
         grade: grades.iter().position(|grade| grade.id == piece.grade).unwrap_or(0) as u8,
         storey: id.slot.storey,
         position: frame.origin,
-        yaw: frame.yaw_degrees,
+        yaw_degrees: frame.yaw_degrees,
         health: piece.health,
         is_open: piece.is_open,
     }

@@ -66,7 +66,7 @@ pub struct Chassis {
 
 impl Chassis {
     /// The most seats that a vehicle has.
-    pub const MAX_SEATS: usize = 16;
+    const MAX_SEATS: usize = 16;
     /// No vehicle is wider, higher or longer than this.
     pub const MAX_SIZE_M: f32 = 12.0;
 

@@ -11,6 +11,7 @@ pub struct Colour([u8; 3]);
 
 impl Colour {
     /// Returns the colour of an effect that names none: blue if it is harmless, amber for a warning, and red for harm.
+    #[doc(hidden)]
     pub fn of_severity(severity: u8) -> Self {
         Self(match severity {
             0 => [0x8f, 0xb4, 0xe8],

@@ -34,6 +34,7 @@ impl Topic for Panel {
 
 impl Panel {
     /// Returns it as lines of chat, for a client that cannot show a panel.
+    #[doc(hidden)]
     pub fn as_text(&self) -> impl Iterator<Item = String> {
         let buttons = self.buttons.iter().map(|button| format!("{}: say {}", button.label, button.command));
         let title = Some(&self.title).filter(|title| !title.is_empty());

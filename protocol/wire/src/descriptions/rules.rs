@@ -68,9 +68,11 @@ pub struct ThingDescription {
 
 impl ThingDescription {
     /// A thing is seen at this height above its base, so that the floor under it does not hide it.
+    #[doc(hidden)]
     pub const SIGHT_HEIGHT_M: f32 = 0.3;
 
     /// Describes a kind that has only an id, as a grey box.
+    #[doc(hidden)]
     pub fn plain(kind: &str, reach_m: f32) -> Self {
         Self { label: spelt_out(kind), shape: "box".into(), size_m: [0.6; 3], reach_m, ..Self::default() }
     }
@@ -89,7 +91,7 @@ pub struct FieldDescription {
 
 impl FieldDescription {
     /// Puts a value into the words. A value of `false` has none.
-    pub fn text_for(&self, value: &Value) -> Option<String> {
+    fn text_for(&self, value: &Value) -> Option<String> {
         let value = match value {
             Value::Null | Value::Bool(false) => return None,
             Value::String(text) => text.clone(),

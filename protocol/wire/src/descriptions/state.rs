@@ -13,7 +13,8 @@ pub type FieldValues = serde_json::Map<String, serde_json::Value>;
 #[non_exhaustive]
 pub struct WorldState {
     /// Whether an admin has stopped world time.
-    pub paused: bool,
+    #[serde(rename = "paused")]
+    pub is_paused: bool,
     /// The frame at which `time_ms` was read.
     pub frame: u32,
     /// The world time. It is sent again only when counting frames from here would give the wrong time.
@@ -29,7 +30,7 @@ impl Topic for WorldState {
 impl WorldState {
     /// Returns the world time at a later frame.
     pub fn time_ms_at(&self, frame: u32, tick_rate: u32) -> u64 {
-        let frames = if self.paused { 0 } else { u64::from(frame.saturating_sub(self.frame)) };
+        let frames = if self.is_paused { 0 } else { u64::from(frame.saturating_sub(self.frame)) };
         self.time_ms.saturating_add(frames * 1000 / u64::from(tick_rate))
     }
 }

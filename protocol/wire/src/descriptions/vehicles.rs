@@ -19,5 +19,21 @@ pub struct VehicleDescription {
     /// How much its cargo may weigh.
     pub cargo_kg: f64,
     /// Its size, its seats and its handling.
+    #[serde(with = "SentChassis")]
     pub chassis: Chassis,
+}
+
+/// A rule file's chassis refuses an unknown key as a slip, but a client must skip one that a later server has added.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Chassis")]
+struct SentChassis {
+    size_m: [f32; 3],
+    seats: Vec<[f32; 3]>,
+    top_m_per_s: f32,
+    reverse_m_per_s: f32,
+    accelerates_m_per_s2: f32,
+    coasts_m_per_s2: f32,
+    grip_m_per_s2: f32,
+    turn_radius_m: f32,
+    climbs_degrees: f32,
 }

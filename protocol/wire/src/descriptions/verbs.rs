@@ -27,7 +27,7 @@ pub enum Target {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Watch {
-    /// The ids of things. The server answers for those that are within [`Watch::MARGIN_M`] of being in reach.
+    /// The ids of things. The server answers for those that are within a few metres of being in reach.
     pub things: Vec<u64>,
     /// The ids of other players. The server answers only with the verbs that can be done from where the player is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -44,13 +44,17 @@ impl Topic for Watch {
 
 impl Watch {
     /// The server looks at no more things than this.
+    #[doc(hidden)]
     pub const MAX_THINGS: usize = 16;
 
     /// The server looks at no more bodies than this.
+    #[doc(hidden)]
     pub const MAX_BODIES: usize = 8;
     /// No verb reaches a body that is further away than this.
+    #[doc(hidden)]
     pub const BODY_M: f32 = 5.0;
     /// A thing can be watched from this far beyond its reach, so that its verbs arrive before the player does.
+    #[doc(hidden)]
     pub const MARGIN_M: f32 = 4.0;
 }
 

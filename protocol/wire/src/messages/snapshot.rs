@@ -148,6 +148,7 @@ impl Body {
     }
 
     /// Returns the motion that it describes.
+    #[doc(hidden)]
     pub fn motion(&self) -> Result<Motion, Malformed> {
         finite([self.position, self.velocity, self.vault_target].as_flattened())?;
         finite(&[self.peak_y, self.vault_remaining_s, self.stamina as f32, self.rested_s])?;
@@ -192,6 +193,7 @@ impl BodyLimits {
     }
 
     /// Returns the limits that it describes.
+    #[doc(hidden)]
     pub fn limits(&self) -> Result<Limits, Malformed> {
         finite(&self.stamina)?;
         finite(&[self.speed])?;

@@ -98,6 +98,7 @@ impl Mirror {
     }
 
     /// Returns the sequence number of the last action that the verbs allow for, once any have been worked out.
+    #[doc(hidden)]
     pub fn verbs_after(&self) -> Option<u32> {
         self.described.verbs_after
     }

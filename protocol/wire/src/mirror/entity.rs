@@ -47,6 +47,7 @@ impl Entity {
     }
 
     /// Returns its public state, as framed messages.
+    #[doc(hidden)]
     pub fn extension(&self) -> &[u8] {
         &self.extension
     }

@@ -153,6 +153,7 @@ impl Mirror {
     }
 
     /// Returns the numbers of this server's named messages.
+    #[doc(hidden)]
     pub fn kinds(&self) -> &Kinds {
         &self.kinds
     }

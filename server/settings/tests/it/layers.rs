@@ -149,3 +149,11 @@ fn a_webhook_can_take_its_url_from_the_environment_and_never_shows_it() {
     let shown: Vec<_> = explained.iter().map(|setting| setting.shown()).collect();
     assert!(!format!("{settings:?} {shown:?}").contains("SECRET"));
 }
+
+#[test]
+fn a_tool_works_with_a_webhooks_variable_and_without_its_file() {
+    let environment = vec![("LAMBEER_WEBHOOKS__KILLS__URL".into(), "https://example.com/SECRET".into())];
+    let sources = Sources { environment, ..Sources::default() };
+    assert!(Settings::load(&sources).unwrap_err().to_string().contains("kinds"));
+    assert!(Settings::load_for_tool(&sources).is_ok());
+}

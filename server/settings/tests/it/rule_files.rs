@@ -33,7 +33,7 @@ fn a_malformed_file_is_refused_with_its_cause_except_by_tools() {
         let (sources, _folder) = with_rule_files(&[(name, &format!("# Mine\n{line}\n"))]);
         let error = Settings::load(&sources).unwrap_err().to_string();
         assert!(error.contains(phrase), "{error}");
-        assert!(Settings::load_without_rule_files(&sources).is_ok());
+        assert!(Settings::load_for_tool(&sources).is_ok());
     }
 }
 

@@ -7,7 +7,7 @@ use lambeer_sim::commands::{Outcome, Reply, Word};
 use lambeer_sim::{Setup, World};
 use serde_json::json;
 
-use super::{MAX_TEXT_BYTES, change, edit, has_room, player, query};
+use super::{MAX_TEXT_BYTES, change, edit, has_room, query};
 use crate::admin::ServerState;
 use crate::admin::access::{AllowList, Allowed};
 
@@ -55,7 +55,7 @@ fn remove(state: &ServerState, world: &World, who: &str) -> Outcome {
 }
 
 fn entry_for(world: &World, who: &str) -> Result<Allowed, String> {
-    match player(world, who).map(|id| &world.actors[id]) {
+    match world.actors.find(who).map(|id| &world.actors[id]) {
         Some(actor) => Ok(Allowed { name: actor.name().to_owned(), identity: actor.identity() }),
         None if who.starts_with(['#', '@']) || who.is_empty() || who.len() > MAX_TEXT_BYTES => {
             Err(format!("`{who}` is neither a player nor a name"))

@@ -12,7 +12,7 @@ use lambeer_sim::{ActorId, Setup, World};
 use serde_json::json;
 
 use super::arguments::{AddressOrPlayer, LengthAndReason, Origin, Terms};
-use super::{change, edit, has_room, player, query};
+use super::{change, edit, has_room, query};
 use crate::admin::access::{Ban, Banned, now_s};
 use crate::admin::{Access, ServerState};
 
@@ -136,7 +136,7 @@ fn add(access: &mut Access, ban: &Arc<Ban>, shows_addresses: bool) -> Outcome {
 }
 
 fn unban(state: &ServerState, world: &mut World, who: &str) -> Outcome {
-    let id = player(world, who);
+    let id = world.actors.find(who);
     let exact = Banned::parse(who).or_else(|| world.actors[id?].identity().map(Banned::Identity));
     let address = who.parse().ok().or_else(|| last_address(state, world, id?));
     let shows_addresses = world.may_show_addresses();

@@ -58,8 +58,11 @@ pub(super) fn check(world: &World, happened: &mut Happened) {
     for actor in world.actors.all() {
         let name = actor.name();
         let has_no_health = actor.is_alive() && actor.stat(Stat::Health) == 0.0;
-        assert_eq!(actor.is_down(), has_no_health, "whether {name} is down");
-        assert!(!actor.is_down() || world.actors.is_active(actor.id()), "{name} has left, and is still down");
+        assert_eq!(actor.is_downed(), has_no_health, "whether {name} is down");
+        assert!(
+            !actor.is_downed() || world.actors.is_active(actor.id()),
+            "{name} has left, and is still down"
+        );
         if world.team_of(actor.id()).is_some() {
             assert!(
                 world.actors.all().any(|other| world.are_teammates(actor.id(), other.id())),

@@ -7,13 +7,13 @@ local function count(name)
 	return seen[name]
 end
 
-for _, name in { "access", "carry", "hit", "join", "litter", "appearing", "attacking", "piece_hit" } do
+for _, name in { "access", "carry", "hit", "join", "acting", "appearing", "attacking", "piece_hit" } do
 	lambeer.review(name, function()
 		return count(name) % 23 ~= 0 or name == "join" or name == "carry"
 	end)
 end
 
-for _, name in { "joined", "left", "died", "item_moved", "noise", "acted", "was_hit", "reshaped" } do
+for _, name in { "joined", "left", "died", "item_moved", "noise", "acted", "was_hit", "owned" } do
 	lambeer.on(name, function()
 		count(`on {name}`)
 	end)

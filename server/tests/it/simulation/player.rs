@@ -283,7 +283,7 @@ fn act(session: &mut Session, center: Vec3, now: Instant, rng: &mut StdRng) -> R
     match rng.random_range(0..100) {
         0..3 => {
             let text = *["/crate", "/kit", "/sethome", "/home"].choose(rng).unwrap();
-            if !view::press(session, 0)? {
+            if !view::press_button(session, 0)? {
                 session.act(&Say { text: text.into() })?;
             }
         }

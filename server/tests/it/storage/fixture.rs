@@ -112,7 +112,7 @@ fn format_3_opens_whole() {
     let server = Server::start_in(dir, ISLAND);
     server.command("Advance 10s");
     let house = server.json("structures show 1");
-    assert_eq!((&house["listed"][0], &house["raiders"][0]["broken"]), (&"Alice (#1)".into(), &2.into()));
+    assert_eq!((&house["listed"][0]["name"], &house["raiders"][0]["broken"]), (&"Alice".into(), &2.into()));
     assert_eq!(server.json("structures restore 1")["after"], 21);
     assert_eq!(server.json("audit items")["balanced"], true);
 }

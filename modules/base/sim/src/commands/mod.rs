@@ -11,7 +11,9 @@ mod words;
 
 use pages::Layout;
 pub use params::{Choice, Count, Number, Optional, Params, Point, Rest, Span, Word};
-pub(crate) use params::{find_item_kind, take_center, take_id};
+#[doc(hidden)]
+pub use params::{axis, take_id};
+pub(crate) use params::{find_item_kind, take_center};
 pub use players::{KnownPlayer, Player};
 pub(crate) use players::{for_players, known, list, one_player};
 pub(crate) use query::query;
@@ -244,6 +246,7 @@ pub struct Answer {
 
 impl Answer {
     /// For a command that the host carries out: puts its outcome in place of the text, in the form that was asked for.
+    #[doc(hidden)]
     pub fn conclude(&mut self, outcome: Outcome) {
         self.text = self.layout.write(outcome).page(1);
     }

@@ -61,6 +61,11 @@ impl Params for Count {
     }
 }
 
+/// Returns the parameter for one coordinate of a place.
+pub fn axis(name: &'static str) -> Number {
+    Number(name, -100_000.0..=100_000.0)
+}
+
 /// A place on the ground plan, which is left out when the next word is not a number.
 pub struct Point;
 
@@ -75,7 +80,6 @@ impl Params for Point {
         if !words.peek().is_some_and(crate::game::looks_like_a_number) {
             return Ok(None);
         }
-        let axis = |name| Number(name, -100_000.0..=100_000.0);
         let (x, z) = (axis("X"), axis("Z")).take(words, world)?;
         Ok(Some(Vec2::new(x as f32, z as f32)))
     }
@@ -184,14 +188,14 @@ pub(crate) fn find_item_kind(world: &World, typed: &str) -> Result<Name, String>
 /// passed over.
 pub(crate) fn take_center(words: &mut Words, world: &World) -> Result<Vec2, String> {
     let has_y = words.remaining().take_while(|word| crate::game::looks_like_a_number(word)).count() == 4;
-    let mut axis = |name| Number(name, -100_000.0..=100_000.0).take(words, world).map(|metres| metres as f32);
-    let x = axis("X")?;
-    has_y.then(|| axis("Y")).transpose()?;
-    Ok(Vec2::new(x, axis("Z")?))
+    let mut metres = |name| axis(name).take(words, world).map(|metres| metres as f32);
+    let x = metres("X")?;
+    has_y.then(|| metres("Y")).transpose()?;
+    Ok(Vec2::new(x, metres("Z")?))
 }
 
-/// Reads the id of an item or a thing. `name` is that of the argument, and `source` is a command that shows such ids.
-pub(crate) fn take_id(word: &str, name: &str, source: &str) -> Result<u64, String> {
+/// Reads an id, with or without its `#`. `name` is that of the argument, and `source` is a command that shows such ids.
+pub fn take_id<T: std::str::FromStr>(word: &str, name: &str, source: &str) -> Result<T, String> {
     let id = word.trim_start_matches('#').parse();
     id.map_err(|_| format!("{name} is the number that `{source}` shows, not `{word}`"))
 }

@@ -139,7 +139,7 @@ impl PieceHit {
 }
 
 /// The geometry has changed: a piece has come or gone, or a door has moved.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Reshaped {
     /// The middle of the change.
@@ -149,7 +149,7 @@ pub struct Reshaped {
 }
 
 /// The time has come for which a thing was [scheduled](crate::Things::schedule).
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Due {
     /// The thing. An earlier listener may have removed it.

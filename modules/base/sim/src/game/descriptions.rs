@@ -149,13 +149,13 @@ impl Game {
     pub(super) fn update_world_state(&mut self, out: &mut dyn ClientSink) {
         let clock = &self.world.clock;
         let mut state = WorldState::default();
-        state.paused = clock.is_paused();
+        state.is_paused = clock.is_paused();
         state.frame = clock.frame();
         state.time_ms = clock.now().as_millis() as u64;
         state.fields = read_fields(&self.world.hooks.fields.world, &self.world, &());
         let sent = &self.describer.world;
         let drift_ms = sent.time_ms_at(state.frame, clock.tick_rate()).abs_diff(state.time_ms);
-        if state.paused != sent.paused || state.fields != sent.fields || drift_ms > MAX_DRIFT_MS {
+        if state.is_paused != sent.is_paused || state.fields != sent.fields || drift_ms > MAX_DRIFT_MS {
             let mut bytes = Vec::new();
             state.write(&mut bytes);
             self.tell_readers(&bytes, out);

@@ -99,7 +99,7 @@ fn stats(_: &Kernel, world: &mut World, id: ActorId, (): ()) -> Outcome {
         ("aim", json!(actor.motion().aim.name())),
         ("activity", json!(actor.activity_id())),
         ("alive", json!(actor.is_alive())),
-        ("downed", json!(actor.is_down())),
+        ("downed", json!(actor.is_downed())),
         ("online", json!(world.actors.is_active(id))),
     ];
     let modules = world.hooks.stat_lines.iter().map(|(key, read)| (*key, read(world, actor)));
@@ -176,7 +176,7 @@ fn tell(_: &Kernel, world: &mut World, (players, text): (Vec<ActorId>, String)) 
     players.iter().for_each(|id| world.tell(*id, &text));
     Ok(Reply::new(
         format!("told {}", commands::list(world, players.iter().copied())),
-        json!({ "players": players }),
+        json!({ "players": players.len() }),
     ))
 }
 

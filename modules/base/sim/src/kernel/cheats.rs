@@ -6,19 +6,20 @@ use serde_json::{Value, json};
 
 use super::Kernel;
 use super::admin::position;
-use crate::commands::{Choice, Command, KnownPlayer, Number, Optional, Outcome, Reply, Span, Word, rounded};
+use crate::commands::{
+    Choice, Command, KnownPlayer, Number, Optional, Outcome, Reply, Span, Word, axis, rounded,
+};
 use crate::events::Hit;
 use crate::host::prelude::*;
 use crate::rules::suggest;
 use crate::world::Blow;
-use crate::{Actor, ActorId, Setup, Stat, Vec3, World};
+use crate::{Actor, ActorId, Footing, Setup, Stat, Vec3, World};
 
 const LONGEST_ADVANCE: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     let cheat = |name, help| Command::cheat(name, help).even_offline();
     let stat = Choice("STAT", Stat::ALL.map(|stat| (stat.name(), stat)).into());
-    let axis = |name| Number(name, -100_000.0..=100_000.0);
     let share = || Number("0..1", 0.0..=1.0);
 
     setup.player_command(
@@ -146,16 +147,18 @@ fn teleport(world: &mut World, id: ActorId, to: Vec3) -> Outcome {
 
 fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
     let hooks = world.hooks.clone();
-    let fixtures =
-        || hooks.thing_kinds.iter().filter(|(_, kind)| !kind.is_heap).map(|(name, _)| name.as_str());
+    let kinds = || hooks.thing_kinds.iter().filter(|(_, kind)| !kind.is_heap).map(|(name, _)| name.as_str());
     let item = hooks
         .item_kinds
         .find(&typed)
         .filter(|item| hooks.item_kinds.get(*item).is_some_and(|kind| !kind.liquid));
     let place = world.ahead(id, 1.0).ok_or("has no room ahead")?;
-    let thing = match (fixtures().find(|kind| kind.eq_ignore_ascii_case(&typed)), item) {
-        (Some(kind), _) if hooks.fixtures.iter().any(|fixture| fixture == kind) => {
+    let thing = match (kinds().find(|kind| kind.eq_ignore_ascii_case(&typed)), item) {
+        (Some(kind), _) if hooks.footing_of(kind) == Footing::Fixture => {
             return Err(format!("a {kind} is a piece of a structure; Lambeer.Base builds those"));
+        }
+        (Some(kind), _) if !world.stands_alone(kind) => {
+            return Err(format!("a {kind} needs room; Lambeer.Vehicle makes one"));
         }
         (Some(kind), _) => {
             let thing = world.spawn(kind, place, world.actors[id].controls().input.yaw_degrees());
@@ -170,7 +173,7 @@ fn spawn(_: &Kernel, world: &mut World, id: ActorId, typed: String) -> Outcome {
             made.map_err(|refusal| refusal.to_string())?
         }
         (None, None) => {
-            let names = fixtures().chain(hooks.item_kinds.iter().map(|(id, _)| &**id));
+            let names = kinds().chain(hooks.item_kinds.iter().map(|(id, _)| &**id));
             return Err(format!("there is no thing or item called `{typed}`{}", suggest(&typed, names)));
         }
     };

@@ -18,13 +18,12 @@ macro_rules! expose {
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
     expose!(setup.expose_attempt:
         Access, Acting, Appearing, Attacking, Carry, ChatCommand, Chatting, ChoosingSpawn, CreatureHit, Dying, Hit, Join,
-        Leave, Litter, PieceHit, Product, Respawning, ThingHit, ToolUse
+        Leave, PieceHit, Respawning, ThingHit, ToolUse
     );
     expose!(setup.expose_event:
         Acted, ActivityBegan, ActivityEnded, Attacked, ChatCommand, Chatting, CreatureAttacked, CreatureDied,
-        CreatureWasHit, Died, Discovered, Downed, Due, Forgetting, Forgotten, Interacted, ItemMoved, Joined, Left,
-        Litter, Noise, Owned, PieceHit, Reloaded, Reshaped, Respawned, Revived, ShotAt, Started, ThingHit, ToolUse,
-        WasHit
+        CreatureWasHit, Died, Discovered, Downed, Forgotten, Interacted, ItemMoved, Joined, Left, Noise, Owned,
+        PieceHit, Reloaded, Respawned, Revived, ShotAt, Started, ThingHit, ToolUse, WasHit
     );
     setup.adjustable("damage", |hit: &mut Hit, damage: Damage| hit.damage = *damage);
     setup.adjustable("damage", |hit: &mut CreatureHit, damage: Damage| hit.damage = *damage);

@@ -95,10 +95,12 @@ fn show_thing(world: &World, thing: &Thing) -> (String, serde_json::Value) {
         None if stacks > 0 => format!("{}, stacks: {stacks}", world.name_of_holder(Holder::Thing(id))),
         None => world.name_of_holder(Holder::Thing(id)),
     };
+    let owner = world.player_behind(Holder::Thing(id));
     let json = json!({
         "kind": thing.kind(),
         "id": id,
-        "owner": world.player_behind(Holder::Thing(id)),
+        "owner": owner.map(|owner| world.actors[owner].name()),
+        "owner_id": owner,
         "stacks": stacks,
         "item": lying.map(|item| Kinds::full_id(item.kind())),
         "item_id": lying.map(|item| item.id()),

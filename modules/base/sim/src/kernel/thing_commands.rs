@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Kernel;
-use crate::commands::{Command, Number, Outcome, Reply, rounded};
+use crate::commands::{Command, Number, Outcome, Reply, axis, rounded};
 use crate::hooks::read_fields;
 use crate::host::prelude::*;
 use crate::{Colour, Setup, Thing, Vec2, Vec3, World};
@@ -15,7 +15,6 @@ pub(super) const MAX_RADIUS_M: f64 = 250.0;
 pub(super) const MAX_LISTED: usize = 200;
 
 pub(super) fn declare(setup: &mut Setup<Kernel>) {
-    let across = || -1e5..=1e5;
     setup.command(
         Command::query("things", "Lists the kinds of thing, and counts each.").giving_way(),
         (),
@@ -24,7 +23,7 @@ pub(super) fn declare(setup: &mut Setup<Kernel>) {
     setup.command(
         Command::query("things near", "Lists what stands near a place, nearest first, without lying items.")
             .giving_way(),
-        (Number("X", across()), Number("Z", across()), Number("RADIUS", 0.0..=MAX_RADIUS_M)),
+        (axis("X"), axis("Z"), Number("RADIUS", 0.0..=MAX_RADIUS_M)),
         near,
     );
     setup.command(

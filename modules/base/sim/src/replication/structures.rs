@@ -30,8 +30,8 @@ const SLACK_M: f32 = 8.0;
 /// not change back and forth at the edge.
 const DRIVEN_FROM_M: f32 = 3.0;
 const DRIVEN_UNTIL_M: f32 = 9.0;
-/// A little more than a sprint.
-const FASTEST_M_PER_S: f32 = 7.0;
+/// Effects may make a body a little faster than a plain sprint.
+const SPRINT_MARGIN: f32 = 1.2;
 
 /// The messages about structures that all clients share.
 pub(crate) struct StructureNews {
@@ -122,7 +122,9 @@ impl StructureView {
         let here = actor.position().xz();
         // A client runs ahead of the server by its delay, and goes on doing so until it hears that it is driven.
         let delay_s = actor.controls().delay_frames / world.clock.tick_rate() as f32;
-        let ahead_m = FASTEST_M_PER_S * delay_s.clamp(0.0, 1.0);
+        let sprint_m_per_s =
+            world.hooks.shared::<crate::motion::Tuning>().map_or(0.0, |it| it.sprint_m_per_s);
+        let ahead_m = SPRINT_MARGIN * sprint_m_per_s * delay_s.clamp(0.0, 1.0);
         match self {
             Self::Unaware { is_driven } => {
                 let radius_m = ahead_m + if *is_driven { DRIVEN_UNTIL_M } else { DRIVEN_FROM_M };

@@ -28,6 +28,7 @@ fn one() -> NonZeroU16 {
 
 impl LootTable {
     /// Returns each row that gives an item: its place in the table, the item, and the most in its stack.
+    #[doc(hidden)]
     pub fn items(&self) -> impl Iterator<Item = (usize, Name, u32)> {
         let rows =
             self.0.iter().enumerate().map(|(index, Row(item, _, most))| (index, *item, most.get().into()));
@@ -36,6 +37,7 @@ impl LootTable {
 
     /// Sets the weights that the rule file has at `key`. A list can only be replaced whole, so this is how an override
     /// changes one row. A weight of 0 removes an item, and an item that the table lacks is added, one at a time.
+    #[doc(hidden)]
     pub fn reweigh<M: 'static>(
         &mut self,
         setup: &Setup<M>,

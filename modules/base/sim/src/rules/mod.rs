@@ -13,8 +13,10 @@ use std::collections::BTreeMap;
 
 pub use chances::{EffectChances, LootTable};
 pub use lambeer_actors::{Amount, Bounded, Points, Rate, Seconds, Share};
+#[doc(hidden)]
+pub use lambeer_configs::advice::slip_for;
+pub use lambeer_configs::advice::suggest;
 pub(crate) use lambeer_configs::advice::suggest_or_list;
-pub use lambeer_configs::advice::{slip_for, suggest};
 pub use lambeer_layers::RuleLayer;
 pub(crate) use mistakes::Mistakes;
 pub use per_stat::PerStat;

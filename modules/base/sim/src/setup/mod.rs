@@ -63,6 +63,19 @@ pub enum Phase {
     Act,
 }
 
+/// What holds a kind of thing in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// It lies on a floor, and drops when that goes.
+    Loose,
+    /// It is loose, but a piece that it touches holds it too, as a wall holds a charge.
+    Clinging,
+    /// It stands on the terrain, as a tree does, and no piece moves it.
+    Terrain,
+    /// It stands for a piece, as a door does, and goes with that.
+    Fixture,
+}
+
 /// A seeded random stream that one module has to itself. Roll it with [`World::rng`].
 #[derive(Clone, Copy, Debug)]
 pub struct Dice(pub(crate) usize);
@@ -130,6 +143,12 @@ impl<M: 'static> Setup<'_, M> {
     /// Declares the `effects` table of the rule file.
     pub fn effects(&mut self, effects: &BTreeMap<String, Effect>) -> Result<(), RuleError> {
         for (id, effect) in effects {
+            if let Some(earlier) = self.hooks.effect_owners.insert(id.clone(), self.name) {
+                let problem = format!(
+                    "the module `{earlier}` has an effect of this name too; rename one of them, or disable one module"
+                );
+                return Err(self.bad_rule(&format!("effects.{id}"), problem));
+            }
             let added = self.hooks.effects.add(id, effect.clone());
             added.map_err(|problem| self.bad_rule(&format!("effects.{id}"), problem))?;
         }
@@ -195,11 +214,16 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.swing_targets.push(kind.to_owned());
     }
 
-    /// Declares the kinds of piece that structures are made of, and the kinds of thing that stand for some of them.
+    /// Says what holds the things of a kind in place. They are loose unless this is called.
     #[doc(hidden)]
-    pub fn piece_kinds(&mut self, kinds: crate::structures::Kinds, fixtures: &[&str]) {
+    pub fn footing(&mut self, kind: &str, footing: Footing) {
+        self.hooks.footings.insert(kind.to_owned(), footing);
+    }
+
+    /// Declares the kinds of piece that structures are made of.
+    #[doc(hidden)]
+    pub fn piece_kinds(&mut self, kinds: crate::structures::Kinds) {
         self.hooks.piece_kinds = kinds;
-        self.hooks.fixtures = fixtures.iter().map(|kind| (*kind).to_owned()).collect();
     }
 
     /// Declares the kinds of vehicle.
@@ -228,8 +252,16 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.expected_species.push((self.name, key.to_owned(), id.to_owned()));
     }
 
-    /// Adds the `items` table of the rule file to the catalogue.
+    /// [Doubts](Setup::doubt) a message or a verb that the rule file names at `key`, if that looks like a slip for another.
+    #[doc(hidden)]
+    pub fn expect_action(&mut self, key: &str, name: &str) {
+        self.hooks.expected_actions.push((self.name, key.to_owned(), name.to_owned()));
+    }
+
+    /// Adds the `items` table of the rule file to the catalogue. One that is there already is replaced, with a
+    /// warning, so that a module goes on working when the game gains an item of the same id.
     pub fn items(&mut self, items: &BTreeMap<Name, Kind>) -> Result<(), RuleError> {
+        items.keys().for_each(|id| self.hooks.names.take(NameKind::Item, id, self.name));
         let added = self.catalogue_mut().add(items);
         added.map_err(|(key, problem)| self.bad_rule(&format!("items.{key}"), problem))?;
         for (id, thing) in items.iter().filter_map(|(id, kind)| Some((id, kind.places.as_ref()?))) {

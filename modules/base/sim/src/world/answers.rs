@@ -39,6 +39,7 @@ impl World {
     }
 
     /// Has the module that runs an [activity](crate::Setup::activity) begin it.
+    #[doc(hidden)]
     pub fn pick_activity(&mut self, actor: ActorId, id: &str) -> Option<Result<(), Refusal>> {
         let hooks = self.hooks.clone();
         hooks.answers.activities.get(id).map(|begin| begin(self, actor))

@@ -41,7 +41,7 @@ impl World {
         let victim = hit.victim;
         let damage = hit.damage;
         let was_dying = self.actors[victim].is_dying();
-        if self.actors[victim].is_down() {
+        if self.actors[victim].is_downed() {
             self.actors[victim].set_down(false);
         }
         self.actors[victim].change_stat(Stat::Health, -damage);
@@ -58,6 +58,12 @@ impl World {
         self.review_hit(&mut Hit { attacker: Some(attacker), ..Hit::new(victim, 1.0, "attack") }).is_ok()
     }
 
+    /// Returns whether nothing can hurt a player, as in a safe zone.
+    #[doc(hidden)]
+    pub fn is_sheltered(&self, body: &crate::Actor) -> bool {
+        self.modifiers(body).factor(Factor::DamageTaken) == 0.0
+    }
+
     /// Scales a hit by both bodies' effects, and then lets the modules change or refuse it.
     fn review_hit(&self, hit: &mut Hit) -> Result<(), Refusal> {
         let victim = self.actors.get(hit.victim).map(|body| self.modifiers(body)).unwrap_or_default();
@@ -69,7 +75,7 @@ impl World {
         }
         hit.damage *= given * taken;
         self.attempt(hit)?;
-        if hit.damage.is_finite() && hit.damage > 0.0 { Ok(()) } else { Err("harmless".into()) }
+        check_harm(hit.damage)
     }
 
     /// Returns the factor on the damage that a player deals.
@@ -182,4 +188,9 @@ impl World {
         let spawns = if choice.spawns.is_empty() { &map.spawns } else { &choice.spawns };
         *spawns.choose(self.kernel_rng()).expect("a map has a spawn point")
     }
+}
+
+/// Refuses a hit that its reviewers have left with no damage to do.
+pub(super) fn check_harm(damage: f64) -> Result<(), Refusal> {
+    if damage.is_finite() && damage > 0.0 { Ok(()) } else { Err("harmless".into()) }
 }

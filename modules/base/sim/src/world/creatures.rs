@@ -42,9 +42,7 @@ impl World {
             * self.damage_given(hit.attacker, hit.is_melee)
             * self.creature_modifiers(creature).factor(Factor::DamageTaken);
         self.attempt(&mut hit)?;
-        if !(hit.damage.is_finite() && hit.damage > 0.0) {
-            return Err("harmless".into());
-        }
+        super::bodies::check_harm(hit.damage)?;
         let damage = hit.damage;
         let taken = -self.creatures.change_health(hit.victim, -damage);
         let is_fatal = taken > 0.0 && self.creatures[hit.victim].health() == 0.0;

@@ -48,9 +48,9 @@ impl World {
         }
     }
 
-    /// Gives so much Health to a body that is [down](Actor::is_down). Its injuries stay.
+    /// Gives so much Health to a body that is [down](Actor::is_downed). Its injuries stay.
     pub fn revive(&mut self, actor: ActorId, health: f64, helper: Option<ActorId>) -> Result<(), Refusal> {
-        if !self.actors[actor].is_down() {
+        if !self.actors[actor].is_downed() {
             return Err("not_down".into());
         }
         let key: Key<Downfall> = self.hooks.kernel_value();

@@ -2,7 +2,7 @@
 
 use lambeer_items::Transfer;
 
-use crate::events::{Carry, ItemMoved, Litter, ToolUse};
+use crate::events::{Carry, ItemMoved, Litter, Stow, ToolUse};
 use crate::host::prelude::*;
 use crate::kernel::looks;
 use crate::{ActorId, Holder, ItemId, Name, Place, Refusal, Stains, ThingId, Transaction, Vec3, World};
@@ -161,7 +161,7 @@ impl World {
             }
             Holder::Thing(thing) if self.things.get(thing).is_some() => {
                 if log.gives_to(holder) {
-                    self.check_cargo(&self.things[thing])
+                    self.attempt(&mut Stow { thing })
                 } else {
                     Ok(())
                 }

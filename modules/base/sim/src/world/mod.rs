@@ -273,6 +273,7 @@ impl World {
     }
 
     /// Shows a player's line to them and their teammates. It comes from `@team` and their name, which no name can be.
+    #[doc(hidden)]
     pub fn chat_to_team(&mut self, from: ActorId, text: &str) {
         let said = format!("{} said to their team: {text}", self.name_of(from));
         self.record(Entry::new("team_chat", said).player(from).with("message", text));

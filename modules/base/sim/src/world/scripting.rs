@@ -45,10 +45,12 @@ impl World {
         self.hooks.thing_kinds.keys().map(String::as_str)
     }
 
-    /// Returns whether a kind of thing stands by itself, and is neither a heap nor part of a structure.
+    /// Returns whether a kind of thing stands by itself, and can be put anywhere. A heap, a part of a structure and a
+    /// vehicle cannot.
     pub fn stands_alone(&self, kind: &str) -> bool {
         self.hooks.thing_kinds.get(kind).is_some_and(|kind| !kind.is_heap)
-            && self.hooks.fixtures.iter().all(|fixture| fixture != kind)
+            && self.hooks.footing_of(kind) != crate::Footing::Fixture
+            && (kind != Self::VEHICLE || self.hooks.descriptions.vehicles.is_empty())
     }
 
     pub fn world_fields(&self) -> FieldValues {

@@ -10,7 +10,7 @@ use crate::events::{PieceHit, Reshaped};
 use crate::motion::{Built, BuiltId, Geometry, Motion, Solid, Vec3Swizzles};
 use crate::replication::Reshape;
 use crate::structures::{Fit, Frame, Kinds, Piece, PieceId, Slot, StructureId, Structures};
-use crate::{ActorId, Attachments, Factor, Refusal, ThingId, Vec3, World};
+use crate::{ActorId, Attachments, Factor, Footing, Refusal, ThingId, Vec3, World};
 
 /// A thing this near the top of a solid rests on it.
 const RESTING_M: f32 = 0.05;
@@ -131,15 +131,12 @@ impl World {
         let piece = self.structures.piece(hit.piece).ok_or("out_of_reach")?;
         hit.owner = ActorId(piece.provenance.builder);
         hit.position = self.structures.frame_of(hit.piece).unwrap_or_default().origin;
-        let attacker = hit.attacker.and_then(|id| self.actors.get(id)).map(|body| self.modifiers(body));
-        let creature =
-            || hit.creature.and_then(|id| self.creatures.get(id)).map(|it| self.creature_modifiers(it));
-        hit.damage *=
-            attacker.or_else(creature).map_or(1.0, |modifiers| modifiers.factor(Factor::DamageGiven));
+        hit.damage *= match hit.creature.and_then(|id| self.creatures.get(id)) {
+            Some(creature) => self.creature_modifiers(creature).factor(Factor::DamageGiven),
+            None => self.damage_given(hit.attacker, false),
+        };
         self.attempt(&mut hit)?;
-        if !(hit.damage.is_finite() && hit.damage > 0.0) {
-            return Err("harmless".into());
-        }
+        super::bodies::check_harm(hit.damage)?;
         self.emit(hit);
         Ok(())
     }
@@ -244,8 +241,7 @@ impl World {
                 self.actors[id].set_motion(motion);
             }
         }
-        let dormant = self.creatures.dormant_near(center, radius_m).map(|id| &self.creatures[id]);
-        let creatures = self.creatures.awake().chain(dormant);
+        let creatures = self.creatures.awake_or_near(center, radius_m);
         let loosened: Vec<_> = creatures.filter_map(|it| Some((it.id(), unsettled(it.motion())?))).collect();
         loosened.into_iter().for_each(|(id, motion)| self.creatures[id].stepped(motion, None));
     }
@@ -267,10 +263,9 @@ impl World {
         }
     }
 
-    /// The thing of a door or a box is not loose, since it goes with its piece. Nor is a tree or the like.
     fn loose_things_touching(&self, solid: &Solid) -> Vec<(ThingId, Vec3)> {
         let is_loose =
-            |kind: &&String| !self.hooks.fixtures.contains(kind) && !self.hooks.swing_targets.contains(kind);
+            |kind: &&String| matches!(self.hooks.footing_of(kind), Footing::Loose | Footing::Clinging);
         let kinds = self.hooks.thing_kinds.keys().filter(is_loose);
         let near =
             kinds.flat_map(|kind| self.things.near(kind, solid.center, solid.half.length() + RESTING_M));

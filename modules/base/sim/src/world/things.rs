@@ -5,7 +5,7 @@ use lambeer_wire::descriptions::ThingDescription;
 use crate::events::{Access, Due, Intent, ThingHit};
 use crate::host::prelude::*;
 use crate::motion::{Sight, Vec3Swizzles};
-use crate::{Actor, ActorId, Holder, Place, Refusal, Stance, Thing, ThingId, Vec3, World};
+use crate::{Actor, ActorId, Footing, Holder, Place, Refusal, Stance, Thing, ThingId, Vec3, World};
 
 impl World {
     /// Returns the thing, if it is within `reach_m` of the body and nothing is between it and the eye.
@@ -19,7 +19,7 @@ impl World {
         let geometry = &self.map.geometry;
         let point = thing.position() + Vec3::Y * ThingDescription::SIGHT_HEIGHT_M;
         // A door is inside its own piece. Anything else that is inside one must not be reached from both sides of it.
-        let seen = match self.hooks.fixtures.iter().any(|kind| kind == thing.kind()) {
+        let seen = match self.hooks.footing_of(thing.kind()) == Footing::Fixture {
             true => geometry.shows(motion.eye(), point),
             false => geometry.in_sight(motion.eye(), point),
         };

@@ -83,6 +83,7 @@ impl World {
     }
 
     /// Runs part of a step, and has `perf` show its time apart from the rest of the module's, under a name of its own.
+    #[doc(hidden)]
     pub fn timed<T>(&mut self, part: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
         self.profile.lap(self.running);
         let result = work(self);

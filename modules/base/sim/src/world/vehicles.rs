@@ -5,7 +5,7 @@
 use lambeer_wire::descriptions::VehicleDescription;
 
 use crate::motion::{Chassis, Solid, Vec3Swizzles, VehicleMotion};
-use crate::{Refusal, Thing, ThingId, Vec3, World};
+use crate::{Thing, ThingId, Vec3, World};
 
 #[doc(hidden)]
 impl World {
@@ -42,12 +42,5 @@ impl World {
     pub fn vehicle_rooms_near(&self, center: Vec3, radius_m: f32) -> Vec<Solid> {
         let near = self.vehicles_near(center, radius_m);
         near.map(|(_, chassis, motion)| chassis.room(&self.map.geometry, &motion)).collect()
-    }
-
-    /// Refuses a vehicle's cargo if that weighs more than its kind carries.
-    pub(super) fn check_cargo(&self, thing: &Thing) -> Result<(), Refusal> {
-        let Some((_, described)) = self.vehicle_kind(thing) else { return Ok(()) };
-        let weight_kg = self.items.count_grams(crate::Holder::Thing(thing.id())) as f64 / 1000.0;
-        if weight_kg > described.cargo_kg { Err("cargo_full".into()) } else { Ok(()) }
     }
 }

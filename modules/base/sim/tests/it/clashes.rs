@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek};
 use lambeer_sim::commands::{Command, Reply};
 use lambeer_sim::messages::Rain;
 use lambeer_sim::{Blueprint, Data, Game, Map, Plugin, Setup};
+use lambeer_testkit::{Arrange, standard};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,4 +104,34 @@ fn a_command_that_is_newer_than_the_first_release_gives_way_to_a_modules() {
     };
     let mut game = lambeer_sim::harness::Harness::new(Blueprint::new(Map::flat(), [module("bank", own)]));
     assert_eq!(["near", "history", "take", "things"].map(|line| game.try_command(line)), ["bank 0 -> 1"; 4]);
+}
+
+#[test]
+fn a_module_keeps_an_item_that_the_game_has_since_gained() {
+    let orchard = module("orchard", |setup| {
+        let items = r#"{ "Berries": { "label": "Orchard berries", "kg": 0.5 } }"#;
+        setup.items(&lambeer_sim::serde_json::from_str(items).unwrap()).unwrap();
+    });
+    let mut blueprint = standard();
+    blueprint.modules.push(orchard);
+    let mut play = blueprint.play();
+    play.give("Berries", 1);
+    assert_eq!(play.json("stats")["weight_kg"], 0.5);
+}
+
+#[test]
+fn a_hosts_effects_keep_their_plain_names_and_a_clash_names_both_modules() {
+    let with_effect = |id: &str| {
+        let effect = "category = 'x', severity = 0, label = 'X', icon = 'X', description = 'X.', \
+                      consequence = 'X.', remedy = 'X.', lasts = 'permanent'";
+        Game::new(standard().rule(&format!("rules.survival.effects.{id} = {{ {effect} }}"))).map(drop)
+    };
+    for id in ["calm", "strength", "endurance", "scouting"] {
+        with_effect(id).unwrap();
+    }
+    let error = with_effect("downed").unwrap_err().to_string();
+    assert!(
+        error.contains("downed.toml") && error.contains("the module `survival` has an effect"),
+        "{error}"
+    );
 }

@@ -74,6 +74,7 @@ fn build(words: &[&str], session: &mut Session, printer: &Printer) -> Result<()>
 
 fn preview(session: &Session, kind: &str, place: &[&str]) -> Result<view::Preview> {
     let kinds = view::piece_kinds(session);
+    anyhow::ensure!(!kinds.is_empty(), "nothing can be built on this server");
     let unknown = || {
         format!("`{kind}` is not one of {}", Vec::from_iter(kinds.iter().map(|it| it.id.as_str())).join(", "))
     };

@@ -204,7 +204,7 @@ fn press(session: &mut Session, typed: &str) -> Result<()> {
     let buttons = &view::panel(session).context("no panel is open")?.buttons;
     let by_label = buttons.iter().position(|button| button.label.to_lowercase() == typed);
     let index = by_label.or_else(|| typed.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(usize::MAX);
-    ensure!(view::press(session, index)?, "the panel has no such button; they are counted from 1");
+    ensure!(view::press_button(session, index)?, "the panel has no such button; they are counted from 1");
     Ok(())
 }
 

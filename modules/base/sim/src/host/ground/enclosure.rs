@@ -14,9 +14,6 @@ const STEP_M: f32 = 0.3;
 /// A body that can get this far from where it started is free.
 const FREE_M: f32 = 24.0;
 
-/// A body gets over anything this low, by vaulting.
-const CLIMB_M: f32 = 1.5;
-
 /// Bounds one search. A place with this many points around it is no prison.
 const MAX_POINTS: usize = 50_000;
 
@@ -25,16 +22,18 @@ type Point = [i32; 3];
 
 pub(super) struct Enclosures {
     ground: Geometry,
+    /// A body gets over anything this low.
+    climb_m: f32,
     spawns: Vec<Vec3>,
     /// The points from which a search has found no way out.
     closed: BTreeSet<Point>,
 }
 
 impl Enclosures {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map, climb_m: f32) -> Self {
         let mut ground = map.geometry.clone();
         ground.built = Built::default();
-        Self { ground, spawns: map.spawns.clone(), closed: BTreeSet::new() }
+        Self { ground, climb_m, spawns: map.spawns.clone(), closed: BTreeSet::new() }
     }
 
     /// Returns whether a body at `start` could reach neither open country nor a spawn.
@@ -86,7 +85,7 @@ impl Enclosures {
 
     fn stand(&self, at: Vec2, from_y: f32) -> Option<Vec3> {
         let floor_at =
-            |at: Vec2| self.ground.floor_at(Vec3::new(at.x, from_y + CLIMB_M - FLOOR_REACH_M, at.y));
+            |at: Vec2| self.ground.floor_at(Vec3::new(at.x, from_y + self.climb_m - FLOOR_REACH_M, at.y));
         let with_room =
             |y: f32| Some(Vec3::new(at.x, y, at.y)).filter(|feet| self.ground.fits(*feet, Stance::Crouched));
         // A body is carried by a step or a ledge that is only under its rim.

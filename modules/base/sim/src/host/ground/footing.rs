@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Cause;
 use super::enclosure::Enclosures;
-use crate::motion::{BODY_RADIUS_M, Motion, Solid, Vec3Swizzles};
+use crate::motion::{BODY_RADIUS_M, Motion, Solid, Tuning, Vec3Swizzles};
 use crate::structures::{PieceId, StructureId};
 use crate::{Map, Stance, Vec2, Vec3, World};
 
@@ -18,8 +18,8 @@ pub(super) const FLOOR_REACH_M: f32 = 0.5;
 /// A body that was saved in mid-jump may be this far above its floor.
 pub(super) const JUMP_M: f32 = 2.0;
 
-/// Nothing is put on steeper terrain, from which a body would slide.
-const MAX_SLOPE_DEGREES: f32 = 40.0;
+/// Nothing is put on terrain that is steeper than this share of what a body would slide from.
+const SAFE_SLOPE_SHARE: f32 = 0.8;
 
 /// Nothing is put further under the sea than this.
 const WADING_M: f32 = 1.0;
@@ -33,11 +33,19 @@ pub(super) struct Surveyor {
     /// The structures that have moved, and so may have come down on something.
     moved: BTreeSet<StructureId>,
     enclosures: Enclosures,
+    max_slope_degrees: f32,
 }
 
 impl Surveyor {
-    pub(super) fn new(map: Arc<Map>, moved: BTreeSet<StructureId>) -> Self {
-        Self { enclosures: Enclosures::new(&map), map, moved }
+    pub(super) fn new(world: &World, moved: BTreeSet<StructureId>) -> Self {
+        let map = world.map().clone();
+        // With no module to move bodies, nobody slides and no wall matters.
+        let (climb_m, slope_degrees) = match world.hooks.shared::<Tuning>() {
+            Some(tuning) => (tuning.vault_height_m.max(tuning.step_height_m), tuning.max_slope_degrees),
+            None => (map.geometry.size_m(), 90.0),
+        };
+        let max_slope_degrees = SAFE_SLOPE_SHARE * slope_degrees;
+        Self { enclosures: Enclosures::new(&map, climb_m), map, moved, max_slope_degrees }
     }
 
     /// Returns why a body that has this motion could not be at `feet`, if it could not.
@@ -96,7 +104,7 @@ impl Surveyor {
             let terrain = Vec3::new(x, geometry.height_at(x, z), z);
             let feet = terrain.with_y(geometry.floor_at(terrain));
             let is_good = x.abs().max(z.abs()) <= edge_m
-                && (feet.y > terrain.y || geometry.slope_degrees_at(x, z) <= MAX_SLOPE_DEGREES)
+                && (feet.y > terrain.y || geometry.slope_degrees_at(x, z) <= self.max_slope_degrees)
                 && sea_level_m.is_none_or(|sea_m| feet.y >= sea_m - WADING_M)
                 && geometry.fits(feet, Stance::Standing)
                 && geometry.built.at(feet - Vec3::Y * RESTING_M / 2.0).is_none()
@@ -131,7 +139,7 @@ impl World {
     /// has [changed](super::GroundChanged). It is too slow for a tick.
     #[doc(hidden)]
     pub fn back_on_the_ground(&self, place: Vec3) -> Vec3 {
-        let mut surveyor = Surveyor::new(self.map().clone(), BTreeSet::new());
+        let mut surveyor = Surveyor::new(self, BTreeSet::new());
         surveyor.misfit_of_thing(place, false).map_or(place, |_| surveyor.footing_near(place).0)
     }
 }

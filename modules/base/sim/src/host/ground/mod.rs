@@ -10,7 +10,7 @@ mod structures;
 use self::footing::Surveyor;
 use crate::host::prelude::*;
 use crate::host::save::{self, Origin, Record};
-use crate::{Actor, Blueprint, Holder, SetupError, Thing, Vec3, World};
+use crate::{Actor, Blueprint, Footing, SetupError, Thing, Vec3, World};
 
 /// What was moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ pub fn accept(blueprint: &Blueprint, saved: impl Iterator<Item = Record>) -> Res
     let removed = things.iter().filter(|id| world.things.get(**id).is_none()).count();
 
     let mut moves = resettled.moves.clone();
-    let mut surveyor = Surveyor::new(world.map().clone(), resettled.structures());
+    let mut surveyor = Surveyor::new(&world, resettled.structures());
     move_players(&mut world, &mut surveyor, &resettled, &mut moves);
     move_creatures(&mut world, &mut surveyor, &resettled, &mut moves);
     move_things(&mut world, &mut surveyor, &resettled, &mut moves);
@@ -172,15 +172,14 @@ fn move_things(
     // The map says where its own things are, and fixtures have gone with their pieces.
     let at_sites = world.things_at_their_sites();
     let is_loose = |thing: &&Thing| {
-        !at_sites.contains(&thing.id()) && !world.hooks.fixtures.iter().any(|kind| kind == thing.kind())
+        !at_sites.contains(&thing.id()) && world.hooks.footing_of(thing.kind()) != Footing::Fixture
     };
     let mut loose: Vec<_> = world.things.all().filter(is_loose).map(Thing::id).collect();
     loose.sort();
     for id in loose {
         let thing = &world.things[id];
         let subject = (Subject::Thing, || format!("{} {id}", thing.kind()));
-        // That is how a charge on a wall is told from an item beside one.
-        let may_cling = thing.due_at().is_some() && world.items.outermost(Holder::Thing(id)).is_empty();
+        let may_cling = world.hooks.footing_of(thing.kind()) == Footing::Clinging;
         let misfit = |surveyor: &mut Surveyor, at| surveyor.misfit_of_thing(at, may_cling);
         if let Some(found) =
             find_move(surveyor, subject, thing.position(), resettled.carry(thing.position()), misfit)

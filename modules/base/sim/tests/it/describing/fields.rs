@@ -62,7 +62,7 @@ fn a_client_knows_of_a_pause_and_keeps_the_time_through_a_skip() {
     let told = |play: &Play| {
         let alice = play.client(play.alice);
         let world = alice.world_state().unwrap();
-        (world.paused, world.time_ms_at(alice.frame(), 30) / 1000)
+        (world.is_paused, world.time_ms_at(alice.frame(), 30) / 1000)
     };
     play.run(3.0);
     assert_eq!(told(&play), (true, 0));

@@ -1,6 +1,7 @@
 //! A module that no client has heard of describes itself.
 
 mod fields;
+mod later_servers;
 mod refusals;
 mod verbs;
 

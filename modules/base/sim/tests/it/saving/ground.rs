@@ -282,3 +282,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_vehicle_that_a_new_wall_would_hold_fast_is_taken_away_and_its_cargo_is_left() {
+    let mut play = standard().play();
+    let pickup = play.json("Vehicle pickup Alice")["vehicle"].as_u64().unwrap();
+    let scrap = play.give("Scrap", 2);
+    play.shift(scrap, 2, lambeer_sim::messages::Destination::Thing(pickup));
+    assert_ne!(play.json("vehicles")["vehicles"][0]["cargo_kg"], 0.0);
+    // The wall crosses its bonnet, and not its middle.
+    let (mut after, _) = accept(&mut play.game, standard().solid([1.0, 0.0, -2.2], [4.0, 2.0, -2.0]));
+    assert_eq!(after.json("vehicles")["vehicles"], lambeer_sim::serde_json::json!([]));
+}

@@ -102,7 +102,7 @@ impl Controls {
             Press::Attack { hand, strike } => session.attack(now, hand, strike)?,
             Press::BuildMode { is_on } => session.set_build_mode(is_on)?,
             Press::Build { work } => self.tools.work(work, session, now)?,
-            Press::Panel { button: Some(index) } => _ = view::press(session, index)?,
+            Press::Panel { button: Some(index) } => _ = view::press_button(session, index)?,
             Press::Panel { button: None } => view::close_panel(session),
             Press::Verb { target, id } => {
                 session

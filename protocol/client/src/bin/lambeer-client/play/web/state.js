@@ -33,7 +33,7 @@
  *   tag: string, compartments: {name: string, room: number, takes: string}[],
  *   weapon: {is_firearm: boolean} | null}} Kind
  * @typedef {{id: string, label: string, fits: string, boxes: [Point, Point][]}} PieceKind
- * @typedef {{label: string, colour: number[], health: number, cost: [kind: number, count: number]}} Grade
+ * @typedef {{label: string, colour: string, health: number, cost: [kind: number, count: number]}} Grade
  * @typedef {{structure: number, slot: number, kind: string, grade: number, storey: number, position: Point,
  *   yaw: number, health: number, is_open: boolean}} Piece
  * @typedef {{id: number, floor_y: number, pieces: Piece[]}} Structure

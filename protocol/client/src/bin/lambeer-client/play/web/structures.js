@@ -104,7 +104,8 @@ function colourOf(piece, light, opacity = 1) {
   const grade = game.pieces.grades[piece.grade];
   // Damage darkens a piece, and turns it red.
   const lost = 1 - Math.min(1, piece.health / (grade?.health ?? 1));
-  const parts = (grade?.colour ?? []).map((part, at) => mix(part, at ? 40 : 170, 0.7 * lost) * light);
+  const whole = (grade?.colour.match(/\w\w/g) ?? []).map((digits) => parseInt(digits, 16));
+  const parts = whole.map((part, at) => mix(part, at ? 40 : 170, 0.7 * lost) * light);
   return `rgb(${parts.join(" ")} / ${opacity})`;
 }
 
