@@ -3,12 +3,14 @@
 mod a2s;
 mod client;
 mod commands;
+mod files;
 mod journal;
 mod maps;
 mod rcon;
 mod scene;
 mod scripts;
 mod session;
+mod tamper;
 
 pub(crate) struct Target {
     pub(crate) name: &'static str,
@@ -21,8 +23,12 @@ pub(crate) const TARGETS: &[Target] = &[
     client::TARGET,
     session::TARGET,
     rcon::TARGET,
+    rcon::WEB,
     a2s::TARGET,
     commands::TARGET,
+    files::SETTINGS,
+    files::RULES,
+    files::SAVE,
     maps::MANIFEST,
     maps::PNG,
     maps::GEOMETRY,

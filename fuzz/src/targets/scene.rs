@@ -1,6 +1,7 @@
 //! The game that targets play in.
 
-use lambeer_sim::harness::{Client, Harness};
+use lambeer_sim::harness::{Client, Harness, Target};
+use lambeer_sim::messages::{Attack, Hand, Strike};
 use lambeer_sim::{Blueprint, Map};
 
 pub(super) fn blueprint() -> Blueprint {
@@ -55,6 +56,45 @@ pub(super) fn stage(blueprint: Blueprint) -> (Harness, Client, Client) {
     }
     game.step();
     (game, alice, bob)
+}
+
+/// Makes each set in turn, and has Bob use whatever is at hand there. Any of that may be refused.
+pub(super) fn play_everything(game: &mut Harness) {
+    game.connect("Alice", "Alice");
+    let bob = game.connect("Bob", "Bob");
+    for set in [&PROPS[..]].into_iter().chain(SETS) {
+        set.iter().for_each(|line| _ = game.try_command(line));
+        game.step();
+        if game.seat(bob).closed.is_some() {
+            return;
+        }
+        let here = game.world().actors[game.actor(bob)].position();
+        let near = game.world().things.all().filter(|thing| thing.position().distance(here) < 4.0);
+        let mut near = Vec::from_iter(near.map(|thing| Target::Thing(thing.id().0)));
+        near.sort();
+        for target in near.into_iter().take(3) {
+            if let Some(offer) = game.verbs(bob, target).into_iter().find(|offer| offer.refusal.is_none()) {
+                game.invoke(bob, target, &offer.id);
+            }
+        }
+        game.seat(bob).input.forward = 127;
+        game.act(bob, &Attack { hand: Hand::Right, strike: Strike::Primary, yaw: 0, pitch: 0, view: 256 });
+        game.tick(10);
+        game.seat(bob).input.forward = 0;
+    }
+    for line in [
+        "why Bob",
+        "structures show 1",
+        "creatures",
+        "vehicles",
+        "plots",
+        "teams",
+        "Kill Alice",
+        "deaths Alice",
+    ] {
+        game.try_command(line);
+    }
+    game.step();
 }
 
 /// What no input may bring about.

@@ -1,5 +1,6 @@
 //! What a server sends, into a client's session.
 
+use std::cmp::Reverse;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -10,8 +11,9 @@ use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::{ClientSink, SessionId};
 use lambeer_sim::messages::{Described, Features, Hello, MapRequest};
 use lambeer_sim::{CloseCode, Game, Identity};
+use lambeer_wire::{Codec, Core};
 
-use super::{Target, framed, scene, script, steps};
+use super::{Target, framed, scene, script, steps, tamper};
 
 pub(super) const TARGET: Target = Target { name: "session", run, seeds };
 
@@ -20,6 +22,11 @@ const STREAM: u8 = 1;
 const MAP: u8 = 2;
 /// Gives the session all that a real server sends to a player who joins.
 const JOIN: u8 = 3;
+/// Sends a description again with some of its values changed. Its first byte says which.
+const REDESCRIBE: u8 = 4;
+/// Gives it all that followed the joining.
+const REPLAY: u8 = 5;
+const KINDS_OF_STEP: u8 = 6;
 
 const BOB: SessionId = SessionId(1);
 
@@ -73,14 +80,25 @@ static RECORDINGS: LazyLock<Vec<Recording>> = LazyLock::new(|| {
     [joining].into_iter().chain(after).collect()
 });
 
+/// The longest description of each topic in the recordings.
+static DESCRIPTIONS: LazyLock<Vec<Described>> = LazyLock::new(|| {
+    let stream = RECORDINGS.iter().flat_map(|it| &it.0).filter(|(step, _)| *step == STREAM);
+    let messages = stream.flat_map(|(_, bytes)| lambeer_wire::framing::frames(bytes).flatten());
+    let described = messages.filter(|(kind, _)| *kind == Described::KIND);
+    let mut all = Vec::from_iter(described.map(|(_, archive)| Described::decode(archive).unwrap()));
+    all.sort_by_key(|it| (it.topic.clone(), Reverse(it.json.len())));
+    all.dedup_by(|a, b| a.topic == b.topic);
+    all
+});
+
 fn run(input: &[u8]) -> bool {
     let mut session = Session::new("Bob", MapCache::default());
     let mut now = Instant::now();
     session.set_input(Input { forward: 127, ..Input::default() });
     steps(input).take(32).all(|(step, bytes)| {
-        // The higher bits are the time since the last step.
-        now += Duration::from_millis(u64::from(step / 4).pow(2) + 33);
-        let is_read = feed(&mut session, now, step % 4, bytes);
+        // The rest of the byte is the time since the last step.
+        now += Duration::from_millis(u64::from(step / KINDS_OF_STEP).pow(2) + 33);
+        let is_read = feed(&mut session, now, step % KINDS_OF_STEP, bytes);
         if is_read {
             draw(&mut session, now);
         }
@@ -93,6 +111,16 @@ fn feed(session: &mut Session, now: Instant, step: u8, bytes: &[u8]) -> bool {
         DATAGRAM => session.read_datagram(now, bytes).is_ok(),
         STREAM => session.read_stream(bytes).is_ok(),
         MAP => session.read_map(bytes, true).is_ok(),
+        REDESCRIBE => {
+            let Some((which, changes)) = bytes.split_first() else { return false };
+            let Described { topic, json } = &DESCRIPTIONS[usize::from(*which) % DESCRIPTIONS.len()];
+            let mut json = json.parse().unwrap();
+            changes.as_chunks().0.iter().take(8).for_each(|it| _ = tamper::change(&mut json, *it));
+            session.read_stream(&framed(&Described { topic: topic.clone(), json: json.to_string() })).is_ok()
+        }
+        REPLAY => {
+            RECORDINGS[1..].iter().flat_map(|it| &it.0).all(|(step, bytes)| feed(session, now, *step, bytes))
+        }
         _ => RECORDINGS[0].0.iter().all(|(step, bytes)| feed(session, now, *step, bytes)),
     }
 }
@@ -130,6 +158,10 @@ fn draw(session: &mut Session, now: Instant) {
 fn seeds() -> Vec<Vec<u8>> {
     let joined = |steps: &[(u8, Vec<u8>)]| script([(JOIN, vec![])].into_iter().chain(steps.iter().cloned()));
     let mut seeds: Vec<_> = RECORDINGS[1..].iter().map(|recording| joined(&recording.0)).collect();
+    // Each description, and then all that happened, which is drawn by it.
+    for which in 0..DESCRIPTIONS.len() as u8 {
+        seeds.push(joined(&[(REDESCRIBE, vec![which]), (REPLAY, vec![])]));
+    }
     // Each message of the joining by itself, with a snapshot to act on it. The first is the welcome.
     let stream = RECORDINGS[0].0.iter().filter(|(step, _)| *step == STREAM);
     let messages = stream.flat_map(|(_, bytes)| lambeer_wire::framing::frames(bytes).flatten());

@@ -1,23 +1,17 @@
-//! The commands that look after scripts, their metrics, and the commands that scripts give to admins.
+//! The commands that look after scripts.
 
 use lambeer_configs::advice::suggest_or_list;
-use lambeer_sim::commands::{
-    Command, KnownPlayer, Optional, Outcome, Params, Reply, Role, Word, Words, rounded,
-};
+use lambeer_sim::commands::{Command, KnownPlayer, Optional, Outcome, Reply, Role, Word, rounded};
 use lambeer_sim::host::prelude::GivingWay;
 use lambeer_sim::serde_json::{self, json};
 use lambeer_sim::{ActorId, Setup, World};
 
 use crate::program::{Handler, ScriptCommand};
-use crate::runtime::{Caller, Cost};
+use crate::runtime::Cost;
 use crate::sandbox::values::untagged;
-use crate::script::{Access, Script};
 use crate::store::Section;
-use crate::text::{lasting, one_line};
+use crate::text::{MAX_REPLY_BYTES, one_line};
 use crate::{Installed, Json, Scripts, timers};
-
-/// A command that changes something has no pages, so its reply must fit one packet of RCON.
-const MAX_REPLY_BYTES: usize = 3500;
 
 pub(crate) fn declare(setup: &mut Setup<Scripts>) {
     let list = Command::query("scripts", "Lists the scripts, with the state and the cost of each.");
@@ -44,90 +38,9 @@ pub(crate) fn declare(setup: &mut Setup<Scripts>) {
     setup.command(forget.giving_way(), Word("NAME"), Scripts::forget);
 }
 
-pub(crate) fn declare_metrics(setup: &mut Setup<Scripts>, index: usize, name: &str) {
-    type Read = fn(&Scripts, &World, usize) -> f64;
-    let metrics: [(&str, &str, Read); 6] = [
-        ("running", "Whether a script is running.", |it, world, index| {
-            it.running(world, index).is_some().into()
-        }),
-        ("calls_total", "Calls of a script.", |it, world, index| it.cost(world, index).calls as f64),
-        ("errors_total", "Calls of a script that failed.", |it, world, index| {
-            it.cost(world, index).errors as f64
-        }),
-        ("fuel_total", "Fuel that a script has used.", |it, world, index| it.cost(world, index).fuel as f64),
-        ("memory_bytes", "A script's memory, with its garbage.", |it, world, index| {
-            it.memory(world, index) as f64
-        }),
-        ("stored_bytes", "A script's stored values and timers.", |it, world, index| {
-            it.store.bytes(world, &it.installed[index].name) as f64
-        }),
-    ];
-    for (metric, help, read) in metrics {
-        setup.labelled_metric(metric, ("script", name), help, move |this, world| read(this, world, index));
-    }
-}
-
-/// All the words of a line, which a script makes its own sense of.
-struct AnyWords(String);
-
-impl Params for AnyWords {
-    type Value = Vec<String>;
-
-    fn usage(&self) -> String {
-        self.0.clone()
-    }
-
-    fn take(&self, words: &mut Words, _: &World) -> Result<Vec<String>, String> {
-        Ok(std::iter::from_fn(|| words.take("a word").ok()).collect())
-    }
-}
-
-/// A script's command counts as a change, since even one that only reads may count its calls. So a journal has it.
-pub(crate) fn declare_for(setup: &mut Setup<Scripts>, index: usize, command: &ScriptCommand) {
-    let ScriptCommand { name, help, usage, role, handler, .. } = command.clone();
-    let declared = Command::change(lasting(&name), lasting(&help)).needs(role);
-    setup.command(declared, AnyWords(usage), move |this, world, words| {
-        this.start_all(world);
-        let run = |script: &Script, access: Access| run_command(script, access, handler, words);
-        Scripts::enter(Access::Changing(this, world), index, Caller::Admin, run)?
-    });
-    setup.guard_command(move |this, world| match this.state(world, index) {
-        ("running", _) => Ok(()),
-        (state, _) => Err(format!("that command's script, `{}`, is {state}", this.installed[index].name)),
-    });
-}
-
-fn run_command(
-    script: &Script,
-    access: Access,
-    handler: Handler,
-    words: Vec<String>,
-) -> Result<Outcome, String> {
-    let fit = |text: &str| {
-        let text = &text[..text.floor_char_boundary(MAX_REPLY_BYTES)];
-        text.lines().map(|line| one_line(line, MAX_REPLY_BYTES)).collect::<Vec<_>>().join("\n")
-    };
-    script.call(access, handler, &[json!(words)], |results| {
-        if let [first, mlua::Value::String(why), ..] = results
-            && (first.is_nil() || first.as_boolean() == Some(false))
-        {
-            return Ok(Err(fit(&why.to_string_lossy())));
-        }
-        Ok(Ok(match untagged(&script.first(results)?) {
-            Json::Null => Reply::new("done", json!({})),
-            Json::String(text) => Reply::new(fit(&text), json!({ "text": fit(&text) })),
-            value if value.to_string().len() > MAX_REPLY_BYTES => {
-                Err(format!("a reply may take {MAX_REPLY_BYTES} bytes at most"))?
-            }
-            // As JSON, no text in it can pass for a line of its own.
-            value => Reply::new(value.to_string(), value),
-        }))
-    })
-}
-
 impl Scripts {
     /// Returns a script's state, and the error that it is due to.
-    fn state(&self, world: &World, index: usize) -> (&'static str, Option<String>) {
+    pub(crate) fn state(&self, world: &World, index: usize) -> (&'static str, Option<String>) {
         let Installed { name, error, .. } = &self.installed[index];
         let stopped = self.instance(world, index).and_then(|instance| instance.stopped.borrow().clone());
         if self.store.is_disabled(world, name) {
@@ -139,11 +52,11 @@ impl Scripts {
         }
     }
 
-    fn cost(&self, world: &World, index: usize) -> Cost {
+    pub(crate) fn cost(&self, world: &World, index: usize) -> Cost {
         self.instance(world, index).map(|instance| instance.cost.get()).unwrap_or_default()
     }
 
-    fn memory(&self, world: &World, index: usize) -> usize {
+    pub(crate) fn memory(&self, world: &World, index: usize) -> usize {
         self.running(world, index).map_or(0, |script| script.sandbox.memory_bytes())
     }
 

@@ -11,6 +11,8 @@ mod api;
 mod chat;
 mod events;
 mod groups;
+mod metrics;
+mod own_commands;
 mod program;
 mod runtime;
 mod sandbox;
@@ -109,7 +111,7 @@ fn install(setup: &mut Setup<Scripts>, all: &[Tried], index: usize) -> Installed
     let name = &all[index].program.name;
     let label = text::lasting(&format!("script.{name}"));
     setup.history_kind(EntryKind::new(label, "A script recorded something, or was disabled."));
-    admin::declare_metrics(setup, index, name);
+    metrics::declare(setup, index, name);
     let mut installed = Installed { name: name.clone(), label, error: None, warnings: Vec::new() };
     match &all[index].manifest {
         Ok(manifest) => installed.warnings = declare_handlers(setup, all, index, manifest),
@@ -158,7 +160,7 @@ fn declare_handlers(
         if setup.has_command(name) {
             warnings.push(format!("its command `{name}` hides the server's own of that name"));
         }
-        admin::declare_for(setup, index, command);
+        own_commands::declare(setup, index, command);
     }
     for name in manifest.chat_commands.iter().map(|command| &command.name) {
         let has_it = |earlier: &&Tried| {

@@ -5,6 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use lambeer_sim::commands::is_printable;
 
+/// A command that changes something has no pages, so its reply must fit one packet of RCON.
+pub(crate) const MAX_REPLY_BYTES: usize = 3500;
+
 /// Cuts a text to a length, and puts a space in place of whatever could break or forge a line.
 pub(crate) fn one_line(text: &str, max_bytes: usize) -> String {
     let text = &text[..text.floor_char_boundary(max_bytes)];

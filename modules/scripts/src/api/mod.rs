@@ -4,12 +4,13 @@
 //!
 //! A mistake of the script's is an error. When it is the game that says no, a function returns `false` or `nil`, and why.
 
+mod creatures;
 mod declaring;
-mod entities;
 mod items;
 mod keeping;
 mod players;
 mod telling;
+mod things;
 mod world;
 
 use std::sync::LazyLock;
@@ -45,7 +46,8 @@ const SECTIONS: &[(&str, &[Entry])] = &[
     ("The world", world::ENTRIES),
     ("Players", players::ENTRIES),
     ("Items", items::ENTRIES),
-    ("Creatures and things", entities::ENTRIES),
+    ("Creatures", creatures::ENTRIES),
+    ("Things", things::ENTRIES),
 ];
 
 static ENTRIES: LazyLock<Vec<&Entry>> = LazyLock::new(|| SECTIONS.iter().flat_map(|(_, all)| *all).collect());

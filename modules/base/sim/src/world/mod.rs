@@ -21,6 +21,7 @@ mod refusal;
 mod scripting;
 mod sight;
 mod structures;
+mod telling;
 mod things;
 mod tick;
 mod vehicles;
@@ -34,9 +35,7 @@ use std::time::Duration;
 
 use lambeer_actors::Table;
 use lambeer_wire::descriptions::{Explanation, Panel};
-use lambeer_wire::messages::Chat;
 use lambeer_wire::structures::Structures;
-use lambeer_wire::{Core, framing};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
@@ -52,7 +51,6 @@ pub use self::refusal::Refusal;
 pub use self::structures::Title;
 pub(crate) use self::structures::{Registry, SavedStructure};
 pub use self::work::Countdown;
-use crate::history::Entry;
 use crate::history::archive::{Archive, Memory};
 use crate::hooks::Hooks;
 use crate::host::prelude::*;
@@ -60,8 +58,8 @@ use crate::host::{Caller, Watchdog};
 use crate::profile::{Counters, LinkQuality, Profile};
 use crate::replication::Board;
 use crate::{
-    ActorId, Actors, Attachments, Blueprint, Clock, CreatureId, Creatures, Dice, Items, Map, Message, Name,
-    Notes, Scratch, Things, Vec2,
+    ActorId, Actors, Attachments, Blueprint, Clock, CreatureId, Creatures, Dice, Items, Map, Name, Notes,
+    Scratch, Things, Vec2,
 };
 
 /// What the world wants done to clients. The game carries it out after each step.
@@ -242,60 +240,8 @@ impl World {
         &mut self.rngs[0]
     }
 
-    /// Sends a [declared](crate::Setup::sends) message to one player, reliably.
-    pub fn send<M: Message>(&mut self, to: ActorId, message: &M) {
-        let mut bytes = Vec::new();
-        framing::write(self.kind_of::<M>(), message, &mut bytes);
-        self.outbox.push(Outgoing::Send(Some(to), bytes));
-    }
-
-    fn kind_of<M: Message>(&self) -> u16 {
-        self.hooks.kinds.number(M::NAME).unwrap_or_else(|| panic!("{} was not declared", M::NAME))
-    }
-
-    /// Shows a line from the server to one player.
-    pub fn tell(&mut self, actor: ActorId, text: &str) {
-        self.post(Some(actor), &Chat { from: String::new(), text: text.to_owned() });
-    }
-
-    /// Shows a line from the server to every player.
-    pub fn say(&mut self, text: &str) {
-        self.post(None, &Chat { from: String::new(), text: text.to_owned() });
-    }
-
-    /// Shows a player's line to every player.
-    pub fn chat(&mut self, from: ActorId, text: &str) {
-        let said = format!("{} said: {text}", self.name_of(from));
-        self.record(Entry::new("chat", said).player(from).with("message", text));
-        let from = self.actors[from].name().to_owned();
-        tracing::info!(from, text, "chat");
-        self.post(None, &Chat { from, text: text.to_owned() });
-    }
-
-    /// Shows a player's line to them and their teammates. It comes from `@team` and their name, which no name can be.
-    #[doc(hidden)]
-    pub fn chat_to_team(&mut self, from: ActorId, text: &str) {
-        let said = format!("{} said to their team: {text}", self.name_of(from));
-        self.record(Entry::new("team_chat", said).player(from).with("message", text));
-        let line = Chat { from: format!("@team {}", self.actors[from].name()), text: text.to_owned() };
-        for listener in self.teammates(from).chain([from]).collect::<Vec<_>>() {
-            self.post(Some(listener), &line);
-        }
-    }
-
     /// Returns where a player who is online connected from.
     pub fn address_of(&self, actor: ActorId) -> Option<IpAddr> {
         self.addresses.get(&actor).copied()
-    }
-
-    /// Disconnects a player, who is told why.
-    pub fn kick(&mut self, actor: ActorId, reason: &str) {
-        self.outbox.push(Outgoing::Kick(actor, reason.to_owned()));
-    }
-
-    fn post(&mut self, to: Option<ActorId>, message: &impl Core) {
-        let mut bytes = Vec::new();
-        message.write(&mut bytes);
-        self.outbox.push(Outgoing::Send(to, bytes));
     }
 }
