@@ -124,4 +124,4 @@ def run(folder: Path, rounds: int, seed: int, binaries: Path = BINARIES) -> Coun
 
 
 if __name__ == "__main__":
-    crashes.main(__doc__, run, "amid {}")
+    crashes.main(__doc__, run, "kills, amid {}")

@@ -166,19 +166,19 @@ def run(folder: Path, rounds: int, seed: int, binaries: Path = BINARIES) -> int:
     return changes
 
 
-def main(description: str, kill: Callable[[Path, int, int, Path], object], outcome: str) -> None:
-    """The command line of a test that kills servers. `outcome` has a place for what `kill` returns."""
+def main(description: str, test: Callable[[Path, int, int, Path], object], outcome: str) -> None:
+    """The command line of a test that runs in rounds. `outcome` has a place for what `test` returns."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--rounds", type=int, default=10, metavar="N", help="how many kills")
+    parser.add_argument("--rounds", type=int, default=10, metavar="N", help="how many runs of the server")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), metavar="N")
     parser.add_argument("--bin", type=Path, default=BINARIES, metavar="DIR", help="where both programs are")
     arguments = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="lambeer-crashes-"))
     print(f"seed {arguments.seed}; if this fails, the world stays in {folder}")
-    found = kill(folder, arguments.rounds, arguments.seed, arguments.bin.resolve())
+    found = test(folder, arguments.rounds, arguments.seed, arguments.bin.resolve())
     shutil.rmtree(folder)
-    print(f"passed: {arguments.rounds} kills, {outcome.format(found)}")
+    print(f"passed: {arguments.rounds} {outcome.format(found)}")
 
 
 if __name__ == "__main__":
-    main(__doc__, run, "{} of them after trades that were saved")
+    main(__doc__, run, "kills, {} of them after trades that were saved")

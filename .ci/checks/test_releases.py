@@ -191,6 +191,37 @@ def test_its_world_access_list_and_settings_open_whole(release: Release, tmp_pat
     assert {path: today.get(path, "missing") for path in then} == then
 
 
+def test_its_world_gains_the_new_systems_and_its_old_things_still_work(
+    release: Release, tmp_path: Path
+) -> None:
+    with hosted(ISLAND, folder=tmp_path, binaries=release.binaries) as server:
+        play_a_little(server)
+        stop(server)
+
+    with hosted(ISLAND, folder=tmp_path) as server:
+        alice = server.join("Alice")
+        server.join("Bob")
+        for line in ("God Alice", "Survival Clear Alice", "SetStat Sleep 10 Alice"):
+            server.command(line)
+        alice.send("wait 1\nequip Rifle\nwait 2\nattack right")
+        wait_until(lambda: server.json("combatstats")["shots"] == 1, "the old rifle fires its old round")
+        alice.send("interact corpse\nwait 0.5\ntake all")
+        wait_until(lambda: "Item.Stone" in server.command("inventory Alice"), "she has looted the old corpse")
+        alice.send("interact bed")
+        wait_until(lambda: server.json("stats Alice")["activity"] == "sleep", "she sleeps in the old bed")
+
+        kinds = server.command("things")
+        assert all(kind in kinds for kind in ("tree", "rock", "vehicle")), kinds
+        creatures = server.json("creatures")
+        assert creatures["awake"] + creatures["dormant"] > 0
+        for line in ("Team Alice Bob", "Skill strength 2 Alice"):
+            server.command(line)
+        assert any(
+            not server.try_command(f"Base hut {x} 0 Bob").startswith("error:") for x in range(0, 200, 10)
+        )
+        assert server.json("audit items")["balanced"]
+
+
 def test_its_journal_is_refused_by_its_version_and_not_called_altered(
     release: Release, tmp_path: Path
 ) -> None:

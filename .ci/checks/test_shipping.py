@@ -36,6 +36,15 @@ def test_the_archive_has_the_programs_the_library_and_the_manual(archive: Path) 
     assert {"docs/hosts/community.md", "modules/zones/README.md", "completions/lambeer-server.fish"} <= names
 
 
+def test_the_archive_has_the_libraries_licences_and_each_is_permissive(archive: Path) -> None:
+    notices = subprocess.check_output(["tar", "-xOf", archive, "--wildcards", "*/THIRD-PARTY.txt"], text=True)
+    licences = dict(re.findall(r"^======== (\S+) \S+: (.*)", notices, re.MULTILINE))
+    assert {"quinn", "ring", "luau0-src"} <= set(licences) and "Roblox" in notices
+    named = {name for choice in licences.values() for name in re.findall(r"[\w.-]+", choice)}
+    permissive = {"0BSD", "Apache-2.0", "BSD-3-Clause", "ISC", "MIT", "Unicode-3.0", "Unlicense", "Zlib"}
+    assert all(licences.values()) and named <= permissive | {"AND", "OR", "WITH", "LLVM-exception"}
+
+
 def test_the_egg_installs_starts_and_stops_a_server(archive: Path, tmp_path: Path) -> None:
     variables = {variable["env_variable"]: variable["default_value"] for variable in EGG["variables"]}
     variables |= {"DOWNLOAD_URL": archive.as_uri(), "SERVER_PORT": "0", "QUERY_PORT": "0"}

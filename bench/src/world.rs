@@ -1,17 +1,19 @@
 //! The `world` case: the real server with everything on, played by bots.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Child;
 
 use anyhow::{Context, Result, ensure};
 use lambeer_bench::{layouts, server_command};
+use lambeer_rcon::Client;
 use lambeer_sim::harness::Harness;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::Record;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Map, Vec2, Vec3};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::load_test::Report;
 
@@ -34,11 +36,53 @@ pub(crate) struct World {
 }
 
 /// A server that ends when this is dropped.
-struct Running(Child);
+pub(crate) struct Running {
+    process: Child,
+    folder: TempDir,
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+}
+
+impl Running {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn address(&self, port: &str) -> Result<String> {
+        let run: Value = serde_json::from_slice(&std::fs::read(self.file("run.json"))?)?;
+        Ok(run[port].as_str().context("run.json lacks an address")?.to_owned())
+    }
+
+    pub(crate) fn rcon(&self) -> Result<Client> {
+        let password = std::fs::read_to_string(self.file("rcon.password"))?;
+        Ok(Client::connect(self.address("rcon")?.parse()?, password.trim())?)
+    }
+
+    pub(crate) fn memory_mb(&self) -> Result<f64> {
+        let metrics =
+            ureq::get(format!("http://{}/metrics", self.address("http")?)).config().proxy(None).build();
+        let metrics = metrics.call()?.body_mut().read_to_string()?;
+        let bytes = metrics.lines().find_map(|line| line.strip_prefix("process_resident_memory_bytes "));
+        Ok(bytes.context("the metrics lack the memory")?.parse::<f64>()? / 1e6)
+    }
+
+    /// Has the bots play it.
+    pub(crate) fn play(&self, load_tester: &Path, seconds: u32) -> Result<Report> {
+        std::fs::write(self.file("scenario.toml"), include_str!("../world.toml"))?;
+        let flags = [
+            format!("--players={PLAYERS}"),
+            format!("--duration={seconds}s"),
+            format!("--scenario={}", self.file("scenario.toml").display()),
+            format!("--server={}", self.address("game")?),
+            format!("--metrics=http://{}/metrics", self.address("http")?),
+            format!("--rcon={}", self.address("rcon")?),
+            format!("--rcon-password-file={}", self.file("rcon.password").display()),
+        ];
+        Report::of(load_tester, flags)
     }
 }
 
@@ -83,44 +127,31 @@ impl World {
         Ok(Self { save: game.game().checkpoint(), land })
     }
 
-    /// Starts a server on a fresh copy, with the shipped scripts, and has the bots play it.
-    pub(crate) fn play(&self, load_tester: &Path, seconds: u32) -> Result<Report> {
+    /// Starts a server on a fresh copy, with the shipped scripts and the zombies.
+    pub(crate) fn start(&self, flags: &[&str]) -> Result<Running> {
         let folder = tempfile::tempdir()?;
-        let file = |name: &str| folder.path().join(name);
         lambeer_server::store::create(folder.path(), &self.save)?;
         let plugins = lambeer_scripts::shipped::PLUGINS.iter().map(|plugin| plugin.name);
         let installed = server_command(folder.path()).args(["script", "install"]).args(plugins).output()?;
         ensure!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
-        std::fs::write(file("scenario.toml"), include_str!("../world.toml"))?;
 
         let mut command = server_command(folder.path());
-        command.arg(format!("--set=game.max_players={PLAYERS}"));
+        command.arg(format!("--set=game.max_players={PLAYERS}")).args(flags);
         command.arg("--set=rules.creatures.population.scale=0");
         // With zombies everywhere, the few safest spawns would otherwise get all the bots.
         command.arg("--set=rules.creatures.population.safe_spawn_m=0");
-        let mut server = Running(command.spawn()?);
-        let mut lines =
-            BufReader::new(server.0.stdout.as_mut().expect("it was piped")).lines().map_while(Result::ok);
+        let mut server = Running { process: command.spawn()?, folder };
+        let output = server.process.stdout.as_mut().expect("it was piped");
+        let mut lines = BufReader::new(output).lines().map_while(Result::ok);
         ensure!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");
-        let run: Value = serde_json::from_slice(&std::fs::read(file("run.json"))?)?;
-        let address = |port: &str| run[port].as_str().context("run.json lacks an address");
-        let password = std::fs::read_to_string(file("rcon.password"))?;
-        self.add_zombies(lambeer_rcon::Client::connect(address("rcon")?.parse()?, password.trim())?)?;
-        let flags = [
-            format!("--players={PLAYERS}"),
-            format!("--duration={seconds}s"),
-            format!("--scenario={}", file("scenario.toml").display()),
-            format!("--server={}", address("game")?),
-            format!("--metrics=http://{}/metrics", address("http")?),
-            format!("--rcon={}", address("rcon")?),
-            format!("--rcon-password-file={}", file("rcon.password").display()),
-        ];
-        Report::of(load_tester, flags)
+        self.add_zombies(&mut server.rcon()?, 0, 0)?;
+        Ok(server)
     }
 
-    fn add_zombies(&self, mut rcon: lambeer_rcon::Client) -> Result<()> {
-        let mut places = self.land.iter().rev();
-        let mut packs = 0;
+    /// Adds packs to the zombies that are `alive`, until there are enough. Each `round` uses other places.
+    pub(crate) fn add_zombies(&self, rcon: &mut Client, alive: usize, round: usize) -> Result<()> {
+        let mut places = self.land.iter().rev().skip(round * PACKS % (self.land.len() / 2));
+        let mut packs = alive.div_ceil(PACK);
         while packs < PACKS {
             let Vec3 { x, y, z } = places.next().context("there is no room for the zombies")?;
             packs += usize::from(

@@ -22,8 +22,8 @@ const FILE: u8 = 0;
 const VARIABLE: u8 = 1;
 const FLAG: u8 = 2;
 
-/// More than a few changes are seldom all allowed.
-const MAX_CHANGES: usize = 6;
+/// More changes than this are seldom all allowed.
+const MAX_CHANGES: usize = 2;
 
 fn run_settings(input: &[u8]) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();

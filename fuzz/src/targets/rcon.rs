@@ -11,7 +11,7 @@ pub(super) const WEB: Target = Target { name: "webrcon", run: run_web, seeds: we
 const PASSWORD: &[u8] = b"sesame";
 
 /// Returns how many commands ran, and all that the server sent. `piece_bytes` says how much the connection carries at a time.
-fn converse(input: &[u8], piece_bytes: u8) -> (u32, Vec<u8>) {
+fn converse(parts: &[&[u8]], piece_bytes: u8) -> (u32, Vec<u8>) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     let mut replies = Vec::new();
     let mut commands = 0;
@@ -21,7 +21,14 @@ fn converse(input: &[u8], piece_bytes: u8) -> (u32, Vec<u8>) {
         let (ours, theirs) = tokio::io::duplex(usize::from(piece_bytes).pow(2) + 1);
         server.admit(theirs, ([127, 0, 0, 1], 1).into());
         let (mut reader, mut writer) = tokio::io::split(ours);
-        let send = async { writer.write_all(input).await.and(writer.shutdown().await) };
+        let send = async {
+            for part in parts {
+                writer.write_all(part).await?;
+                // Time is paused, so this lasts only until the server has nothing left to do.
+                tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+            }
+            writer.shutdown().await
+        };
         let echo = async {
             while let Some(Request { line, reply, .. }) = orders.recv().await {
                 assert!(!line.trim().is_empty() && !line.contains('\0'));
@@ -43,7 +50,7 @@ fn run(input: &[u8]) -> bool {
     else {
         return false;
     };
-    let (commands, replies) = converse(input, *piece_bytes);
+    let (commands, replies) = converse(&[input], *piece_bytes);
     assert!(commands == 0 || input[12..].starts_with(PASSWORD), "a command ran without a login");
     let mut rest = &replies[..];
     while let Some((size, after)) = rest.split_first_chunk() {
@@ -69,14 +76,14 @@ fn seeds() -> Vec<Vec<u8>> {
 fn run_web(input: &[u8]) -> bool {
     let mut steps = steps(input);
     let Some((piece_bytes, request)) = steps.next() else { return false };
-    let mut bytes = [b"GET ", request].concat();
+    let mut frames = Vec::new();
     for (first, contents) in steps {
         // A client's frames are masked, and a mask of zeros changes nothing.
-        bytes.extend(
+        frames.extend(
             [&[first, 0x80 | 126][..], &(contents.len() as u16).to_be_bytes(), &[0; 4], contents].concat(),
         );
     }
-    let (commands, _) = converse(&bytes, piece_bytes);
+    let (commands, _) = converse(&[&[b"GET ", request].concat(), &frames], piece_bytes);
     let path = request.split(|byte| *byte == b' ').next().unwrap_or_default();
     assert!(
         commands == 0 || path.ends_with(PASSWORD) || path.contains(&b'%') || path.contains(&b'#'),
@@ -89,6 +96,5 @@ fn web_seeds() -> Vec<Vec<u8>> {
     let request = "/sesame HTTP/1.1\r\nHost: localhost:1\r\nOrigin: http://localhost:1\r\nConnection: Upgrade\r\n\
                    Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
     let command = r#"{"Identifier": 1, "Message": "status", "Name": "WebRcon"}"#;
-    // A piece of one byte keeps the first frame from arriving with the request, which a WebSocket forbids.
-    vec![script([(0, request.into()), (0x89, vec![]), (0x81, command.into())])]
+    vec![script([(200, request.into()), (0x89, vec![]), (0x81, command.into())])]
 }

@@ -332,12 +332,6 @@ export type Downed = {
 	attacker: Player?,
 }
 
---- The time has come for which a thing was scheduled.
-export type Due = {
-	--- The thing. An earlier listener may have removed it.
-	thing: Thing,
-}
-
 --- Attempt: a player's Health has run out, and they are about to die. A refusal leaves them 1 Health. It is not asked about one who is down already, or whom an admin kills.
 export type Dying = {
 	--- The player.
@@ -348,12 +342,6 @@ export type Dying = {
 	killer: Player?,
 	--- Whether they go down instead. A module that sets this must revive them or kill them in the end.
 	is_downed: boolean,
-}
-
---- An admin is about to delete a player's character. What is attached to it can still be read.
-export type Forgetting = {
-	--- The player who is about to be deleted.
-	player: Player,
 }
 
 --- An admin deleted a player's character. What is attached to it has gone; notes about it should follow.
@@ -452,16 +440,6 @@ export type Left = {
 	player: Player,
 }
 
---- Attempt: a player is about to leave an item on the ground. Once it lies there, this is an event too.
-export type Litter = {
-	--- The player who would leave it on the ground.
-	player: Player,
-	--- The thing that it lies in. None while it is not known where it will come down.
-	pile: Thing?,
-	--- The stack that they would drop at their feet, when the attempt only asks whether they could.
-	dropping: Item?,
-}
-
 --- Something made a sound. Any module may emit one. Creatures hear it, and players get its cause and a rough place.
 export type Noise = {
 	--- Where it was made.
@@ -498,24 +476,8 @@ export type PieceHit = {
 	weapon: string?,
 }
 
---- Attempt: an item is about to be made out of others. Reviewers pass on what it inherits from them.
-export type Product = {
-	--- The kind of item that is being made.
-	kind: string,
-	--- The stacks that go into it, wholly or in part.
-	ingredients: { Item },
-}
-
 --- The rules were reloaded. Listeners are those of the new rules, and drop what the old ones began if it no longer makes sense.
 export type Reloaded = {
-}
-
---- The geometry has changed: a piece has come or gone, or a door has moved.
-export type Reshaped = {
-	--- The middle of the change.
-	center: vector,
-	--- Nothing has changed further from there than this, on the ground plan.
-	radius_m: number,
 }
 
 --- A player began a new life.
@@ -548,12 +510,6 @@ export type ShotAt = {
 
 --- A run of the server began, with a new world or a saved one.
 export type Started = {
-}
-
---- Attempt: a thing is about to hold more than before. Reviewers find the new items in it already.
-export type Stow = {
-	--- 
-	thing: Thing,
 }
 
 --- Attempt: a swing is about to land on a thing that can be hit, or a vehicle is about to take damage of any sort. Once it has, this is an event too.

@@ -32,10 +32,10 @@ pub(crate) fn declare(setup: &mut Setup<Teams>) {
 }
 
 fn list(this: &Teams, world: &mut World, (): ()) -> Outcome {
-    let row = |(team, members): (u64, &[ActorId])| {
+    let row = |(team, members): (u64, Vec<ActorId>)| {
         let names: Vec<_> = members.iter().map(|member| world.name_of(*member)).collect();
         let json =
-            json!({ "id": team, "leader": members.first(), "members": people(world, members.to_vec()) });
+            json!({ "id": team, "leader": members.first(), "members": people(world, members.clone()) });
         Reply::new(format!("team {team}: {}", names.join(", ")), json)
     };
     Ok(Reply::list("teams", this.all(world).map(row)))

@@ -57,16 +57,24 @@ pub(crate) fn declare(setup: &mut Setup<Teams>) {
     setup.stat_line("team", |this, _, actor| actor.data.get(this.member).team.into());
 }
 
+/// A damaged save may list somebody whom the world has never had.
+fn known(world: &World, roster: &Roster) -> Vec<ActorId> {
+    roster.0.iter().copied().filter(|member| world.actors.get(*member).is_some()).collect()
+}
+
 impl Teams {
     /// Returns every team's number and members.
-    pub(crate) fn all<'a>(&self, world: &'a World) -> impl Iterator<Item = (u64, &'a [ActorId])> + use<'a> {
-        world.notes.within(self.roster, NOTES).map(|(note, roster)| (note - NOTES.start(), &roster.0[..]))
+    pub(crate) fn all<'a>(&self, world: &'a World) -> impl Iterator<Item = (u64, Vec<ActorId>)> + use<'a> {
+        world
+            .notes
+            .within(self.roster, NOTES)
+            .map(|(note, roster)| (note - NOTES.start(), known(world, roster)))
     }
 
     /// Returns the members of a player's team, leader first. There are none if they have no team.
     pub(crate) fn members(&self, world: &World, player: ActorId) -> Vec<ActorId> {
         let team = world.actors[player].data.get(self.member).team;
-        team.map(|team| world.notes.get(self.roster, NOTES.start() + team).0.clone()).unwrap_or_default()
+        team.map(|team| known(world, &world.notes.get(self.roster, NOTES.start() + team))).unwrap_or_default()
     }
 
     pub(crate) fn check_room(&self, world: &World, host: ActorId) -> Result<(), Refusal> {
@@ -118,9 +126,10 @@ impl Teams {
     /// Returns who is left.
     fn strike_off(&self, world: &mut World, player: ActorId, team: u64, how: &str) -> Vec<ActorId> {
         self.note_change(world, Changed { player, team, has_joined: false }, how);
-        let Roster(members) = world.notes.edit(self.roster, NOTES.start() + team);
+        let mut members = known(world, &world.notes.get(self.roster, NOTES.start() + team));
         members.retain(|member| *member != player);
-        members.clone()
+        *world.notes.edit(self.roster, NOTES.start() + team) = Roster(members.clone());
+        members
     }
 
     fn note_change(&self, world: &mut World, change: Changed, how: &str) {

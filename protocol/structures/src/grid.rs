@@ -18,6 +18,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Returns whether some map could have a structure here. One that is further off would overflow the grid of solids.
+    pub fn is_on_a_map(self) -> bool {
+        let edge = Vec3::splat(lambeer_motion::HeightField::MAX_SIZE_M);
+        self.origin.abs().cmple(edge).all() && self.yaw_degrees.is_finite()
+    }
+
     /// Returns the place in the world of a point in the frame's own coordinates.
     pub fn to_world(self, local: Vec3) -> Vec3 {
         let plan = self.axis().rotate(local.xz());

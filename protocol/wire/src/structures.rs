@@ -1,6 +1,6 @@
 //! Structures and builders' permits, to and from their messages.
 
-use lambeer_motion::{Built, HeightField, Vec3, Vec3Swizzles};
+use lambeer_motion::{Built, Vec3Swizzles};
 pub use lambeer_structures::*;
 
 use crate::Malformed;
@@ -67,9 +67,7 @@ pub(crate) fn apply(
     const NOT_VALID: Malformed = Malformed("a structure is not valid");
     let id = StructureId(message.id);
     let frame = Frame { origin: message.origin.into(), yaw_degrees: message.yaw };
-    let is_on_a_map =
-        frame.origin.abs().cmple(Vec3::splat(HeightField::MAX_SIZE_M)).all() && message.yaw.is_finite();
-    if !is_on_a_map || structures.count_pieces().max(structures.all().len()) > MAX_PIECES {
+    if !frame.is_on_a_map() || structures.count_pieces().max(structures.all().len()) > MAX_PIECES {
         return Err(NOT_VALID);
     }
     match (message.is_whole, message.pieces.is_empty()) {

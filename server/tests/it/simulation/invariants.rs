@@ -204,8 +204,11 @@ impl Watch {
             // An admin can put a piece where a creature stands, which then pushes it out.
             let fitted = world.map().geometry.fits(stood, Stance::Standing);
             assert!(
-                !fitted || m_per_s <= if creature.is_awake() { FASTEST_M_PER_S + 0.02 } else { 0.0 },
-                "{id} went {m_per_s} m/s"
+                !fitted
+                    || has_slid(world, stood, creature.position())
+                    || m_per_s <= if creature.is_awake() { FASTEST_M_PER_S + 0.02 } else { 0.0 },
+                "{id} went {m_per_s} m/s from {stood} to {}",
+                creature.position()
             );
             self.past.insert((world.clock().frame(), id.0), ([0.0; 8], creature.position()));
             happened.insert(format!(
@@ -269,10 +272,7 @@ impl Watch {
                 "{name} rode {moved_m} m"
             );
         }
-        /// A body slides down ground that is steeper than this, whatever its gait.
-        const CLIFF_DEGREES: f32 = 50.0;
-        let slope_degrees = world.map().geometry.slope_degrees_at(before.position.x, before.position.z);
-        if slope_degrees > CLIFF_DEGREES && actor.position().y < before.position.y {
+        if has_slid(world, before.position, actor.position()) {
             return;
         }
         let gait = actor.stride().gait;
@@ -319,4 +319,9 @@ impl Watch {
             }
         }
     }
+}
+
+/// A body slides down ground that is steeper than 50 degrees, whatever its own speed.
+fn has_slid(world: &World, from: Vec3, to: Vec3) -> bool {
+    world.map().geometry.slope_degrees_at(from.x, from.z) > 50.0 && to.y < from.y
 }

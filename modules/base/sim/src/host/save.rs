@@ -304,7 +304,9 @@ pub(crate) fn load(
             }
             Table::Structures => {
                 let mut structure: SavedStructure = record.read()?;
-                let id = u32::try_from(record.id).ok().filter(|id| *id <= header.last_structure);
+                let id = u32::try_from(record.id)
+                    .ok()
+                    .filter(|id| *id <= header.last_structure && structure.frame.is_on_a_map());
                 wake(&mut structure.title.data)?;
                 world
                     .load_structure(StructureId(id.ok_or_else(|| record.fault("it is damaged"))?), structure);

@@ -44,7 +44,7 @@ pub(crate) struct Registry {
 /// A structure as it is saved.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedStructure {
-    frame: Frame,
+    pub(crate) frame: Frame,
     pub(crate) title: Title,
     pieces: Vec<(Slot, Piece)>,
 }
