@@ -40,7 +40,7 @@ UNSENT_COMMANDS = {"stop", "restart", "wipe", "backup", "Lambeer.Advance", "relo
 UNSENT_LINES = {"wait", "quit"}
 
 REQUESTS = [
-    b"POST / HTTP/1.1\r\nHost: localhost\r\nOrigin: http://localhost\r\nContent-Length: 12\r\n\r\npassword=%41",
+    b"POST / HTTP/1.1\r\nHost: a\r\nOrigin: http://a\r\nContent-Length: 12\r\n\r\npassword=%41",
     b"GET /api/map/outline HTTP/1.1\r\nHost: [::1]:1\r\nCookie: lambeer=00ff; a=b\r\n\r\n",
     b"POST /api/command HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n6\r\nstatus\r\n0\r\n\r\n",
     b"GET /login?next=%2F HTTP/1.1\r\nHost: a\r\nSec-Fetch-Site: cross-site\r\n\r\n",
