@@ -10,6 +10,7 @@ mod altering;
 mod claims;
 mod files;
 mod hiding;
+mod limits;
 mod locks;
 mod placing;
 mod raids;

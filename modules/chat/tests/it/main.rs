@@ -168,3 +168,12 @@ fn help_lists_the_modules_commands_to_the_asker_alone() {
     }
     assert!(heard(&mut game, bob).is_empty());
 }
+
+#[test]
+fn the_message_of_the_day_may_have_20_lines() {
+    let motd = |lines| format!("rules.chat.motd = '''{}'''", "Be kind.\n".repeat(lines));
+    let mut game = Harness::new(standard().rule(&motd(20)));
+    let alice = game.join("Alice");
+    assert_eq!(heard(&mut game, alice), [": Be kind."; 20]);
+    assert!(lambeer_testkit::mistake_in(&motd(21)).contains("motd: may have 20 lines at most"));
+}

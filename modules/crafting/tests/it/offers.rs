@@ -73,3 +73,13 @@ fn among_hundreds_of_recipes_those_whose_ingredients_are_carried_are_offered() {
     play.give("Cloth", 2);
     assert_eq!(play.do_verb(Target::Player, "craft.bandage"), DONE);
 }
+
+#[test]
+fn only_128_recipes_are_offered() {
+    let recipe = |number| {
+        format!("rules.crafting.recipes.a{number} = {{ inputs.Scrap = 1, outputs.Knife = 1, seconds = 1 }}\n")
+    };
+    let mut play = approved().rule(&(0..129).map(recipe).collect::<String>()).play();
+    play.give("Scrap", 1);
+    assert_eq!(play.possible(Target::Player).iter().filter(|verb| verb.starts_with("craft.")).count(), 128);
+}

@@ -91,3 +91,13 @@ fn an_override_removes_a_recipe_and_a_misspelt_one_is_refused() {
     assert_eq!(queue(&mut play, "timed_charge", 1), "no_such_recipe");
     assert!(mistake_in("rules.crafting.recipes.timed_chrage = false").contains("none has this name"));
 }
+
+#[test]
+fn a_queue_holds_eight_jobs() {
+    let mut play = tailor();
+    play.give("Cloth", 16);
+    // They alternate, since the same recipe twice in a row is one job.
+    let asked = [("wrap", 2), ("pack", 1)].into_iter().cycle().take(9);
+    let outcomes = Vec::from_iter(asked.map(|(recipe, count)| queue(&mut play, recipe, count)));
+    assert_eq!(outcomes, [vec![DONE; 8], vec!["queue_full"]].concat());
+}

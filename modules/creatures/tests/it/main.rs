@@ -10,6 +10,7 @@ mod blows;
 mod bosses;
 mod files;
 mod hits;
+mod limits;
 mod paths;
 mod population;
 mod senses;

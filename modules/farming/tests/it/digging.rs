@@ -70,3 +70,13 @@ fn a_mistake_in_a_crop_is_named() {
         assert!(error.contains("rules.farming.") && error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_world_has_only_so_many_plots() {
+    let mut play = with_shovel(rules().rule("rules.farming.digging.per_world = 2"));
+    let outcomes = [0, 2, 4].map(|x| {
+        play.command(&format!("Teleport {x} 0 0"));
+        play.dig()
+    });
+    assert_eq!(outcomes, [DONE, DONE, "world_full"]);
+}

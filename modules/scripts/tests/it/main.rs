@@ -5,6 +5,7 @@ mod events;
 mod faults;
 mod generated;
 mod keeping;
+mod limits;
 mod plugins;
 mod replay;
 mod sandbox;

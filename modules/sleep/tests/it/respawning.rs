@@ -46,3 +46,14 @@ fn a_bed_does_not_cut_short_the_hosts_wait() {
     play.advance(10.0);
     assert_eq!(play.outcome(&RespawnAtBed { bed: 0 }), DONE);
 }
+
+#[test]
+fn a_seventeenth_bed_makes_a_player_forget_their_first() {
+    // As shipped, placing a seventh thing would remove the first.
+    let rules = approved().rule("rules.crafting.placing.per_player = 20");
+    let mut play = dead_with_beds(rules, &Vec::from_iter((1..=17).map(|number| number * 10)));
+    let beds = play.field(play.alice, "beds");
+    let places =
+        Vec::from_iter(beds.as_array().unwrap().iter().map(|bed| bed["position"][0].as_f64().unwrap()));
+    assert_eq!(places, Vec::from_iter((2..=17).rev().map(|number| f64::from(number * 10))));
+}

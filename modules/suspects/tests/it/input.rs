@@ -105,3 +105,20 @@ fn attacks_away_from_the_facing_or_from_the_distant_past_are_evidence_from_the_t
         }
     }
 }
+
+#[test]
+fn the_list_keeps_the_last_100_suspects_who_have_left() {
+    let mut rules = approved().rule("rules.suspects.impossible.too_fast.count = 1");
+    rules.page_bytes = 1 << 24;
+    let mut play = rules.play();
+    for number in 1..=101 {
+        play.alice = play.join(&format!("Cheat{number:03}"));
+        play.game.seat(play.alice).mute = true;
+        forge(&mut play, |frame| vec![command(frame, frame + 40, 127)]);
+        play.run(1.0);
+        play.game.leave(play.alice);
+    }
+    let mut names = flagged(&mut play);
+    names.sort();
+    assert_eq!(names, Vec::from_iter((2..=101).map(|number| format!("Cheat{number:03} too_fast"))));
+}

@@ -110,3 +110,13 @@ fn a_line_that_makes_no_sense_says_so_and_is_not_heard() {
     }
     assert!(play.lines(bob).is_empty());
 }
+
+#[test]
+fn eight_invitations_wait_for_a_player_and_a_ninth_is_refused_until_they_run_out() {
+    let mut play = rules().play();
+    let hosts = Vec::from_iter((1..=9).map(|number| play.join(&format!("Host{number}"))));
+    let outcomes = Vec::from_iter(hosts.iter().map(|host| play.say(*host, "/team invite Alice")));
+    assert_eq!(outcomes, [vec![DONE; 8], vec!["too_many_invitations"]].concat());
+    play.advance(120.0);
+    assert_eq!(play.say(hosts[8], "/team invite Alice"), DONE);
+}

@@ -76,3 +76,12 @@ fn a_wreck_drops_its_cargo_once_and_puts_its_riders_out_however_often_it_is_hit_
     assert_eq!(play.metric("lambeer_vehicles_wrecks_total"), Some(1.0));
     assert_eq!(play.present(), 5);
 }
+
+#[test]
+fn a_vehicle_takes_60_stacks_however_light_they_are() {
+    let (mut play, pickup) =
+        beside(rules().rule("rules.catalogue.items.Pin = { label = 'Pin', kg = 0.01, stack = 1 }"));
+    let outcomes = [(); 61].map(|()| play.load(pickup, "Pin", 1));
+    assert_eq!(outcomes[..], [vec![DONE; 60], vec!["no_room"]].concat());
+    assert_eq!((play.cargo(pickup, "Pin"), play.count("Pin")), (60, 1));
+}

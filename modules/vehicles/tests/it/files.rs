@@ -68,3 +68,38 @@ fn a_slip_in_what_riders_may_not_do_is_doubted() {
         "{doubt}"
     );
 }
+
+#[test]
+fn a_world_has_1000_vehicles_at_most_from_its_map_or_from_an_admin() {
+    let with_sites = |count: u16| {
+        let site = |number: u16| {
+            let mut site = Site::new(
+                "vehicle",
+                Vec3::new(f32::from(number % 32 + 3), 0.0, f32::from(number / 32)) * 8.0,
+            );
+            site.tag = "quad".into();
+            site
+        };
+        strictly(standard()).map(|map| map.sites.extend((0..count).map(site)))
+    };
+    assert!(Game::new(with_sites(1000)).is_ok());
+    let mistake = Game::new(with_sites(1001)).err().unwrap().to_string();
+    assert!(mistake.contains("no more than 1000 vehicles"), "{mistake}");
+
+    let mut play = with_sites(999).play();
+    play.advance(2.0);
+    play.make("quad", "Alice");
+    play.command("Teleport -20 0 0 Alice");
+    assert!(play.try_command("Vehicle quad Alice").ends_with("a world may have 1000 vehicles"));
+}
+
+#[test]
+fn the_rules_may_have_64_kinds() {
+    let (_, example) = include_str!("../../README.md").split_once("```toml\n").unwrap();
+    let (truck, _) = example.split_once("```").unwrap();
+    // The pickup and the quad are the first two.
+    let kinds =
+        |count| String::from_iter((2..count).map(|number| truck.replace("truck", &format!("a{number}"))));
+    assert!(Game::new(standard().rule(&kinds(64))).is_ok());
+    assert!(mistake_in(&kinds(65)).contains("kinds: there must be from 1 to 64"));
+}

@@ -102,3 +102,14 @@ fn a_mistake_is_refused_with_its_cause() {
         );
     }
 }
+
+#[test]
+fn the_rules_may_have_100_zones() {
+    let place = |x| {
+        format!("rules.zones.places.a{x} = {{ effect = 'safe_zone', center = [{x}, 0], radius_m = 5 }}\n")
+    };
+    let start = |count| Game::new(approved().rule(&String::from_iter((0..count).map(place))));
+    assert!(start(100).is_ok());
+    let error = start(101).err().unwrap().to_string();
+    assert!(error.contains("places: there may be 100 at most"), "{error}");
+}
