@@ -108,3 +108,6 @@ impl Engine {
         None
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -107,3 +107,26 @@ impl Uploads {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ninth_backup_that_would_wait_counts_as_a_failure() {
+        // No thread serves these, as if the program were busy with an earlier one.
+        let uploads = Uploads::default();
+        let timeout = Duration::ZERO;
+        uploads.set_program(Some(Program {
+            name: "true".into(),
+            arguments: Vec::new(),
+            folder: ".".into(),
+            timeout,
+        }));
+        (0..8).for_each(|_| uploads.add("earlier.db".into()));
+        assert_eq!(uploads.outcomes().failed, 0);
+        uploads.add("ninth.db".into());
+        let Outcomes { failed, error, .. } = uploads.outcomes();
+        assert!(failed == 1 && error.as_ref().is_some_and(|error| error.contains("ninth.db")), "{error:?}");
+    }
+}

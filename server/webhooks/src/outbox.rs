@@ -179,6 +179,16 @@ mod tests {
     }
 
     #[test]
+    fn no_receiver_is_waited_for_longer_than_a_day() {
+        for asked_s in [86_400, 86_401] {
+            let now = &mut Instant::now();
+            let mut outbox = holding(0..1, *now);
+            request(&mut outbox, now, Answer::TooMany(Some(Duration::from_secs(asked_s))));
+            assert_eq!(request(&mut outbox, now, TAKEN), (86_400, vec![0]));
+        }
+    }
+
+    #[test]
     fn failures_are_tried_again_ever_less_often() {
         let now = &mut Instant::now();
         let mut outbox = holding(0..1, *now);

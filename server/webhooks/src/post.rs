@@ -128,4 +128,13 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn a_body_of_over_4_kib_is_ignored() {
+        let of = |bytes| answer(429, &[("Retry-After", "7")], &format!("{:bytes$}", r#"{"retry_after": 9}"#));
+        assert_eq!(
+            [4096, 4097].map(of),
+            [9, 7].map(|seconds| Answer::TooMany(Some(Duration::from_secs(seconds))))
+        );
+    }
 }

@@ -148,9 +148,14 @@ impl Kinds {
     /// Adds kinds, in place of any that have the same ids. An error gives the key at fault and the problem.
     pub fn add(&mut self, kinds: &BTreeMap<Name, Kind>) -> Result<(), (String, String)> {
         for (id, kind) in kinds {
-            let differs_only_in_case = self.find(id).is_some_and(|other| other != *id);
-            if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric()) || differs_only_in_case {
-                return Err((id.to_string(), "an id is letters and digits, and no other item's".into()));
+            if id.is_empty() || !id.chars().all(|c| c.is_ascii_alphanumeric()) {
+                return Err((id.to_string(), "an id is letters and digits".into()));
+            }
+            if let Some(other) = self.find(id).filter(|other| other != id) {
+                return Err((
+                    id.to_string(),
+                    format!("ids ignore case, and there is an item `{other}` already"),
+                ));
             }
             if let Some((key, problem)) = kind.fault() {
                 return Err((format!("{id}.{key}"), problem.into()));
@@ -158,7 +163,8 @@ impl Kinds {
             self.rows.insert(*id, kind.clone());
             self.ids.insert(id.to_ascii_lowercase(), *id);
         }
-        for (id, kind) in kinds {
+        // An earlier kind may come with one that has just been replaced.
+        for (id, kind) in &self.rows {
             for (space, (inner, count)) in &kind.comes_with {
                 let fits = kind.holds.get(space).zip(self.get(*inner)).is_some_and(|(space, inner)| {
                     space.takes.is_some()

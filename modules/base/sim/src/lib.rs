@@ -55,8 +55,9 @@ pub use {lambeer_wire::structures, world::Title};
 // The built-in modules declare these for the balance simulator.
 #[doc(hidden)]
 pub use setup::Supply;
-// Only the built-in `vehicles` module seats a body. Others see an activity.
+// Only the built-in `building` module has things that pieces hold.
 #[doc(hidden)]
 pub use setup::Footing;
+// Only the built-in `vehicles` module seats a body. Others see an activity.
 #[doc(hidden)]
 pub use {lambeer_actors::Riding, lambeer_wire::descriptions::VehicleDescription};

@@ -81,7 +81,16 @@ async fn a_command_is_answered_under_its_identifier_and_nonsense_is_explained() 
         socket.send(json!({ "Identifier": identifier, "Message": "say \"玩家\"", "Name": "WebRcon" })).await;
         assert_eq!(socket.next().await, json!([identifier, "Generic", "say \"玩家\""]));
     }
-    socket.0.send(Message::text("x".repeat(100_000))).await.ok();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_of_over_32_kib_closes_the_connection() {
+    let mut port = Port::new();
+    let mut socket = port.open(IN_A_PATH).await;
+    let padded = |bytes| format!("{:bytes$}", r#"{"Identifier": 7, "Message": "status"}"#);
+    socket.send(padded(32 * 1024)).await;
+    assert_eq!(socket.next().await, json!([7, "Generic", "status"]));
+    socket.0.send(Message::text(padded(32 * 1024 + 1))).await.ok();
     assert_eq!(socket.next().await, Value::Null);
 }
 

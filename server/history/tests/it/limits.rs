@@ -122,3 +122,14 @@ fn a_file_that_is_no_history_of_this_version_is_refused_and_left_alone() {
     std::fs::write(site.file(), "a letter, which is long enough to have a header".repeat(9)).unwrap();
     assert!(refusal().contains("not a database"));
 }
+
+#[test]
+fn fifty_thousand_entries_wait_for_a_writer_that_is_behind_and_the_next_is_counted() {
+    let site = Site::new();
+    let history = site.open(ROOMY);
+    settle(&history);
+    (0..50_000).for_each(|_| history.append(entry("chat", 1, "waits")));
+    assert_eq!(history.health().dropped, 0);
+    history.append(entry("chat", 1, "is dropped"));
+    assert_eq!(history.health().dropped, 1);
+}

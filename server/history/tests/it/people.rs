@@ -35,6 +35,30 @@ fn a_profile_adds_up_sessions_and_keeps_names() {
 }
 
 #[test]
+fn past_fifty_names_and_addresses_a_key_loses_those_that_it_used_longest_ago() {
+    let site = Site::new();
+    let history = site.open(ROOMY);
+    let address = |number| format!("192.0.2.{number}");
+    let visit = |number: u8| {
+        let player = Some(Person { name: number.to_string(), ..person(1) });
+        history.append(Record { player, ..join(1, &address(number)) });
+        site.wait(HOUR);
+    };
+    let assert_kept = |latest_first: Vec<u8>| {
+        assert_eq!(
+            history.profile(key(1)).unwrap().names,
+            Vec::from_iter(latest_first.iter().map(u8::to_string))
+        );
+        let seen = history.sightings_around(key(1)).unwrap().into_iter().map(|seen| seen.address);
+        assert_eq!(Vec::from_iter(seen), Vec::from_iter(latest_first.into_iter().map(address)));
+    };
+    (1..=50).for_each(visit);
+    assert_kept((1..=50).rev().collect());
+    [1, 51].into_iter().for_each(visit);
+    assert_kept([51, 1].into_iter().chain((3..=50).rev()).collect());
+}
+
+#[test]
 fn keys_that_share_an_address_or_an_ipv6_network_are_found_together() {
     let site = Site::new();
     let history = site.open(ROOMY);

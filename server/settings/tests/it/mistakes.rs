@@ -204,3 +204,25 @@ fn a_bad_job_or_webhook_is_named_with_its_line_and_no_url() {
         assert_refused(outcome, &phrases);
     }
 }
+
+#[test]
+fn jobs_webhooks_and_their_long_texts_load_at_their_limits_and_not_one_past() {
+    fn job(number: usize, run: &str) -> String {
+        format!("[jobs.j{number}]\nat = '0 5 * * *'\nrun = '{run}'\n")
+    }
+    fn hook(number: usize, url: &str) -> String {
+        format!("[webhooks.w{number}]\nkinds = ['death']\nurl = '{url}'\n")
+    }
+    const URL: &str = "http://127.0.0.1/";
+    let check = |most: usize, phrase, file: fn(usize) -> String| {
+        from_file(file(most)).unwrap();
+        assert_refused(from_file(file(most + 1)), &[phrase]);
+    };
+    check(100, "100 jobs at most", |count| (0..count).map(|number| job(number, "save")).collect());
+    check(16, "16 webhooks at most", |count| (0..count).map(|number| hook(number, URL)).collect());
+    check(2000, "`jobs.j0.run`", |bytes| job(0, &format!("{:x<bytes$}", "say ")));
+    check(2000, "`webhooks.w0.url`", |bytes| hook(0, &format!("{URL:x<bytes$}")));
+    check(2000, "`backup.command`", |bytes| {
+        format!("backup.command = ['cp', '{{file}}', '{}']", "x".repeat(bytes))
+    });
+}

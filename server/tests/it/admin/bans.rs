@@ -234,3 +234,14 @@ fn a_mistyped_range_is_refused_as_a_range() {
     }
     assert_eq!(server.json("bans")["bans"], json!([]));
 }
+
+#[test]
+fn a_range_may_be_as_wide_as_8_bits_of_ipv4_or_16_of_ipv6() {
+    let server = Server::start(&[]);
+    for (network, widest) in [("10.0.0.0", 8), ("fd00::", 16)] {
+        let reply = server.command(&format!("banip {network}/{}", widest - 1));
+        assert!(reply.starts_with("error:") && reply.contains("is wider than"), "{reply}");
+        order(&server, &format!("banip {network}/{widest}"));
+    }
+    assert_eq!(server.json("bans")["bans"].as_array().unwrap().len(), 2);
+}

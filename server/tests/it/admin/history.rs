@@ -73,6 +73,20 @@ async fn a_viewer_is_shown_no_address_sanction_or_note() {
 }
 
 #[tokio::test]
+async fn a_note_may_have_200_bytes() {
+    let server = Server::start(&[]);
+    let _bob = Player::new("Bob").join(&server).await;
+    let note = "é".repeat(100);
+    order(&server, &format!("note Bob {note}"));
+    assert!(server.command(&format!("note Bob {note}!")).starts_with("error:"));
+    let notes = server.json("whois Bob")["notes"].take();
+    assert_eq!(
+        [&notes[0]["text"], &notes[1]],
+        [&json!(format!("Bob (#1): {note} (by owner)")), &json!(null)]
+    );
+}
+
+#[tokio::test]
 async fn forget_erases_a_players_address_from_the_history_and_from_their_ban() {
     let mut server = the_morning_after().await;
     for line in [

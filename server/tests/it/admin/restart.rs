@@ -57,15 +57,51 @@ fn a_signal_in_the_middle_of_it_stops_the_server() {
     assert_eq!(server.exit_code(), Some(0));
 }
 
+/// Starts a server, and then makes its settings file a pipe, so that reading it again takes until somebody writes.
+#[cfg(unix)]
+fn with_piped_settings() -> (Server, std::path::PathBuf) {
+    let (server, config) = super::configured("");
+    fs::remove_file(&config).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(&config).status().unwrap().success());
+    (server, config)
+}
+
+/// Sends a line on so many connections at once, and returns how many of the replies hold a phrase.
+#[cfg(unix)]
+fn count_replies(server: &Server, line: &str, connections: usize, phrase: &str) -> usize {
+    let ask = |_| {
+        let mut client = lambeer_rcon::Client::connect(server.address("rcon"), &server.password()).unwrap();
+        let line = line.to_owned();
+        std::thread::spawn(move || client.command(&line).unwrap())
+    };
+    let asking: Vec<_> = (0..connections).map(ask).collect();
+    asking.into_iter().map(|thread| thread.join().unwrap()).filter(|reply| reply.contains(phrase)).count()
+}
+
+#[cfg(unix)]
+#[test]
+fn sixteen_reloads_wait_behind_a_slow_one_and_the_next_is_refused() {
+    let (server, _) = with_piped_settings();
+    order(&server, "reload");
+    assert_eq!(count_replies(&server, "reload", 17, "too many reloads"), 1);
+    assert!(server.command("restart 10m").starts_with("error: too many reloads and restarts"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dry_run_is_refused_while_another_admin_waits_for_one() {
+    let (server, _) = with_piped_settings();
+    let deadline = std::time::Instant::now() + crate::process::PATIENCE;
+    // On a busy machine the first may be answered before the second arrives.
+    while count_replies(&server, "reload --dry-run", 2, "error: another dry run") != 1 {
+        assert!(std::time::Instant::now() < deadline, "one of the two should be refused");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_world_runs_on_while_a_reload_or_a_restart_reads_its_files() {
-    let dir = tempfile::tempdir().unwrap();
-    let config = dir.path().join("server.toml");
-    fs::write(&config, "").unwrap();
-    let server = Server::start(&["--config", config.to_str().unwrap()]);
-    fs::remove_file(&config).unwrap();
-    assert!(std::process::Command::new("mkfifo").arg(&config).status().unwrap().success());
+    let (server, config) = with_piped_settings();
     for (line, outcome) in [("reload", "needs_restart"), ("restart 10m", "restart_in_s")] {
         // The server waits for somebody to write to the pipe.
         assert_eq!(server.json(line)["done"], false);

@@ -7,7 +7,7 @@ use lambeer_client::messages::Say;
 use serde_json::{Value, json};
 
 use super::{Player, await_metric, await_status, hear, order, staffed};
-use crate::process::Server;
+use crate::process::{Server, refusal};
 
 fn replying(command: &str, reply: &str) -> String {
     format!("lambeer.command('{command}', '', function()\nreturn '{reply}'\nend)\n")
@@ -81,6 +81,28 @@ fn a_file_that_cannot_be_a_script_fails_alone_and_an_editors_own_are_passed_over
     for advice in ["save it as UTF-8", "must end in .luau", "cannot be a name", "`status` is left out"] {
         assert!(listed.contains(advice), "{listed}");
     }
+}
+
+#[test]
+fn the_folder_may_hold_64_scripts_among_1024_files() {
+    let server = with_scripts(&[], &[]);
+    (0..64).for_each(|number| {
+        save(&server, &format!("s{number}.luau"), &replying(&format!("s{number}"), "here"))
+    });
+    (64..1024).for_each(|number| save(&server, &format!("{number}.txt"), ""));
+    let dir = server.dir.clone();
+    drop(server);
+    let server = Server::start_in(dir.clone(), &[]);
+    (0..64).for_each(|number| assert_eq!(server.command(&format!("s{number}")), "here"));
+    drop(server);
+
+    let file = |name| dir.path().join("scripts").join(name);
+    fs::write(file("extra.luau"), "-- one more").unwrap();
+    let (_, said) = refusal(dir.path(), &[]);
+    assert!(said.contains("over 1024 files"), "{said}");
+    fs::remove_file(file("64.txt")).unwrap();
+    let (_, said) = refusal(dir.path(), &[]);
+    assert!(said.contains("more than 64 scripts"), "{said}");
 }
 
 #[test]

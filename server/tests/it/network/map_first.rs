@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use super::{Client, Simulation, path, standard};
 
 /// Returns a map of some 130 kB, which takes several round trips.
-fn rough() -> Blueprint {
+pub(super) fn rough() -> Blueprint {
     let mut rng = rand::rngs::StdRng::seed_from_u64(1);
     let samples = (0..257 * 257).map(|_| rng.random()).collect();
     let terrain = HeightField { side: 257, size_m: 1000.0, lowest_m: 0.0, step_m: 1e-6, samples };
@@ -23,7 +23,7 @@ fn rough() -> Blueprint {
 }
 
 /// Connects over a slow link, and stops the client's machine with a part of the map.
-fn stall_halfway(sim: &mut Simulation, name: &str) -> Client {
+pub(super) fn stall_halfway(sim: &mut Simulation, name: &str) -> Client {
     let client = sim.connect(name, name, path(200, 0.0));
     sim.until(|sim| sim.session(client).map_progress().is_some_and(|(received, _)| received > 0));
     sim.machine(client).frozen = true;

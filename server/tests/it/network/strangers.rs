@@ -3,6 +3,7 @@
 use lambeer_client::{Cause, CloseCode};
 use lambeer_transport::{Driver, Event, Identity, MemoryLink, Options};
 
+use super::map_first::{rough, stall_halfway};
 use super::{SERVER, Simulation, path, standard};
 
 /// Makes silent connections, and returns why any of them ended.
@@ -35,4 +36,12 @@ fn the_network_with_the_most_gives_way() {
 
     sim.join("Alice", path(50, 0.0));
     assert_eq!(lurk(&mut sim, &mut slow, 0), []);
+}
+
+#[test]
+fn a_client_that_waits_for_the_map_counts_among_them() {
+    let mut sim = Simulation::new(rough(), 1);
+    stall_halfway(&mut sim, "Alice");
+    let mut greedy = Driver::client(sim.network.link(([192, 0, 2, 2], 1).into()), Options::default());
+    assert_eq!([1000, 23, 1].map(|count| lurk(&mut sim, &mut greedy, count).len()), [0, 0, 1]);
 }

@@ -86,6 +86,15 @@ fn what_groups_come_to_counts_toward_the_limits() {
 }
 
 #[test]
+fn a_map_may_have_a_thousand_groups() {
+    let group =
+        |number| format!("groups.g{number}.sites = [{{ kind = 'tree', position = {{ x = 0, z = 0 }} }}]\n");
+    let with = |count| load(MANIFEST.to_owned() + &(0..count).map(group).collect::<String>(), &grey());
+    with(1000).unwrap();
+    assert_refused(with(1001), "groups: a map may have 1000");
+}
+
+#[test]
 fn the_manuals_example_loads_even_as_windows_saves_it() {
     let map =
         load(format!("\u{feff}{}{}", MANIFEST.replace("100", "512"), manuals_example(2)), &grey()).unwrap();

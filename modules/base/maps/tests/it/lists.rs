@@ -105,6 +105,28 @@ fn what_would_be_costly_to_parse_is_refused_unparsed() {
     assert!(error.ends_with("may have more mistakes than these"), "{error}");
 }
 
+#[test]
+fn an_entry_may_take_4_kib_and_the_rest_1_mib_not_counting_spaces_and_comments() {
+    let outline = "name = 'ramp'\nsize_m = 100\nmin_height_m = 0\nmax_height_m = 10.0";
+    let spawn = "[[spawns]]\nx = 0\nz = 0.0";
+    // Each ends in a number, which more zeros do not change.
+    let padded = |text: &str, bytes: usize| {
+        let counted: usize = text.split_whitespace().map(str::len).sum();
+        format!("{text}{} # a comment\n", "0".repeat(bytes - counted))
+    };
+    let with = |rest, entry| load(padded(outline, rest) + &padded(spawn, entry), &grey());
+    with(1 << 20, 4096).unwrap();
+    assert_refused(with(1 << 20, 4097), "lines 5 to 7: this is too long");
+    assert_refused(with((1 << 20) + 1, 4096), "lines 1 to 4: this is too long");
+}
+
+#[test]
+fn the_file_may_have_four_million_lines() {
+    let with = |lines: usize| load("\n".repeat(lines - MANIFEST.lines().count()) + MANIFEST, &grey());
+    with(4_000_000).unwrap();
+    assert_refused(with(4_000_001), "over 4000000 lines");
+}
+
 proptest! {
     #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

@@ -43,11 +43,13 @@ pub(crate) fn name_of<T>(module: &str) -> String {
 }
 
 impl ByName {
-    /// Returns the name of `T`. One that no module has exposed is put down to the module that is `running`.
-    pub(crate) fn name<T: Any>(&self, running: &str) -> Cow<'_, str> {
+    /// Returns the name of `T`. One that no module has exposed is put down to the module that is `running`, unless
+    /// it is the kernel's. The kernel keeps some of its own from scripts, so that it may change them.
+    pub(crate) fn name<T: Any>(&self, running: &str) -> Option<Cow<'_, str>> {
         match self.exposed.get(&TypeId::of::<T>()) {
-            Some(exposed) => exposed.name.as_str().into(),
-            None => name_of::<T>(running).into(),
+            Some(exposed) => Some(exposed.name.as_str().into()),
+            None if type_name::<T>().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::")) => None,
+            None => Some(name_of::<T>(running).into()),
         }
     }
 

@@ -40,8 +40,10 @@ impl<M: 'static> Setup<'_, M> {
         self.hooks.containers.insert(kind.to_owned(), stacks);
     }
 
-    /// Lets a swing [hit](crate::events::ThingHit) things of a kind. Each is a post as wide as its style says.
+    /// Lets a swing [hit](crate::events::ThingHit) things of a kind. Each is a post as wide as its style says, which
+    /// stays on the terrain whatever is built or destroyed there.
     pub fn swing_target(&mut self, kind: &str) {
+        self.footing(kind, Footing::Terrain);
         self.hooks.swing_targets.push(kind.to_owned());
     }
 

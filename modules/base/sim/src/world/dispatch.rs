@@ -48,7 +48,7 @@ impl World {
         if by_name.reviewers.is_empty() {
             return Ok(());
         }
-        let reviewers = by_name.reviewers.get(&*by_name.name::<A>(self.running));
+        let reviewers = by_name.name::<A>(self.running).and_then(|name| by_name.reviewers.get(&*name));
         let mut attempt = NamedAttempt { world: self, attempt };
         reviewers.into_iter().flatten().try_for_each(|review| review(self, &mut attempt))
     }
@@ -56,7 +56,7 @@ impl World {
     /// Queues an event. Modules hear of it once the present step, action or command is over.
     pub fn emit<E: Any>(&mut self, event: E) {
         let by_name = &self.hooks.by_name;
-        let name = (!by_name.listeners.is_empty()).then(|| by_name.name::<E>(self.running));
+        let name = (!by_name.listeners.is_empty()).then(|| by_name.name::<E>(self.running)).flatten();
         let name = name.filter(|name| by_name.listeners.contains_key(&**name)).map(String::from);
         if name.is_some() || self.hooks.listeners.contains_key(&TypeId::of::<E>()) {
             let causes = self.events.causes.clone();

@@ -1,10 +1,11 @@
 //! Bad bytes drop their sender and nobody else, and no bytes or command line panic.
 
-use lambeer_sim::CloseCode;
+use lambeer_sim::events::ChatCommand;
 use lambeer_sim::harness::{Client, Harness};
-use lambeer_sim::messages::{Action, Command, Commands, Hello};
+use lambeer_sim::messages::{Action, Command, Commands, Hello, Say};
 use lambeer_sim::rules::RuleLayer;
-use lambeer_testkit::{game, seeded};
+use lambeer_sim::{CloseCode, Plugin, Setup};
+use lambeer_testkit::{Arrange, game, seeded, standard};
 use lambeer_wire::Core;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -178,4 +179,16 @@ proptest! {
             prop_assert!(!reply.is_empty() && reply.len() <= 4000, "{name} {arguments}: {reply}");
         }
     }
+}
+
+#[test]
+fn a_line_of_over_200_bytes_is_no_chat_command() {
+    let mut rules = standard();
+    rules.modules.push(Plugin::new("echo", |setup: &mut Setup<()>| {
+        setup.review(|(), _, _: &mut ChatCommand| Err("heard".into()));
+        Ok(())
+    }));
+    let mut play = rules.play();
+    let say = |bytes| play.outcome(&Say { text: format!("{:x<bytes$}", "/echo ") });
+    assert_eq!([200, 201].map(say), ["heard", "bad_text"]);
 }

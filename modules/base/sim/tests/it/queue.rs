@@ -62,6 +62,29 @@ fn they_get_in_as_they_came_and_the_reserved_first() {
 }
 
 #[test]
+fn the_reserved_have_as_many_places_again_and_no_more() {
+    let mut game = server(1, 2);
+    let all = ["Ann", "Bob", "Cid", "Vip1", "Vip2", "Vip3"].map(|name| arrive(&mut game, name));
+    assert_eq!(standing(&mut game, all), ["in", "3 of 4", "4 of 4", "1 of 4", "2 of 4", "Full"]);
+}
+
+#[test]
+fn a_queueful_who_drop_can_come_back_to_a_full_queue_and_the_last_in_line_cannot() {
+    let mut game = server(1, 2);
+    let [_, bob, cid] = ["Ann", "Bob", "Cid"].map(|name| arrive(&mut game, name));
+    game.lose(bob);
+    let dan = arrive(&mut game, "Dan");
+    game.lose(dan);
+    let eve = arrive(&mut game, "Eve");
+    game.lose(cid);
+    let [fay, bob, cid, dan] = ["Fay", "Bob", "Cid", "Dan"].map(|name| arrive(&mut game, name));
+    assert_eq!(
+        standing(&mut game, [bob, cid, dan, eve, fay]),
+        ["1 of 4", "2 of 4", "Full", "3 of 4", "4 of 4"]
+    );
+}
+
+#[test]
 fn a_released_client_is_refused_as_before_and_cannot_jump_the_queue() {
     let mut game = server(1, 5);
     let [ann, bob] = ["Ann", "Bob"].map(|name| arrive(&mut game, name));

@@ -82,6 +82,7 @@ fn a_slip_in_a_filter_is_named() {
         ("near 1 2", "RADIUS is missing"),
         ("near NaN 0 5", "X must be a number"),
         ("limit 0", "from 1 to 1000"),
+        ("limit 1001", "from 1 to 1000"),
         ("item 99999999999999999999", "whole number"),
         ("since yesterday", "such as 2h"),
         ("until 2026-13-01", "such as 2h"),
@@ -127,6 +128,17 @@ fn a_module_adds_a_kind_and_cannot_forge_a_line() {
     assert_eq!(texts(&mut play, "").len(), 1, "a detail is left out");
     let entry = play.json("history kind hop Alice")["entries"][0].take();
     assert_eq!((&entry["text"], &entry["details"]), (&json!("up error: down"), &json!({ "height_m": 1 })));
+}
+
+#[test]
+fn an_entrys_text_is_cut_at_a_thousand_bytes_and_between_characters() {
+    let full = "x".repeat(1000);
+    for (text, kept) in [(full.clone(), 1000), (format!("{full}y"), 1000), (format!("{}é", &full[1..]), 999)]
+    {
+        let mut play = carrying(&[]);
+        play.game.stage(|world| world.record(Entry::new("chat", text)));
+        assert_eq!(texts(&mut play, "kind chat"), [&full[..kept]]);
+    }
 }
 
 #[test]

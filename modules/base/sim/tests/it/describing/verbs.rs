@@ -3,8 +3,8 @@
 use lambeer_sim::Stat::Energy;
 use lambeer_sim::harness::Target;
 use lambeer_sim::harness::descriptions::{Topic, Watch};
-use lambeer_sim::messages::{Described, Invoke};
-use lambeer_sim::{CloseCode, Vec3};
+use lambeer_sim::messages::{Described, Invoke, Jump};
+use lambeer_sim::{CloseCode, Plugin, Setup, Vec3, Verb};
 use lambeer_testkit::{Arrange, DONE, Play, near};
 use lambeer_wire::Core;
 
@@ -142,9 +142,53 @@ fn one_huge_inventory_is_served_a_piece_at_a_time_and_says_when_it_is_done() {
     assert!(matches!(served(&play), (1..50, None)), "{:?} after four frames", served(&play));
     play.run(1.0);
     assert_eq!(served(&play), (150, Some(0)));
-    play.game.act(play.alice, &lambeer_sim::messages::Jump {});
+    play.game.act(play.alice, &Jump {});
     play.run(2.0);
     assert_eq!(served(&play), (150, Some(1)));
+}
+
+#[test]
+fn a_watch_is_answered_for_its_first_sixteen_things_and_eight_bodies() {
+    let mut rules = with_shrines().map(|map| map.spawns = vec![Vec3::ZERO]);
+    rules.modules.push(Plugin::new("greetings", |setup: &mut Setup<()>| {
+        setup.body_verb(Verb::new("greet", "Greet"), 3.0, |_, _, _, _| Ok(()), |_, _, _, _| Ok(()));
+        Ok(())
+    }));
+    let mut play = rules.play();
+    let mut watch = Watch::default();
+    watch.things = (0..17).map(|_| play.spawn("shrine")).collect();
+    for number in 0..9 {
+        let other = play.join(&format!("P{number}"));
+        watch.bodies.push(play.actor(other).0);
+    }
+    let mut bytes = Vec::new();
+    watch.write(&mut bytes);
+    play.game.send_stream(play.alice, &bytes);
+    play.run(1.0);
+    let things = watch.things.into_iter().map(Target::Thing);
+    let targets: Vec<_> = things.chain(watch.bodies.into_iter().map(Target::Body)).collect();
+    let mut ignored = targets.clone();
+    ignored.retain(|target| play.client(play.alice).verbs(*target).is_empty());
+    assert_eq!(ignored, [targets[16], targets[17 + 8]]);
+    assert!(
+        ignored.iter().all(|target| !play.offered(*target).is_empty()),
+        "each has verbs when watched alone"
+    );
+}
+
+#[test]
+fn a_target_is_offered_its_first_256_verbs() {
+    let mut rules = with_shrines();
+    rules.modules.push(Plugin::new("menus", |setup: &mut Setup<()>| {
+        setup.thing_kind("menu", 2.0);
+        setup.thing_offers("menu", |_, _, _, _, offers| {
+            (1..=257).for_each(|number| offers.add(&number.to_string(), "Jump", &Jump {}, Ok(())));
+        });
+        Ok(())
+    }));
+    let mut play = rules.play();
+    let menu = Target::Thing(play.spawn("menu"));
+    assert_eq!(play.possible(menu), Vec::from_iter((1..=256).map(|number| number.to_string())));
 }
 
 #[test]
