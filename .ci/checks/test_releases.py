@@ -210,8 +210,8 @@ def test_its_world_gains_the_new_systems_and_its_old_things_still_work(
         alice.send("interact bed")
         wait_until(lambda: server.json("stats Alice")["activity"] == "sleep", "she sleeps in the old bed")
 
-        kinds = server.command("things")
-        assert all(kind in kinds for kind in ("tree", "rock", "vehicle")), kinds
+        standing = {row["kind"] for row in server.json("things")["kinds"] if row["count"]}
+        assert {"tree", "rock", "vehicle"} <= standing
         creatures = server.json("creatures")
         assert creatures["awake"] + creatures["dormant"] > 0
         for line in ("Team Alice Bob", "Skill strength 2 Alice"):

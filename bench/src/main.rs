@@ -5,7 +5,9 @@ mod chart;
 mod load_test;
 mod peer;
 mod plain_udp;
+mod running;
 mod soak;
+mod stores;
 mod table;
 mod threads;
 mod world;
@@ -33,7 +35,7 @@ const CROWD_OF_250: Players = Players { count: 250, layout: "crowd", tick_rate: 
 /// Compares Lambeer's cost with plain UDP's, bare quinn's, bevy_replicon's and its own first release's.
 #[derive(Parser)]
 struct Arguments {
-    /// Each is PLAYERS-crowd or PLAYERS-spread, perhaps with -TICKRATE; `world` for a server with everything on; `soak` to watch that grow; or `threads`
+    /// Each is PLAYERS-crowd or PLAYERS-spread, perhaps with -TICKRATE; `world` for a server with everything on; `soak` to watch that grow; `stores` for a very large save; or `threads`
     #[arg(default_values = ["60-crowd", "250-crowd", "1000-spread", "1000-crowd", "60-spread-128", "world", "threads"])]
     cases: Vec<Case>,
     /// How many times each is run
@@ -61,6 +63,7 @@ enum Case {
     Players(Players),
     World,
     Soak,
+    Stores,
     Threads,
 }
 
@@ -85,10 +88,11 @@ impl FromStr for Case {
         match case {
             "world" => Ok(Self::World),
             "soak" => Ok(Self::Soak),
+            "stores" => Ok(Self::Stores),
             "threads" => Ok(Self::Threads),
             _ => players()
                 .map(Self::Players)
-                .ok_or("it is not like 60-crowd, 60-spread-128, world, soak or threads"),
+                .ok_or("it is not like 60-crowd, 60-spread-128, world, soak, stores or threads"),
         }
     }
 }
@@ -115,11 +119,15 @@ fn main() -> Result<ExitCode> {
             Case::World => {
                 let world = world::World::make()?;
                 arguments.run("world, against the first release's 250-crowd", |rounds| {
-                    rounds.add_report(OURS, world.start(&[])?.play(&own_load_tester()?, arguments.seconds)?);
+                    rounds.add_report(
+                        OURS,
+                        world.start(&[])?.play(&own_load_tester()?, world::PLAYERS, arguments.seconds)?,
+                    );
                     arguments.first_release_round(CROWD_OF_250, rounds)
                 })?;
             }
             Case::Soak => soak::run(&world::World::make()?, &own_load_tester()?, arguments.seconds)?,
+            Case::Stores => stores::run(&own_load_tester()?, arguments.seconds)?,
             Case::Threads => threads::run(arguments.rounds * arguments.seconds)?,
         }
     }

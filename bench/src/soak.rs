@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::world::{Running, World};
+use crate::running::Running;
+use crate::world::{PLAYERS, World};
 
 /// The history is given a limit that it reaches within the hour, so that its pruning is tried too.
 const SETTINGS: [&str; 1] = ["--set=history.max_mb=25"];
@@ -17,7 +18,7 @@ pub(crate) fn run(world: &World, load_tester: &Path, seconds: u32) -> Result<()>
     let (playing, ended) = std::sync::mpsc::channel();
     let report = std::thread::scope(|threads| {
         let watcher = threads.spawn(|| watch(world, &server, ended));
-        let report = server.play(load_tester, seconds);
+        let report = server.play(load_tester, PLAYERS, seconds);
         drop(playing);
         watcher.join().expect("it does not panic").and(report)
     })?;
@@ -30,8 +31,6 @@ pub(crate) fn run(world: &World, load_tester: &Path, seconds: u32) -> Result<()>
 /// It also replaces the zombies that the bots have killed, so that the load stays the same.
 fn watch(world: &World, server: &Running, ended: Receiver<()>) -> Result<()> {
     let mut rcon = server.rcon()?;
-    let megabytes = |name: &str| server.file(name).metadata().map_or(0.0, |file| file.len() as f64 / 1e6);
-    let with_log = |name: &str| megabytes(name) + megabytes(&format!("{name}-wal"));
     println!("minute  memory_mb  save_mb  history_mb  players  awake  items");
     for minute in 1.. {
         if ended.recv_timeout(Duration::from_secs(60)) != Err(RecvTimeoutError::Timeout) {
@@ -42,8 +41,8 @@ fn watch(world: &World, server: &Running, ended: Receiver<()>) -> Result<()> {
         println!(
             "{minute:6}  {:9.1}  {:7.1}  {:10.1}  {:>7}  {:>5}  {}",
             server.memory_mb()?,
-            with_log("world.db"),
-            with_log("history.db"),
+            server.megabytes_of("world.db"),
+            server.megabytes_of("history.db"),
             status["players"].to_string(),
             creatures["awake"].to_string(),
             audit["present"],

@@ -1,9 +1,5 @@
 //! The `world` case: the real server with everything on, played by bots.
 
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::Child;
-
 use anyhow::{Context, Result, ensure};
 use lambeer_bench::{layouts, server_command};
 use lambeer_rcon::Client;
@@ -12,12 +8,10 @@ use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::Record;
 use lambeer_sim::rules::RuleLayer;
 use lambeer_sim::{Blueprint, Map, Vec2, Vec3};
-use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::load_test::Report;
+use crate::running::Running;
 
-const PLAYERS: usize = 250;
+pub(crate) const PLAYERS: usize = 250;
 const PIECES: usize = 200_000;
 const PLOTS: usize = 10_000;
 
@@ -33,57 +27,6 @@ pub(crate) struct World {
     save: Vec<Record>,
     /// Places on the ground, scattered over the island.
     land: Vec<Vec3>,
-}
-
-/// A server that ends when this is dropped.
-pub(crate) struct Running {
-    process: Child,
-    folder: TempDir,
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).ok();
-    }
-}
-
-impl Running {
-    pub(crate) fn file(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn address(&self, port: &str) -> Result<String> {
-        let run: Value = serde_json::from_slice(&std::fs::read(self.file("run.json"))?)?;
-        Ok(run[port].as_str().context("run.json lacks an address")?.to_owned())
-    }
-
-    pub(crate) fn rcon(&self) -> Result<Client> {
-        let password = std::fs::read_to_string(self.file("rcon.password"))?;
-        Ok(Client::connect(self.address("rcon")?.parse()?, password.trim())?)
-    }
-
-    pub(crate) fn memory_mb(&self) -> Result<f64> {
-        let metrics =
-            ureq::get(format!("http://{}/metrics", self.address("http")?)).config().proxy(None).build();
-        let metrics = metrics.call()?.body_mut().read_to_string()?;
-        let bytes = metrics.lines().find_map(|line| line.strip_prefix("process_resident_memory_bytes "));
-        Ok(bytes.context("the metrics lack the memory")?.parse::<f64>()? / 1e6)
-    }
-
-    /// Has the bots play it.
-    pub(crate) fn play(&self, load_tester: &Path, seconds: u32) -> Result<Report> {
-        std::fs::write(self.file("scenario.toml"), include_str!("../world.toml"))?;
-        let flags = [
-            format!("--players={PLAYERS}"),
-            format!("--duration={seconds}s"),
-            format!("--scenario={}", self.file("scenario.toml").display()),
-            format!("--server={}", self.address("game")?),
-            format!("--metrics=http://{}/metrics", self.address("http")?),
-            format!("--rcon={}", self.address("rcon")?),
-            format!("--rcon-password-file={}", self.file("rcon.password").display()),
-        ];
-        Report::of(load_tester, flags)
-    }
 }
 
 impl World {
@@ -135,15 +78,11 @@ impl World {
         let installed = server_command(folder.path()).args(["script", "install"]).args(plugins).output()?;
         ensure!(installed.status.success(), "{}", String::from_utf8_lossy(&installed.stderr));
 
-        let mut command = server_command(folder.path());
-        command.arg(format!("--set=game.max_players={PLAYERS}")).args(flags);
-        command.arg("--set=rules.creatures.population.scale=0");
+        let players = format!("--set=game.max_players={PLAYERS}");
+        let no_others = "--set=rules.creatures.population.scale=0";
         // With zombies everywhere, the few safest spawns would otherwise get all the bots.
-        command.arg("--set=rules.creatures.population.safe_spawn_m=0");
-        let mut server = Running { process: command.spawn()?, folder };
-        let output = server.process.stdout.as_mut().expect("it was piped");
-        let mut lines = BufReader::new(output).lines().map_while(Result::ok);
-        ensure!(lines.any(|line| line.starts_with("Server ready")), "the server did not start");
+        let any_spawn = "--set=rules.creatures.population.safe_spawn_m=0";
+        let server = Running::start(folder, &[&[&players, no_others, any_spawn], flags].concat())?;
         self.add_zombies(&mut server.rcon()?, 0, 0)?;
         Ok(server)
     }

@@ -81,7 +81,10 @@ fn run_rules(input: &[u8]) -> bool {
     blueprint.rules.extend(
         files.into_iter().filter_map(|(module, text)| Some(RuleLayer::file(module, "fuzz", text.ok()?))),
     );
-    Game::new(blueprint).map(|game| scene::play_everything(&mut Harness::of(game))).is_ok()
+    let Ok(mut game) = Game::new(blueprint).map(Harness::of) else { return false };
+    scene::play_everything(&mut game);
+    scene::assert_sound(&mut game);
+    true
 }
 
 /// A world that has some of everything.

@@ -11,8 +11,8 @@ use lambeer_sim::events::{Due, Interacted, Noise, Reshaped, ThingHit, ToolUse};
 use lambeer_sim::messages::{Interact, Outcome};
 use lambeer_sim::rules::RuleError;
 use lambeer_sim::{
-    ActorId, Counter, Data, DryRun, Field, Footing, ItemId, Key, Module, Name, Refusal, Setup, Thing,
-    ThingId, Vec3, World,
+    ActorId, Counter, Data, DryRun, Field, ItemId, Key, Module, Name, Refusal, Setup, Thing, ThingId, Vec3,
+    World,
 };
 use serde::{Deserialize, Serialize};
 use tuning::{Resource, Tuning};
@@ -52,7 +52,6 @@ impl Module for Resources {
         for kind in tuning.kinds.keys() {
             setup.thing_kind(kind, tuning.reach_m.f32());
             setup.swing_target(kind);
-            setup.footing(kind, Footing::Terrain);
             setup.thing_offers(kind, |this, world, actor, thing, offers| {
                 let Some(resource) = this.resource(world, thing) else { return };
                 let check = this.check_use(world, actor, thing).map(drop);

@@ -70,7 +70,7 @@ impl Vehicles {
             "cargo_kg": rounded(cargo_kg),
             "riders": Vec::from_iter(riders.iter().map(rider)),
             "owner": world.owner_of(id).map(|owner| world.actors[owner].name()),
-        "owner_id": world.owner_of(id),
+            "owner_id": world.owner_of(id),
             "away": thing.is_hidden(),
             "due_s": due_s,
         });

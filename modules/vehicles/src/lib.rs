@@ -16,7 +16,7 @@ use lambeer_sim::history::{Entry, EntryKind};
 use lambeer_sim::messages::VehicleKind;
 use lambeer_sim::motion::{self, Walker};
 use lambeer_sim::rules::RuleError;
-use lambeer_sim::{ActorId, Counter, Field, Footing, Key, Module, Setup, Thing, ThingId, World};
+use lambeer_sim::{ActorId, Counter, Field, Key, Module, Setup, Thing, ThingId, World};
 use tuning::{Kind, Tuning};
 
 const VEHICLE: &str = World::VEHICLE;
@@ -50,7 +50,6 @@ impl Module for Vehicles {
         });
         setup.container(VEHICLE, tuning.cargo_stacks.get().into());
         setup.swing_target(VEHICLE);
-        setup.footing(VEHICLE, Footing::Terrain);
         setup.refusals(&tuning.refusals);
         setup.history_kind(EntryKind::new(
             "vehicle",

@@ -150,7 +150,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
     if let Some((creature, (_, species))) = body.creature.as_ref().zip(session.mirror().species(entity)) {
         blank.species = arena.text(&creature.species);
         blank.doing = arena.text(creature.doing.name());
-        blank.weak_point = arena.text(creature.open.as_deref().unwrap_or_default());
+        blank.weak_point = arena.text(creature.weak_point.as_deref().unwrap_or_default());
         blank.description = arena.text(&species.description);
         blank.is_hostile = creature.is_hostile.into();
         blank.colour = packed(species.colour);
@@ -160,7 +160,7 @@ fn describe(entity: &Entity, Query { session, now, arena }: Query) -> Result<Lam
         name,
         position: body.position.into(),
         yaw: body.yaw_degrees,
-        pitch: body.pitch,
+        pitch: body.pitch_degrees,
         flags: flags([
             (LAMBEER_BODY_DEAD, !body.is_alive),
             (LAMBEER_BODY_AIRBORNE, body.is_airborne),

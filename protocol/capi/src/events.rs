@@ -141,7 +141,7 @@ fn describe(event: Event, arena: &mut Arena) -> Option<LambeerEvent> {
         }
         Event::Panel => plain(LAMBEER_EVENT_PANEL, 0),
         Event::Appeared(entity) => about(LAMBEER_EVENT_APPEARED, entity),
-        Event::Left(entity) => about(LAMBEER_EVENT_DISAPPEARED, entity),
+        Event::Disappeared(entity) => about(LAMBEER_EVENT_DISAPPEARED, entity),
         _ => return None,
     })
 }

@@ -25,7 +25,8 @@ pub struct Body {
     #[serde(rename = "yaw")]
     pub yaw_degrees: f32,
     /// How far up it looks, in degrees.
-    pub pitch: f32,
+    #[serde(rename = "pitch")]
+    pub pitch_degrees: f32,
     /// How far it is from the player.
     pub distance_m: f32,
     /// Whether it stands, crouches or lies prone.
@@ -69,7 +70,8 @@ pub struct Creature {
     /// What it is doing.
     pub doing: Doing,
     /// The name of its weak point, while that is open.
-    pub open: Option<String>,
+    #[serde(rename = "open")]
+    pub weak_point: Option<String>,
 }
 
 /// Something that stands or lies in the world.
@@ -162,7 +164,7 @@ pub fn body(session: &Session, entity: &Entity, now: Instant) -> Option<Body> {
         position: drawn.position,
         velocity,
         yaw_degrees: drawn.yaw_degrees,
-        pitch: drawn.pitch_degrees,
+        pitch_degrees: drawn.pitch_degrees,
         distance_m: distance_m(session, drawn.position),
         stance: drawn.pose.stance(),
         aim: drawn.pose.aim(),
@@ -179,9 +181,9 @@ pub fn body(session: &Session, entity: &Entity, now: Instant) -> Option<Body> {
         verbs: verbs(session, Target::Body(id)),
         creature: mirror.species(entity).map(|(id, species)| {
             let doing = drawn.pose.doing();
-            let open =
+            let weak_point =
                 species.hitboxes.iter().find(|it| it.open_while == Some(doing)).map(|it| it.zone.clone());
-            Creature { species: id.to_owned(), is_hostile: species.is_hostile, doing, open }
+            Creature { species: id.to_owned(), is_hostile: species.is_hostile, doing, weak_point }
         }),
     })
 }

@@ -18,5 +18,5 @@ pub enum Event {
     /// A body or a thing has come into range, or out of cover.
     Appeared(EntityId),
     /// A body or a thing has gone, is out of range, or is hidden.
-    Left(EntityId),
+    Disappeared(EntityId),
 }

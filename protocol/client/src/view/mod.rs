@@ -163,7 +163,7 @@ impl View {
             return;
         }
         let present: BTreeSet<_> = mirror.entities().map(|entity| entity.id()).collect();
-        self.pending.extend(self.present.difference(&present).copied().map(Event::Left));
+        self.pending.extend(self.present.difference(&present).copied().map(Event::Disappeared));
         self.pending.extend(present.difference(&self.present).copied().map(Event::Appeared));
         self.present = present;
     }

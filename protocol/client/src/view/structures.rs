@@ -32,7 +32,7 @@ pub struct Grade {
     pub id: String,
     /// Its name for players.
     pub label: String,
-    /// The red, green and blue to draw it in.
+    /// The colour to draw it in.
     pub colour: Colour,
     /// The Health of a whole piece.
     pub health: f32,

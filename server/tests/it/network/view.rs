@@ -66,7 +66,7 @@ fn a_body_appears_moves_at_its_speed_and_leaves() {
     assert!(velocity.distance(Vec3::NEG_Z * 1.65) < 0.25, "{velocity}");
     assert_eq!(changes(&mut sim), []);
     sim.command("Teleport 400 0 0 Bob");
-    assert_eq!(changes(&mut sim), [Event::Left(EntityId::Actor(2))]);
+    assert_eq!(changes(&mut sim), [Event::Disappeared(EntityId::Actor(2))]);
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub(crate) fn show_nearby(session: &Session, printer: &Printer) {
         if let Some(creature) = &body.creature {
             line["species"] = json!(creature.species);
             line["doing"] = json!(creature.doing);
-            if let Some(zone) = &creature.open {
+            if let Some(zone) = &creature.weak_point {
                 line["open"] = json!(zone);
             }
         }
