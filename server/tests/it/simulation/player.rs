@@ -205,6 +205,10 @@ impl Player {
             View::default().watch(session, Scope::Everything);
             if !self.is_playing {
                 session.set_input(Input::default());
+                // A bird sees things that its player is far from, and may fly for longer than the calm lasts.
+                if session.mirror().activities().iter().any(|id| id == "scout") && session.is_idle() {
+                    session.act(&Pick { id: "idle".into(), to: None }).ok();
+                }
             } else if session.is_ready() && now >= self.acts_at {
                 let pause_ms = match rng.random_range(0..13) {
                     _ if homestead::can_revive(session, now) => {
