@@ -4,6 +4,7 @@
 use std::fs;
 use std::sync::Arc;
 
+use lambeer_sim::harness::Harness;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::host::save::{Record, Table};
 use lambeer_sim::{Blueprint, Game, Holder, Map, Stat, World};
@@ -115,4 +116,40 @@ fn format_3_opens_whole() {
     assert_eq!((&house["listed"][0]["name"], &house["raiders"][0]["broken"]), (&"Alice".into(), &2.into()));
     assert_eq!(server.json("structures restore 1")["after"], 21);
     assert_eq!(server.json("audit items")["balanced"], true);
+}
+
+/// Alice leads a team, and has locked a quad with 4 Scrap in it, and wounded a Brute by 100. Bob has died with a knife, ten rainy
+/// minutes after he sowed corn. A script named `keeper` has stored 7, and it is half past nine at night.
+#[test]
+fn format_3_keeps_farms_vehicles_teams_skills_bosses_and_scripts_data() {
+    let dir = folder_with(include_bytes!("../../fixtures/island-format-3-homestead.db"));
+    let game = open(&dir);
+    let world = game.world();
+    let quad = world.things.ids_of_kind("vehicle").max().unwrap();
+    assert_eq!(held_by(world, Holder::Thing(quad)), ["4 Scrap"]);
+    assert_eq!(serde_json::to_value(&world.things[quad].data).unwrap()["building.lock"][1]["code"], 1234);
+    assert!(world.creatures.all().any(|creature| creature.health() == 1500.0 - 100.0));
+
+    let mut game = Harness::of(game);
+    let vehicles = game.json("vehicles")["vehicles"].take();
+    let quad = vehicles.as_array().unwrap().iter().find(|row| row["id"] == quad.0).unwrap();
+    assert_eq!(
+        (&quad["kind"], &quad["fuel_litres"], &quad["owner"]),
+        (&"quad".into(), &15.0.into(), &"Alice".into())
+    );
+    let plot = game.json("plots")["plots"][0].take();
+    assert!(
+        plot["crop"] == "corn" && (plot["growth"].as_f64().unwrap() - 600.0 / 1800.0).abs() < 0.01,
+        "{plot}"
+    );
+    for (line, part) in [
+        ("teams", "Alice (#1), Bob (#2)"),
+        ("skills Alice --json", r#""level":3"#),
+        ("deaths Bob", "Item.Knife"),
+        ("script data keeper --json", r#""value":7"#),
+        ("Time 12:00", "hour 21:30 ->"),
+    ] {
+        let reply = game.command(line);
+        assert!(reply.contains(part), "{line}: {reply}");
+    }
 }
