@@ -31,7 +31,7 @@ def fuel_and_load(fueller: Person, loader: Person, vehicle: int) -> None:
     """They stand by it. One carries a can of fuel, and the other some Scrap."""
     server = fueller.server
     work_on_it(fueller, "Pour in a can of fuel")
-    until(fueller.page, lambda: listed(server, vehicle)["fuel_litres"] == 5)
+    until(fueller.page, lambda: listed(server, vehicle)["fuel_litres"] == 10)
     fueller.look("fuelled")
     work_on_it(loader, "Open the cargo")
     expect(loader.page.locator("#loot")).to_be_visible()
@@ -83,6 +83,13 @@ def check_cargo(person: Person) -> None:
 
 def test_two_players_drive_a_loaded_pickup_and_find_it_after_a_kill(browser: Browser, tmp_path: Path) -> None:
     folder = tmp_path / "data"
+    # The cheat fills the tank, so it is made while tanks hold only 5 L.
+    with hosted("--set=rules.vehicles.kinds.pickup.tank_litres=5", folder=folder) as server:
+        server.join("Carol")
+        server.command("Teleport 0 0 0")
+        vehicle = server.json("Vehicle pickup")["vehicle"]
+        server.command("save")
+
     with (
         hosted("--preset=approved", folder=folder) as server,
         playing(browser, server, tmp_path, "Alice", logs_out=False) as first,
@@ -90,8 +97,6 @@ def test_two_players_drive_a_loaded_pickup_and_find_it_after_a_kill(browser: Bro
     ):
         alice, bob = Person(first, server, "Alice"), Person(second, server, "Bob")
         server.command("Teleport 0 0 0 @all")
-        # Like one at a site, this has an empty tank.
-        vehicle = server.json("Spawn vehicle Alice")["thing"]
         alice.give("FuelCan 1")
         bob.give("Scrap 6")
         fuel_and_load(alice, bob, vehicle)
@@ -110,6 +115,6 @@ def test_two_players_drive_a_loaded_pickup_and_find_it_after_a_kill(browser: Bro
     ):
         found = listed(server, vehicle)
         assert found["position"] == parked["position"] and found["position"][0] > 15
-        assert found["fuel_litres"] == pytest.approx(4.85, abs=0.1)
+        assert found["fuel_litres"] == pytest.approx(9.85, abs=0.1)
         check_cargo(Person(page, server, "Bob"))
         assert sum(item["count"] for item in server.json("find Scrap")["items"]) == 6

@@ -210,8 +210,9 @@ def test_its_world_gains_the_new_systems_and_its_old_things_still_work(
         alice.send("interact bed")
         wait_until(lambda: server.json("stats Alice")["activity"] == "sleep", "she sleeps in the old bed")
 
-        standing = {row["kind"] for row in server.json("things")["kinds"] if row["count"]}
-        assert {"tree", "rock", "vehicle"} <= standing
+        pages = range(1, server.json("things").get("pages", 1) + 1)
+        kinds = [row for page in pages for row in server.json(f"things --page {page}")["kinds"]]
+        assert {"tree", "rock", "vehicle"} <= {row["kind"] for row in kinds if row["count"]}
         creatures = server.json("creatures")
         assert creatures["awake"] + creatures["dormant"] > 0
         for line in ("Team Alice Bob", "Skill strength 2 Alice"):

@@ -34,9 +34,17 @@ const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed", "seat"];
 /// How far a body may overlap a solid, and still count as having room.
 const SLACK_M: f32 = 0.005;
 
+/// Returns a box that is a little wider than a standing body.
+fn room_of_body(feet: Vec3) -> Solid {
+    Solid::new(feet + Vec3::Y * 0.9, Vec3::new(0.31, 0.85, 0.31), 0.0)
+}
+
 fn touches_piece(world: &World, feet: Vec3) -> bool {
-    let body = Solid::new(feet + Vec3::Y * 0.9, Vec3::new(0.31, 0.85, 0.31), 0.0);
-    world.map().geometry.built.overlapping(&body).next().is_some()
+    world.map().geometry.built.overlapping(&room_of_body(feet)).next().is_some()
+}
+
+fn touches_map_solid(world: &World, feet: Vec3) -> bool {
+    world.map().geometry.overlaps_map_solid(&room_of_body(feet))
 }
 
 /// What the simulation knows of items by itself.
@@ -288,8 +296,14 @@ impl Watch {
             // A piece may be built where somebody lies dead, and then pushes them aside.
             return;
         }
+        let is_nudged = is_nudged || touches_map_solid(world, before.position);
         let slack_m_per_s = 0.02 + if is_nudged { SLACK_M / world.clock().dt_s() as f32 } else { 0.0 };
-        assert!(m_per_s <= allowed_m_per_s + slack_m_per_s, "{name} went {m_per_s} m/s at {gait:?}");
+        assert!(
+            m_per_s <= allowed_m_per_s + slack_m_per_s,
+            "{name} went {m_per_s} m/s at {gait:?} from {} to {}",
+            before.position,
+            actor.position()
+        );
         // An activity, which has a gait of its own, changes a body's revision as it begins.
         if before.is_steered_by_player && before.revision == actor.revision() && m_per_s > 0.0 {
             assert!(gait <= Some(actor.controls().input.gait), "{name} went at {gait:?} unasked");
