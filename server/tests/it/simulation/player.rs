@@ -41,6 +41,9 @@ const KIT: &[(&str, u32)] = &[
 /// The server gives up a handshake after this, without a word.
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
 
+/// It closes a connection whose hello has not come in this time.
+const HELLO_LIMIT: Duration = Duration::from_secs(10);
+
 /// It forgets a client that it has not heard for this long. QUIC doubles its wait after each lost retry, so two short
 /// partitions can silence a client for that long while it still hears the server.
 const SILENCE_LIMIT: Duration = Duration::from_secs(10);
@@ -175,12 +178,13 @@ impl Player {
             }
         });
         if let Some((_, cause)) = fleet.ended.pop() {
-            let was_slow_to_join = self.joining_since.is_some_and(|since| now - since >= HANDSHAKE_LIMIT);
+            let joining_for = self.joining_since.map_or(Duration::ZERO, |since| now - since);
             let was_silent = fleet.driver.link().plug.borrow().longest_silence >= SILENCE_LIMIT;
             let is_explained = match cause {
                 Cause::TimedOut => true,
+                Cause::Closed { code, .. } if code == CloseCode::Silent as u32 => joining_for >= HELLO_LIMIT,
                 Cause::Closed { code, .. } => self.is_kicked && code == CloseCode::Kicked as u32,
-                Cause::Forgotten => self.is_kicked || was_slow_to_join || was_silent,
+                Cause::Forgotten => self.is_kicked || joining_for >= HANDSHAKE_LIMIT || was_silent,
                 _ => false,
             };
             assert!(is_explained || self.is_orphan, "{name} was cut off: {cause}");
