@@ -34,17 +34,12 @@ const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed", "seat"];
 /// How far a body may overlap a solid, and still count as having room.
 const SLACK_M: f32 = 0.005;
 
-/// Returns a box that is a little wider than a standing body.
-fn room_of_body(feet: Vec3) -> Solid {
-    Solid::new(feet + Vec3::Y * 0.9, Vec3::new(0.31, 0.85, 0.31), 0.0)
-}
+/// A body that presses against a wall or a cliff may slip along it this fast, and still has no gait.
+const CREEP_M_PER_S: f32 = 0.05;
 
 fn touches_piece(world: &World, feet: Vec3) -> bool {
-    world.map().geometry.built.overlapping(&room_of_body(feet)).next().is_some()
-}
-
-fn touches_map_solid(world: &World, feet: Vec3) -> bool {
-    world.map().geometry.overlaps_map_solid(&room_of_body(feet))
+    let body = Solid::new(feet + Vec3::Y * 0.9, Vec3::new(0.31, 0.85, 0.31), 0.0);
+    world.map().geometry.built.overlapping(&body).next().is_some()
 }
 
 /// What the simulation knows of items by itself.
@@ -290,13 +285,13 @@ impl Watch {
             (Stance::Crouched, _) => 1.2,
             (_, Some(gait)) => [1.65, 3.75, self.sprint_m_per_s][gait as usize],
         } * before.speed.max(actor.limits().speed);
+        let allowed_m_per_s = allowed_m_per_s.max(CREEP_M_PER_S);
         let m_per_s = (actor.position() - before.position).with_y(0.0).length() / world.clock().dt_s() as f32;
         let is_nudged = before.touched_piece || touches_piece(world, before.position);
         if is_nudged && !actor.is_alive() {
             // A piece may be built where somebody lies dead, and then pushes them aside.
             return;
         }
-        let is_nudged = is_nudged || touches_map_solid(world, before.position);
         let slack_m_per_s = 0.02 + if is_nudged { SLACK_M / world.clock().dt_s() as f32 } else { 0.0 };
         assert!(
             m_per_s <= allowed_m_per_s + slack_m_per_s,
