@@ -120,6 +120,15 @@ fn seeds() -> Vec<Vec<u8>> {
     scripts.into_iter().chain(scripts_for_sets()).map(script).collect()
 }
 
+/// Returns the name and the archive of each action that the seeds send.
+pub(super) fn actions_in_seeds() -> Vec<(String, Vec<u8>)> {
+    let (game, _, bob) = scene::stage(scene::blueprint());
+    let kinds = game.client(bob).kinds();
+    let seeds = seeds();
+    let actions = seeds.iter().flat_map(|seed| steps(seed)).filter(|(step, _)| *step == ACT);
+    actions.map(|(_, bytes)| (kinds.name(bytes[0].into()).unwrap().into(), bytes[1..].into())).collect()
+}
+
 fn scripts_for_sets() -> Vec<Steps> {
     let in_set = |number: u8, play: &dyn Fn(&Mirror, &World) -> Steps| {
         let (mut game, _, bob) = scene::stage(scene::blueprint());

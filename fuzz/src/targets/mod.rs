@@ -6,6 +6,7 @@ mod commands;
 mod files;
 mod journal;
 mod maps;
+mod monkey;
 mod rcon;
 mod scene;
 mod scripts;
@@ -26,6 +27,8 @@ pub(crate) const TARGETS: &[Target] = &[
     rcon::WEB,
     a2s::TARGET,
     commands::TARGET,
+    monkey::ACTIONS,
+    monkey::COMMANDS,
     files::SETTINGS,
     files::RULES,
     files::SAVE,
