@@ -1,4 +1,4 @@
-//! The `stores` case: the real server on a flat world that has ten times as much of everything as a busy one.
+//! The `stores` case: the real server on a flat world whose stores are all at their limits.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -112,5 +112,7 @@ fn add_player(game: &mut Harness, number: usize) {
     if !number.is_multiple_of(TEAM) {
         game.command(&format!("Team Stored{} {name}", number - 1));
     }
+    // The harness would otherwise go on writing this client's input in every frame.
+    game.seat(client).mute = true;
     game.leave(client);
 }

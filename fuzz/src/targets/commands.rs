@@ -61,5 +61,5 @@ pub(super) const SEEDS: &[&str] = &[
     "say hello all\nmute Bob 1h\nunmute Bob\nkick Bob be nice",
     "Base house 20 0 Bob\nstructures remove 1\nstructures restore 1\nVehicle pickup Alice",
     "things\nzones\neffects\nhour\ncreatures lairs\ncreatures map\nSurvival Fracture Bob\nSurvival Infect Bob\nSurvival Clear Bob",
-    "group add vip Bob\ngroups\ngroup remove vip Bob\nhistory since 2h until 1s Bob",
+    "group add vip Bob\ngroups\ngroup remove vip Bob",
 ];

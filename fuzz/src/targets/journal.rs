@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
+use std::time::{Duration, UNIX_EPOCH};
 
+use lambeer_scripts::{Source, layer};
 use lambeer_server::journal::{MAGIC, block, replay};
 use lambeer_sim::harness::Harness;
+use lambeer_sim::history::Entry;
 use lambeer_sim::host::prelude::*;
 use lambeer_sim::messages::{Jump, Say};
 use lambeer_sim::rules::RuleLayer;
@@ -71,6 +74,20 @@ fn seeds() -> Vec<Vec<u8>> {
     game.save();
     let busy = game.game().take_journal().concat();
 
+    // These are the steps that ordinary play does not record: a script's review of a join, silence, and the host's notes.
+    let mut scripted = recorded();
+    let script = Source::Text("lambeer.review('join', print)".into());
+    scripted.rules.push(layer(&[("it".to_owned(), script)].into()));
+    let mut game = Harness::new(scripted);
+    let bob = game.join("Bob");
+    game.game().note_time(UNIX_EPOCH + Duration::from_secs(1 << 30));
+    game.game().record(Entry::new("join", "noted"));
+    game.command("Creature walker 0 0 9");
+    game.seat(bob).mute = true;
+    game.run(1.0);
+    game.save();
+    let hosted = game.game().take_journal().concat();
+
     let mut game = Harness::new(recorded());
     game.join("Bob");
     game.command("Give Pistol");
@@ -79,5 +96,5 @@ fn seeds() -> Vec<Vec<u8>> {
     game.reopen(recorded());
     game.connect("Bob", "Bob");
     game.step();
-    vec![busy, file_of(&quiet), quiet, game.game().take_journal().concat()]
+    vec![busy, hosted, file_of(&quiet), quiet, game.game().take_journal().concat()]
 }

@@ -29,6 +29,7 @@ pub(crate) const TARGETS: &[Target] = &[
     commands::TARGET,
     monkey::ACTIONS,
     monkey::COMMANDS,
+    monkey::SCRIPTS,
     files::SETTINGS,
     files::RULES,
     files::SAVE,

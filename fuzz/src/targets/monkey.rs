@@ -1,4 +1,4 @@
-//! Long runs of well-formed actions and commands with awkward values in them.
+//! Long runs of well-formed actions, commands and script calls, with awkward values in them.
 //!
 //! Making a game takes as long as a hundred actions, and a mutation changes only one of them. So here the input merely
 //! seeds the choices, and every run is new from end to end.
@@ -11,10 +11,11 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedMutRandom, IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{Target, client, commands, framed, scene};
+use super::{Target, client, commands, framed, scene, scripts};
 
 pub(super) const ACTIONS: Target = Target { name: "monkey_actions", run: run_actions, seeds };
 pub(super) const COMMANDS: Target = Target { name: "monkey_commands", run: run_commands, seeds };
+pub(super) const SCRIPTS: Target = Target { name: "monkey_scripts", run: run_scripts, seeds };
 
 const ROUNDS: usize = 150;
 
@@ -42,41 +43,49 @@ fn make_a_set(game: &mut Harness, rng: &mut StdRng) {
     }
 }
 
+/// Returns whether the game took any of the actions as far as refusing it.
 fn run_actions(input: &[u8]) -> bool {
     static STOCK: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(client::actions_in_seeds);
     let rng = &mut choices(input);
     let (mut game, alice, bob) = scene::stage(scene::blueprint());
+    // The ids in the stock of actions are right for the set that is made first.
+    make_a_set(&mut game, rng);
     let mut players = [(alice, "Alice", 0), (bob, "Bob", 0)];
     for _ in 0..ROUNDS {
         let (player, name, sequence) = &mut players[usize::from(rng.random_ratio(3, 4))];
-        if game.seat(*player).closed.is_some() {
-            (*player, *sequence) = (game.connect(name, name), 0);
-        }
         let mut action = None;
         match rng.random_range(0..20) {
             0 => make_a_set(&mut game, rng),
             1 => _ = game.try_command(&format!("Respawn {name}")),
             2 | 3 => go_to_a_thing(&mut game, name, rng),
-            4 => {
-                let input = &mut game.seat(*player).input;
-                (input.forward, input.yaw) = (*[0, 0, 127, -128].choose(rng).unwrap(), rng.random());
-                game.tick(rng.random_range(1..30));
-            }
+            4 => walk(&mut game, *player, rng),
             5..12 => action = STOCK.choose(rng).cloned(),
             _ => action = choose_a_verb(&mut game, *player, rng),
         }
-        if let Some((message, mut archive)) = action {
-            if rng.random() {
-                spoil(&mut archive, rng);
-            }
+        let is_spoiled = action.as_mut().filter(|_| rng.random()).map(|it| spoil(&mut it.1, rng)).is_some();
+        if let Some((message, archive)) = action {
             *sequence += 1;
             let kind = game.client(*player).kinds().number(&message).unwrap();
             game.send_datagram(*player, &framed(&Action { sequence: *sequence, frame: 0, kind, archive }));
         }
         game.step();
+        if is_spoiled && game.seat(*player).closed.is_some() {
+            (*player, *sequence) = (game.connect(name, name), 0);
+        }
+        for (player, name, _) in players {
+            assert_eq!(game.seat(player).closed, None, "{name} was cut off, having sent nothing malformed");
+        }
     }
     scene::assert_sound(&mut game);
-    true
+    players.iter().any(|(player, ..)| !game.refusals(*player).is_empty())
+}
+
+fn walk(game: &mut Harness, player: Client, rng: &mut StdRng) {
+    let input = &mut game.seat(player).input;
+    (input.forward, input.yaw) = (*[0, 127, -128].choose(rng).unwrap(), rng.random());
+    game.step();
+    game.tick(rng.random_range(1..30));
+    game.seat(player).input.forward = 0;
 }
 
 fn go_to_a_thing(game: &mut Harness, name: &str, rng: &mut StdRng) {
@@ -132,7 +141,16 @@ fn run_commands(input: &[u8]) -> bool {
             words.splice(at..words.len().min(at + 1), awkward.choose(rng).copied());
         }
         commands::give(&mut game, &words.join(" "));
+        // A pause would freeze the rest of the run, and an advance may take minutes.
+        if ["Pause", "Advance"].contains(&words[0]) {
+            ["Pause", "Resume"].into_iter().for_each(|line| _ = commands::give(&mut game, line));
+        }
     }
     scene::assert_sound(&mut game);
     true
+}
+
+fn run_scripts(input: &[u8]) -> bool {
+    let rng = &mut choices(input);
+    scripts::play_calls((0..ROUNDS).map(|_| rng.random()))
 }

@@ -105,13 +105,17 @@ const VALUES: &[&str] = &[
     "{ title = 'x', buttons = { { label = '', command = '/go' } } }",
 ];
 
-/// Each four bytes are a call: which one, and its arguments.
 fn run_calls(input: &[u8]) -> bool {
+    play_calls(input.as_chunks().0.iter().copied().take(40))
+}
+
+/// Each four bytes are a call: which one, and its arguments.
+pub(super) fn play_calls(calls: impl Iterator<Item = [u8; 4]>) -> bool {
     let paths = Vec::from_iter(documented().map(|entry| entry.path));
-    let calls = input.as_chunks::<4>().0.iter().take(40).map(|[path, arguments @ ..]| {
+    let calls = calls.map(|[path, arguments @ ..]| {
         let arguments = arguments.map(|byte| VALUES[usize::from(byte) % VALUES.len()]).join(", ");
-        let call = match paths[usize::from(*path) % paths.len()].split_once([':', '.']) {
-            Some(("lambeer" | "math", _)) | None => format!("{}({arguments})", paths[usize::from(*path) % paths.len()]),
+        let call = match paths[usize::from(path) % paths.len()].split_once([':', '.']) {
+            Some(("lambeer" | "math", _)) | None => format!("{}({arguments})", paths[usize::from(path) % paths.len()]),
             Some((kind, member)) => {
                 let subject = if kind == "Player" { "bob".to_owned() } else { kind.to_lowercase() };
                 format!("if type({subject}.{member}) == 'function' then {subject}:{member}({arguments}) else {subject}.{member}")

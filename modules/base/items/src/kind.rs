@@ -178,10 +178,14 @@ impl Kinds {
                 };
                 // Two levels are a loaded magazine in a gun. More could go round in a circle.
                 if !fits || self.get(*inner).is_some_and(nested) {
-                    return Err((
-                        format!("{id}.comes_with.{space}"),
-                        format!("{count} of `{inner}` cannot go there"),
-                    ));
+                    return Err(if kinds.contains_key(id) {
+                        (format!("{id}.comes_with.{space}"), format!("{count} of `{inner}` cannot go there"))
+                    } else {
+                        (
+                            inner.to_string(),
+                            format!("`{id}` comes with {count} of these, which no longer fit"),
+                        )
+                    });
                 }
             }
         }

@@ -41,17 +41,19 @@ fn a_full_world_takes_no_piece_from_a_player_or_an_admin() {
 }
 
 #[test]
-fn a_structure_reaches_20_cells_from_its_first_foundation() {
-    let row = |last: i8| {
-        let entries =
-            Vec::from_iter((0..=last).map(|x| format!("{{ piece = 'foundation', at = [{x}, 0, 0] }}")));
-        rules().rule(&format!("rules.building.layouts.row = [{}]", entries.join(",")))
-    };
-    let mut play = row(20).play();
-    play.command(&format!("Base row {X} 0"));
-    assert_eq!(play.pieces(), 21);
-    let error = Game::new(row(21)).err().unwrap().to_string();
-    assert!(error.contains("entry 22") && error.contains("cannot reach any further"), "{error}");
+fn a_structure_reaches_20_cells_from_its_first_foundation_each_way() {
+    for (x, z) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+        let row = |last: i8| {
+            let entry = |cell| format!("{{ piece = 'foundation', at = [{}, 0, {}] }},", x * cell, z * cell);
+            rules()
+                .rule(&format!("rules.building.layouts.row = [{}]", String::from_iter((0..=last).map(entry))))
+        };
+        let mut play = row(20).play();
+        play.command(&format!("Base row {X} 100"));
+        assert_eq!(play.pieces(), 21);
+        let error = Game::new(row(21)).err().unwrap().to_string();
+        assert!(error.contains("entry 22") && error.contains("cannot reach any further"), "{error}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Events and attempts, of the kernel and of modules that the server has never heard of.
 
 use lambeer_sim::commands::{Command, Reply};
+use lambeer_sim::events::Litter;
 use lambeer_sim::harness::Target;
 use lambeer_sim::messages::Say;
 use lambeer_sim::rules::Points;
@@ -135,6 +136,8 @@ fn radiation(setup: &mut Setup<()>) {
         world.attempt(&mut dosed).map_err(|refusal| refusal.to_string())?;
         world.emit(dosed);
         world.emit(GeigerClicked);
+        // The kernel keeps this one from scripts, whichever module makes it.
+        world.attempt(&mut Litter::new(who, None)).map_err(|refusal| refusal.to_string())?;
         Ok(Reply::new("dosed", json!({})))
     });
 }
@@ -144,6 +147,7 @@ fn an_outside_modules_events_and_attempts_reach_scripts() {
     let source = "lambeer.review('radiation.dosed', function(it) it.dose += 5 end)
         lambeer.on('radiation.dosed', function(it) it.who:tell(`{it.dose} at {it.at.y}`) end)
         lambeer.on('radiation.geiger_clicked', function() lambeer.say('click') end)
+        lambeer.review('radiation.litter', function() lambeer.say('litter') end)
         lambeer.on('magic.cast', print)";
     let mut blueprint = blueprint(&[("mine", source)], "");
     blueprint.modules.push(Plugin::new("radiation", |setup| {

@@ -70,7 +70,6 @@ pub struct Creature {
     /// What it is doing.
     pub doing: Doing,
     /// The name of its weak point, while that is open.
-    #[serde(rename = "open")]
     pub weak_point: Option<String>,
 }
 

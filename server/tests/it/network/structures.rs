@@ -4,7 +4,7 @@ use lambeer_client::{Update, Vec2, view};
 use lambeer_sim::messages::Interact;
 use lambeer_sim::motion::{Geometry, HeightField, Solid};
 use lambeer_sim::rules::RuleLayer;
-use lambeer_sim::{Blueprint, Gait, Game, Input, Map, Vec3};
+use lambeer_sim::{Blueprint, Gait, Input, Map, Vec3};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -143,20 +143,4 @@ fn a_preview_says_what_the_server_then_does() {
         outcomes.insert(refused);
     }
     assert!(outcomes.contains(&None) && outcomes.len() >= 7, "{outcomes:?}");
-}
-
-#[test]
-fn a_structure_reaches_twenty_cells_from_its_first_foundation_each_way() {
-    for (x, z) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
-        let mistake = |cells: i32| {
-            let row = (0..=cells)
-                .map(|cell| format!("{{ piece = 'foundation', at = [{}, 0, {}] }},", x * cell, z * cell));
-            let mut blueprint = super::standard();
-            let rules = format!("rules.building.layouts.row = [{}]", String::from_iter(row));
-            blueprint.rules.push(RuleLayer::new("the test", rules));
-            Game::new(blueprint).err().map(|error| error.to_string())
-        };
-        assert_eq!(mistake(20), None);
-        assert!(mistake(21).unwrap().contains("cannot reach any further"));
-    }
 }

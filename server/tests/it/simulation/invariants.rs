@@ -34,7 +34,7 @@ const PUBLIC_FIELDS: &[&str] = &["asleep", "building", "downed", "seat"];
 /// How far a body may overlap a solid, and still count as having room.
 const SLACK_M: f32 = 0.005;
 
-/// A body that presses against a wall or a cliff may slip along it this fast, and still has no gait.
+/// A body that presses against a wall or a cliff may slip along it this fast, and `Step::travel` still gives it no gait.
 const CREEP_M_PER_S: f32 = 0.05;
 
 fn touches_piece(world: &World, feet: Vec3) -> bool {
@@ -285,7 +285,8 @@ impl Watch {
             (Stance::Crouched, _) => 1.2,
             (_, Some(gait)) => [1.65, 3.75, self.sprint_m_per_s][gait as usize],
         } * before.speed.max(actor.limits().speed);
-        let allowed_m_per_s = allowed_m_per_s.max(CREEP_M_PER_S);
+        let may_be_blocked = actor.controls().input.is_moving() || !before.is_steered_by_player;
+        let allowed_m_per_s = allowed_m_per_s.max(if may_be_blocked { CREEP_M_PER_S } else { 0.0 });
         let m_per_s = (actor.position() - before.position).with_y(0.0).length() / world.clock().dt_s() as f32;
         let is_nudged = before.touched_piece || touches_piece(world, before.position);
         if is_nudged && !actor.is_alive() {

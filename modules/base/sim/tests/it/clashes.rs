@@ -120,6 +120,19 @@ fn a_module_keeps_an_item_that_the_game_has_since_gained() {
 }
 
 #[test]
+fn an_item_that_cannot_stand_in_for_a_built_in_one_is_refused_at_its_own_key() {
+    for (id, problem) in [("PistolRound", "which no longer fit"), ("berries", "ids ignore case")] {
+        let mut blueprint = standard();
+        blueprint.modules.push(Plugin::new("orchard", move |setup: &mut Setup<()>| {
+            let items = format!(r#"{{ "{id}": {{ "label": "Mine", "kg": 0.5 }} }}"#);
+            setup.items(&lambeer_sim::serde_json::from_str(&items).unwrap())
+        }));
+        let error = Game::new(blueprint).map(drop).unwrap_err().to_string();
+        assert!(error.contains(&format!("items.{id}")) && error.contains(problem), "{error}");
+    }
+}
+
+#[test]
 fn a_hosts_effects_keep_their_plain_names_and_a_clash_names_both_modules() {
     let with_effect = |id: &str| {
         let effect = "category = 'x', severity = 0, label = 'X', icon = 'X', description = 'X.', \

@@ -51,7 +51,7 @@ pub(crate) fn show_nearby(session: &Session, printer: &Printer) {
             line["species"] = json!(creature.species);
             line["doing"] = json!(creature.doing);
             if let Some(zone) = &creature.weak_point {
-                line["open"] = json!(zone);
+                line["weak_point"] = json!(zone);
             }
         }
         add_fields(&mut line, &body.fields);

@@ -61,9 +61,9 @@ export function drawCreature(pen, { position, yaw, blood, distance_m: distanceM,
     pen.scale(SCALE, SCALE);
     /** An open weak point goes on top, and the rest from the ground up. @param {import("./state.js").Hitbox} box */
     const layer = (box) =>
-      box.zone === creature.open ? 100 : Math.max(box.from[1], box.to[1]) + box.radius_m;
+      box.zone === creature.weak_point ? 100 : Math.max(box.from[1], box.to[1]) + box.radius_m;
     for (const box of species.hitboxes.toSorted((a, b) => layer(a) - layer(b))) {
-      const isOpen = box.zone === creature.open;
+      const isOpen = box.zone === creature.weak_point;
       const width = 2 * box.radius_m * (isOpen ? 1.3 + 0.2 * Math.sin(now / 80) : 1);
       // A line of no length would not be drawn.
       /** @type {[number, number][]} */
@@ -86,7 +86,7 @@ export function drawSign(pen, { position, name, creature }, isPointedAt) {
   );
   const clear = Math.max(0.5, ...reaches) * SCALE * camera.pxPerM;
   const [sign = "", colour = ""] = SIGNS.get(creature.doing) ?? [];
-  if (creature.open) caption(pen, `${creature.open} open`, OPEN, x, y - clear - 15);
+  if (creature.weak_point) caption(pen, `${creature.weak_point} open`, OPEN, x, y - clear - 15);
   if (sign) caption(pen, sign, colour, x, y - clear - 2);
   if (!isPointedAt) return;
   caption(pen, `${name} · ${creature.doing}`, "#fff", x, y + clear + 10);

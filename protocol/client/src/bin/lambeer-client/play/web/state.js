@@ -19,7 +19,7 @@
  * @typedef {{id: number, name: string, position: Point, yaw: number, stance: string, aim: string,
  *   is_alive: boolean, blood: number, outfit: Outfit, appearance: Appearance, fields: Field[],
  *   verbs: Verb[], distance_m: number,
- *   creature: {species: string, is_hostile: boolean, doing: string, open: string | null} | null}} Body
+ *   creature: {species: string, is_hostile: boolean, doing: string, weak_point: string | null} | null}} Body
  * @typedef {{zone: string, part: string, from: Point, to: Point, radius_m: number}} Hitbox
  * @typedef {{description: string, colour: string, hitboxes: Hitbox[]}} Species
  * @typedef {{id: number, kind: string, label: string, description: string, shape: string, size_m: Point,
