@@ -1,4 +1,4 @@
--- Grows the history of a stopped server to over a million entries, for timing searches. It copies the entries that are
+-- Grows the history of a stopped server to over ten million entries, for timing searches. It copies the entries that are
 -- there, spreads the copies over the last 60 days, and gives each copy's items ids of their own.
 --
 --     sqlite3 lambeer-data/history.db < bench/large-history.sql
@@ -6,7 +6,7 @@
 CREATE TEMP TABLE original AS SELECT * FROM entries;
 CREATE TEMP TABLE copies AS
     WITH RECURSIVE numbers (number, last) AS (
-        SELECT 0, 1000000 / count(*) FROM original
+        SELECT 0, 10000000 / count(*) FROM original
         UNION ALL SELECT number + 1, last FROM numbers WHERE number < last
     )
     SELECT number, last - number AS age, 60 * 86400000 / last AS step, (SELECT max(id) FROM original) AS span FROM numbers;

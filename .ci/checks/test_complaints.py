@@ -79,6 +79,8 @@ def test_a_lost_rifle_is_followed_and_made_good_after_a_restart(browser: Browser
         page.get_by_role("button", name="Show the holder").click()
         expect(page.locator("#player-name")).to_have_text("Eve")
         page.get_by_role("tab", name="State").click()
+        expect(page.locator("#facts")).to_contain_text("DownedNo")
+        expect(page.locator("#facts")).to_contain_text("TeamNone")
         page.get_by_title("Item.Rifle, id").get_by_text("Take").click()
         confirm(page, "count 1 -> 0")
         expect(page.locator("#whereabouts")).to_contain_text("is gone")

@@ -171,6 +171,8 @@ function showState(id, stats) {
  * @param {[string, unknown]} entry
  */
 function reading([key, value]) {
+  if (value === null) return [label(key), "None"];
+  if (typeof value === "boolean") return [label(key), value ? "Yes" : "No"];
   if (typeof value !== "number")
     return [label(key), typeof value === "string" ? value : JSON.stringify(value)];
   const [, name = key, unit] = /^(.+)_(s|m|kg)$/.exec(key) ?? [];
