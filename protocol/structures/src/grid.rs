@@ -1,7 +1,7 @@
 //! A structure's grid, and the slots on it that pieces fill.
 
 use lambeer_motion::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// The side of a cell.
 pub const CELL_M: f32 = 3.0;
@@ -116,8 +116,8 @@ impl Socket {
 
 /// The place of one piece on a grid. Slots sort from the bottom up, and within a storey what carries comes before what
 /// is carried.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "u32", try_from = "u32")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(into = "u32")]
 pub struct Slot {
     /// The storey, which is 0 on the foundations.
     pub storey: u8,
@@ -132,6 +132,14 @@ pub struct Slot {
 impl Slot {
     /// No cell is further than this from the first foundation, along either axis.
     pub(crate) const MAX_CELLS: i8 = 20;
+    /// The roof of the highest structure that any rules allow.
+    const MAX_STOREY: u8 = 20;
+
+    /// Reads the slot of a piece that is said to exist. Unlike `try_from`, it refuses one that no structure can have.
+    #[doc(hidden)]
+    pub fn of_built_piece(number: u32) -> Option<Self> {
+        Self::try_from(number).ok().filter(|slot| slot.is_on_the_grid() && slot.storey <= Self::MAX_STOREY)
+    }
 
     /// Returns the slot of a cell's floor.
     pub fn floor(x: i8, storey: u8, z: i8) -> Self {
@@ -181,7 +189,7 @@ impl Slot {
     }
 
     /// Returns whether one of its cells is within the largest grid.
-    pub fn is_on_the_grid(self) -> bool {
+    pub(crate) fn is_on_the_grid(self) -> bool {
         self.floors()
             .iter()
             .any(|cell| cell.x.unsigned_abs().max(cell.z.unsigned_abs()) <= Self::MAX_CELLS as u8)
@@ -212,6 +220,14 @@ impl Slot {
 impl From<Slot> for u32 {
     fn from(slot: Slot) -> Self {
         Self::from_le_bytes([slot.x as u8, slot.z as u8, slot.socket as u8, slot.storey])
+    }
+}
+
+/// A save is held to what clients accept, because one wild piece would otherwise cut off everybody who came near it.
+impl<'de> Deserialize<'de> for Slot {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let slot = Self::of_built_piece(u32::deserialize(from)?);
+        slot.ok_or_else(|| serde::de::Error::custom("a piece is outside its structure's grid"))
     }
 }
 

@@ -10,8 +10,6 @@ use crate::messages::{BuildPermit, PieceView, ReserveView, StructureChanges};
 /// Twice what a world may have. A server that sends more is not believed.
 const MAX_PIECES: usize = 2_000_000;
 
-/// The roof of the highest structure that any rules allow.
-const MAX_STOREY: u8 = 20;
 /// The most solids in one place. Structures that do not overlap cannot reach it, and more would stall each step of a body.
 const MAX_CROWD: usize = 32_768;
 
@@ -75,11 +73,7 @@ pub(crate) fn apply(
         (true, false) => structures.insert(id, frame, built),
         (false, _) => {}
     }
-    let at = |slot: u32| {
-        let slot =
-            Slot::try_from(slot).ok().filter(|slot| slot.is_on_the_grid() && slot.storey <= MAX_STOREY);
-        slot.map(|slot| PieceId { structure: id, slot }).ok_or(NOT_VALID)
-    };
+    let at = |slot| Slot::of_built_piece(slot).map(|slot| PieceId { structure: id, slot }).ok_or(NOT_VALID);
     for slot in &message.gone {
         structures.set(at(*slot)?, None, built);
     }

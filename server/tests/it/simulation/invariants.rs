@@ -275,7 +275,11 @@ impl Watch {
                 "{name} rode {moved_m} m"
             );
         }
-        if has_slid(world, before.position, actor.position()) {
+        // A body in the air drifts first, and slides from where that brings it down.
+        let drifted = before.position + actor.motion().velocity.with_y(0.0) * world.clock().dt_s() as f32;
+        if has_slid(world, before.position, actor.position())
+            || !actor.motion().grounded && has_slid(world, drifted, actor.position())
+        {
             return;
         }
         let gait = actor.stride().gait;

@@ -29,6 +29,17 @@ fn a_structure_that_is_off_any_map_is_refused() {
 }
 
 #[test]
+fn a_piece_that_is_too_far_out_or_too_high_is_refused() {
+    // A slot's lowest byte is its cell to the east, and its highest is its storey.
+    for slot in [21, 21 << 24] {
+        let mut play = standard().play();
+        play.command("Base hut 100 0 Alice");
+        let error = open_with(play, Table::Structures, "/pieces/0/0", json!(slot)).err().unwrap();
+        assert!(error.to_string().contains("outside its structure's grid"), "{error}");
+    }
+}
+
+#[test]
 fn a_teammate_who_never_was_is_passed_over() {
     let mut play = standard().play();
     play.stranger("Bob", 5.0, 0.0);
