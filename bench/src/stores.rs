@@ -1,4 +1,4 @@
-//! The `stores` case: the real server on a flat world whose stores are all at their limits.
+//! The `stores` case: the real server on a flat world that is as full as the rules allow, with 10,000 stored players.
 
 use std::collections::BTreeMap;
 use std::path::Path;
